@@ -1,0 +1,1 @@
+"""Pixels to cards. Opens no device and knows no rules."""

@@ -1,0 +1,69 @@
+"""Finds the places that may be a corner index.
+
+A *pose* is x, y, dx, dy in the picture's pixels: the point midway between the rank and the suit,
+and the step from the rank to the suit. The step gives angle and size, and so tells a 6 from a 9.
+"""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision.net import Net
+from vision.pixels import Array, Picture
+
+CELL = 4  # pixels to a cell of the net's output
+STEP_UNIT = 8  # the net gives steps in these
+# On a log scale a dim picture differs from a bright one by a constant, which a filter can ignore.
+_LOG = (np.log(np.arange(256, dtype=np.float32) + 10) - 4.5) * 1.5
+_INK = np.array([[0.2, 0.62, 0.18]], np.float32)  # a grey in which red ink is dark too
+
+
+class Pyramid:
+    """A picture at full size, half size, quarter size and so on, each made when first asked for."""
+
+    def __init__(self, picture: Picture) -> None:
+        self._levels = [picture]
+
+    def __getitem__(self, level: int) -> Picture:
+        while len(self._levels) <= level:
+            last = self._levels[-1]
+            rows, columns = max(1, last.shape[0] // 2), max(1, last.shape[1] // 2)
+            self._levels.append(cv2.resize(last[: rows * 2, : columns * 2], (columns, rows), interpolation=cv2.INTER_AREA))
+        return self._levels[level]
+
+
+def brightness(picture: Picture) -> Array:
+    return cv2.LUT(cv2.transform(picture, _INK), _LOG)
+
+
+def sizes(poses: Array) -> Array:
+    lengths: Array = np.hypot(poses[:, 2], poses[:, 3])
+    return lengths
+
+
+class Detector:
+    """At each level of a pyramid it finds indices whose step is about 5 to 13 pixels."""
+
+    def __init__(self, path: Path) -> None:
+        self._net = Net(path)
+
+    def find(self, pyramid: Pyramid, level: int, least: float) -> Array:
+        """Rows of a pose and a score from `least` to 1. Neighbouring cells repeat an index: see `thin`."""
+        grey = brightness(pyramid[level])
+        grey = cv2.copyMakeBorder(grey, 0, -grey.shape[0] % 8, 0, -grey.shape[1] % 8, cv2.BORDER_REPLICATE)
+        cells = self._net(grey[None, None])[0][0]
+        rows, columns = np.nonzero(cells[0] > np.log(least / (1 - least)))
+        score, x, y, dx, dy = cells[:, rows, columns]
+        scale = 2**level
+        x, y = (columns + 0.5 + x) * CELL * scale - 0.5, (rows + 0.5 + y) * CELL * scale - 0.5
+        found = np.stack([x, y, dx * STEP_UNIT * scale, dy * STEP_UNIT * scale, 1 / (1 + np.exp(-score))], 1)
+        return np.asarray(found[np.hypot(dx, dy) > 0.25], np.float32)
+
+
+def thin(found: Array, most: int) -> Array:
+    """The best of each cluster of rows from `find`, best first."""
+    side = sizes(found)[:, None] * 0.8
+    boxes = np.hstack([found[:, :2] - side / 2, side, side]).astype(float)
+    kept = cv2.dnn.NMSBoxes(boxes.tolist(), found[:, 4].tolist(), 0, 0.25)
+    return found[np.array(kept, int).ravel()[:most]]

@@ -1,0 +1,24 @@
+"""Opens a net for one core."""
+
+from pathlib import Path
+
+import onnxruntime
+
+from vision.pixels import Array
+
+MODELS = Path(__file__).parent / "models"
+
+
+class Net:
+    def __init__(self, path: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        # The nets are too small to gain from threads, and the button needs a free core.
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        # Inputs change shape from call to call, and a memory plan would be kept for each shape.
+        options.enable_mem_pattern = False
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        self._input = self._session.get_inputs()[0].name
+
+    def __call__(self, pixels: Array) -> list[Array]:
+        return list(self._session.run(None, {self._input: pixels}))

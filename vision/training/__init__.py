@@ -1,0 +1,1 @@
+"""Draws training pictures and fits the nets. Needs the `train` extra; nothing at run time imports it."""

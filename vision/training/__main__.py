@@ -1,0 +1,64 @@
+"""Train the card reader: `python -m vision.training WORK`."""
+
+import argparse
+import logging
+import pickle
+import time
+import warnings
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+
+from vision.detect import Detector
+from vision.net import Net
+from vision.training import batches, fit, nets
+from vision.training.material import gather
+from vision.training.scenes import draw_shard
+
+# Shards of scenes for the first stage, and optimiser steps for the rest.
+STAGES = {"scenes": 120, "detector": 30_000, "glance": 50_000, "study": 50_000}
+SCENES_IN_A_SHARD = 500
+
+
+def draw(work: Path, shards: int) -> None:
+    material, folder = gather(work / "material"), work / "scenes"
+    folder.mkdir(exist_ok=True)
+    for number in range(shards):
+        path = folder / f"{number:04}.pickle"
+        if not path.exists():
+            path.with_suffix(".part").write_bytes(pickle.dumps(draw_shard(material, number, SCENES_IN_A_SHARD)))
+            path.with_suffix(".part").replace(path)
+            fit.log.info("scenes: shard %d of %d", number + 1, shards)
+
+
+def train(work: Path, stage: str, steps: int) -> None:
+    rng, scenes, target = np.random.default_rng(time.time_ns()), work / "scenes", work / f"{stage}.onnx"
+    if stage == "detector":
+        fit.fit(nets.Detector(), batches.detector_batches(scenes, rng, 32), fit.detector_loss, steps, target)
+    else:
+        sieve = Net(work / "glance.onnx") if stage == "study" else None
+        crops = batches.classifier_batches(scenes, rng, 128, Detector(work / "detector.onnx"), sieve)
+        fit.fit(nets.Classifier(large=stage == "study"), crops, fit.classifier_loss, steps, target)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m vision.training", description=__doc__)
+    parser.add_argument("work", type=Path, help="a folder for material, scenes, checkpoints and the finished nets")
+    parser.add_argument("--stage", choices=STAGES, help="run one stage only")
+    parser.add_argument("--length", type=int, help="shards to draw or steps to train, in place of the usual number")
+    args = parser.parse_args()
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    warnings.simplefilter("ignore", DeprecationWarning)
+    cv2.setNumThreads(1)
+    torch.set_num_threads(1)
+    for stage in [args.stage] if args.stage else STAGES:
+        if stage == "scenes":
+            draw(args.work, args.length or STAGES[stage])
+        else:
+            train(args.work, stage, args.length or STAGES[stage])
+
+
+if __name__ == "__main__":
+    main()

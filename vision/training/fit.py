@@ -1,0 +1,81 @@
+"""The training loop, which checkpoints and resumes, and each net's loss."""
+
+import logging
+import math
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from vision.pixels import NOTHING, RANK_CLASSES
+from vision.training.batches import IGNORED, Batch
+from vision.training.nets import OUTPUTS, export
+
+log = logging.getLogger(__name__)
+Loss = Callable[[Callable[[Tensor], Tensor], list[Tensor]], dict[str, Tensor]]
+_CHECKPOINT_EVERY = 500
+
+
+def detector_loss(net: Callable[[Tensor], Tensor], batch: list[Tensor]) -> dict[str, Tensor]:
+    tiles, poses, truth = batch
+    with torch.autocast("cpu", torch.bfloat16):
+        cells = net(tiles.contiguous(memory_format=torch.channels_last))
+    score, hit = cells[:, 0].float(), (truth > 0).float()
+    missed_by = (score.sigmoid() - hit).abs().detach()
+    # Empty table is nearly every cell: those already near zero count for little.
+    weight = (truth >= 0) * (hit + (1 - hit) * missed_by.sqrt())
+    found = functional.binary_cross_entropy_with_logits(score, hit, weight, reduction="sum")
+    error = functional.smooth_l1_loss(cells[:, 1:].float(), poses, reduction="none", beta=0.1)
+    posed = ((error[:, :2].sum(1) * 0.5 + error[:, 2:].sum(1)) * hit).sum()
+    return {"found": found / (hit.sum() + 1), "pose": 1.5 * posed / (hit.sum() + 1)}
+
+
+def classifier_loss(net: Callable[[Tensor], Tensor], batch: list[Tensor]) -> dict[str, Tensor]:
+    crops, ranks, suits, corrections = batch
+    with torch.autocast("cpu", torch.bfloat16):
+        outputs = net(crops.permute(0, 3, 1, 2).float())[0]
+    rank, suit, correction = outputs.float().split(list(OUTPUTS), 1)
+    index = (ranks != RANK_CLASSES.index(NOTHING))[:, None]
+    return {
+        "rank": functional.cross_entropy(rank, ranks, label_smoothing=0.002),
+        "suit": functional.cross_entropy(suit, suits, ignore_index=IGNORED, label_smoothing=0.002),
+        "pose": 4 * (functional.smooth_l1_loss(correction, corrections, reduction="none", beta=0.05) * index).mean(),
+    }
+
+
+def fit(net: nn.Module, batches: Iterator[Batch], loss: Loss, steps: int, target: Path) -> None:
+    """Train up to `steps`, writing `target` and a checkpoint beside it as it goes.
+
+    The rate is level until the last third, so a run can be resumed with more steps.
+    """
+    net.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    weights = [p for p in net.parameters() if p.ndim > 1]
+    others = [p for p in net.parameters() if p.ndim == 1]
+    optimiser = torch.optim.AdamW([{"params": weights}, {"params": others, "weight_decay": 0}], weight_decay=0.04, fused=True)
+    checkpoint, done = target.with_suffix(".pt"), 0
+    if checkpoint.exists():
+        saved = torch.load(checkpoint)
+        net.load_state_dict(saved["net"])
+        optimiser.load_state_dict(saved["optimiser"])
+        done = saved["step"]
+    compiled, totals, started = torch.compile(net), dict[str, float](), time.monotonic()
+    for step in range(done + 1, steps + 1):
+        fading = min(1, 3 * (1 - step / steps))
+        for group in optimiser.param_groups:
+            group["lr"] = 3e-3 * min(1, step / 200) * (0.005 + 0.995 * math.sin(fading * math.pi / 2) ** 2)
+        parts = loss(compiled, [torch.from_numpy(part) for part in next(batches)])
+        optimiser.zero_grad()
+        torch.stack(list(parts.values())).sum().backward()  # type: ignore[no-untyped-call]
+        nn.utils.clip_grad_norm_(net.parameters(), 4, foreach=True)
+        optimiser.step()
+        totals = {name: totals.get(name, 0) + part.item() / _CHECKPOINT_EVERY for name, part in parts.items()}
+        if step % _CHECKPOINT_EVERY == 0 or step == steps:
+            torch.save({"net": net.state_dict(), "optimiser": optimiser.state_dict(), "step": step}, checkpoint)
+            export(net, target.with_suffix(".part"))
+            target.with_suffix(".part").replace(target)
+            losses = " ".join(f"{name} {total:.3f}" for name, total in totals.items())
+            log.info("%s: step %d of %d, %.0f s, %s", target.stem, step, steps, time.monotonic() - started, losses)
+            totals = {}
