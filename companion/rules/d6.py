@@ -1,0 +1,72 @@
+"""The old way: a d6 and a modifier, for each combatant or for each side."""
+
+from companion.rules.state import Entry, Fight, Round, Turn
+from companion.rules.system import Claim, Option, Sight, System, d6
+
+
+def _sides(round: Round) -> list[list[int]]:
+    """Those who share a roll, each side led by its first visible member."""
+    sides: dict[str | int, list[int]] = {}
+    for id, entry in round.entries.items():
+        sides.setdefault(entry.sheet.side if round.options["by_side"] else id, []).append(id)
+    return [sorted(side, key=lambda id: round.entries[id].sheet.hidden) for side in sides.values()]
+
+
+def _score(entry: Entry) -> int | None:
+    return entry.total if entry.total is not None else entry.sheet.modifier + d6(entry.hand[0]) if entry.hand else None
+
+
+class D6(System):
+    name, title = "d6", "d6 initiative"
+    options = {"by_side": Option(False, "Roll once for each side")}
+    keys = ("modifier",)
+    takes_scores = True
+
+    def debts(self, round: Round) -> list[int]:
+        return [side[0] for side in _sides(round) if all(_score(round.entries[id]) is None for id in side)]
+
+    def receive(self, fight: Fight, id: int, face: str) -> None:
+        super().receive(fight, id, face)
+        self.reckon(fight)
+
+    def set_score(self, fight: Fight, id: int, total: int) -> None:
+        self._forget(fight.round, id)
+        fight.round.entries[id].total = total
+        self.reckon(fight)
+
+    def mend(self, fight: Fight, id: int, place: int, face: str) -> None:
+        self._forget(fight.round, id)
+        self.receive(fight, id, face)
+
+    def _forget(self, round: Round, id: int) -> None:
+        for member in next(side for side in _sides(round) if id in side):
+            round.entries[member].total, round.entries[member].hand = None, []
+
+    def reckon(self, fight: Fight) -> None:
+        # Each member keeps the side's score, so that it outlives whoever rolled it.
+        round = fight.round
+        for side in _sides(round):
+            entries = [round.entries[id] for id in side]
+            score = next((score for entry in entries if (score := _score(entry)) is not None), None)
+            for entry in entries:
+                if _score(entry) != score:
+                    entry.total = score
+        round.debts = self.debts(round)
+
+    def claims(self, fight: Fight, id: int, entry: Entry) -> list[Claim]:
+        return [] if (score := _score(entry)) is None else [Claim(score)]
+
+    def label(self, turn: Turn, fight: Fight) -> str:
+        return f"{turn.level:.0f}"
+
+    def sight(self, fight: Fight) -> Sight:
+        round = fight.round
+        sight = Sight(caption="Initiative", timeline=True)
+        if round.turns:
+            sight.token = self.label(round.turns[-1], fight)
+        for turn in self.upcoming(fight, 1) if round.playing else ():
+            sight.condition = f"on {self.label(turn, fight)}"
+        for id, entry in round.entries.items():
+            score = _score(entry)
+            sight.details[id] = f"d6{entry.sheet.modifier:+}".removesuffix("+0") if score is None else f"score {score}"
+        return sight

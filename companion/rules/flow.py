@@ -1,0 +1,166 @@
+"""The course of a round: deal, play, end. Every function changes the fight that it is given."""
+
+from companion.rules.cards import is_card
+from companion.rules.refusal import Refusal
+from companion.rules.registry import SYSTEMS
+from companion.rules.state import Combatant, Entry, Fight, Round, Table
+from companion.rules.system import System, draw_again
+
+
+def system_of(fight: Fight) -> System:
+    return SYSTEMS[fight.round.system]
+
+
+def new_fight(table: Table, seed: int) -> Fight:
+    options = {key: option.default for key, option in SYSTEMS[table.system].options.items()} | table.options
+    roster = [Combatant(id, sheet) for id, sheet in enumerate(table.sheets, 1)]
+    fight = Fight(table.system, options, roster, Round(1, table.system, options), seed, next_id=len(roster) + 1, source=table)
+    reopen(fight)
+    return fight
+
+
+def reopen(fight: Fight) -> None:
+    """Draw up the coming deal from the roster as it stands. Does nothing once something has been dealt."""
+    round, system = fight.round, SYSTEMS[fight.system]
+    if round.begun:
+        return
+    if round.system != fight.system:
+        round.discards = {}
+    round.system, round.options = fight.system, dict(fight.options)
+    fight.roster = [combatant for combatant in fight.roster if not combatant.leaving]
+    round.entries = {c.id: Entry(c.sheet, c.wounds) for c in fight.roster if c.standing and not (c.holding and system.holds_last)}
+    round.debts = system.debts(round)
+
+
+def end_round(fight: Fight, why: str, action_card: str | None = None) -> None:
+    old, system = fight.round, system_of(fight)
+    fight.news.append(f"Round {old.number} ends. {why}")
+    for combatant in fight.roster:
+        combatant.holding = combatant.holding and system.holds_last and fight.system == old.system
+        for label, left in list(combatant.conditions.items()):
+            if left == 1:
+                del combatant.conditions[label]
+                fight.news.append(f"{combatant.name} is no longer {label}")
+            elif left:
+                combatant.conditions[label] = left - 1
+    fight.round = Round(old.number + 1, old.system, old.options, discards=system.leftovers(old), action_card=action_card, ended=why)
+    reopen(fight)
+
+
+def owed_real(fight: Fight) -> int | None:
+    """Who is owed the next real card or roll."""
+    entries = fight.round.entries
+    return next((id for id in fight.round.debts if not entries[id].sheet.automatic), None)
+
+
+def dealing(fight: Fight) -> bool:
+    return bool(fight.round.debts) or (not fight.round.playing and bool(system_of(fight).deals))
+
+
+def last_action(fight: Fight) -> str:
+    """Why the next input will end the round, or "" if it will not."""
+    round = fight.round
+    return system_of(fight).exhausted(fight) if round.playing and not round.debts else ""
+
+
+def press(fight: Fight) -> None:
+    """The GM's button."""
+    if fight.round.playing and not fight.round.debts:
+        if why := last_action(fight):
+            end_round(fight, why)
+        else:
+            conclude(fight, system_of(fight).advance(fight))
+        return
+    if not fight.round.begun and not any(combatant.standing for combatant in fight.roster):
+        raise Refusal("nobody is in the fight: add a combatant")
+    _begin(fight)
+    settle(fight, supply_all=True)
+
+
+def give(fight: Fight, face: str, to: int | None = None, doubtful: bool = False) -> None:
+    """A real card or roll."""
+    _end_if_played_out(fight)
+    round, system = fight.round, system_of(fight)
+    counts = system.admit(fight, face, doubtful)
+    thing = "card" if is_card(face) else "roll"
+    if to is None and round.playing and not round.debts:
+        conclude(fight, system.advance(fight, face))
+        return
+    id = owed_real(fight) if to is None else to
+    if id is None:
+        raise Refusal(f"nobody is owed a real {thing}: press Next")
+    if id not in round.debts:
+        raise Refusal(f"{fight.who(id).name} is not owed a {thing}")
+    _begin(fight)
+    if counts:
+        _pay(fight, id, face)
+        settle(fight)
+    else:
+        fight.news.append(draw_again(face))
+
+
+def give_score(fight: Fight, total: int, id: int) -> None:
+    _end_if_played_out(fight)
+    round, system, name = fight.round, system_of(fight), fight.who(id).name
+    if not system.takes_scores:
+        raise Refusal(f"{system.title} has no scores")
+    if id not in round.entries:
+        raise Refusal(f"{name} is not in this round")
+    if round.playing and id not in round.debts:
+        raise Refusal(f"{name} is not owed a score: play the round out, or use `rescore {total} {name}`")
+    _begin(fight)
+    owed = list(round.debts)
+    system.set_score(fight, id, total)
+    _skip_the_past(fight, owed)
+    settle(fight)
+
+
+def settle(fight: Fight, supply_all: bool = False) -> None:
+    """Once no real card or die is owed, supply the rest and start play."""
+    round, system = fight.round, system_of(fight)
+    if not round.begun or not (supply_all or owed_real(fight) is None):
+        return
+    while round.debts:
+        _pay(fight, round.debts[0], system.supply(fight))
+    if not round.playing:
+        round.playing = True
+        conclude(fight, system.start(fight))
+
+
+def conclude(fight: Fight, why: str) -> None:
+    if why:
+        end_round(fight, why, fight.round.action_card)
+
+
+def _end_if_played_out(fight: Fight) -> None:
+    if why := last_action(fight):
+        end_round(fight, why)
+
+
+def _begin(fight: Fight) -> None:
+    round = fight.round
+    if not round.begun:
+        round.begun, round.action_card = True, None
+
+
+def _pay(fight: Fight, id: int, face: str) -> None:
+    round = fight.round
+    owed = list(round.debts) if round.playing else []
+    round.debts.remove(id)
+    system_of(fight).receive(fight, id, face)
+    _skip_the_past(fight, owed)
+
+
+def _skip_the_past(fight: Fight, were_owed: list[int]) -> None:
+    for id in set(were_owed).difference(fight.round.debts):
+        if not fight.round.entries[id].taken:
+            miss_the_past(fight, id)
+
+
+def miss_the_past(fight: Fight, id: int) -> None:
+    """An arrival keeps only the claims that still lie ahead."""
+    round, system = fight.round, system_of(fight)
+    if round.turns and system.admits_arrivals:
+        now, entry = round.turns[-1], round.entries[id]
+        claims = system.claims(fight, id, entry)
+        entry.taken = [n for n, claim in enumerate(claims) if (claim.level, claim.tiebreak) > (now.level, now.tiebreak)]

@@ -1,0 +1,179 @@
+"""Changes to who is in the fight, and to the system that it is played by."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import asdict, replace
+
+from companion.rules import flow, registry
+from companion.rules.refusal import Refusal, unknown
+from companion.rules.sheets import MOST_COMBATANTS, free_name, read_options, read_sheet, same
+from companion.rules.state import PARTY, Combatant, Entry, Fight, Round, Sheet, Table
+
+
+def find(fight: Fight, name: str) -> Combatant:
+    wanted = same(name)
+    if not wanted:
+        raise Refusal("a name is missing")
+    for combatant in fight.roster:
+        if same(combatant.name) == wanted:
+            return combatant
+    raise unknown("combatant", name, (combatant.name for combatant in fight.roster))
+
+
+def take_out(fight: Fight, combatant: Combatant) -> None:
+    if not combatant.standing:
+        raise Refusal(f"{combatant.name} is out already")
+    combatant.fallen += 1
+    if combatant.standing:
+        fight.news.append(f"{combatant.name}: {combatant.standing} left")
+    else:
+        _leave_round(fight, combatant)
+
+
+def bring_in(fight: Fight, combatant: Combatant) -> None:
+    if not combatant.fallen:
+        raise Refusal(f"{combatant.name} is in the fight already")
+    combatant.fallen -= 1
+    if combatant.standing == 1:
+        _arrive(fight, combatant)
+
+
+def add(fight: Fight, sheet: Sheet) -> None:
+    _arrive(fight, _enrol(fight, sheet))
+
+
+def remove(fight: Fight, combatant: Combatant) -> None:
+    _leave_round(fight, combatant)
+    fight.roster.remove(combatant)
+    for turn in fight.round.turns:
+        turn.claims.pop(combatant.id, None)
+    flow.reopen(fight)
+
+
+def edit(fight: Fight, combatant: Combatant, keys: Mapping[str, object]) -> None:
+    """Name, count and hiding count at once; the rest, from the next deal."""
+    sheet = read_sheet(keys, combatant.sheet)
+    if any(same(other.name) == same(sheet.name) for other in fight.roster if other is not combatant):
+        raise Refusal(f"another combatant is called {sheet.name}")
+    _rewrite(combatant, sheet)
+    entry = fight.round.entries.get(combatant.id)
+    if entry and sheet.automatic != entry.sheet.automatic:
+        entry.sheet = replace(entry.sheet, auto=sheet.auto, hidden=sheet.hidden)
+    flow.reopen(fight)
+    flow.settle(fight)
+
+
+def move(fight: Fight, combatant: Combatant, place: int) -> None:
+    fight.roster.remove(combatant)
+    fight.roster.insert(place - 1, combatant)
+    flow.reopen(fight)
+
+
+def wound(fight: Fight, combatant: Combatant, boxes: int) -> None:
+    combatant.wounds = boxes
+    if combatant.id in fight.round.debts:
+        fight.round.entries[combatant.id].wounds = boxes
+    flow.reopen(fight)
+
+
+def choose_system(fight: Fight, name: str, options: Mapping[str, object]) -> None:
+    system = registry.named(name)
+    kept = fight.options if system.name == fight.system else {}
+    fight.system, fight.options = system.name, read_options(system, {**kept, **options})
+    if fight.round.begun:
+        fight.news.append("This counts from the next deal")
+    else:
+        for combatant in fight.roster:
+            combatant.holding &= fight.round.system == system.name
+        flow.reopen(fight)
+
+
+def start_again(fight: Fight, party_only: bool) -> None:
+    """A new fight. Wounds stay, as they do between fights; all else is put right."""
+    kept = (c for c in fight.roster if c.sheet.side == PARTY or not party_only)
+    fight.roster = [Combatant(c.id, c.sheet, wounds=c.wounds, leaving=c.leaving) for c in kept]
+    fight.number += 1
+    fight.round = Round(1, fight.system, fight.options)
+    flow.reopen(fight)
+
+
+def load(fight: Fight, table: Table) -> None:
+    """A new fight with another roster."""
+    fight.roster = []
+    for sheet in table.sheets:
+        _enrol(fight, sheet)
+    fight.system, fight.options = table.system, read_options(registry.named(table.system), table.options)
+    start_again(fight, party_only=False)
+
+
+def follow_file(fight: Fight, table: Table) -> None:
+    """Take in what changed in the table file, from the next deal. Changes made at the table stay."""
+    old, fight.source = fight.source or Table(fight.system, fight.options), table
+    before, after = ({same(sheet.name): sheet for sheet in t.sheets} for t in (old, table))
+    present = {same(combatant.name): combatant for combatant in fight.roster}
+    for key in before.keys() & present.keys() - after.keys():
+        present[key].leaving = True
+    for key, sheet in after.items():
+        if key in present:
+            was = asdict(before.get(key, present[key].sheet))
+            changes = {name: value for name, value in asdict(sheet).items() if value != was[name]}
+            _rewrite(present[key], replace(present[key].sheet, **changes))
+            present[key].leaving = False
+        elif key not in before:
+            _enrol(fight, sheet)
+    if list(before) != list(after):
+        places = {key: place for place, key in enumerate(after)}
+        fight.roster.sort(key=lambda combatant: places.get(same(combatant.name), len(places)))
+    if (old.system, old.options) != (table.system, table.options):
+        choose_system(fight, table.system, read_options(registry.named(table.system), table.options))
+    flow.reopen(fight)
+
+
+def _rewrite(combatant: Combatant, sheet: Sheet) -> None:
+    """A change of count neither fells the last of a group nor raises it."""
+    fallen = min(combatant.fallen, sheet.count - 1) if combatant.standing else sheet.count
+    combatant.sheet, combatant.fallen = sheet, fallen
+
+
+def _enrol(fight: Fight, sheet: Sheet) -> Combatant:
+    if len(fight.roster) >= MOST_COMBATANTS:
+        raise Refusal(f"the limit is {MOST_COMBATANTS} combatants")
+    key, names = same(sheet.name), [combatant.name for combatant in fight.roster]
+    kin = [c for c in fight.roster if key in (same(c.name), same(c.name).rstrip("0123456789").removesuffix(" "))]
+    twin = next((c for c in kin if same(c.name) == key), None)
+    if twin and not sheet.hidden:
+        # The visible keep the plain name and the low numbers, so that no name betrays the hidden.
+        names.append(free_name(twin.name, names, 2 if twin.sheet.hidden else 1))
+        twin.sheet = replace(twin.sheet, name=names[-1])
+    if any(sheet.hidden or not c.sheet.hidden for c in kin):
+        sheet = replace(sheet, name=free_name(sheet.name, names, 2))
+    fight.roster.append(Combatant(fight.next_id, sheet))
+    fight.next_id += 1
+    return fight.roster[-1]
+
+
+def _arrive(fight: Fight, combatant: Combatant) -> None:
+    round, system = fight.round, flow.system_of(fight)
+    if not round.begun:
+        flow.reopen(fight)
+    elif not system.admits_arrivals:
+        fight.news.append(f"{combatant.name} joins at the next deal")
+    else:
+        entry = round.entries[combatant.id] = Entry(combatant.sheet, combatant.wounds)
+        round.debts += [combatant.id] * system.owed(round, entry)
+        system.reckon(fight)
+        if combatant.id not in round.debts:
+            flow.miss_the_past(fight, combatant.id)
+        flow.settle(fight)
+
+
+def _leave_round(fight: Fight, combatant: Combatant) -> None:
+    round, id = fight.round, combatant.id
+    combatant.holding = False
+    round.entries.pop(id, None)
+    round.acting.pop(id, None)
+    round.debts = [debtor for debtor in round.debts if debtor != id]
+    round.first = [other for other in round.first if other != id]
+    flow.system_of(fight).reckon(fight)
+    flow.reopen(fight)
+    flow.settle(fight)

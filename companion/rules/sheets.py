@@ -1,0 +1,138 @@
+"""Checks a combatant's keys and a system's options, whether a file, a phone or a terminal gave them."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from companion.rules.refusal import Refusal, unknown
+from companion.rules.savage_worlds import EDGES
+from companion.rules.state import Sheet, Value
+from companion.rules.system import Option, System
+
+MOST_COMBATANTS = 200
+LONGEST_NAME = 100
+HIGHEST_SCORE = 999
+KEYS = Sheet.__struct_fields__
+RANGES = {"reaction": (-99, HIGHEST_SCORE), "dice": (0, 99), "tokens": (0, 99), "modifier": (-99, 99), "count": (1, 999)}
+_SPEEDS = {"fast": "fast", "normal": "normal", "slow": "slow", "fast as lightning": "fast", "slow as molasses": "slow"}
+_SWITCHES = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
+
+
+def tidy(text: str) -> str:
+    """One spelling for what looks the same: composed letters, single spaces, no invisible padding."""
+    return " ".join(unicodedata.normalize("NFC", re.sub("[\ufeff\u200b]", "", text)).split())
+
+
+def same(name: str) -> str:
+    """A key under which names that a GM would take for one are equal."""
+    return tidy(name).casefold()
+
+
+def read_name(value: object, key: str = "name") -> str:
+    if not isinstance(value, str):
+        raise Refusal(f"{key} must be text, not {value!r}")
+    name = tidy(value)
+    if not name:
+        raise Refusal(f"{key} is empty")
+    if len(name) > LONGEST_NAME:
+        raise Refusal(f"{key} is {len(name)} characters long; the limit is {LONGEST_NAME}")
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
+        raise Refusal(f"{key} {name!r} holds a control character")
+    return name
+
+
+def read_number(key: str, value: object, least: int, most: int) -> int:
+    text = str(value).strip().replace("−", "-")
+    # A spreadsheet may hand over 6 as 6.0, or as 6,00.
+    whole = re.fullmatch(r"([+-]?[0-9]{1,12})(?:[.,]0{1,2})?", text)
+    if not whole or not least <= int(whole[1]) <= most:
+        raise Refusal(f"{key} must be a whole number from {least} to {most}, not {text[:40]!r}")
+    return int(whole[1])
+
+
+def read_switch(key: str, value: object) -> bool:
+    try:
+        return _SWITCHES[same(str(value))]
+    except KeyError:
+        raise Refusal(f"{key} must be yes or no, true or false, 1 or 0, not {str(value)[:40]!r}") from None
+
+
+def _read_edges(value: object) -> tuple[str, ...]:
+    words = value if isinstance(value, list | tuple) else re.split("[,;/|]", str(value))
+    edges = [edge for word in words if (edge := same(str(word)).replace(" ", "-"))]
+    for edge in edges:
+        if edge not in EDGES:
+            raise unknown("edge", edge, EDGES)
+    return tuple(dict.fromkeys(edges))
+
+
+def _read_key(key: str, value: object) -> object:
+    if key == "name":
+        return read_name(value)
+    if key == "side":
+        return read_name(value, key).casefold()
+    if key == "edges":
+        return _read_edges(value)
+    if key in RANGES:
+        return read_number(key, value, *RANGES[key])
+    if key in ("auto", "hidden"):
+        return read_switch(key, value)
+    if key == "speed":
+        speed = same(str(value)).lstrip("# ")
+        if speed not in _SPEEDS:
+            raise unknown("speed", str(value), ("fast", "normal", "slow"))
+        return _SPEEDS[speed]
+    raise unknown("key", key, KEYS)
+
+
+def read_sheet(keys: Mapping[str, object], base: Sheet | None = None) -> Sheet:
+    values: dict[str, Any] = {key: _read_key(key, value) for key, value in keys.items()}
+    if base is None and "name" not in values:
+        raise Refusal("the name is missing")
+    sheet = replace(base, **values) if base else Sheet(**values)
+    if sheet.reaction + 6 * sheet.dice > HIGHEST_SCORE:
+        raise Refusal(f"reaction {sheet.reaction} and {sheet.dice} dice could pass the score limit of {HIGHEST_SCORE}")
+    return sheet
+
+
+def free_name(name: str, taken: Iterable[str], start: int = 1) -> str:
+    keys, number = {same(other) for other in taken}, start
+    while same(numbered := f"{name[: LONGEST_NAME - 4]} {number}") in keys:
+        number += 1
+    return numbered
+
+
+def number_equal_names(sheets: list[Sheet]) -> tuple[Sheet, ...]:
+    """The visible are numbered first, and as if the hidden were absent: a gap would give one away."""
+    if len(sheets) > MOST_COMBATANTS:
+        raise Refusal(f"there are {len(sheets)} combatants; the limit is {MOST_COMBATANTS}")
+    everyone = Counter(same(sheet.name) for sheet in sheets)
+    visible = Counter(same(sheet.name) for sheet in sheets if not sheet.hidden)
+    named, taken = list(sheets), [sheet.name for sheet in sheets]
+    for place, sheet in sorted(enumerate(sheets), key=lambda item: item[1].hidden):
+        if (everyone if sheet.hidden else visible)[same(sheet.name)] > 1:
+            taken.append(free_name(sheet.name, taken, 2 if visible[same(sheet.name)] == 1 else 1))
+            named[place] = replace(sheet, name=taken[-1])
+    return tuple(named)
+
+
+def _read_option(key: str, value: object, option: Option) -> Value:
+    if isinstance(option.default, bool):
+        return read_switch(key, value)
+    if isinstance(option.default, int):
+        return read_number(key, value, option.least, option.most)
+    if same(str(value)) not in option.choices:
+        raise unknown(f"value for {key},", str(value), option.choices)
+    return same(str(value))
+
+
+def read_options(system: System, given: Mapping[str, object]) -> dict[str, Value]:
+    """Every option of the system: as given, else its default."""
+    for key in given:
+        if key not in system.options:
+            raise unknown(f"{system.name} option", key, system.options)
+    return {key: _read_option(key, given.get(key, option.default), option) for key, option in system.options.items()}

@@ -1,0 +1,118 @@
+"""A fight, whole. These structures are what the journal stores, so a new field needs a default.
+
+Invariants:
+- A combatant's id never changes and is never reused; nothing refers to a place in the roster.
+- A round holds its own copy of the system, the options and each entrant's sheet, so an edit
+  to the fight's counts from the next deal.
+- Everyone in `debts`, `acting` and `first` is in `entries`, and everyone in `entries` is standing.
+- The next random number depends only on `seed` and `draws`, so undo cannot fish for a better card.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Value = str | int | bool
+Speed = Literal["fast", "normal", "slow"]
+PARTY = "party"
+
+
+class Sheet(Struct, frozen=True, omit_defaults=True):
+    """A combatant as the table file describes them."""
+
+    name: str
+    speed: Speed = "normal"
+    reaction: int = 0
+    dice: int = 1
+    edges: tuple[str, ...] = ()
+    tokens: int = 2
+    modifier: int = 0
+    side: str = PARTY
+    count: int = 1
+    auto: bool = False
+    hidden: bool = False
+
+    @property
+    def automatic(self) -> bool:
+        return self.auto or self.hidden
+
+
+class Table(Struct, frozen=True):
+    """A table file."""
+
+    system: str = "u13"
+    options: dict[str, Value] = {}
+    sheets: tuple[Sheet, ...] = ()
+
+
+class Combatant(Struct, omit_defaults=True):
+    id: int
+    sheet: Sheet
+    fallen: int = 0  # members of the group who are out
+    wounds: int = 0  # boxes
+    conditions: dict[str, int] = {}  # rounds left, or 0 for "until cleared"
+    holding: bool = False
+    leaving: bool = False  # gone from the table file: dropped at the next deal
+
+    @property
+    def name(self) -> str:
+        return self.sheet.name
+
+    @property
+    def standing(self) -> int:
+        return self.sheet.count - self.fallen
+
+
+class Entry(Struct, omit_defaults=True):
+    """A combatant's part in one round."""
+
+    sheet: Sheet
+    wounds: int = 0  # boxes when they rolled
+    hand: list[str] = []  # cards and d12 faces
+    total: int | None = None  # a score given whole
+    taken: list[int] = []  # the numbers of their claims that have been used or missed
+
+
+class Turn(Struct, omit_defaults=True):
+    """Those who act together, each with the numbers of the claims that they use."""
+
+    claims: dict[int, list[int]]
+    level: float = 0
+    tiebreak: tuple[int, ...] = ()
+    phase: int | None = None
+
+
+class Round(Struct, omit_defaults=True):
+    number: int
+    system: str
+    options: dict[str, Value]
+    entries: dict[int, Entry] = {}
+    debts: list[int] = []  # who is owed a card or a die, in order
+    begun: bool = False  # something has been dealt
+    playing: bool = False
+    turns: list[Turn] = []
+    acting: dict[int, int] = {}  # moves by id
+    first: list[int] = []  # who goes first in a tie
+    real: list[str] = []  # cards that the table has shown
+    seen: dict[str, int] = {}  # cards out of the deck, real or drawn
+    discards: dict[str, int] = {}  # cards still out from earlier rounds
+    spare_decks: int = 0
+    action_card: str | None = None
+    closing: bool = False  # only those who have not moved may still act
+    ended: str = ""  # why the round before this one ended
+
+
+class Fight(Struct):
+    system: str
+    options: dict[str, Value]
+    roster: list[Combatant]
+    round: Round
+    seed: int
+    draws: int = 0
+    next_id: int = 1
+    number: int = 1  # rises with each new fight
+    source: Table | None = None  # the table file as it was last read
+    news: list[str] = []  # what the last command brought about
+
+    def who(self, id: int) -> Combatant:
+        return next(combatant for combatant in self.roster if combatant.id == id)

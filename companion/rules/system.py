@@ -1,0 +1,198 @@
+"""What every initiative system shares.
+
+A system says who is owed cards or dice, and turns each hand into *claims*: chances to act, each
+at a level. The highest claims act first, together if nothing parts them. Claims are worked out
+afresh from the hands whenever they are needed, so mending a card or taking someone out cannot
+leave a stale order behind.
+"""
+
+from typing import ClassVar, NamedTuple
+
+from msgspec import Struct
+
+from companion.rules import chance
+from companion.rules.cards import JOKER, PIPS, is_card, pretty
+from companion.rules.refusal import Refusal
+from companion.rules.state import Entry, Fight, Round, Turn, Value
+
+
+class Option(NamedTuple):
+    default: Value
+    help: str
+    choices: tuple[str, ...] = ()
+    least: int = 0
+    most: int = 0
+
+
+DECK_OPTIONS = {
+    "jokers": Option(2, "Jokers in each deck", most=4),
+    "decks": Option(1, "Decks shuffled together", least=1, most=20),
+}
+
+
+class Claim(NamedTuple):
+    level: float
+    tiebreak: tuple[int, ...] = ()
+    phase: int | None = None
+
+
+class Sight(Struct):
+    """What a system wants shown, in terms that every screen can draw."""
+
+    face: str | None = None  # a card or a d12 face
+    token: str | None = None  # else a number or a few words
+    caption: str = ""
+    condition: str = ""  # on which the next actor acts
+    prompt: str = "Press Next"
+    note: str = ""
+    timeline: bool = False
+    details: dict[int, str] = {}  # a few words beside each name
+
+
+class System:
+    name: ClassVar[str]
+    title: ClassVar[str]
+    options: ClassVar[dict[str, Option]] = {}
+    keys: ClassVar[tuple[str, ...]] = ()  # the combatant keys that it reads
+    deals: ClassVar[str] = "roll"  # what a combatant is owed: "card", "roll", or "" for nothing
+    takes_scores: ClassVar[bool] = False
+    suits_matter: ClassVar[bool] = False
+    admits_arrivals: ClassVar[bool] = True  # into the round being played
+    holds_last: ClassVar[bool] = False  # beyond the round's end
+    claims_are_cards: ClassVar[bool] = False  # each card of a hand is a claim of its own
+
+    def debts(self, round: Round) -> list[int]:
+        """Who is owed a card or a die as the round opens, in order."""
+        return [id for id, entry in round.entries.items() for _ in range(self.owed(round, entry))]
+
+    def owed(self, round: Round, entry: Entry) -> int:
+        return 1
+
+    def claims(self, fight: Fight, id: int, entry: Entry) -> list[Claim]:
+        """All of an entrant's claims this round. A claim's place in the list is its number, and must not shift."""
+        raise NotImplementedError
+
+    def sight(self, fight: Fight) -> Sight:
+        raise NotImplementedError
+
+    def label(self, turn: Turn, fight: Fight) -> str:
+        """What stands over a turn in the timeline."""
+        return "" if turn.phase is None else str(turn.phase)
+
+    def admit(self, fight: Fight, face: str, doubtful: bool = False) -> bool:
+        """Check a real card or roll. False if it must be drawn again."""
+        return is_die(face)
+
+    def supply(self, fight: Fight) -> str:
+        """One card or roll of Turncrier's own."""
+        return chance.roll(fight)
+
+    def receive(self, fight: Fight, id: int, face: str) -> None:
+        fight.round.entries[id].hand.append(face)
+
+    def set_score(self, fight: Fight, id: int, total: int) -> None:
+        entry = fight.round.entries[id]
+        entry.total, entry.hand = total, []
+        fight.round.debts = [debtor for debtor in fight.round.debts if debtor != id]
+
+    def mend(self, fight: Fight, id: int, place: int, face: str) -> None:
+        fight.round.entries[id].hand[place] = face
+        self.reckon(fight)
+
+    def reckon(self, fight: Fight) -> None:
+        """Bring the debts up to date after a mend, an arrival or a departure."""
+
+    def unspent(self, fight: Fight, id: int) -> list[bool]:
+        """For each card or roll in a hand, whether it still counts."""
+        entry = fight.round.entries[id]
+        left = id in fight.round.debts or not fight.round.playing or len(entry.taken) < len(self.claims(fight, id, entry))
+        return [left] * len(entry.hand)
+
+    def leftovers(self, round: Round) -> dict[str, int]:
+        """The cards that stay out of the deck for the next round."""
+        return {}
+
+    def exhausted(self, fight: Fight) -> str:
+        """Why the round is over once those acting have finished, or "" if it is not."""
+        return "" if self.upcoming(fight, 1) else "Everyone has acted"
+
+    def advance(self, fight: Fight, face: str | None = None) -> str:
+        """Move on, by a press or by a real `face`. Returns why the round ends, or "" if it goes on."""
+        if face is not None:
+            raise Refusal(f"nobody is owed a {'card' if is_card(face) else 'roll'}: play the round out, or undo")
+        self.take(fight, self.upcoming(fight, 1)[0])
+        return ""
+
+    def start(self, fight: Fight) -> str:
+        """The deal is complete."""
+        for turn in self.upcoming(fight, 1):
+            self.take(fight, turn)
+        return ""
+
+    def upcoming(self, fight: Fight, most: int | None = None) -> list[Turn]:
+        """The turns still to come, in order."""
+        round = fight.round
+        ahead = {id: len(round.first) - place for place, id in enumerate(round.first)}
+        waiting = [
+            (claim.level, ahead.get(id, 0), claim.tiebreak, -place, id, number, claim.phase)
+            for place, (id, entry) in enumerate(round.entries.items())
+            if id not in round.debts and self.may_act(round, entry)
+            for number, claim in enumerate(self.claims(fight, id, entry))
+            if number not in entry.taken
+        ]
+        waiting.sort(reverse=True)
+        turns: list[Turn] = []
+        key = None
+        for claim in waiting:
+            if claim[:3] != key:
+                if len(turns) == most:
+                    break
+                key = claim[:3]
+                turns.append(Turn({}, claim[0], claim[2], claim[6]))
+            turns[-1].claims.setdefault(claim[4], []).append(claim[5])
+        return turns
+
+    def may_act(self, round: Round, entry: Entry) -> bool:
+        return True
+
+    def take(self, fight: Fight, turn: Turn) -> None:
+        round = fight.round
+        round.turns.append(turn)
+        round.acting = {id: len(numbers) for id, numbers in turn.claims.items()}
+        for id, numbers in turn.claims.items():
+            round.entries[id].taken += numbers
+        for combatant in fight.roster:
+            if combatant.holding and combatant.id in turn.claims:
+                combatant.holding = False
+                fight.news.append(f"{combatant.name}'s held action lapses")
+
+
+class CardSystem(System):
+    """A system that plays with a real deck, in which no card can come twice."""
+
+    deals = "card"
+
+    def admit(self, fight: Fight, face: str, doubtful: bool = False) -> bool:
+        if is_card(face) and not doubtful:
+            chance.show(fight.round, face)
+        return True
+
+    def supply(self, fight: Fight) -> str:
+        while (card := chance.draw(fight)) is None:
+            hands = ((entry.hand, self.unspent(fight, id)) for id, entry in fight.round.entries.items())
+            chance.restock(fight.round, [card for hand, live in hands for card, held in zip(hand, live, strict=True) if held])
+        return card
+
+
+def is_die(face: str) -> bool:
+    """Whether a face can stand for a d12: of the cards, ace to queen can."""
+    return face != JOKER and PIPS[face] <= 12
+
+
+def d6(face: str) -> int:
+    """A d12, or an ace to a queen, as a d6."""
+    return (PIPS[face] + 1) // 2
+
+
+def draw_again(face: str) -> str:
+    return f"{'A joker' if face == JOKER else pretty(face)} is set aside: draw again"

@@ -1,0 +1,133 @@
+"""Unlucky 13: the highest card moves, and each later move must beat a fresh action card."""
+
+from companion.rules import chance
+from companion.rules.cards import D12, JOKER, PIPS, a_rank, pretty
+from companion.rules.refusal import Refusal
+from companion.rules.state import Entry, Fight, Round
+from companion.rules.system import DECK_OPTIONS, CardSystem, Claim, Option, Sight, System, draw_again, is_die
+
+_PASSES = {"fast": ("fast",), "normal": ("fast", "normal"), "slow": ("fast", "normal", "slow")}
+_EVERYONE_ACTS = {"everyone_acts": Option(False, "House rule: those who have not moved act before the round ends")}
+
+
+class Unlucky(System):
+    """The play that the card and d12 versions share."""
+
+    keys = ("speed",)
+    admits_arrivals = False
+    claims_are_cards = True
+
+    def debts(self, round: Round) -> list[int]:
+        sheets = {id: entry.sheet for id, entry in round.entries.items()}
+        everyone = {sheet.speed for sheet in sheets.values()}
+        # Visible hands are sized as if the hidden were absent, or their size would give the hidden away.
+        visible = {sheet.speed for sheet in sheets.values() if not sheet.hidden}
+        return [
+            id
+            for speed, dealt in _PASSES.items()
+            for id, sheet in sheets.items()
+            if sheet.speed in dealt and speed in (everyone if sheet.hidden else visible)
+        ]
+
+    def value(self, round: Round, face: str) -> int:
+        return 14 if face[0] == "A" and round.options.get("ace") == "high" else PIPS[face]
+
+    def claims(self, fight: Fight, id: int, entry: Entry) -> list[Claim]:
+        return [Claim(self.value(fight.round, face)) for face in entry.hand]
+
+    def may_act(self, round: Round, entry: Entry) -> bool:
+        return not (round.closing and entry.taken)
+
+    def receive(self, fight: Fight, id: int, face: str) -> None:
+        if face == JOKER:
+            fight.round.debts += [id, id]
+            fight.news.append(f"A joker: two more cards for {fight.who(id).name}")
+        else:
+            fight.round.entries[id].hand.append(face)
+
+    def mend(self, fight: Fight, id: int, place: int, face: str) -> None:
+        if face != JOKER:
+            return super().mend(fight, id, place, face)
+        if fight.round.entries[id].taken:
+            raise Refusal(f"{fight.who(id).name} has moved already: undo to the deal to give them a joker")
+        del fight.round.entries[id].hand[place]
+        return self.receive(fight, id, face)
+
+    def unspent(self, fight: Fight, id: int) -> list[bool]:
+        entry = fight.round.entries[id]
+        return [number not in entry.taken for number in range(len(entry.hand))]
+
+    def exhausted(self, fight: Fight) -> str:
+        moved = all(entry.taken for entry in fight.round.entries.values())
+        return "Everyone has moved" if moved and not self._tie_goes_on(fight) else ""
+
+    def _tie_goes_on(self, fight: Fight) -> bool:
+        """The GM has parted a tie, and the rest of it acts with no new action card."""
+        round = fight.round
+        return bool(round.first and round.turns) and any(t.level == round.turns[-1].level for t in self.upcoming(fight, 1))
+
+    def advance(self, fight: Fight, face: str | None = None) -> str:
+        round = fight.round
+        if round.closing or self._tie_goes_on(fight):
+            return super().advance(fight, face)
+        if face == JOKER or (face and self.deals == "roll" and not is_die(face)):
+            fight.news.append(draw_again(face))
+            return ""
+        while face is None or face == JOKER:
+            face = self.supply(fight)
+        round.action_card = face
+        return self.start(fight)
+
+    def start(self, fight: Fight) -> str:
+        round = fight.round
+        best = self.upcoming(fight, 1)
+        card = None if round.closing else round.action_card
+        if card and not (best and best[0].level > self.value(round, card)):
+            round.closing = bool(round.options["everyone_acts"])
+            if not (round.closing and (best := self.upcoming(fight, 1))):
+                return f"Nobody beat the {pretty(card)}"
+        for turn in best:
+            self.take(fight, turn)
+        return ""
+
+    def outcomes(self, round: Round) -> dict[str, int]:
+        """What the next action card can be, with how many ways each can come."""
+        raise NotImplementedError
+
+    def sight(self, fight: Fight) -> Sight:
+        round = fight.round
+        thing = self.deals
+        sight = Sight(round.action_card, caption=f"Action {thing}")
+        if round.action_card is None and round.playing:
+            sight.token, sight.caption = "First move", f"No action {thing} yet"
+        best = self.upcoming(fight, 1) if round.playing and not self.exhausted(fight) else []
+        if best and not round.closing and not self._tie_goes_on(fight):
+            lowest = 2 if round.options.get("ace") == "high" else 1
+            level = int(best[0].level)
+            ways = self.outcomes(round)
+            beaten = sum(count for face, count in ways.items() if self.value(round, face) < level)
+            under = a_rank(level - 1, dice=thing == "roll")
+            sight.condition = (
+                f"but cannot beat any {thing}" if level <= lowest else f"on {under}" + " or lower" * (level - 1 > lowest)
+            )
+            if ways:
+                sight.note = f"{beaten / sum(ways.values()):.0%} that play goes on ({beaten} in {sum(ways.values())})"
+            sight.prompt = f"Press Next, or {'flip an action card' if thing == 'card' else 'roll the d12'}"
+        sight.details = {id: e.sheet.speed for id, e in round.entries.items() if e.sheet.speed != "normal"}
+        return sight
+
+
+class U13(Unlucky, CardSystem):
+    name, title = "u13", "Unlucky 13"
+    options = {"ace": Option("low", "Aces are", ("low", "high")), **DECK_OPTIONS, **_EVERYONE_ACTS}
+
+    def outcomes(self, round: Round) -> dict[str, int]:
+        return {card: count for card, count in chance.unseen(round).items() if card != JOKER}
+
+
+class U13D12(Unlucky):
+    name, title = "u13-d12", "Unlucky 13 with a d12"
+    options = _EVERYONE_ACTS
+
+    def outcomes(self, round: Round) -> dict[str, int]:
+        return dict.fromkeys(D12, 1)
