@@ -92,6 +92,7 @@ class Round(Struct, omit_defaults=True):
     playing: bool = False
     turns: list[Turn] = []
     acting: dict[int, int] = {}  # moves by id
+    shown: dict[int, int] = {}  # who the players last saw acting
     first: list[int] = []  # who goes first in a tie
     real: list[str] = []  # cards that the table has shown
     seen: dict[str, int] = {}  # cards out of the deck, real or drawn

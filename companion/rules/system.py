@@ -81,6 +81,8 @@ class System:
 
     def admit(self, fight: Fight, face: str, doubtful: bool = False) -> bool:
         """Check a real card or roll. False if it must be drawn again."""
+        if is_card(face) and not doubtful:
+            fight.round.real.append(face)
         return is_die(face)
 
     def supply(self, fight: Fight) -> str:
@@ -157,6 +159,9 @@ class System:
 
     def take(self, fight: Fight, turn: Turn) -> None:
         round = fight.round
+        if not hidden_turn(fight):
+            round.shown = {}
+        round.shown |= round.acting
         round.turns.append(turn)
         round.acting = {id: len(numbers) for id, numbers in turn.claims.items()}
         for id, numbers in turn.claims.items():
@@ -182,6 +187,12 @@ class CardSystem(System):
             hands = ((entry.hand, self.unspent(fight, id)) for id, entry in fight.round.entries.items())
             chance.restock(fight.round, [card for hand, live in hands for card, held in zip(hand, live, strict=True) if held])
         return card
+
+
+def hidden_turn(fight: Fight) -> bool:
+    """Whether the latest turn belongs to nobody whom the players can see."""
+    turns = fight.round.turns
+    return bool(turns) and all(c.sheet.hidden for c in fight.roster if c.id in turns[-1].claims)
 
 
 def is_die(face: str) -> bool:

@@ -1,0 +1,61 @@
+"""The thread that reads the camera's frames, so that the button never waits for the reader."""
+
+import queue
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from hardware.camera import Camera
+from hardware.worker import Report, Worker
+from vision import aim
+from vision.live import Glimpse, LiveReader
+from vision.pictures import BadPicture, annotated, jpeg
+from vision.pixels import Picture
+from vision.reader import Reader
+
+_LIVE_WIDTH = 960
+_LINGER = 3.0  # seconds for which the live view is kept up after it was last asked for
+
+
+class Eyes(Worker):
+    def __init__(self, camera: Camera, learned: Path | None, saw: Callable[[Glimpse], None], say: Callable[[str, bool], None], report: Report) -> None:
+        super().__init__("eyes", report)
+        self._camera, self._learned, self._saw, self._say = camera, learned, saw, say
+        self._lessons: queue.SimpleQueue[tuple[str, Picture]] = queue.SimpleQueue()
+        self._live_until = self._drawn = self._listed = 0.0
+        self._live: tuple[bytes, list[str]] = b"", []
+        self.latest: Glimpse | None = None
+
+    def live_view(self) -> tuple[bytes, list[str]]:
+        """The view with what is read drawn on it, and advice. It is drawn only while someone keeps asking."""
+        now = time.monotonic()
+        self._live_until = now + _LINGER
+        return self._live if now - self._drawn < _LINGER else (b"", [])
+
+    def teach(self, card: str, picture: Picture) -> None:
+        self._lessons.put((card, picture))
+
+    def work(self) -> None:
+        reader = Reader(self._learned)
+        live = LiveReader(reader)
+        while not self._stop.is_set():
+            with suppress(queue.Empty):
+                self._learn(reader, *self._lessons.get_nowait())
+            if (frame := self._camera.frame(0.2)) is None:
+                continue
+            if frame.time - self._listed > 1:
+                self._listed = frame.time
+                if reader.lessons.refresh():
+                    live.forget()
+            self.latest = glimpse = live.see(frame.picture, frame.time, frame.first)
+            self._saw(glimpse)
+            if frame.time < self._live_until and frame.time - self._drawn > 0.25:
+                view = jpeg(annotated(frame.picture, glimpse.sightings, _LIVE_WIDTH))
+                self._live, self._drawn = (view, aim.advice(frame.picture, glimpse.sightings)), frame.time
+
+    def _learn(self, reader: Reader, card: str, picture: Picture) -> None:
+        try:
+            self._say(reader.lessons.teach(card, picture), False)
+        except BadPicture as error:
+            self._say(f"Not learned: {error}", True)

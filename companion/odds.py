@@ -1,0 +1,72 @@
+"""Plays many rounds through the real rules, and counts what each combatant gets."""
+
+import math
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from companion.rules import flow
+from companion.rules.state import Fight, Table
+
+_DROUGHT = 3
+
+
+class Chances(Struct):
+    """Each `_error` is one standard error of the figure before it."""
+
+    name: str
+    acts: float  # the share of rounds with a move
+    acts_error: float
+    moves: float  # the mean in a round
+    moves_error: float
+    opens: float  # the share of rounds whose first turn they are in
+    opens_error: float
+    sits_out_three: float  # the chance of no move in three given rounds running
+    sits_out_three_error: float
+
+
+class Odds(Struct):
+    system: str
+    options: dict[str, str | int | bool]
+    rounds: int
+    combatants: list[Chances]
+
+
+def play_round(fight: Fight) -> list[dict[int, int]]:
+    """Press the button to the round's end. Returns the moves of each turn, by id."""
+    round = fight.round
+    while fight.round is round:
+        flow.press(fight)
+    fight.news.clear()
+    return [{id: len(numbers) for id, numbers in turn.claims.items() if numbers} for turn in round.turns]
+
+
+def simulate(table: Table, rounds: int, seed: int, advance: Callable[[int], None] = lambda _: None) -> Odds:
+    fight = flow.new_fight(table, seed)
+    moves: dict[int, list[int]] = {combatant.id: [0] * rounds for combatant in fight.roster}
+    opened = dict.fromkeys(moves, 0)
+    for number in range(rounds):
+        turns = play_round(fight)
+        for turn in turns:
+            for id, count in turn.items():
+                moves[id][number] += count
+        for id in turns[0] if turns else ():
+            opened[id] += 1
+        if number % 500 == 499:
+            advance(500)
+    advance(rounds % 500)
+    return Odds(table.system, fight.options, rounds, [_chances(c.name, moves[c.id], opened[c.id]) for c in fight.roster])
+
+
+def _share(hits: int, trials: int) -> tuple[float, float]:
+    share = hits / max(1, trials)
+    return share, math.sqrt(share * (1 - share) / max(1, trials))
+
+
+def _chances(name: str, moves: list[int], opened: int) -> Chances:
+    rounds = len(moves)
+    mean = sum(moves) / rounds
+    spread = math.sqrt(max(0, sum(count * count for count in moves) / rounds - mean**2) / rounds)
+    # Runs that do not overlap are independent, which keeps their error simple and true.
+    runs = [any(moves[start : start + _DROUGHT]) for start in range(0, rounds - _DROUGHT + 1, _DROUGHT)]
+    return Chances(name, *_share(rounds - moves.count(0), rounds), mean, spread, *_share(opened, rounds), *_share(runs.count(False), len(runs)))

@@ -1,0 +1,156 @@
+"""A fight as the contract's state, as a View, and in words. Give these the players' fight for the players."""
+
+from typing import Any, Literal
+
+from companion.commands import quote
+from companion.rules import flow
+from companion.rules.cards import pretty
+from companion.rules.state import Combatant, Fight, Turn
+from display.view import Action, Held, Pad, Row, Step, View, listed
+
+_TIMES = {1: "", 2: " (twice)", 3: " (three times)"}
+_MOST_STEPS = 40  # of the timeline, either side of now
+
+
+def _names(fight: Fight) -> dict[int, str]:
+    return {combatant.id: combatant.name for combatant in fight.roster}
+
+
+def _up_next(fight: Fight) -> list[int]:
+    if not fight.round.playing or flow.last_action(fight):
+        return []
+    return [id for turn in flow.system_of(fight).upcoming(fight, 1) for id in turn.claims]
+
+
+def _hand(fight: Fight, id: int) -> list[Held]:
+    entry = fight.round.entries.get(id)
+    if not entry or not entry.hand:
+        return []
+    return [Held(face, not live) for face, live in zip(entry.hand, flow.system_of(fight).unspent(fight, id), strict=True)]
+
+
+def _actors(fight: Fight) -> list[str]:
+    names = _names(fight)
+    return [names[id] + _TIMES.get(moves, f" ({moves} times)") for id, moves in fight.round.acting.items()]
+
+
+def state(fight: Fight, revision: int, error: str | None) -> dict[str, Any]:
+    round, names, owed = fight.round, _names(fight), flow.owed_real(fight)
+    return {
+        "revision": revision,
+        "system": round.system,
+        "round": round.number,
+        "awaiting": "deal" if flow.dealing(fight) else "next",
+        "awaiting_for": None if owed is None else names[owed],
+        "acting": [{"name": names[id], "moves": moves} for id, moves in round.acting.items()],
+        "up_next": [names[id] for id in _up_next(fight)],
+        "action_card": round.action_card,
+        "phase": round.turns[-1].phase if round.turns else None,
+        "hands": {name: [held.face for held in _hand(fight, id) if not held.spent] for id, name in names.items()},
+        "error": error,
+    }
+
+
+def spoken(fight: Fight) -> str:
+    """A line for the log."""
+    round, owed, parts = fight.round, flow.owed_real(fight), list(fight.news)
+    if round.acting:
+        card = f"Action card {pretty(round.action_card)}. " if round.action_card else ""
+        parts.append(f"{card}Acting: {listed(_actors(fight))}")
+    if owed is not None:
+        parts.append(f"Waiting for {fight.who(owed).name}")
+    return ". ".join(parts)
+
+
+def view(fight: Fight) -> View:
+    round, system, names = fight.round, flow.system_of(fight), _names(fight)
+    sight, up_next, owed = system.sight(fight), _up_next(fight), flow.owed_real(fight)
+    shown = View(system.title, round.number, "Acting now", _actors(fight), prompt=sight.prompt, notice=". ".join(fight.news))
+    shown.face, shown.token, shown.caption, shown.note = sight.face, sight.token, sight.caption, sight.note
+    if len(round.acting) > 1:
+        shown.lead = "Acting together"
+    if up_next:
+        shown.then = f"Next: {listed([names[id] for id in up_next])}" + f", {sight.condition}" * bool(sight.condition)
+    elif why := flow.last_action(fight):
+        shown.then, shown.prompt = why, "Press Next to end the round"
+    if not round.acting:
+        shown.lead, shown.names = "Nobody is acting", ["Press Next"]
+    if not round.playing or round.debts:
+        _show_the_deal(shown, fight, owed)
+    if system.deals and not system.suits_matter and not shown.pad:
+        shown.pad = Pad("The d12 shows", "roll ")
+    steps = system.upcoming(fight) if round.playing else []
+    tied = _tied(round.turns[-1:] + steps) if system.deals else set()
+    shown.rows = [_row(fight, c, owed, up_next, sight.details.get(c.id, ""), tied) for c in fight.roster]
+    if sight.timeline:
+        past = [_step(fight, turn, names, "past") for turn in round.turns[-_MOST_STEPS:]]
+        for step in past[-1:]:
+            step.state = "now"
+        shown.timeline = [s for s in past + [_step(fight, turn, names, "ahead") for turn in steps[:_MOST_STEPS]] if s.names]
+    shown.actions = [Action("Redo", "redo"), Action("New fight", "new"), Action("New fight, party only", "new party")]
+    return shown
+
+
+def _show_the_deal(shown: View, fight: Fight, owed: int | None) -> None:
+    round, system = fight.round, flow.system_of(fight)
+    if not round.begun and round.ended:
+        shown.then = f"Round {round.number - 1} is over. {round.ended}"
+        shown.notice = ". ".join(line for line in fight.news if round.ended not in line)
+    if owed is None:
+        shown.lead, shown.names = f"Round {round.number}", ["Press Next"]
+        if not fight.roster:
+            shown.lead, shown.names, shown.prompt = "Welcome", ["Nobody is here yet"], "Add combatants from the GM's page"
+        return
+    name, real = fight.who(owed).name, [id for id in round.debts if not round.entries[id].sheet.automatic]
+    thing = "card" if system.deals == "card" else "roll"
+    shown.lead, shown.names = "Deal to" if thing == "card" else "Roll for", [name]
+    shown.prompt = f"{'Deal a card' if thing == 'card' else 'Roll the d12'}, or press Next for the rest"
+    if round.begun or not round.ended:
+        after = next((f"Then {fight.who(id).name}. " for id in real if id != owed), "")
+        shown.then = f"{after}{len(real)} {thing}{'s' * (len(real) > 1)} to go"
+    if system.takes_scores:
+        shown.pad = Pad(f"{name}'s total", "score ", f" {name}")
+
+
+def _step(fight: Fight, turn: Turn, names: dict[int, str], state: Literal["past", "ahead"]) -> Step:
+    return Step(flow.system_of(fight).label(turn, fight), [names[id] for id in turn.claims if id in fight.round.entries], state)
+
+
+def _tied(turns: list[Turn]) -> set[int]:
+    by_level: dict[float, set[int]] = {}
+    for turn in turns:
+        by_level.setdefault(turn.level, set()).update(turn.claims)
+    return {id for ids in by_level.values() if len(ids) > 1 for id in ids}
+
+
+def _row(fight: Fight, combatant: Combatant, owed: int | None, up_next: list[int], detail: str, tied: set[int]) -> Row:
+    id, name, sheet, round = combatant.id, combatant.name, combatant.sheet, fight.round
+    row = Row(name, "waiting", _hand(fight, id), detail)
+    if not combatant.standing:
+        row.state = "out"
+    elif id == owed or id in round.acting or id in up_next:
+        row.state = "owed" if id == owed else "acting" if id in round.acting else "next"
+    badges = {
+        f"×{combatant.standing}": sheet.count > 1 and combatant.standing,
+        "hidden": sheet.hidden,
+        "holding": combatant.holding,
+        f"{combatant.wounds} wound{'s' * (combatant.wounds > 1)}": combatant.wounds,
+        "next deal": combatant.standing and not combatant.holding and id not in round.entries,
+    }
+    row.badges = [badge for badge, applies in badges.items() if applies]
+    row.badges += [f"{label} {left or ''}".strip() for label, left in combatant.conditions.items()]
+    keys = flow.system_of(fight).keys
+    actions = {
+        ("One falls" if combatant.standing > 1 else "Out", "out"): combatant.standing,
+        ("Back in", "in"): combatant.fallen,
+        ("Hold", "hold"): id in round.acting and not combatant.holding,
+        ("Act now", "act"): combatant.holding,
+        ("First in the tie", "first"): id in tied,
+        ("Wound +1", "wound +1"): True,
+        ("Wound −1", "wound -1"): combatant.wounds,
+        ("Reveal", "reveal"): sheet.hidden,
+        **{(speed.title(), f"speed {speed}"): "speed" in keys and speed != sheet.speed for speed in ("fast", "normal", "slow")},
+        **{(f"End {label}", f"clear {quote(label)}"): True for label in combatant.conditions},
+    }
+    row.actions = [Action(label, f"{command} {name}") for (label, command), applies in actions.items() if applies]
+    return row

@@ -1,0 +1,57 @@
+import secrets
+import sys
+from argparse import Namespace
+
+import msgspec
+from rich.progress import Progress
+from rich.table import Table as Grid
+
+from companion.odds import Odds, simulate
+from companion.rules import registry
+from companion.rules.refusal import Refusal
+from companion.rules.sheets import read_options
+from companion.rules.state import Table
+from companion.tables import read_table
+from display import charts, terminal
+
+_FIGURES = {"acts": "Rounds with a move", "moves": "Moves a round", "opens": "Opens the round", "sits_out_three": "Sits out three running"}
+
+
+def _table(args: Namespace, choice: str | None) -> Table:
+    name, *pairs = choice.replace(",", " ").replace(":", " ").split() or [""] if choice is not None else [None]
+    table = read_table(args.table, name)
+    if not all("=" in str(pair) for pair in pairs):
+        raise Refusal(f"--system {choice}: write options as KEY=VALUE, and repeat --system for each system")
+    options = dict(str(pair).split("=", 1) for pair in pairs)
+    return Table(table.system, read_options(registry.named(table.system), table.options | options), table.sheets)
+
+
+def _title(odds: Odds) -> str:
+    defaults = read_options(registry.named(odds.system), {})
+    return " ".join([odds.system, *(f"{key}={str(value).lower()}" for key, value in odds.options.items() if value != defaults[key])])
+
+
+def main(args: Namespace) -> int:
+    tables = [_table(args, choice) for choice in args.system or [None]]
+    seed = secrets.randbits(63) if args.seed is None else args.seed % 2**63
+    with Progress(console=terminal.console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
+        task = progress.add_task("Playing rounds", total=args.rounds * len(tables))
+        results = [simulate(table, args.rounds, seed, lambda done: progress.advance(task, done)) for table in tables]
+    names = [sheet.name for sheet in tables[0].sheets]
+    panels = [
+        charts.Panel(title, key != "moves", [[(getattr(c, key), getattr(c, f"{key}_error")) for c in odds.combatants] for odds in results])
+        for key, title in _FIGURES.items()
+    ]
+    if args.chart:
+        args.chart.write_text(charts.bars(names, [_title(odds) for odds in results], panels), "utf-8")
+    if args.json:
+        print(msgspec.json.encode(msgspec.to_builtins(results[0]) | {"systems": results}).decode())
+        return 0
+    grid = Grid("Combatant", "System", *_FIGURES.values(), caption=f"{args.rounds:,} rounds each; ± is one standard error")
+    for place, name in enumerate(names):
+        for number, odds in enumerate(results):
+            figures = ((panel.shares, *panel.values[number][place]) for panel in panels)
+            cells = (f"{value:.1%} ±{error * 100:.1f}" if share else f"{value:.2f} ±{error:.3f}" for share, value, error in figures)
+            grid.add_row(name * (number == 0), _title(odds), *cells, end_section=0 < number == len(results) - 1)
+    terminal.console().print(grid)
+    return 0

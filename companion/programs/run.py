@@ -1,0 +1,49 @@
+import logging
+import os
+import sys
+import threading
+from argparse import Namespace
+from pathlib import Path
+
+import cv2
+
+from companion.programs.link import print_link
+from companion.rules import registry
+from companion.rules.refusal import Refusal
+from companion.rules.state import Table
+from companion.service import Service
+from companion.settings import Settings, read_address, read_settings, state_folder, with_flags
+from companion.tables import read_table
+from hardware import camera
+from hardware.systemd import Supervisor
+from hardware.worker import Unavailable
+
+
+def main(args: Namespace) -> int:
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    cv2.setNumThreads(1)
+    settings, table, warning = with_flags(Settings(), args), None, ""
+    try:
+        settings = with_flags(read_settings(args.settings), args)
+        if settings.table:
+            table = read_table(Path(settings.table), settings.system or None)
+        elif settings.system:
+            table = Table(registry.named(settings.system).name)
+        if settings.camera != "none":
+            camera.check(settings.camera)
+    except (Refusal, Unavailable) as error:
+        # Under systemd an exit would be a silent restart loop; the screen and the page can say what is wrong.
+        if not Supervisor().present:
+            raise Refusal(str(error)) from None
+        warning = str(error)
+        logging.error("%s", warning)
+    if args.listen:
+        read_address(args.listen)
+    service = Service(settings, table, state_folder(args.state_dir), args.seed, args.size)
+    service.app.warning = warning or service.app.warning
+    if not service.screen and sys.stdout.isatty() and service.server:  # never into a log
+        print_link(service.server.host, service.server.port, service.token.value)
+    status = service.run()
+    if any(thread.name in ("camera", "eyes", "journal") for thread in threading.enumerate()):
+        os._exit(status)  # it is stalled in a driver, and would abort the interpreter's own exit
+    return status

@@ -1,0 +1,41 @@
+import json
+import sys
+import time
+from argparse import Namespace
+from pathlib import Path
+
+import cv2
+
+from companion.settings import learned_folder
+from vision import pictures
+from vision.reader import Reader
+
+
+def main(args: Namespace) -> int:
+    cv2.setNumThreads(1)
+    reader, status, drawn = Reader(learned_folder(args.state_dir)), 0, set[Path]()
+    for path in args.pictures:
+        try:
+            picture = pictures.load(path)
+        except pictures.BadPicture as error:
+            print(f"turncrier: {error}", file=sys.stderr)
+            status = 2
+            if args.json and len(args.pictures) > 1:  # a line for each picture, so that a script keeps its place
+                print(json.dumps({"file": str(path), "ms": 0, "cards": [], "error": str(error)}), flush=True)
+            continue
+        started = time.perf_counter()
+        sightings = reader.read(picture)
+        cards = [
+            {"card": s.card, "sure": s.sure, "x": round(s.at.real), "y": round(s.at.imag)} | ({} if s.sure else {"guesses": s.guesses})
+            for s in sorted(sightings, key=lambda s: s.at.real)
+        ]
+        ms = round((time.perf_counter() - started) * 1000, 2)
+        names = " ".join(f"{card['card']}{'' if card['sure'] else '?'}" for card in cards)
+        print(json.dumps({"file": str(path), "ms": ms, "cards": cards}) if args.json else f"{path}: {names or 'no cards'}", flush=True)
+        if args.draw:
+            args.draw.mkdir(parents=True, exist_ok=True)
+            target = args.draw / f"{path.stem}-read.jpg"
+            target = target.with_stem(f"{target.stem}-{len(drawn)}") if target in drawn else target
+            drawn.add(target)
+            target.write_bytes(pictures.jpeg(pictures.annotated(picture, sightings), 90))
+    return status

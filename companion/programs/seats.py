@@ -1,0 +1,32 @@
+from argparse import Namespace
+
+from companion import journal
+from companion.rules.refusal import Refusal
+from companion.rules.state import Sheet
+from companion.settings import state_folder
+from companion.tables import read_table
+from display import seat_sheet
+from vision import markers
+
+
+def _roster(args: Namespace) -> list[Sheet]:
+    if args.table:
+        spreadsheet = args.table.suffix.lower() != ".toml"
+        return list(read_table(args.table, args.system or ("u13" if spreadsheet else None)).sheets)
+    path = state_folder(args.state_dir) / journal.DATABASE
+    try:
+        states = journal.load(path)[0]
+        return [combatant.sheet for combatant in states[max(states)].fight().roster]
+    except (*journal.UNREADABLE, ValueError):
+        raise Refusal(f"{path}: there is no saved fight to take the names from: give a table file") from None
+
+
+def main(args: Namespace) -> int:
+    names = [sheet.name for sheet in _roster(args) if not sheet.automatic]
+    if not 0 < len(names) < seat_sheet.MOST_MARKERS:
+        raise Refusal(f"{len(names)} combatants are dealt real cards; the page holds 1 to {seat_sheet.MOST_MARKERS - 1}")
+    numbers = markers.numbers(names)
+    page = [*((name, numbers[name]) for name in names), ("Action card", markers.ACTION_SPOT)]
+    seat_sheet.write(args.out, [(name, markers.pattern(number).tolist()) for name, number in page], args.paper)
+    print(f"Wrote {args.out}: {len(names)} seats and the action card's spot")
+    return 0

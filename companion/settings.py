@@ -1,0 +1,103 @@
+"""The settings file: what is plugged in, and where."""
+
+import os
+import re
+from argparse import Namespace
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import platformdirs
+from msgspec import Meta, Struct
+
+from companion.rules.refusal import Refusal, unknown
+from companion.tables import LARGEST_FILE, read_toml
+
+LEARNED = "learned"  # a folder in the state folder
+Pin = Annotated[int, Meta(ge=0, le=27)] | bool  # a BCM number, or false for none
+
+
+class Pins(Struct, frozen=True):
+    next: Pin = 17
+    undo: Pin = 27
+    lamp: Pin = 22
+    buzzer: Pin = 23
+
+    def wired(self) -> dict[str, int]:
+        return {name: pin for name, pin in msgspec.structs.asdict(self).items() if not isinstance(pin, bool)}
+
+
+class Settings(Struct, frozen=True):
+    table: str = ""
+    system: str = ""
+    camera: str = "auto"
+    tower: str = "none"
+    baud: Annotated[int, Meta(ge=300, le=4_000_000)] = 115200
+    listen: str = ""
+    screen: bool = True
+    voice: bool = False
+    power_off: bool = False
+    pins: Pins = Pins()
+
+
+def state_folder(given: Path | None) -> Path:
+    return given or Path(os.environ.get("STATE_DIRECTORY", "").partition(":")[0] or platformdirs.user_state_dir("turncrier"))
+
+
+def learned_folder(state: Path | None) -> Path:
+    return state_folder(state) / LEARNED
+
+
+def with_flags(settings: Settings, args: Namespace) -> Settings:
+    """A flag on the command line overrules the file."""
+    flags = {key: getattr(args, key, None) for key in ("table", "system", "camera", "tower", "listen")}
+    settings = msgspec.structs.replace(settings, **{key: str(value) for key, value in flags.items() if value is not None})
+    screen, voice = settings.screen and not getattr(args, "headless", False), settings.voice or getattr(args, "voice", False)
+    return msgspec.structs.replace(settings, screen=screen, voice=voice)
+
+
+def settings_file(given: Path | None) -> Path:
+    folder = os.environ.get("CONFIGURATION_DIRECTORY", "").partition(":")[0] or platformdirs.user_config_dir("turncrier")
+    return given or Path(folder, "settings.toml")
+
+
+def default_address() -> str:
+    return os.environ.get("TURNCRIER_LISTEN", "127.0.0.1:8013")
+
+
+def read_address(text: str) -> tuple[str, int]:
+    match = re.fullmatch(r"\[?(.+?)\]?:([0-9]{1,5})", text.strip())
+    if not match or int(match[2]) > 65535:
+        raise Refusal(f"listen: {text!r} is not HOST:PORT, such as 0.0.0.0:8013")
+    return match[1], int(match[2])
+
+
+def read_settings(given: Path | None) -> Settings:
+    """The defaults, if no file was named and there is none in the usual place."""
+    path = settings_file(given)
+    try:
+        if given is None and not path.exists():
+            return Settings()
+        with path.open("rb") as file:
+            return _checked(read_toml(file.read(LARGEST_FILE)), path.parent)
+    except OSError as error:
+        raise Refusal(f"{path}: {error.strerror}") from None
+    except (Refusal, msgspec.ValidationError) as error:
+        raise Refusal(f"{path}: {str(error).replace('`$.', '`')}") from None
+
+
+def _checked(document: dict[str, object], folder: Path) -> Settings:
+    for keys, known in ((document, Settings.__struct_fields__), (document.get("pins"), Pins.__struct_fields__)):
+        for key in keys if isinstance(keys, dict) else ():
+            if key not in known:
+                raise unknown("key", key, known)
+    settings = msgspec.convert(document, Settings)
+    pins = settings.pins.wired()
+    for name, pin in msgspec.structs.asdict(settings.pins).items():
+        if pin is True:
+            raise Refusal(f"pins.{name} must be a GPIO number, or false")
+        if name in pins and list(pins.values()).count(pin) > 1:
+            raise Refusal(f"GPIO {pin} is given twice in [pins]")
+    if settings.listen:
+        read_address(settings.listen)
+    return msgspec.structs.replace(settings, table=str(folder / settings.table) if settings.table else "")

@@ -1,0 +1,33 @@
+"""One picture from the table's camera, whether or not the service is using it."""
+
+import time
+from pathlib import Path
+
+from companion import links
+from companion.rules.refusal import Refusal
+from hardware.camera import Camera
+from vision.pictures import decode
+from vision.pixels import Picture
+
+_PATIENCE = 8.0  # seconds
+_FRAMES = 12  # a camera needs some to find its exposure and focus
+
+
+def snapshot(source: str, folder: Path) -> Picture:
+    if (served := links.ask(folder, "/api/camera.jpg?raw")) and (picture := decode(served)) is not None:
+        return picture
+    if source == "none":
+        raise Refusal("the camera is set to none")
+    failures: list[str] = []
+    camera, frames = Camera(source, lambda working, text: None if working else failures.append(text)), []
+    camera.start()
+    deadline = time.monotonic() + _PATIENCE
+    try:
+        while len(frames) < _FRAMES and not failures and time.monotonic() < deadline:
+            frames += filter(None, [camera.frame(0.2)])
+    finally:
+        camera.stop()
+        camera.join(3)
+    if not frames:
+        raise Refusal(failures[0] if failures else "the camera sends no frames")
+    return frames[-1].picture

@@ -1,0 +1,83 @@
+"""Keys and taps to commands, and what is half typed or open meanwhile."""
+
+import pygame
+
+from display.view import Action, View
+
+# What the screen hands on besides command lines: the two buttons, which the table treats specially.
+PRESS, BACK = "@press", "@back"
+# What it handles itself.
+MENU, PAD, CLOSE, KEY = "@menu ", "@pad", "@close", "@key "
+
+_DIGITS = {getattr(pygame, f"K_{prefix}{n}"): str(n) for n in range(10) for prefix in ("", "KP")}
+_ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
+_KEYS = {
+    **dict.fromkeys((*_ENTER, pygame.K_SPACE, pygame.K_PAGEDOWN), PRESS),
+    **dict.fromkeys((pygame.K_BACKSPACE, pygame.K_u, pygame.K_KP_MINUS, pygame.K_PAGEUP), BACK),
+    **dict.fromkeys((pygame.K_r, pygame.K_KP_PLUS), "redo"),
+    **dict.fromkeys((pygame.K_c, pygame.K_KP_PERIOD), "proceed"),
+    **dict.fromkeys((pygame.K_q, pygame.K_KP_DIVIDE), "show phone"),
+    **dict.fromkeys((pygame.K_a, pygame.K_KP_MULTIPLY), "show camera"),
+    pygame.K_ESCAPE: CLOSE,
+}
+
+
+class Controls:
+    def __init__(self) -> None:
+        self.typed = ""  # on the number pad
+        self.pad_open = False
+        self.line: str | None = None  # a command being typed
+        self.menu: str | None = None  # a combatant's name, or "" for the fight's own
+        self._urged = False
+
+    def follow(self, view: View) -> None:
+        """The pad opens by itself when a fallen die needs its face, and closes once it has one."""
+        urgent = bool(view.pad and view.pad.urgent)
+        if urgent != self._urged or not view.pad:
+            self.pad_open, self.typed, self._urged = urgent, "", urgent
+
+    def menu_of(self, view: View) -> list[Action] | None:
+        if self.menu == "":
+            return [Action("Phone's QR code", "show phone"), Action("Aim the camera", "show camera"), *view.actions]
+        return next((row.actions for row in view.rows if row.name == self.menu), None)
+
+    def key(self, key: int, character: str, view: View) -> str | None:
+        if self.line is not None:
+            return self._type(key, character)
+        if key in _DIGITS and view.question:
+            choices, number = view.question.choices, int(_DIGITS[key])
+            return choices[number - 1].command if number <= len(choices) else None
+        if key in _DIGITS:
+            return self.choose(KEY + _DIGITS[key], view)
+        if self.typed and key in (*_ENTER, pygame.K_BACKSPACE, pygame.K_KP_MINUS):
+            return self.choose(KEY + ("↵" if key in _ENTER else "⌫"), view)
+        if character in (":", "/") and key != pygame.K_KP_DIVIDE:
+            self.line = ""
+        return self.choose(_KEYS[key], view) if key in _KEYS else None
+
+    def choose(self, target: str, view: View) -> str | None:
+        """What a tap or a key comes to, if it is for the table to carry out."""
+        if target.startswith(KEY):
+            return self._dial(target[-1], view)
+        name, was_open = target.removeprefix(MENU), self.pad_open
+        self.menu = name if target.startswith(MENU) and name != self.menu else None
+        self.pad_open, self.typed = target == PAD and not was_open, ""
+        if target == CLOSE:
+            return "show table" if view.live or view.link else None
+        return None if target == PAD or target.startswith(MENU) else target
+
+    def _dial(self, key: str, view: View) -> str | None:
+        if not view.pad:
+            return None
+        typed = self.typed
+        self.pad_open, self.menu = key != "↵", None
+        self.typed = "" if key == "↵" else typed[:-1] if key == "⌫" else (typed + key)[:3]
+        return view.pad.before + typed + view.pad.after if key == "↵" and typed else None
+
+    def _type(self, key: int, character: str) -> str | None:
+        line = self.line or ""
+        if key in (*_ENTER, pygame.K_ESCAPE):
+            self.line = None
+            return line if key in _ENTER and line.strip() else None
+        self.line = line[:-1] if key == pygame.K_BACKSPACE else (line + character * character.isprintable())[:300]
+        return None

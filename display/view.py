@@ -1,0 +1,88 @@
+"""Everything that can be shown, in terms that no initiative system owns."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+SIGNS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
+
+
+class Action(Struct):
+    label: str
+    command: str
+
+
+class Held(Struct):
+    face: str  # a card or a d12 face
+    spent: bool
+
+
+class Row(Struct):
+    name: str
+    state: Literal["acting", "next", "owed", "waiting", "out"]
+    cards: list[Held] = []
+    detail: str = ""
+    badges: list[str] = []
+    actions: list[Action] = []
+
+
+class Step(Struct):
+    label: str
+    names: list[str]
+    state: Literal["past", "now", "ahead"]
+
+
+class Health(Struct):
+    name: str
+    state: Literal["ok", "off", "trouble"]
+    text: str = ""
+
+
+class Question(Struct):
+    text: str
+    choices: list[Action]  # the likeliest first; the last says that it is no card
+    picture: bytes  # JPEG
+
+
+class Pad(Struct):
+    """What a typed number would mean."""
+
+    label: str
+    before: str  # the command is `before`, the number, then `after`
+    after: str = ""
+    urgent: bool = False
+
+
+class View(Struct):
+    title: str
+    round: int
+    lead: str  # "Acting now", "Deal to"
+    names: list[str]  # each with "twice" where it applies
+    then: str = ""  # who is next, and on what condition
+    prompt: str = ""
+    notice: str = ""
+    alarm: bool = False  # the notice is of trouble
+    face: str | None = None
+    token: str | None = None
+    caption: str = ""
+    note: str = ""
+    rows: list[Row] = []
+    timeline: list[Step] = []
+    devices: list[Health] = []
+    actions: list[Action] = []  # for the fight as a whole
+    question: Question | None = None
+    pad: Pad | None = None
+    link: str = ""  # to show as a QR code
+    live: bytes = b""  # the camera's view, as a JPEG
+
+
+def face_text(face: str) -> str:
+    return face[:-1] + SIGNS[face[-1]] if face[-1] in SIGNS else "Joker" if face == "JOKER" else face
+
+
+def is_red(face: str) -> bool:
+    return face[-1] in "HD"
+
+
+def listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -1,0 +1,51 @@
+"""Spoken calls, through espeak-ng."""
+
+import shutil
+import subprocess
+from contextlib import suppress
+
+from display.view import View, listed
+
+PROGRAM = "espeak-ng"
+_SIGNS = str.maketrans({"♠": " of spades", "♥": " of hearts", "♦": " of diamonds", "♣": " of clubs", "(": "", ")": ""})
+
+
+def installed() -> bool:
+    return shutil.which(PROGRAM) is not None
+
+
+class Voice:
+    def __init__(self) -> None:
+        self._speaker: subprocess.Popen[bytes] | None = None
+        self._last: tuple[object, ...] = ()
+        self._round = 0
+
+    def follow(self, view: View) -> None:
+        """Say what has changed. A newer call cuts an older one short, so the voice never lags."""
+        turn = (view.round, view.lead, view.names, view.face, view.token, view.timeline, [row.cards for row in view.rows], view.note)
+        alarm = view.notice if view.alarm else ""
+        now = (turn, alarm, view.question and view.question.text)
+        before, self._last = self._last or (None, "", None), now
+        if view.question and now[2] != before[2]:
+            self.say(f"{view.question.text} {view.question.choices[0].label}?")
+        elif turn != before[0]:
+            call = listed(view.names) if view.lead.startswith("Acting") else f"{view.lead} {listed(view.names)}"
+            self.say(f"Round {view.round}. " * (view.round != self._round and not view.lead.startswith("Round")) + call)
+            self._round = view.round
+        elif alarm and alarm != before[1]:
+            self.say(alarm)
+
+    def say(self, text: str) -> None:
+        self.hush()
+        with suppress(OSError):
+            # By standard input, so that a name can never be taken for an option; and [[ would start phonemes.
+            self._speaker = subprocess.Popen([PROGRAM, "--stdin"], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+            assert self._speaker.stdin
+            with self._speaker.stdin as words:
+                words.write(text.translate(_SIGNS).replace("[", " ")[:600].encode())
+
+    def hush(self) -> None:
+        if self._speaker:
+            self._speaker.kill()
+            self._speaker.wait()
+            self._speaker = None

@@ -1,0 +1,152 @@
+"""A USB camera, the ribbon camera or a video file, as one source of the newest frame."""
+
+import os
+import queue
+import threading
+import time
+from collections.abc import Callable, Generator
+from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from hardware import ribbon
+from hardware.worker import Report, Unavailable, Worker
+
+Picture = NDArray[Any]
+Shots = Generator[Callable[[], Picture | None], None, None]  # each decodes its frame only if it is called
+BY_ID = Path("/dev/v4l/by-id")
+NONE_FOUND = "no camera found"
+_INTERVAL = 0.08  # the least time between frames that are looked at: about ten a second
+
+# Read by OpenCV when a capture is opened. A stalled camera otherwise blocks for ten seconds.
+os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "2")
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+
+
+class Frame(NamedTuple):
+    picture: Picture
+    time: float
+    first: bool  # since the camera was connected
+
+
+def is_device(source: str) -> bool:
+    return source.isdigit() or source.startswith("/dev/") or Path(source).is_char_device()
+
+
+def check(source: str) -> None:
+    """Refuse a video that cannot be played. A camera that is missing may yet be plugged in."""
+    if source not in ("auto", "pi") and not is_device(source):
+        with closing(_video(source, threading.Event())) as shots:
+            next(shots)
+
+
+def _opened(source: str | int, backend: int) -> cv2.VideoCapture:
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # type: ignore[attr-defined]
+    return cv2.VideoCapture(source, backend)
+
+
+def _retrieve(capture: cv2.VideoCapture) -> Picture | None:
+    found, picture = capture.retrieve()
+    return picture if found else None
+
+
+def _decode(jpeg: bytes) -> Picture | None:
+    return cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+
+
+def _usb(source: str) -> Shots:
+    capture = _opened(int(source) if source.isdigit() else source, cv2.CAP_V4L2)
+    try:
+        if not capture.isOpened():
+            path = Path(f"/dev/video{source}" if source.isdigit() else source)
+            if not path.exists():
+                raise Unavailable(f"{path} is not plugged in")
+            raise Unavailable(f"{path} is busy, or no camera" if os.access(path, os.R_OK) else f"no permission for {path}: add this user to the video group")
+        # The format goes first: uncompressed, USB 2 carries only a few large frames a second.
+        capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+        capture.set(cv2.CAP_PROP_FRAME_WIDTH, 1920)
+        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 1080)
+        while capture.grab():  # all the time, or the driver's four buffers would go stale
+            yield partial(_retrieve, capture)
+        raise Unavailable("the camera was unplugged, or has stalled")
+    finally:
+        capture.release()
+
+
+def _video(source: str, stop: threading.Event) -> Shots:
+    if not Path(source).is_file():
+        raise Unavailable(f"{source}: no such video or camera; give auto, none, pi, a device or a video file")
+    capture, last = _opened(str(Path(source).resolve()), cv2.CAP_FFMPEG), None
+    try:
+        rate, due = capture.get(cv2.CAP_PROP_FPS), time.monotonic()
+        while capture.grab() and (picture := _retrieve(capture)) is not None:
+            last = picture
+            yield last.view
+            due += 1 / (rate if 0 < rate < 1000 else 10)
+            stop.wait(due - time.monotonic())
+    finally:
+        capture.release()
+    if last is None:
+        raise Unavailable(f"{source}: not a video that can be played")
+    while True:
+        yield last.view
+        stop.wait(0.1)
+
+
+class Camera(Worker):
+    retry = 0.3
+
+    def __init__(self, source: str, report: Report) -> None:
+        super().__init__("camera", report)
+        self._source = source
+        self._wanted = threading.Event()
+        self._frames: queue.Queue[Frame] = queue.Queue(1)
+
+    def frame(self, seconds: float) -> Frame | None:
+        """The next frame to arrive. Frames that arrive while nobody waits are not decoded."""
+        self._wanted.set()
+        with suppress(queue.Empty):
+            return self._frames.get(timeout=seconds)
+        return None
+
+    def work(self) -> None:
+        if not self._wanted.wait(0.2):  # a video must not start to play before anyone watches
+            return
+        name, shots = self._choose()
+        first, last, decoded = True, -1e9, time.monotonic()
+        with closing(shots):
+            for shot in shots:
+                now = time.monotonic()
+                if self._stop.is_set():
+                    return
+                if not self._wanted.is_set() or self._frames.full() or now - last < _INTERVAL:
+                    continue
+                if (picture := shot()) is not None:
+                    self._wanted.clear()
+                    self._frames.put(Frame(picture, now, first))
+                    self.report(True, f"{name}, {picture.shape[1]}×{picture.shape[0]}")
+                    first, last, decoded = False, now, now
+                elif now - decoded > ribbon.SILENCE:
+                    raise Unavailable("the camera sends only broken frames")
+
+    def _choose(self) -> tuple[str, Shots]:
+        source = self._source
+        if source == "auto" and (plugged := sorted(BY_ID.glob("*-video-index0"))):
+            source = str(plugged[0])
+        if source in ("auto", "pi"):
+            cameras = ribbon.listing(self._stop)
+            if source == "auto" and not cameras:
+                self.retry = 3.0
+                raise Unavailable(NONE_FOUND)
+            return "ribbon camera", self._ribbon(cameras)
+        return Path(source).name, _usb(source) if is_device(source) else _video(source, self._stop)
+
+    def _ribbon(self, cameras: str) -> Shots:
+        with closing(ribbon.jpegs(cameras, self._stop)) as jpegs:
+            for jpeg in jpegs:
+                yield partial(_decode, jpeg)

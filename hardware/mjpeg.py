@@ -1,0 +1,27 @@
+"""Cuts a stream of JPEGs into pictures, without decoding any."""
+
+LARGEST_FRAME = 8_000_000
+_START, _END = b"\xff\xd8\xff", b"\xff\xd9"
+
+
+class Splitter:
+    """Inside a JPEG's coded data an FF is always followed by 00 or a restart marker, so the two marks suffice."""
+
+    def __init__(self) -> None:
+        self._buffer = bytearray()
+
+    def __len__(self) -> int:
+        return len(self._buffer)
+
+    def feed(self, data: bytes) -> bytes | None:
+        """The newest picture that `data` completes. Older ones, and halves, are dropped."""
+        fresh = max(0, len(self._buffer) - 1)
+        self._buffer += data
+        frame = None
+        if (end := self._buffer.rfind(_END, fresh)) >= 0:
+            if (start := self._buffer.rfind(_START, 0, end)) >= 0:
+                frame = bytes(self._buffer[start : self._buffer.find(_END, start) + 2])
+            del self._buffer[: end + 2]
+        if len(self._buffer) > LARGEST_FRAME:
+            self._buffer.clear()
+        return frame

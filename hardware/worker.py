@@ -1,0 +1,51 @@
+"""A device's thread: it connects, works until something fails, says so, and tries again."""
+
+import threading
+from collections.abc import Callable
+
+Report = Callable[[bool, str], None]  # whether the device works, and a few words on it
+
+
+class Unavailable(Exception):
+    """The device cannot be used just now. The text says why, for the GM."""
+
+
+class Worker:
+    retry = 1.0  # seconds
+
+    def __init__(self, name: str, report: Report) -> None:
+        self._report = report
+        self._reported: tuple[bool, str] | None = None
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._run, name=name, daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stop.set()
+
+    def join(self, seconds: float) -> bool:
+        """Whether the thread has ended."""
+        if self._thread.is_alive():
+            self._thread.join(seconds)
+        return not self._thread.is_alive()
+
+    def report(self, working: bool, text: str) -> None:
+        if (working, text) != self._reported:
+            self._reported = working, text
+            self._report(working, text)
+
+    def work(self) -> None:
+        """Return when stopped; raise Unavailable when the device fails."""
+        raise NotImplementedError
+
+    def _run(self) -> None:
+        while not self._stop.is_set():
+            try:
+                self.work()
+            except Unavailable as why:
+                self.report(False, str(why))
+            except Exception as error:  # whatever a driver throws, the thread must live to try again
+                self.report(False, f"{type(error).__name__}: {error}")
+            self._stop.wait(self.retry)

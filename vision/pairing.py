@@ -1,0 +1,164 @@
+"""Decides which corners belong to one physical card, and lets them vote on its name."""
+
+import cmath
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.corners import Corner, certainty
+from vision.pixels import JOKER, NOTHING, RANK_CLASSES, RANKS, STRANGE, SUITS, Array
+
+_JOKER, _NOTHING, _STRANGE = (RANK_CLASSES.index(name) for name in (JOKER, NOTHING, STRANGE))
+NAMES = (*(rank + suit for rank in RANKS for suit in SUITS), JOKER)
+SURE = 0.9
+_SURE_JOKER = 0.93
+_WORTH_ASKING = 0.75  # the least chance of being a card for which the table is troubled with a question
+
+
+@dataclass(slots=True)
+class Sighting:
+    """One physical card."""
+
+    card: str
+    sure: bool
+    rank_sure: bool
+    guesses: tuple[str, ...]  # likeliest first
+    corners: list[Corner]
+
+    @property
+    def size(self) -> float:
+        """About the height of the rank, in pixels."""
+        return abs(self.corners[0].step)
+
+    @property
+    def at(self) -> complex:
+        """A point on the card: its middle if opposite corners show, else an index."""
+        return sum(corner.at for corner in self.corners) / len(self.corners)
+
+    @property
+    def middle(self) -> complex:
+        """The card's middle, estimated if only one corner shows."""
+        return self.at if len(self.corners) > 1 else self.at + self.corners[0].step * (2.6 - 2j)
+
+
+def misfit(a: Corner, b: Corner) -> float:
+    """How unlike two corners of one card these lie: under 1 is as seen from above, under 2.5 from some slant."""
+    ratio = b.step / a.step
+    # Along is down the card, in steps; across is to the card's right.
+    opposite = ratio.real < 0
+    step = (a.step - b.step) / 2 if opposite else (a.step + b.step) / 2
+    offset = (b.at - a.at) / step
+    along, across = offset.real, -offset.imag
+    turn = abs(cmath.phase(-ratio if opposite else ratio)) / 0.24
+    size = abs(math.log(abs(ratio))) / (0.3 if a.joker else 0.17)
+    if not opposite:  # the two top corners of a four-corner card
+        place = max(abs(along) / (0.16 * abs(across) + 0.15), _outside(abs(across), 2.2, 7.5) if not a.joker else _outside(abs(across), 2, 6))
+    else:
+        near = 1.8 if a.joker else 2.7
+        diagonal = max(_outside(along, near, 9.5), abs(math.atan2(abs(across), along) - 0.68) / 0.2)
+        below = max(_outside(along, near, 9.5), abs(across) / (0.16 * abs(along) + 0.15), 1.01)
+        place = min(diagonal if across > 0 else max(diagonal, 1.01), below)
+    return max(turn, size, place)
+
+
+def _outside(value: float, low: float, high: float) -> float:
+    return 9 if value <= 0 else 1 + 3 * max(math.log(low / value), math.log(value / high))
+
+
+def gather(corners: list[Corner]) -> list[Sighting]:
+    """One sighting for each physical card."""
+    if not corners:
+        return []
+    ranks, suits = np.array([c.ranks for c in corners]), np.array([c.suits for c in corners])
+    chances = _chances(ranks, suits)
+    clear = (certainty(ranks, suits) > 0.97).tolist()
+    shares = chances / chances.sum(1, keepdims=True)
+    agreement = shares @ shares.T
+    # Corners that could bear one name may lie loosely; those that disagree must fit exactly.
+    names = chances.argmax(1)
+    rank_of = np.where(names == len(NAMES) - 1, -1, names // 4)
+    doubt = ~np.array(clear)
+    related = (agreement > 0.02) | doubt[:, None] | doubt[None, :]
+    links = []
+    for i, j in np.argwhere(np.triu(related, 1)).tolist():
+        fit = misfit(corners[i], corners[j])
+        same = names[i] == names[j]
+        if fit < (3.2 if same else 1.8 if agreement[i, j] > 0.02 else 1.0 if rank_of[i] != -1 != rank_of[j] else 0):
+            links.append((not same, fit, i, j))
+    groups = _join(len(corners), links, corners)
+    groups = _join_orphans(groups, corners, clear)
+    sightings = [_vote([corners[i] for i in group], chances[group], ranks[group]) for group in groups]
+    return _doubt_twins([s for s in sightings if s is not None])
+
+
+def _chances(ranks: Array, suits: Array) -> Array:
+    """Rows of a chance for each of NAMES. A strange letter is most often a French jack or a Dutch queen or king."""
+    known = ranks[:, :_JOKER].copy()
+    known[:, [10, 11, 12, 0]] += ranks[:, _STRANGE, None] * np.array([0.4, 0.25, 0.2, 0.15], np.float32)
+    return np.hstack([(known[:, :, None] * suits[:, None, :]).reshape(len(ranks), -1), ranks[:, _JOKER, None]]) + 1e-7
+
+
+def _join(count: int, links: list[tuple[bool, float, int, int]], corners: list[Corner]) -> list[list[int]]:
+    group_of = {i: [i] for i in range(count)}
+    for differ, _, i, j in sorted(links):
+        first, second = group_of[i], group_of[j]
+        if first is second or len(first) + len(second) > 4:
+            continue
+        if len(first) + len(second) > 2:
+            limit = 1.3 if differ else 2.2 if corners[i].joker else 4.5
+            if any(misfit(corners[a], corners[b]) > limit for a in first for b in second):
+                continue
+        first += second
+        group_of |= dict.fromkeys(second, first)
+    return [group for i, group in group_of.items() if group[0] == i]
+
+
+def _join_orphans(groups: list[list[int]], corners: list[Corner], clear: list[bool]) -> list[list[int]]:
+    """Join two lone corners that clearly disagree, where the cards around show that they span exactly one card."""
+    spans = [
+        (corners[g[1]].at - corners[g[0]].at) / (corners[g[0]].step - corners[g[1]].step) * 2
+        for g in groups
+        if len(g) == 2 and (corners[g[0]].step / corners[g[1]].step).real < 0
+    ]
+    lone = [g for g in groups if len(g) == 1 and clear[g[0]]]
+    if len(spans) < 2 or len(spans) < len(lone):
+        return groups
+    usual = complex(np.median([s.real for s in spans]), np.median([s.imag for s in spans]))
+    for number, first in enumerate(lone):
+        for second in lone[number + 1 :]:
+            if len(first) == len(second) == 1:
+                a, b = corners[first[0]], corners[second[0]]
+                if misfit(a, b) < 1.01 and abs((b.at - a.at) / (a.step - b.step) * 2 / usual - 1) < 0.05:
+                    first.append(second.pop())
+    return [group for group in groups if group]
+
+
+def _vote(corners: list[Corner], chances: Array, ranks: Array) -> Sighting | None:
+    # A corner can be wrong however sure it is, so none may veto a name outright.
+    real = 1 - ranks[:, _NOTHING]
+    votes = (chances + ranks[:, _NOTHING, None] / len(NAMES) + 2e-4 * (len(corners) > 1)).prod(0)
+    is_card = 1 - float((1 - real).prod()) ** (1 if len(corners) == 1 else 1.5)
+    votes *= is_card / votes.sum()
+    if is_card < _WORTH_ASKING:
+        return None
+    order = np.argsort(-votes)[:3].tolist()
+    best = order[0]
+    known = float(ranks[:, _STRANGE].mean()) < 0.25
+    if NAMES[best] == JOKER:
+        sure = rank_sure = bool(votes[best] > _SURE_JOKER)
+    else:
+        sure = known and bool(votes[best] > SURE)
+        rank_sure = sure or (known and bool(votes[best // 4 * 4 :][:4].sum() > 0.98))
+    guesses = tuple(NAMES[i] for i in order if i == best or votes[i] > 0.004)
+    return Sighting(NAMES[best], sure, rank_sure, guesses, corners)
+
+
+def _doubt_twins(sightings: list[Sighting]) -> list[Sighting]:
+    """A second card of one name is more often a misreading than a second deck, unless both are plain to see."""
+    seen: set[str] = set()
+    for sighting in sorted(sightings, key=lambda s: (not s.sure, -len(s.corners), -s.corners[0].score)):
+        if sighting.card in seen and sighting.card != JOKER and len(sighting.corners) == 1:
+            sighting.sure = sighting.rank_sure = False
+        seen.add(sighting.card)
+    return sightings

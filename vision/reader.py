@@ -1,0 +1,25 @@
+"""A picture to the cards in it."""
+
+from pathlib import Path
+
+from vision.corners import Corner, CornerFinder
+from vision.detect import Pyramid
+from vision.lessons import Lessons
+from vision.net import MODELS
+from vision.pairing import Sighting, gather
+from vision.pixels import Picture
+
+
+class Reader:
+    def __init__(self, learned: Path | None = None, models: Path = MODELS) -> None:
+        """`learned` is the folder of cards that have been taught."""
+        self._finder = CornerFinder(models)
+        self.lessons = Lessons(learned, self._finder)
+
+    def corners(self, picture: Picture, finest: int = 0) -> list[Corner]:
+        pyramid = Pyramid(picture)
+        return self.lessons.apply(pyramid, self._finder.find(pyramid, finest))
+
+    def read(self, picture: Picture) -> list[Sighting]:
+        """One sighting for each physical card."""
+        return gather(self.corners(picture))

@@ -1,0 +1,146 @@
+"""A simulated table under a camera, as untidy as a real one. Each action yields its frames, ten a second."""
+
+import cmath
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision import markers
+from vision.drawing import face, props
+from vision.drawing.paths import fit
+from vision.pixels import JOKER, Array, Picture
+
+FRAME_RATE = 10
+Frames = Iterator[Picture]
+
+
+@dataclass(eq=False)
+class Thing:
+    prop: props.Prop
+    at: complex
+    degrees: float
+    height: float
+    card: str = ""
+
+
+class SimulatedTable:
+    def __init__(self, seed: int = 0, size: tuple[int, int] = (1280, 720), card_height: int = 170, top: str = "felt") -> None:
+        self.rng, self.size, self.card_height = np.random.default_rng(seed), size, card_height
+        self.style = face.plain_style(self.rng)
+        self.things: list[Thing] = []
+        self.light: tuple[float, float, float] = (0.92, 0.95, 0.97)
+        self.dealer = complex(size[0] / 2, size[1] + card_height)  # where cards and arms come from
+        self._top = props.table_top(self.rng, size[1], size[0], top)
+        self._figure, self._arm = face.figure(self.rng), props.arm(self.rng)
+        self._grain = self.rng.normal(8, 2.5, (size[1] + 16, size[0] + 16, 3)).clip(0).astype(np.uint8)
+        self._shift = 0j
+        self._still: Picture | None = None
+
+    @property
+    def cards(self) -> list[Thing]:
+        return [thing for thing in self.things if thing.card]
+
+    def card(self, name: str, at: complex, degrees: float = 0) -> Thing:
+        """A card that is not on the table yet. Its name may have any letter of the style as its rank."""
+        rank, suit = (JOKER, "S") if name == JOKER else (name[:-1], name[-1])
+        art = None if rank in face.PIPS else self._figure
+        picture = face.paint(rank, suit, self.style, 2 * self.card_height, art).picture
+        picture = fit(picture, picture.shape[1] * 0.6, picture.shape[0] * 0.6)
+        return Thing((picture, face.outline(*picture.shape[:2])), at, degrees, self.card_height, name)
+
+    def put(self, thing: Thing) -> Thing:
+        """Lay it at once, with no hand and no motion."""
+        self.things.append(thing)
+        if self._still is not None:
+            self._draw(self._still, thing)
+        return thing
+
+    def take(self, *things: Thing) -> None:
+        self.things, self._still = [thing for thing in self.things if thing not in things], None
+
+    def put_marker(self, number: int, at: complex) -> Thing:
+        grey = np.pad(markers.pattern(number), 1, constant_values=255).repeat(10, 0).repeat(10, 1)
+        picture = cv2.cvtColor((grey * 0.85 + 25).astype(np.uint8), cv2.COLOR_GRAY2BGR)
+        return self.put(Thing((picture, np.full(grey.shape, 255, np.uint8)), at, self.rng.uniform(0, 360), self.card_height * 0.5))
+
+    def put_trinket(self, at: complex) -> Thing:
+        prop, share = (props.chip(self.rng), 0.42) if self.rng.random() < 0.5 else (props.die(self.rng), 0.22)
+        return self.put(Thing(prop, at, self.rng.uniform(0, 360), self.card_height * share))
+
+    def bump(self, by: complex) -> None:
+        """Knock the camera."""
+        self._shift, self._still = self._shift + by, None
+
+    def picture(self, moving: Thing | None = None, speed: complex = 0, hand: complex | None = None) -> Picture:
+        if self._still is None:
+            move = np.array([(1, 0, self._shift.real), (0, 1, self._shift.imag)])
+            self._still = cv2.warpAffine(self._top, move, self.size, borderMode=cv2.BORDER_REFLECT)
+            for thing in self.things:
+                self._draw(self._still, thing)
+        scene = self._still.copy()
+        if moving:
+            self._draw(scene, moving, speed)
+        if hand is not None:
+            towards = (hand - self.dealer) / max(1, abs(hand - self.dealer))
+            length = 5.0 * self.card_height
+            arm = Thing(self._arm, hand - towards * length * 0.42, np.degrees(cmath.phase(towards)) + 90, length)
+            props.lay(scene, arm.prop, self._placement(arm), 0.45, self.card_height / 14)
+        scene = cv2.transform(scene, np.hstack([np.diag(self.light), np.full((3, 1), -8)]))
+        x, y = self.rng.integers(16, size=2)
+        return cv2.add(scene, self._grain[y : y + self.size[1], x : x + self.size[0]])
+
+    def wait(self, seconds: float) -> Frames:
+        for _ in range(round(seconds * FRAME_RATE)):
+            yield self.picture()
+
+    def slide(self, thing: Thing, frames: int = 2, start: complex | None = None, by_hand: bool = False) -> Frames:
+        """Send a card to its place: pitched across the table, or carried there by a hand that then draws back."""
+        end, start = thing.at, self.dealer if start is None else start
+        grip = (self.dealer - end) / max(1, abs(self.dealer - end)) * self.card_height * 0.15
+        for frame in range(1, frames + 1):
+            left = (1 - frame / (frames + 1)) ** 2  # it slows as it goes
+            thing.at = end + (start - end) * left
+            yield self.picture(thing, (end - start) * left**0.5 / (frames + 1) * 0.3, thing.at + grip if by_hand else None)
+        thing.at = end
+        self.put(thing)
+        for share in (0, 0.4, 0.8) if by_hand else (None,):
+            yield self.picture(hand=None if share is None else end + grip + (self.dealer - end) * share)
+
+    def reach(self, to: complex, linger: float = 0) -> Frames:
+        """An arm goes out over the table and comes back."""
+        for share in (0.4, 0.8, *[1.0] * (1 + round(linger * FRAME_RATE)), 0.6, 0.2):
+            yield self.picture(hand=self.dealer + (to - self.dealer) * share + complex(*self.rng.normal(0, 1.5, 2)))
+
+    def move(self, thing: Thing, to: complex, degrees: float | None = None) -> Frames:
+        start = thing.at
+        for share in (0.5, 1):
+            yield self.picture(hand=self.dealer + (start - self.dealer) * share)
+        self.take(thing)
+        thing.at, thing.degrees = to, thing.degrees if degrees is None else degrees
+        yield from self.slide(thing, 1 if abs(to - start) < self.card_height else 3, start, by_hand=True)
+
+    def gather(self) -> Frames:
+        """Sweep the cards up, a handful at a time."""
+        while cards := self.cards:
+            top = cards[-1]
+            start, top.at = top.at, self.dealer
+            yield self.picture(hand=start)
+            self.take(*(card for card in cards if card is top or abs(card.at - start) < 1.5 * self.card_height))
+            top.at = (start + self.dealer) / 2
+            yield self.picture(top, (self.dealer - start) * 0.1, top.at)
+        yield self.picture()
+
+    def _placement(self, thing: Thing) -> Array:
+        at = thing.at + self._shift
+        return props.placement(thing.prop[1].shape, at.real, at.imag, thing.height, thing.degrees)
+
+    def _draw(self, scene: Picture, thing: Thing, speed: complex = 0) -> None:
+        prop, smear = thing.prop, min(round(abs(speed) * thing.prop[1].shape[0] / thing.height), 61)
+        if smear > 1:
+            way = speed / abs(speed) * cmath.exp(-1j * np.radians(thing.degrees)) * smear / 2
+            streak, middle = np.zeros((smear | 1,) * 2, np.float32), complex(smear // 2, smear // 2)
+            cv2.line(streak, *((round(end.real), round(end.imag)) for end in (middle - way, middle + way)), (1,))  # type: ignore[call-overload]
+            prop = cv2.filter2D(prop[0], -1, streak / streak.sum()), prop[1]
+        props.lay(scene, prop, self._placement(thing))

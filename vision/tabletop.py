@@ -1,0 +1,65 @@
+"""Remembers what the bare table looks like, to tell a card that was taken away from one that is covered."""
+
+import cv2
+import numpy as np
+
+from vision.live import CELL, Glimpse
+from vision.pixels import Array
+
+_SETTLED = 2.5  # seconds for which a spot must be still before it is taken for table
+_EVERY = 0.5
+
+
+class Tabletop:
+    def __init__(self, glimpse: Glimpse, cards: list[tuple[complex, float]]) -> None:
+        """`cards` are the middles and reaches of those already lying there, under which the table must be guessed."""
+        self._now = self._smooth(glimpse)
+        self._bare = self._now.copy()
+        under = self._near(cards)
+        self._bare[under] = np.median(self._now[~under] if not under.all() else self._now.reshape(-1, 3), 0)
+        self._changed_at = np.full(self._now.shape[:2], -1e9)
+        self._gain: Array = np.ones(3, np.float32)
+        self._learned_at = self._moved_at = glimpse.time
+
+    def see(self, glimpse: Glimpse, cards: list[tuple[complex, float]]) -> None:
+        now = glimpse.time
+        if glimpse.changed is not None:
+            self._changed_at[glimpse.changed > 0] = self._moved_at = now
+            self._now = self._smooth(glimpse)
+            self._gain = np.median((self._now[::5, ::5] / self._bare[::5, ::5]).reshape(-1, 3), 0)
+        # Shortly after the last change everything has been learned, and a still table costs nothing.
+        if now - self._learned_at >= _EVERY and self._learned_at <= self._moved_at + _SETTLED:
+            self._learned_at = now
+            if glimpse.sightings or now - self._moved_at > _SETTLED:  # so this is new light, not a sleeve over the lens
+                self._bare *= self._gain
+                self._gain = np.ones(3, np.float32)
+            free = (now - self._changed_at > _SETTLED) & ~self._near(cards)
+            self._bare[free] = self._now[free] / self._gain
+
+    def is_bare(self, points: list[complex]) -> bool:
+        gain = self._gain
+        if gain.max() > 1.25 * gain.min() or not 0.5 < gain[1] < 2:
+            return False
+        for cell in map(self._cell, points):
+            ratio = self._now[cell] / (self._bare[cell] * gain)
+            if ratio.max() > 1.3 or ratio.min() < 0.72 or ratio.max() > 1.17 * ratio.min():
+                return False
+        return True
+
+    def disturbed_at(self, points: list[complex]) -> float:
+        """When anything last moved at these points."""
+        return max(float(self._changed_at[self._cell(point)]) for point in points)
+
+    def _smooth(self, glimpse: Glimpse) -> Array:
+        # The offset keeps ratios tame where the table is nearly black.
+        return cv2.blur(glimpse.thumbnail, (3, 3)).astype(np.float32) + 12
+
+    def _cell(self, at: complex) -> tuple[int, int]:
+        rows, columns = self._now.shape[:2]
+        return min(max(int(at.imag // CELL), 0), rows - 1), min(max(int(at.real // CELL), 0), columns - 1)
+
+    def _near(self, cards: list[tuple[complex, float]]) -> Array:
+        mask = np.zeros(self._now.shape[:2], np.uint8)
+        for at, reach in cards:
+            cv2.circle(mask, self._cell(at)[::-1], round(reach / CELL) + 2, (1,), -1)
+        return mask > 0
