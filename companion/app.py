@@ -127,7 +127,9 @@ class App:
         accepted = self.do(line)
         if not accepted:
             error = self.game.error or ""
-            self.say(error if discreet(self.game.fight, error) and "unknown combatant" not in error else "That was refused")
+            self.say(
+                error if discreet(self.game.fight, error) and "unknown combatant" not in error else "That was refused"
+            )
         return accepted
 
     def press(self) -> None:
@@ -177,7 +179,9 @@ class App:
         if dealer.watcher.waiting_for:
             view.actions.insert(0, Action("Ignore the old cards", "proceed"))
         view.question, view.prompt = dealer.question, dealer.note or view.prompt
-        trouble = next((f"{health.name}: {health.text}" for health in view.devices[::-1] if health.state == "trouble"), "")
+        trouble = next(
+            (f"{health.name}: {health.text}" for health in view.devices[::-1] if health.state == "trouble"), ""
+        )
         if self._notice:
             view.notice, view.alarm = self._notice, self._alarm
         elif self.warning or game.journal.trouble or (trouble and not view.notice and not dealer.note):
@@ -210,7 +214,9 @@ class App:
         glimpse, track = self.dealer.glimpse, self.dealer.asked_about
         if not (self.eyes and glimpse):
             raise Refusal("the camera is not giving a picture")
-        self.eyes.teach(card, around(glimpse.picture, track.sighting.middle, 1.2 * track.reach) if track else glimpse.picture)
+        self.eyes.teach(
+            card, around(glimpse.picture, track.sighting.middle, 1.2 * track.reach) if track else glimpse.picture
+        )
 
     def _real(self, line: str) -> bool:
         before = self.game.fight.round
@@ -224,7 +230,11 @@ class App:
         return accepted
 
     def _camera_card(self, line: str) -> bool:
-        if self._drew[0] == self.game.revision and self.clock() - self._drew[1] < _CARD_AFTER_PRESS and line.startswith("card"):
+        if (
+            self._drew[0] == self.game.revision
+            and self.clock() - self._drew[1] < _CARD_AFTER_PRESS
+            and line.startswith("card")
+        ):
             self.do("undo")
             if not self._real(line):
                 self.game.do("redo")

@@ -39,10 +39,16 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"turncrier {version('turncrier')}")
     programs = parser.add_subparsers(dest="program", metavar="PROGRAM")
     shared: dict[str, Callable[[argparse.ArgumentParser], object]] = {
-        "table": lambda p: p.add_argument("table", type=Path, metavar="TABLE", help="a .toml table file, or a .csv or .xlsx roster"),
+        "table": lambda p: p.add_argument(
+            "table", type=Path, metavar="TABLE", help="a .toml table file, or a .csv or .xlsx roster"
+        ),
         "system": lambda p: p.add_argument("--system", metavar="NAME", help=f"one of {', '.join(SYSTEMS)}"),
-        "seed": lambda p: p.add_argument("--seed", type=int, metavar="N", help="make Turncrier's own cards and dice repeatable"),
-        "state": lambda p: p.add_argument("--state-dir", type=Path, metavar="DIR", help="where the fight, the token and learned cards are kept"),
+        "seed": lambda p: p.add_argument(
+            "--seed", type=int, metavar="N", help="make Turncrier's own cards and dice repeatable"
+        ),
+        "state": lambda p: p.add_argument(
+            "--state-dir", type=Path, metavar="DIR", help="where the fight, the token and learned cards are kept"
+        ),
         "json": lambda p: p.add_argument("--json", action="store_true", help="print JSON for a script"),
         "headless": lambda p: p.add_argument("--headless", action="store_true", help="use no screen"),
         "size": lambda p: p.add_argument("--size", type=_size, metavar="WxH", help="the window's size"),
@@ -70,7 +76,9 @@ def _parser() -> argparse.ArgumentParser:
     scan.add_argument("pictures", type=Path, nargs="+", metavar="PICTURE")
     scan.add_argument("--draw", type=Path, metavar="DIR", help="write each picture there, with the findings drawn on")
     learn = program("learn", "teach a joker or a foreign card by showing it once", "camera state settings")
-    learn.add_argument("card", nargs="?", metavar="CARD", help="what it is, such as JOKER or JS; left out, list what is learned")
+    learn.add_argument(
+        "card", nargs="?", metavar="CARD", help="what it is, such as JOKER or JS; left out, list what is learned"
+    )
     learn.add_argument("picture", type=Path, nargs="?", metavar="PICTURE", help="left out, the camera looks")
     learn.add_argument("--forget", action="store_true", help="delete what was learned of this card")
     seats = program("seats", "make a page of seat markers to print", "system state")
@@ -78,7 +86,9 @@ def _parser() -> argparse.ArgumentParser:
     seats.add_argument("-o", "--out", "--output", type=Path, default=Path("seats.pdf"), metavar="FILE.pdf")
     seats.add_argument("--paper", type=str.lower, choices=("a4", "letter"), default="a4")
     odds = program("odds", "show what a system does to a party, by playing many rounds", "table json seed chart")
-    odds.add_argument("--system", action="append", metavar="NAME[,KEY=VALUE...]", help="repeat it to set several side by side")
+    odds.add_argument(
+        "--system", action="append", metavar="NAME[,KEY=VALUE...]", help="repeat it to set several side by side"
+    )
     odds.add_argument("--rounds", type=_between(3, 10_000_000), default=20_000, metavar="N")
     compare = program("compare", "draw each Shadowrun variant's round for some scores", "json chart")
     compare.add_argument("scores", nargs="*", metavar="[NAME=]SCORE", help="left out: 6 15 25 41")
@@ -89,7 +99,9 @@ def _parser() -> argparse.ArgumentParser:
     log = program("log", "print a fight's log", "state")
     log.add_argument("--format", choices=("md", "csv"), default="md")
     log.add_argument("--fight", type=_between(1, 10**9), metavar="N", help="an earlier fight, by its number")
-    program("backup", "copy the fight, the saved rosters and the learned cards to a file", "state").add_argument("file", type=Path, metavar="FILE")
+    program("backup", "copy the fight, the saved rosters and the learned cards to a file", "state").add_argument(
+        "file", type=Path, metavar="FILE"
+    )
     program("restore", "bring a backup back", "state").add_argument("file", type=Path, metavar="FILE")
     return parser
 

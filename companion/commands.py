@@ -157,8 +157,16 @@ _COMMANDS = (
     Command("first NAME", "put them first in their tie", lambda f, w: rulings.put_first(f, w.who())),
     Command("mend OLD NEW [NAME]", "a card or roll in a hand was really another", _mend),
     Command("rescore TOTAL NAME", "mend a score", _rescore),
-    Command("give CARD NAME", "a card went to the wrong player", lambda f, w: rulings.hand_over(f, read_face(w.word()), w.who())),
-    Command("system SYSTEM [KEY=VALUE...]", "the system and its options, from the next deal", lambda f, w: roster.choose_system(f, w.word(), w.pairs())),
+    Command(
+        "give CARD NAME",
+        "a card went to the wrong player",
+        lambda f, w: rulings.hand_over(f, read_face(w.word()), w.who()),
+    ),
+    Command(
+        "system SYSTEM [KEY=VALUE...]",
+        "the system and its options, from the next deal",
+        lambda f, w: roster.choose_system(f, w.word(), w.pairs()),
+    ),
     Command("new [party]", "a new fight with everyone, or with the party alone", _new),
 )
 COMMANDS = {command.usage.split()[0]: command for command in _COMMANDS}

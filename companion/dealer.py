@@ -78,13 +78,18 @@ class Dealer:
             seats = self._nearest(track)
             if track.asking and track not in self._ruled:
                 choices = [Action(face_text(guess), f"answer {guess}") for guess in self._unseen(track.guesses)]
-                self._ask(track, "Is this another joker?" if track.card == JOKER and track.sure else "Which card is this?", choices, asked)
+                self._ask(
+                    track,
+                    "Is this another joker?" if track.card == JOKER and track.sure else "Which card is this?",
+                    choices,
+                    asked,
+                )
             elif len(seats) > 1:
                 choices = [Action(seat or "Action card", f"answer {card} {seat or '-'}") for seat in seats]
                 self._ask(track, f"Whose is the {face_text(card)}?", choices, asked)
             elif seats and not self._wants(seats[0]):
-                if track.gone:
-                    self.watcher.ignore(track)
+                if track.gone:  # it is new again wherever it is put down
+                    self.watcher.tracks.remove(track)
                 else:
                     strays.append(f"{seats[0]} has a card too many" if seats[0] else "The action card came early")
             else:
@@ -100,14 +105,20 @@ class Dealer:
         round = fight.round
         stage = "closing" if flow.last_action(fight) else "running" if round.begun else "between"
         decks, jokers = int(round.options.get("decks", 1)), int(round.options.get("jokers", 2))
-        self.watcher.told(Play((fight.number, round.number), stage, round.real, decks, jokers, flow.system_of(fight).suits_matter))  # type: ignore[arg-type]
+        self.watcher.told(
+            Play((fight.number, round.number), stage, round.real, decks, jokers, flow.system_of(fight).suits_matter)
+        )  # type: ignore[arg-type]
 
     def _unseen(self, guesses: list[str]) -> list[str]:
         real = self._game.fight.round.real
         return [guess for guess in guesses if guess not in real or guess == JOKER] or guesses
 
     def _name(self, track: Track) -> str:
-        return track.card if track.sure else self._unseen([g for g in track.guesses if g[:-1] == track.card[:-1]] or [track.card])[0]
+        return (
+            track.card
+            if track.sure
+            else self._unseen([g for g in track.guesses if g[:-1] == track.card[:-1]] or [track.card])[0]
+        )
 
     def _send(self, track: Track, card: str, name: str | None) -> bool:
         doubtful = not (track.sure or track.asking)
@@ -127,7 +138,11 @@ class Dealer:
         self._asked = track
         if track is not before or self.question is None or self.question.text != text:
             assert self.glimpse
-            picture = around(self.glimpse.picture, track.sighting.middle, track.reach) if track.picture is None else track.picture
+            picture = (
+                around(self.glimpse.picture, track.sighting.middle, track.reach)
+                if track.picture is None
+                else track.picture
+            )
             self.question = Question(text, [*choices, Action("No new card", "answer none")], jpeg(picture))
 
     def _find_seats(self) -> None:
@@ -139,7 +154,9 @@ class Dealer:
 
     def _owed(self) -> list[str]:
         fight = self._game.fight
-        return [fight.who(id).name for id in dict.fromkeys(fight.round.debts) if not fight.round.entries[id].sheet.automatic]
+        return [
+            fight.who(id).name for id in dict.fromkeys(fight.round.debts) if not fight.round.entries[id].sheet.automatic
+        ]
 
     def _nearest(self, track: Track) -> list[str]:
         """The seat that a card lies at, two if it lies between them, or none if deal order decides."""
@@ -170,7 +187,14 @@ class Dealer:
         self._seated = {t: seat for t, seat in self._seated.items() if t.round == (fight.number, fight.round.number)}
         for track, seat in list(self._seated.items()):
             seats = self._nearest(track)
-            if seat and track.frames >= 3 and track.card != JOKER and len(seats) == 1 and seats[0] != seat and seats[0] in self._owed():
+            if (
+                seat
+                and track.frames >= 3
+                and track.card != JOKER
+                and len(seats) == 1
+                and seats[0] != seat
+                and seats[0] in self._owed()
+            ):
                 self._seated[track] = seats[0]
                 self._do(f"give {track.card} {seats[0]}")
 

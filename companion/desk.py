@@ -15,7 +15,7 @@ from companion.rules.refusal import Refusal
 from companion.rules.savage_worlds import EDGES
 from companion.rules.secrecy import as_players_see_it
 from companion.rules.sheets import RANGES, read_options
-from companion.rules.state import Table
+from companion.rules.state import Sheet, Table
 from companion.tables import parse_table
 from display.broadcast import Broadcast
 from display.web import Order, Reply, failure
@@ -25,7 +25,11 @@ _PATIENCE = 5.0  # seconds
 _REMEMBERED_ORDERS = 200
 _ODDS_WORK = 6_000  # combatant-rounds that a phone waits for
 _SYSTEMS = {
-    name: {"title": system.title, "keys": system.keys, "options": {key: option._asdict() for key, option in system.options.items()}}
+    name: {
+        "title": system.title,
+        "keys": system.keys,
+        "options": {key: option._asdict() for key, option in system.options.items()},
+    }
     for name, system in registry.SYSTEMS.items()
 }
 
@@ -39,7 +43,9 @@ class Desk:
 
     def publish(self) -> None:
         game = self._app.game
-        players = present.state(as_players_see_it(game.fight), game.revision, None) | {"view": self._app.view("players")}
+        players = present.state(as_players_see_it(game.fight), game.revision, None) | {
+            "view": self._app.view("players")
+        }
         self.broadcast.publish({"gm": msgspec.json.encode(self._gm_state()), "players": msgspec.json.encode(players)})
 
     def is_gm(self, token: str) -> bool:
@@ -67,13 +73,17 @@ class Desk:
         except Refusal as refusal:
             return failure(400, str(refusal))
         table = table if own_system else Table(table.system, game.fight.options, table.sheets)
-        return self._on_main_loop(lambda: self._state(200 if game.attempt(lambda: game.take_roster(label, table, join)) else 409))
+        return self._on_main_loop(
+            lambda: self._state(200 if game.attempt(lambda: game.take_roster(label, table, join)) else 409)
+        )
 
     def camera(self, raw: bool) -> Reply:
         eyes, glimpse = self._app.eyes, self._app.dealer.glimpse
         if not (eyes and glimpse):
             return failure(503, "the camera is not giving a picture")
-        return Reply(200, jpeg(glimpse.picture, 95) if raw else eyes.live_view()[0] or jpeg(glimpse.picture, 60), "image/jpeg")
+        return Reply(
+            200, jpeg(glimpse.picture, 95) if raw else eyes.live_view()[0] or jpeg(glimpse.picture, 60), "image/jpeg"
+        )
 
     def advice(self) -> Reply:
         eyes, glimpse = self._app.eyes, self._app.dealer.glimpse
@@ -83,7 +93,12 @@ class Desk:
     def log(self, format: str) -> Reply:
         try:
             if format == "json":
-                return Reply(200, msgspec.json.encode([line._asdict() for line in log.read_log(self._app.game.journal.path, most=300)]))
+                return Reply(
+                    200,
+                    msgspec.json.encode(
+                        [line._asdict() for line in log.read_log(self._app.game.journal.path, most=300)]
+                    ),
+                )
             if format not in log.FORMATS:
                 return failure(404, "the log comes as md, csv or json")
             text = log.FORMATS[format](log.read_log(self._app.game.journal.path))
@@ -91,16 +106,20 @@ class Desk:
             return failure(503, str(refusal))
         return Reply(200, text.encode(), "text/csv" if format == "csv" else "text/markdown")
 
-    def odds(self, system: str) -> Reply:
+    def odds(self, system: str, given: dict[str, str]) -> Reply:
         fight = self._app.game.fight
         sheets = tuple(combatant.sheet for combatant in fight.roster if combatant.standing)
-        if system not in registry.SYSTEMS or not sheets:
-            return failure(404, "there is no such system, or nobody in the fight")
-        options = fight.options if system == fight.system else read_options(registry.named(system), {})
-        if not self._simulating.acquire(blocking=False):
+        try:
+            chosen = registry.named(system)
+            table = Table(chosen.name, read_options(chosen, given), sheets)
+        except Refusal as refusal:
+            return failure(400, str(refusal))
+        if not sheets:
+            return failure(409, "nobody is in the fight")
+        if not self._simulating.acquire(timeout=_PATIENCE):
             return failure(503, "other odds are being worked out")
         try:
-            return Reply(200, msgspec.json.encode(odds.simulate(Table(system, options, sheets), max(30, _ODDS_WORK // len(sheets)), seed=0)))
+            return Reply(200, msgspec.json.encode(odds.simulate(table, max(30, _ODDS_WORK // len(sheets)), seed=0)))
         finally:
             self._simulating.release()
 
@@ -119,11 +138,14 @@ class Desk:
             "system": fight.system,
             "options": fight.options,
             "roster": [msgspec.structs.asdict(combatant.sheet) for combatant in fight.roster],
-            "saved": {label: [sheet.name for sheet in table.sheets[:12]] for label, table in game.journal.rosters.items()},
+            "saved": {
+                label: [sheet.name for sheet in table.sheets[:12]] for label, table in game.journal.rosters.items()
+            },
             "systems": _SYSTEMS,
             "ranges": RANGES,
             "edges": EDGES,
-            "takes": {"cards": bool(system.deals), "scores": system.takes_scores},
+            "blank": msgspec.structs.asdict(Sheet("")),
+            "takes": {"cards": bool(system.deals), "rolls": system.takes_rolls, "scores": system.takes_scores},
         }
         extras = {"view": self._app.view("gm"), "setup": setup, "undo": game.last_command}
         return present.state(fight, game.revision, game.error) | extras

@@ -19,7 +19,14 @@ _LINGER = 3.0  # seconds for which the live view is kept up after it was last as
 
 
 class Eyes(Worker):
-    def __init__(self, camera: Camera, learned: Path | None, saw: Callable[[Glimpse], None], say: Callable[[str, bool], None], report: Report) -> None:
+    def __init__(
+        self,
+        camera: Camera,
+        learned: Path | None,
+        saw: Callable[[Glimpse], None],
+        say: Callable[[str, bool], None],
+        report: Report,
+    ) -> None:
         super().__init__("eyes", report)
         self._camera, self._learned, self._saw, self._say = camera, learned, saw, say
         self._lessons: queue.SimpleQueue[tuple[str, Picture]] = queue.SimpleQueue()

@@ -69,7 +69,9 @@ class Game:
             for sheet in table.sheets:
                 roster.add(fight, sheet)
 
-        self._change(f"{'join' if join else 'load'} {label}", arrive if join else lambda fight: roster.load(fight, table))
+        self._change(
+            f"{'join' if join else 'load'} {label}", arrive if join else lambda fight: roster.load(fight, table)
+        )
 
     def _do(self, line: str) -> None:
         verb, rest = commands.split(line)
@@ -125,7 +127,9 @@ class Game:
         which, _, label = rest.partition(" ")
         if which not in ("all", "party", "foes"):
             raise Refusal("say whom to save: save all|party|foes LABEL")
-        sheets = tuple(c.sheet for c in self.fight.roster if which == "all" or (c.sheet.side == PARTY) == (which == "party"))
+        sheets = tuple(
+            c.sheet for c in self.fight.roster if which == "all" or (c.sheet.side == PARTY) == (which == "party")
+        )
         if not sheets:
             raise Refusal("there is nobody to save")
         label = read_name(label, "the label")

@@ -109,7 +109,9 @@ def load(path: Path) -> tuple[dict[int, State], dict[str, Table]]:
         if not database.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
             return {}, {}
         states = {row[0]: State(*row) for row in database.execute("SELECT * FROM states ORDER BY revision")}
-        rosters = {name: msgspec.json.decode(text, type=Table) for name, text in database.execute("SELECT * FROM rosters")}
+        rosters = {
+            name: msgspec.json.decode(text, type=Table) for name, text in database.execute("SELECT * FROM rosters")
+        }
     if states:
         states[max(states)].fight()
     return states, rosters
@@ -157,7 +159,9 @@ class Journal:
 
     def keep_roster(self, name: str, table: Table | None) -> None:
         with self._turn:
-            self.rosters = {other: kept for other, kept in self.rosters.items() if other != name} | ({name: table} if table else {})
+            self.rosters = {other: kept for other, kept in self.rosters.items() if other != name} | (
+                {name: table} if table else {}
+            )
             self._save()
 
     def close(self) -> None:
@@ -200,7 +204,9 @@ class Journal:
                     break
                 wanted, lines, rosters, closing_now = self._wanted, list(self._lines), self.rosters, self._closing
                 newest = next(reversed(self.states), -1)
-                states = [self.states[n] for n in range(max(last, newest - KEPT_STATES) + 1, newest + 1) if n in self.states]
+                states = [
+                    self.states[n] for n in range(max(last, newest - KEPT_STATES) + 1, newest + 1) if n in self.states
+                ]
             try:
                 database = database or self._connect(path)
                 self._write(database, states, lines, None if rosters is rosters_saved else rosters)
@@ -249,14 +255,21 @@ class Journal:
             raise
         return database
 
-    def _write(self, database: sqlite3.Connection, states: list[State], lines: list[Line], rosters: dict[str, Table] | None) -> None:
+    def _write(
+        self, database: sqlite3.Connection, states: list[State], lines: list[Line], rosters: dict[str, Table] | None
+    ) -> None:
         with database:
             known = database.execute("SELECT max(revision) FROM states").fetchone()[0]
-            database.executemany("INSERT INTO states VALUES (?, ?, ?, ?, ?)", [s for s in states if known is None or s.revision > known])
+            database.executemany(
+                "INSERT INTO states VALUES (?, ?, ?, ?, ?)", [s for s in states if known is None or s.revision > known]
+            )
             database.executemany("INSERT OR REPLACE INTO log VALUES (?, ?, ?, ?, ?)", lines)
             if rosters is not None:
                 database.execute("DELETE FROM rosters")
-                database.executemany("INSERT INTO rosters VALUES (?, ?)", [(n, msgspec.json.encode(t).decode()) for n, t in rosters.items()])
+                database.executemany(
+                    "INSERT INTO rosters VALUES (?, ?)",
+                    [(n, msgspec.json.encode(t).decode()) for n, t in rosters.items()],
+                )
             if lines:
                 database.execute("DELETE FROM states WHERE revision <= ?", [lines[-1].revision - KEPT_STATES])
                 self._bound_log(database, lines[-1])
@@ -266,8 +279,12 @@ class Journal:
         oldest = database.execute("SELECT min(revision) FROM log").fetchone()[0]
         if latest.revision - oldest >= KEPT_LINES:
             cut = latest.revision - KEPT_LINES * 9 // 10
-            first, last = database.execute("SELECT min(fight), max(fight) FROM log WHERE revision <= ?", [cut]).fetchone()
+            first, last = database.execute(
+                "SELECT min(fight), max(fight) FROM log WHERE revision <= ?", [cut]
+            ).fetchone()
             database.execute("DELETE FROM log WHERE revision <= ?", [cut])
             self.notice = f"The log was full: its oldest lines, from fights {first} to {last}, were dropped."
-            database.execute("UPDATE log SET result = result || ' ' || ? WHERE revision = ?", [self.notice, latest.revision])
+            database.execute(
+                "UPDATE log SET result = result || ' ' || ? WHERE revision = ?", [self.notice, latest.revision]
+            )
             log.warning("%s", self.notice)

@@ -17,7 +17,9 @@ def read_log(database: Path | None, fight: int | None = None, most: int = -1) ->
     try:
         with read_only(database) as journal:
             current = "(SELECT fight FROM log ORDER BY revision DESC LIMIT 1)"
-            rows = journal.execute(f"SELECT * FROM log WHERE fight = coalesce(?, {current}) ORDER BY revision DESC LIMIT ?", [fight, most])
+            rows = journal.execute(
+                f"SELECT * FROM log WHERE fight = coalesce(?, {current}) ORDER BY revision DESC LIMIT ?", [fight, most]
+            )
             lines = [Line(*row) for row in rows][::-1]
     except (sqlite3.Error, OverflowError) as error:
         raise Refusal(f"{database}: {error}") from None

@@ -55,7 +55,9 @@ def simulate(table: Table, rounds: int, seed: int, advance: Callable[[int], None
         if number % 500 == 499:
             advance(500)
     advance(rounds % 500)
-    return Odds(table.system, fight.options, rounds, [_chances(c.name, moves[c.id], opened[c.id]) for c in fight.roster])
+    return Odds(
+        table.system, fight.options, rounds, [_chances(c.name, moves[c.id], opened[c.id]) for c in fight.roster]
+    )
 
 
 def _share(hits: int, trials: int) -> tuple[float, float]:
@@ -69,4 +71,11 @@ def _chances(name: str, moves: list[int], opened: int) -> Chances:
     spread = math.sqrt(max(0, sum(count * count for count in moves) / rounds - mean**2) / rounds)
     # Runs that do not overlap are independent, which keeps their error simple and true.
     runs = [any(moves[start : start + _DROUGHT]) for start in range(0, rounds - _DROUGHT + 1, _DROUGHT)]
-    return Chances(name, *_share(rounds - moves.count(0), rounds), mean, spread, *_share(opened, rounds), *_share(runs.count(False), len(runs)))
+    return Chances(
+        name,
+        *_share(rounds - moves.count(0), rounds),
+        mean,
+        spread,
+        *_share(opened, rounds),
+        *_share(runs.count(False), len(runs)),
+    )

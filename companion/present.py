@@ -26,7 +26,9 @@ def _hand(fight: Fight, id: int) -> list[Held]:
     entry = fight.round.entries.get(id)
     if not entry or not entry.hand:
         return []
-    return [Held(face, not live) for face, live in zip(entry.hand, flow.system_of(fight).unspent(fight, id), strict=True)]
+    return [
+        Held(face, not live) for face, live in zip(entry.hand, flow.system_of(fight).unspent(fight, id), strict=True)
+    ]
 
 
 def _actors(fight: Fight) -> list[str]:
@@ -65,7 +67,9 @@ def spoken(fight: Fight) -> str:
 def view(fight: Fight) -> View:
     round, system, names = fight.round, flow.system_of(fight), _names(fight)
     sight, up_next, owed = system.sight(fight), _up_next(fight), flow.owed_real(fight)
-    shown = View(system.title, round.number, "Acting now", _actors(fight), prompt=sight.prompt, notice=". ".join(fight.news))
+    shown = View(
+        system.title, round.number, "Acting now", _actors(fight), prompt=sight.prompt, notice=". ".join(fight.news)
+    )
     shown.face, shown.token, shown.caption, shown.note = sight.face, sight.token, sight.caption, sight.note
     if len(round.acting) > 1:
         shown.lead = "Acting together"
@@ -74,10 +78,10 @@ def view(fight: Fight) -> View:
     elif why := flow.last_action(fight):
         shown.then, shown.prompt = why, "Press Next to end the round"
     if not round.acting:
-        shown.lead, shown.names = "Nobody is acting", ["Press Next"]
+        shown.lead, shown.names = f"Round {round.number}", ["Press Next" if round.turns else "Get ready"]
     if not round.playing or round.debts:
         _show_the_deal(shown, fight, owed)
-    if system.deals and not system.suits_matter and not shown.pad:
+    if system.takes_rolls and not shown.pad:
         shown.pad = Pad("The d12 shows", "roll ")
     steps = system.upcoming(fight) if round.playing else []
     tied = _tied(round.turns[-1:] + steps) if system.deals else set()
@@ -86,7 +90,9 @@ def view(fight: Fight) -> View:
         past = [_step(fight, turn, names, "past") for turn in round.turns[-_MOST_STEPS:]]
         for step in past[-1:]:
             step.state = "now"
-        shown.timeline = [s for s in past + [_step(fight, turn, names, "ahead") for turn in steps[:_MOST_STEPS]] if s.names]
+        shown.timeline = [
+            s for s in past + [_step(fight, turn, names, "ahead") for turn in steps[:_MOST_STEPS]] if s.names
+        ]
     shown.actions = [Action("Redo", "redo"), Action("New fight", "new"), Action("New fight, party only", "new party")]
     return shown
 
@@ -99,7 +105,11 @@ def _show_the_deal(shown: View, fight: Fight, owed: int | None) -> None:
     if owed is None:
         shown.lead, shown.names = f"Round {round.number}", ["Press Next"]
         if not fight.roster:
-            shown.lead, shown.names, shown.prompt = "Welcome", ["Nobody is here yet"], "Add combatants from the GM's page"
+            shown.lead, shown.names, shown.prompt = (
+                "Welcome",
+                ["Nobody is here yet"],
+                "Add combatants from the GM's page",
+            )
         return
     name, real = fight.who(owed).name, [id for id in round.debts if not round.entries[id].sheet.automatic]
     thing = "card" if system.deals == "card" else "roll"
@@ -113,7 +123,9 @@ def _show_the_deal(shown: View, fight: Fight, owed: int | None) -> None:
 
 
 def _step(fight: Fight, turn: Turn, names: dict[int, str], state: Literal["past", "ahead"]) -> Step:
-    return Step(flow.system_of(fight).label(turn, fight), [names[id] for id in turn.claims if id in fight.round.entries], state)
+    return Step(
+        flow.system_of(fight).label(turn, fight), [names[id] for id in turn.claims if id in fight.round.entries], state
+    )
 
 
 def _tied(turns: list[Turn]) -> set[int]:
@@ -149,7 +161,10 @@ def _row(fight: Fight, combatant: Combatant, owed: int | None, up_next: list[int
         ("Wound +1", "wound +1"): True,
         ("Wound −1", "wound -1"): combatant.wounds,
         ("Reveal", "reveal"): sheet.hidden,
-        **{(speed.title(), f"speed {speed}"): "speed" in keys and speed != sheet.speed for speed in ("fast", "normal", "slow")},
+        **{
+            (speed.title(), f"speed {speed}"): "speed" in keys and speed != sheet.speed
+            for speed in ("fast", "normal", "slow")
+        },
         **{(f"End {label}", f"clear {quote(label)}"): True for label in combatant.conditions},
     }
     row.actions = [Action(label, f"{command} {name}") for (label, command), applies in actions.items() if applies]

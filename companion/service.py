@@ -135,8 +135,16 @@ class Service:
             app.report(Health("Camera", "off", "none: play on by button"))
         else:
             app.devices["Camera"] = Health("Camera", "off", "starting")
-            source = camera.Camera(settings.camera, lambda working, text: app.post(partial(self._camera_says, working, text)))
-            app.eyes = Eyes(source, folder / LEARNED, app.see, lambda text, bad: app.post(partial(app.say, text, bad)), app.reporter("Camera"))
+            source = camera.Camera(
+                settings.camera, lambda working, text: app.post(partial(self._camera_says, working, text))
+            )
+            app.eyes = Eyes(
+                source,
+                folder / LEARNED,
+                app.see,
+                lambda text, bad: app.post(partial(app.say, text, bad)),
+                app.reporter("Camera"),
+            )
             self._workers += [source, app.eyes]
         if settings.tower != "none":
             app.devices["Tower"] = Health("Tower", "off", "starting")
@@ -159,7 +167,17 @@ class Service:
             worker.start()
 
     def _camera_says(self, working: bool, text: str) -> None:
-        self.app.report(Health("Camera", "ok" if working else "off" if text == camera.NONE_FOUND and self.app.devices["Camera"].state == "off" else "trouble", text))
+        self.app.report(
+            Health(
+                "Camera",
+                "ok"
+                if working
+                else "off"
+                if text == camera.NONE_FOUND and self.app.devices["Camera"].state == "off"
+                else "trouble",
+                text,
+            )
+        )
         if not working:
             self.app.dealer.blind()
 

@@ -41,7 +41,9 @@ class Settings(Struct, frozen=True):
 
 
 def state_folder(given: Path | None) -> Path:
-    return given or Path(os.environ.get("STATE_DIRECTORY", "").partition(":")[0] or platformdirs.user_state_dir("turncrier"))
+    return given or Path(
+        os.environ.get("STATE_DIRECTORY", "").partition(":")[0] or platformdirs.user_state_dir("turncrier")
+    )
 
 
 def learned_folder(state: Path | None) -> Path:
@@ -51,13 +53,20 @@ def learned_folder(state: Path | None) -> Path:
 def with_flags(settings: Settings, args: Namespace) -> Settings:
     """A flag on the command line overrules the file."""
     flags = {key: getattr(args, key, None) for key in ("table", "system", "camera", "tower", "listen")}
-    settings = msgspec.structs.replace(settings, **{key: str(value) for key, value in flags.items() if value is not None})
-    screen, voice = settings.screen and not getattr(args, "headless", False), settings.voice or getattr(args, "voice", False)
+    settings = msgspec.structs.replace(
+        settings, **{key: str(value) for key, value in flags.items() if value is not None}
+    )
+    screen, voice = (
+        settings.screen and not getattr(args, "headless", False),
+        settings.voice or getattr(args, "voice", False),
+    )
     return msgspec.structs.replace(settings, screen=screen, voice=voice)
 
 
 def settings_file(given: Path | None) -> Path:
-    folder = os.environ.get("CONFIGURATION_DIRECTORY", "").partition(":")[0] or platformdirs.user_config_dir("turncrier")
+    folder = os.environ.get("CONFIGURATION_DIRECTORY", "").partition(":")[0] or platformdirs.user_config_dir(
+        "turncrier"
+    )
     return given or Path(folder, "settings.toml")
 
 

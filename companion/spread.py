@@ -51,7 +51,10 @@ def variant(scores: dict[str, int], system: str, **options: Value) -> Variant:
     fight = flow.new_fight(Table(system, read_options(registry.named(system), options), sheets), 0)
     round = fight.round
     odds.play_round(fight)
-    timeline = [Moment(registry.named(system).label(turn, fight), [fight.who(id).name for id in turn.claims]) for turn in round.turns]
+    timeline = [
+        Moment(registry.named(system).label(turn, fight), [fight.who(id).name for id in turn.claims])
+        for turn in round.turns
+    ]
     title = " ".join([system, *(f"{key}={str(value).lower()}" for key, value in options.items())])
     return Variant(title, unevenness(timeline), timeline)
 
@@ -63,7 +66,10 @@ def compare(scores: dict[str, int]) -> Comparison:
         name: {step: variant(scores, "sr", halve=halve, step=step).unevenness for step in steps}
         for name, halve in (("halved", True), ("unhalved", False))
     }
-    best = {name: [step for step, value in row.items() if value <= min(row.values()) + 1e-12] for name, row in by_step.items()}
+    best = {
+        name: [step for step, value in row.items() if value <= min(row.values()) + 1e-12]
+        for name, row in by_step.items()
+    }
     variants = [
         *(variant(scores, system) for system in ("sr2", "sr3", "sr")),
         variant(scores, "sr", step=8),

@@ -81,7 +81,9 @@ def read_toml(data: bytes) -> dict[str, object]:
         raise Refusal("its brackets are nested too deeply") from None
     except ValueError as error:
         try:  # word processors and phones curl the quotes, and web pages harden the spaces
-            return tomllib.loads(re.sub("[“„]([^\n\"]*)[”“]|‘([^\n\"]*)’", lambda m: f'"{m[1] or m[2] or ""}"', text).replace("\xa0", " "))
+            return tomllib.loads(
+                re.sub('[“„]([^\n"]*)[”“]|‘([^\n"]*)’', lambda m: f'"{m[1] or m[2] or ""}"', text).replace("\xa0", " ")
+            )
         except (ValueError, RecursionError):
             raise Refusal(f"not valid TOML: {error}") from None
 
@@ -113,7 +115,11 @@ def _sheets(entries: Iterable[tuple[str, Mapping[str, object]]]) -> tuple[Sheet,
                 raise Refusal(f"the limit is {MOST_COMBATANTS} combatants")
             sheets.append(read_sheet(keys))
         except Refusal as refusal:
-            who = f" ({str(keys['name']).strip()[:40]})" if str(keys.get("name", "")).strip().isprintable() and keys.get("name") else ""
+            who = (
+                f" ({str(keys['name']).strip()[:40]})"
+                if str(keys.get("name", "")).strip().isprintable() and keys.get("name")
+                else ""
+            )
             raise Refusal(f"{place}{who}: {refusal}") from None
     if not sheets:
         raise Refusal("there is no combatant in it")
@@ -158,12 +164,19 @@ def _workbook_rows(data: bytes) -> list[Cells]:
                 raise Refusal("the workbook is larger than the limit of 10 MB, unpacked")
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # of styles and extensions, which do not matter here
-            values, formulas = (openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=only) for only in (True, False))
+            values, formulas = (
+                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=only) for only in (True, False)
+            )
             for sheet in sorted(values.worksheets, key=lambda sheet: sheet.sheet_state != "visible"):
                 rows = []
                 for page in (sheet, formulas[sheet.title]):
                     page.reset_dimensions()  # type: ignore[attr-defined]  # some writers state too small a size
-                    rows.append([row[:_MOST_COLUMNS] for _, row in zip(range(_MOST_ROWS), page.iter_rows(values_only=True), strict=False)])
+                    rows.append(
+                        [
+                            row[:_MOST_COLUMNS]
+                            for _, row in zip(range(_MOST_ROWS), page.iter_rows(values_only=True), strict=False)
+                        ]
+                    )
                 if any(map(_is_header, rows[0])):
                     return [_computed(*pair) for pair in zip(*rows, strict=True)]
     except Refusal:
@@ -178,7 +191,10 @@ class _Uncomputed(str):
 
 
 def _computed(values: Cells, formulas: Cells) -> Cells:
-    return [_Uncomputed(formula) if value is None and formula else value for value, formula in zip(values, formulas, strict=True)]
+    return [
+        _Uncomputed(formula) if value is None and formula else value
+        for value, formula in zip(values, formulas, strict=True)
+    ]
 
 
 def _from_rows(rows: list[Cells]) -> tuple[Sheet, ...]:
@@ -196,10 +212,16 @@ def _keyed(header: list[str], rows: list[Cells], first: int) -> Iterator[tuple[s
     for number, cells in enumerate(rows, first):
         if [same(str(cell or "")) for cell in cells] == header:
             continue
-        keys = {key: cell for key, cell in zip(header, cells, strict=False) if key in KEYS and cell is not None and same(str(cell))}
+        keys = {
+            key: cell
+            for key, cell in zip(header, cells, strict=False)
+            if key in KEYS and cell is not None and same(str(cell))
+        }
         for key, cell in keys.items():
             if isinstance(cell, _Uncomputed):
-                raise Refusal(f"row {number}: {key} is a formula with no saved value: open the workbook and save it again")
+                raise Refusal(
+                    f"row {number}: {key} is a formula with no saved value: open the workbook and save it again"
+                )
         for key in {"name", "side"} & keys.keys():
             keys[key] = str(keys[key])
         if keys:

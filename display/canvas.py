@@ -88,7 +88,16 @@ class Canvas:
     def measure(self, text: str, size: float, bold: bool = False) -> float:
         return font_for(text, 60, bold).size(text)[0] * size / 60
 
-    def text(self, text: str, box: Box, size: float, colour: Colour, bold: bool = False, align: Align = "left", least: float = 0) -> float:
+    def text(
+        self,
+        text: str,
+        box: Box,
+        size: float,
+        colour: Colour,
+        bold: bool = False,
+        align: Align = "left",
+        least: float = 0,
+    ) -> float:
         """One line, shrunk as far as `least` and then cut short to fit. Returns its width."""
         if not text or box.w < 4:
             return 0
@@ -103,10 +112,21 @@ class Canvas:
         except pygame.error:  # nothing in it has any width
             return 0
         spare = area.width - line.get_width()
-        self.surface.blit(line, (area.x + spare * {"left": 0, "centre": 0.5, "right": 1}[align], area.centery - line.get_height() / 2))
+        self.surface.blit(
+            line, (area.x + spare * {"left": 0, "centre": 0.5, "right": 1}[align], area.centery - line.get_height() / 2)
+        )
         return line.get_width() / self.unit
 
-    def paragraph(self, pieces: list[str], box: Box, size: float, least: float, colour: Colour, bold: bool = False, align: Align = "left") -> None:
+    def paragraph(
+        self,
+        pieces: list[str],
+        box: Box,
+        size: float,
+        least: float,
+        colour: Colour,
+        bold: bool = False,
+        align: Align = "left",
+    ) -> None:
         """Pieces joined by spaces, broken only between them, as large as fits."""
         widths, space = [self.measure(piece, 1, bold) for piece in pieces], self.measure(" ", 1, bold)
         while True:
@@ -131,4 +151,9 @@ class Canvas:
     def picture(self, jpeg: bytes, box: Box) -> None:
         image, area = pygame.image.load(io.BytesIO(jpeg), "picture.jpg"), self.rect(box)
         place = image.get_rect().fit(area)
-        self.surface.blit(pygame.transform.smoothscale(image.convert(self.surface) if image.get_bitsize() < 24 else image, place.size), place)
+        self.surface.blit(
+            pygame.transform.smoothscale(
+                image.convert(self.surface) if image.get_bitsize() < 24 else image, place.size
+            ),
+            place,
+        )

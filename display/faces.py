@@ -27,7 +27,9 @@ def die(canvas: Canvas, box: Box, face: str) -> None:
     middle, radius = complex(box.x + box.w / 2, box.y + box.h / 2), min(box.w, box.h) * 0.52
 
     def point(tenth: int, share: float) -> tuple[float, float]:
-        at = (middle + radius * share * complex(math.sin(tenth * math.pi / 5), -math.cos(tenth * math.pi / 5))) * canvas.unit
+        at = (
+            middle + radius * share * complex(math.sin(tenth * math.pi / 5), -math.cos(tenth * math.pi / 5))
+        ) * canvas.unit
         return at.real, at.imag
 
     pygame.draw.polygon(canvas.surface, (205, 199, 184), [point(n, 1) for n in range(10)])
@@ -42,7 +44,15 @@ def token(canvas: Canvas, box: Box, text: str) -> None:
     disc = Box(box.x + (box.w - side) / 2, box.y + (box.h - side) / 2, side, side)
     canvas.fill(disc, PANEL, side / 2)
     canvas.fill(disc, GOLD, side / 2, 3)
-    canvas.paragraph(text.replace("-", "−", text[:1] == "-").split(), disc.inset(side * 0.13, side * 0.2), side * 0.5, 10, WHITE, True, "centre")
+    canvas.paragraph(
+        text.replace("-", "−", text[:1] == "-").split(),
+        disc.inset(side * 0.13, side * 0.2),
+        side * 0.5,
+        10,
+        WHITE,
+        True,
+        "centre",
+    )
 
 
 def back(canvas: Canvas, box: Box) -> None:
@@ -66,6 +76,8 @@ def small(canvas: Canvas, box: Box, held: Held) -> None:
     """A card in a hand. A spent one is dark and struck out."""
     canvas.fill(box, NIGHT if held.spent else PAPER, 2.5)
     ink = DIM if held.spent else RED if is_red(held.face) else BLACK
-    canvas.text("★" if held.face == "JOKER" else face_text(held.face), box.inset(1), box.h * 0.7, ink, True, "centre", 4)
+    canvas.text(
+        "★" if held.face == "JOKER" else face_text(held.face), box.inset(1), box.h * 0.7, ink, True, "centre", 4
+    )
     if held.spent:
         canvas.stroke((box.x + 1, box.y + box.h - 2), (box.x + box.w - 2, box.y + 1), WHITE, 1.1)

@@ -12,7 +12,12 @@ REGULAR, BOLD = FOLDER / "DejaVuSans.ttf", FOLDER / "DejaVuSans-Bold.ttf"
 def stand_in(character: str) -> Path | None:
     """An installed font that has this character, if fontconfig knows one."""
     try:
-        found = subprocess.run(["fc-list", "-f", "%{file}\n", f":charset={ord(character):x}:color=false"], capture_output=True, text=True, timeout=2)
+        found = subprocess.run(
+            ["fc-list", "-f", "%{file}\n", f":charset={ord(character):x}:color=false"],
+            capture_output=True,
+            text=True,
+            timeout=2,
+        )
     except (OSError, subprocess.TimeoutExpired):
         return None
     return next((Path(name) for name in sorted(found.stdout.splitlines())), None)

@@ -36,8 +36,17 @@ def _table(canvas: Canvas, body: Box, view: View) -> None:
     strip = 33 if view.timeline else 0
     call = min(132, body.h * (0.44 if strip or len(view.rows) > 8 else 0.5))
     canvas.text(view.lead.upper(), Box(x, body.y, w, 14), 12, GREY, bold=True)
-    names = [name + ("," if n < len(view.names) - 2 else " &" if n == len(view.names) - 2 else "") for n, name in enumerate(view.names)]
-    pieces = names[0].replace(" (", "\n(").split("\n") if len(names) == 1 and len(names[0]) < 30 else names if len(names) > 1 else names[0].split()
+    names = [
+        name + ("," if n < len(view.names) - 2 else " &" if n == len(view.names) - 2 else "")
+        for n, name in enumerate(view.names)
+    ]
+    pieces = (
+        names[0].replace(" (", "\n(").split("\n")
+        if len(names) == 1 and len(names[0]) < 30
+        else names
+        if len(names) > 1
+        else names[0].split()
+    )
     canvas.paragraph(pieces, Box(x, body.y + 14, w, call - 48), 60, 13, GOLD, bold=True)
     canvas.paragraph(view.then.split(), Box(x, body.y + call - 35, w, 34), 19, 11, TEAL)
     if strip:
@@ -49,7 +58,9 @@ def _header(canvas: Canvas, view: View) -> None:
     right = canvas.width - _EDGE
     for health in reversed(view.devices):
         mark, colour = _HEALTH[health.state]
-        right -= 8 + canvas.text(f"{mark} {health.name}", Box(0, 0, right, _HEAD), 9.5, colour, health.state == "trouble", "right")
+        right -= 8 + canvas.text(
+            f"{mark} {health.name}", Box(0, 0, right, _HEAD), 9.5, colour, health.state == "trouble", "right"
+        )
     used = _EDGE + 10 + canvas.text(f"Round {view.round}", Box(_EDGE, 0, 160, _HEAD), 19, WHITE, bold=True)
     canvas.text(view.title, Box(used, 2, right - used, _HEAD), 11, GREY, least=9)
 
@@ -81,7 +92,9 @@ def _timeline(canvas: Canvas, box: Box, steps: list[Step]) -> None:
         fill, ink = {"past": (NIGHT, DIM), "now": (GOLD, NIGHT), "ahead": (RAISED, WHITE)}[step.state]
         canvas.fill(cell, fill, 3)
         canvas.text(step.label, Box(cell.x + 2, cell.y + 1, cell.w - 4, 14), 12, ink, True, "centre", 6.5)
-        canvas.text("+".join(step.names), Box(cell.x + 2, cell.y + 15, cell.w - 4, 12), 10, ink, align="centre", least=8.5)
+        canvas.text(
+            "+".join(step.names), Box(cell.x + 2, cell.y + 15, cell.w - 4, 12), 10, ink, align="centre", least=8.5
+        )
     if more > 0:
         canvas.text(f"+{more}", Box(box.x, box.y, box.w, box.h), 9, GREY, align="right")
 
@@ -91,7 +104,9 @@ def _roster(canvas: Canvas, box: Box, rows: list[Row]) -> None:
     columns = min(-(-len(rows) // deep), max(2, int(box.w // 140))) or 1
     shown = rows
     if len(rows) > deep * columns:  # those who matter just now, and then as many others as fit
-        urgent = sorted(range(len(rows)), key=lambda n: ("acting", "owed", "next", "waiting", "out").index(rows[n].state))
+        urgent = sorted(
+            range(len(rows)), key=lambda n: ("acting", "owed", "next", "waiting", "out").index(rows[n].state)
+        )
         shown = [rows[n] for n in sorted(urgent[: deep * columns - 1])]
     lines = max(1, -(-(len(shown) + (shown is not rows)) // columns))
     cells = Box(box.x, box.y, box.w, min(box.h, lines * 30)).grid(columns, lines, 2)
@@ -108,7 +123,9 @@ def _row(canvas: Canvas, box: Box, row: Row) -> None:
         canvas.fill(box, GOLD, line=1)
     canvas.tap(box, MENU + row.name)
     cards, tall = row.cards[-7:], min(box.h - 4, 20)
-    wide = min(tall * (1.0 if all(held.face.isdigit() for held in cards) else 1.55), box.w * 0.55 / max(1, len(cards)) - 2)
+    wide = min(
+        tall * (1.0 if all(held.face.isdigit() for held in cards) else 1.55), box.w * 0.55 / max(1, len(cards)) - 2
+    )
     right = box.x + box.w - 2 - len(cards) * (wide + 2)
     for number, held in enumerate(cards):
         faces.small(canvas, Box(right + number * (wide + 2), box.y + (box.h - tall) / 2, wide, tall), held)
@@ -163,6 +180,8 @@ def _pad(canvas: Canvas, body: Box, label: str, typed: str) -> None:
 def _menu(canvas: Canvas, body: Box, title: str, actions: list[Action]) -> None:
     canvas.text(title, body._replace(h=28), 20, GOLD, True, least=12)
     actions = [*actions[:15], Action("Close", CLOSE)]
-    cells = Box(body.x, body.y + 32, body.w, body.h - 32).grid(3 + (len(actions) > 12), max(3, min(4, -(-len(actions) // 3))), 5)
+    cells = Box(body.x, body.y + 32, body.w, body.h - 32).grid(
+        3 + (len(actions) > 12), max(3, min(4, -(-len(actions) // 3))), 5
+    )
     for action, cell in zip(actions, cells, strict=False):
         canvas.button(cell, action.label, action.command, 15)

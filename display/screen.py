@@ -31,7 +31,9 @@ class Screen:
             if self.driver in ("offscreen", "dummy") and self.driver != chosen:
                 raise pygame.error("no monitor is plugged in, or this pygame has no KMSDRM driver")
             whole = self.driver.lower() == "kmsdrm"
-            pygame.display.set_mode(size or ((0, 0) if whole else (1024, 600)), pygame.FULLSCREEN if whole else pygame.RESIZABLE)
+            pygame.display.set_mode(
+                size or ((0, 0) if whole else (1024, 600)), pygame.FULLSCREEN if whole else pygame.RESIZABLE
+            )
             pygame.display.set_caption("Turncrier")
             pygame.mouse.set_visible(not whole)
             pygame.font.init()

@@ -24,7 +24,14 @@ def write(path: Path, markers: list[tuple[str, Pattern]], paper: str) -> None:
     columns = 2 if len(markers) <= 6 else 3 if len(markers) <= 12 else 4
     width, height = _WIDTH / columns, _HEIGHT / max(columns + 1, -(-len(markers) // columns))
     left, top = (PAPERS[paper][0] - _WIDTH) / 2, (PAPERS[paper][1] + _HEIGHT) / 2
-    _text(page, "Cut these out, and lay each where that player's cards will be dealt.", left + _WIDTH / 2, top + 4 * mm, 10, _WIDTH)
+    _text(
+        page,
+        "Cut these out, and lay each where that player's cards will be dealt.",
+        left + _WIDTH / 2,
+        top + 4 * mm,
+        10,
+        _WIDTH,
+    )
     for number, (name, pattern) in enumerate(markers):
         x, y = left + number % columns * width, top - (number // columns + 1) * height
         page.setStrokeGray(0.6)
@@ -43,7 +50,9 @@ def write(path: Path, markers: list[tuple[str, Pattern]], paper: str) -> None:
 
 def _text(page: Canvas, text: str, x: float, y: float, size: float, room: float) -> None:
     font = TTFont(fonts.BOLD.name, fonts.BOLD)
-    if (lacking := next((c for c in text if ord(c) not in font.face.charToGlyph), None)) and (other := fonts.stand_in(lacking)):
+    if (lacking := next((c for c in text if ord(c) not in font.face.charToGlyph), None)) and (
+        other := fonts.stand_in(lacking)
+    ):
         try:
             font = TTFont(other.name, other)
         except TTFError:  # PostScript outlines, which cannot be embedded

@@ -29,14 +29,27 @@ def panel(view: View) -> RenderableType:
     rows = Table.grid(padding=(0, 2))
     for row in view.rows:
         name = Text(f"{_MARKS[row.state]} {row.name}", {"acting": "bold yellow", "out": "dim"}.get(row.state, ""))
-        rows.add_row(name, Text(" ").join(map(_held, row.cards)), Text(", ".join(filter(None, [*row.badges, row.detail])), "dim"))
+        rows.add_row(
+            name, Text(" ").join(map(_held, row.cards)), Text(", ".join(filter(None, [*row.badges, row.detail])), "dim")
+        )
     styles = {"past": "dim", "now": "reverse", "ahead": ""}
     steps = [Text(f"{'▶ ' * (s.state == 'now')}{s.label} {'+'.join(s.names)}", styles[s.state]) for s in view.timeline]
-    above = [Text(view.notice, "italic"), Text(feature(view)), Text.assemble(f"{view.lead}: ", (listed(view.names), "bold yellow")), Text(view.then, "cyan")]
+    above = [
+        Text(view.notice, "italic"),
+        Text(feature(view)),
+        Text.assemble(f"{view.lead}: ", (listed(view.names), "bold yellow")),
+        Text(view.then, "cyan"),
+    ]
     below = [Text(" · ").join(steps), Text(view.note, "dim"), Text(view.prompt, "dim")]
-    return Panel(Group(*filter(None, above), "", rows, "", *filter(None, below)), title=Text(f"Round {view.round} · {view.title}"), expand=False)
+    return Panel(
+        Group(*filter(None, above), "", rows, "", *filter(None, below)),
+        title=Text(f"Round {view.round} · {view.title}"),
+        expand=False,
+    )
 
 
 def line(view: View) -> str:
     """The same in one line, for a log or a table with no screen."""
-    return ". ".join(filter(None, [f"Round {view.round}", feature(view), f"{view.lead}: {listed(view.names)}", view.then]))
+    return ". ".join(
+        filter(None, [f"Round {view.round}", feature(view), f"{view.lead}: {listed(view.names)}", view.then])
+    )

@@ -22,7 +22,16 @@ class Voice:
 
     def follow(self, view: View) -> None:
         """Say what has changed. A newer call cuts an older one short, so the voice never lags."""
-        turn = (view.round, view.lead, view.names, view.face, view.token, view.timeline, [row.cards for row in view.rows], view.note)
+        turn = (
+            view.round,
+            view.lead,
+            view.names,
+            view.face,
+            view.token,
+            view.timeline,
+            [row.cards for row in view.rows],
+            view.note,
+        )
         alarm = view.notice if view.alarm else ""
         now = (turn, alarm, view.question and view.question.text)
         before, self._last = self._last or (None, "", None), now
@@ -39,7 +48,9 @@ class Voice:
         self.hush()
         with suppress(OSError):
             # By standard input, so that a name can never be taken for an option; and [[ would start phonemes.
-            self._speaker = subprocess.Popen([PROGRAM, "--stdin"], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+            self._speaker = subprocess.Popen(
+                [PROGRAM, "--stdin"], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            )
             assert self._speaker.stdin
             with self._speaker.stdin as words:
                 words.write(text.translate(_SIGNS).replace("[", " ")[:600].encode())

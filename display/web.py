@@ -45,7 +45,7 @@ class Desk(Protocol):
     def camera(self, raw: bool) -> Reply: ...
     def advice(self) -> Reply: ...
     def log(self, format: str) -> Reply: ...
-    def odds(self, system: str) -> Reply: ...
+    def odds(self, system: str, given: dict[str, str]) -> Reply: ...
     def renew_token(self) -> Reply: ...
 
 
@@ -86,7 +86,9 @@ def create_app(desk: Desk, broadcast: Broadcast) -> Flask:
         except Full:
             abort(503, f"{MOST_STREAMS[who]} players' pages are open already: close one")
         gone = request.environ.get("waitress.client_disconnected", bool)
-        response = Response(broadcast.events(who, place, gone), headers={"Cache-Control": "no-store"}, mimetype="text/event-stream")
+        response = Response(
+            broadcast.events(who, place, gone), headers={"Cache-Control": "no-store"}, mimetype="text/event-stream"
+        )
         response.call_on_close(lambda: broadcast.leave(who, place))
         return response
 
@@ -95,12 +97,16 @@ def create_app(desk: Desk, broadcast: Broadcast) -> Flask:
     app.add_url_rule("/api/state", "state", lambda: _send(Reply(200, broadcast.latest(audience()))))
     app.add_url_rule("/api/events", "events", events)
     for_gm("POST", "/api/command", command)
-    for_gm("POST", "/api/roster", lambda: desk.roster(request.get_data(), request.args.get("name", "roster.csv"), "join" in request.args))
+    for_gm(
+        "POST",
+        "/api/roster",
+        lambda: desk.roster(request.get_data(), request.args.get("name", "roster.csv"), "join" in request.args),
+    )
     for_gm("POST", "/api/token", desk.renew_token)
     for_gm("GET", "/api/camera.jpg", lambda: desk.camera("raw" in request.args))
     for_gm("GET", "/api/camera", desk.advice)
     for_gm("GET", "/api/log.<format>", desk.log)
-    for_gm("GET", "/api/odds/<system>", desk.odds)
+    for_gm("GET", "/api/odds/<system>", lambda system: desk.odds(system, request.args.to_dict()))
 
     @app.errorhandler(HTTPException)
     def explain(error: HTTPException) -> Response:

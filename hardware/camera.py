@@ -66,7 +66,11 @@ def _usb(source: str) -> Shots:
             path = Path(f"/dev/video{source}" if source.isdigit() else source)
             if not path.exists():
                 raise Unavailable(f"{path} is not plugged in")
-            raise Unavailable(f"{path} is busy, or no camera" if os.access(path, os.R_OK) else f"no permission for {path}: add this user to the video group")
+            raise Unavailable(
+                f"{path} is busy, or no camera"
+                if os.access(path, os.R_OK)
+                else f"no permission for {path}: add this user to the video group"
+            )
         # The format goes first: uncompressed, USB 2 carries only a few large frames a second.
         capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
         capture.set(cv2.CAP_PROP_FRAME_WIDTH, 1920)
@@ -137,7 +141,7 @@ class Camera(Worker):
     def _choose(self) -> tuple[str, Shots]:
         source = self._source
         if source == "auto" and (plugged := sorted(BY_ID.glob("*-video-index0"))):
-            source = str(plugged[0])
+            return plugged[0].name, _usb(str(plugged[0]))
         if source in ("auto", "pi"):
             cameras = ribbon.listing(self._stop)
             if source == "auto" and not cameras:

@@ -27,11 +27,15 @@ def header_chip() -> int:
                     return int(path.name.removeprefix("gpiochip"))
         except OSError as error:
             denied |= isinstance(error, PermissionError)
-    raise Unavailable("no permission for the GPIO chip: add this user to the gpio group" if denied else "no GPIO header here")
+    raise Unavailable(
+        "no permission for the GPIO chip: add this user to the gpio group" if denied else "no GPIO header here"
+    )
 
 
 def has_header() -> bool:
-    return bool(os.environ.get("GPIOZERO_PIN_FACTORY") or gpiozero.Device.pin_factory or any(Path("/dev").glob("gpiochip*")))
+    return bool(
+        os.environ.get("GPIOZERO_PIN_FACTORY") or gpiozero.Device.pin_factory or any(Path("/dev").glob("gpiochip*"))
+    )
 
 
 def pin_factory() -> Any:

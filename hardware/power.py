@@ -14,7 +14,13 @@ def under_voltage() -> str | None:
         answer = subprocess.run(["vcgencmd", "get_throttled"], capture_output=True, text=True, timeout=3).stdout
         if found := re.search(r"throttled=(0x[0-9a-f]+)", answer):
             flags = int(found[1], 16)
-            return "under-voltage now" if flags & _NOW else "there has been under-voltage since boot" if flags & _SINCE_BOOT else ""
+            return (
+                "under-voltage now"
+                if flags & _NOW
+                else "there has been under-voltage since boot"
+                if flags & _SINCE_BOOT
+                else ""
+            )
     for sensor in Path("/sys/class/hwmon").glob("*"):
         with suppress(OSError):
             if (sensor / "name").read_text().strip() == "rpi_volt":

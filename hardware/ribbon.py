@@ -20,7 +20,9 @@ _MODE = re.compile(r"(\d+)x(\d+) \[[\d.]+ fps - \(\d+, \d+\)/(\d+)x(\d+) crop\]"
 @contextmanager
 def _child(*arguments: str) -> Iterator["subprocess.Popen[bytes]"]:
     try:
-        child = subprocess.Popen([PROGRAM, *arguments], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        child = subprocess.Popen(
+            [PROGRAM, *arguments], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        )
     except OSError:
         raise Unavailable(f"{PROGRAM} is missing: apt install rpicam-apps-lite") from None
     with child:

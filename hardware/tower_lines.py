@@ -74,7 +74,9 @@ class TowerLines:
                 self._seq = int(seq)
             return heard
         if other := _OTHER_DIE.fullmatch(line):
-            return Heard("bad", f"{line[:40]!r} is not a d12 roll") if other[1].lower() != "d12" else self._unknown(line)
+            return (
+                Heard("bad", f"{line[:40]!r} is not a d12 roll") if other[1].lower() != "d12" else self._unknown(line)
+            )
         return None if not line or _CHATTER.fullmatch(line) else self._unknown(line)
 
     def _hello(self) -> Heard:

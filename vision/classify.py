@@ -24,7 +24,14 @@ def cut(pyramid: Pyramid, poses: Array, height: int = CROP_HEIGHT, width: int = 
     maps = np.stack([dy, dx, x - dy * u - dx * v, -dx, dy, y + dx * u - dy * v], 1).reshape(-1, 2, 3)
     crops = np.empty((len(poses), height, width, 3), np.uint8)
     for crop, level, mapping in zip(crops, levels.tolist(), maps, strict=True):
-        cv2.warpAffine(pyramid[level], mapping, (width, height), crop, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE)
+        cv2.warpAffine(
+            pyramid[level],
+            mapping,
+            (width, height),
+            crop,
+            cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+            cv2.BORDER_REPLICATE,
+        )
     return crops
 
 
@@ -32,7 +39,9 @@ def shifted(poses: Array, by: Array) -> Array:
     """Poses moved by rows of (across, down, turn, growth), each a share of the pose's own step."""
     down = poses[:, 2:4]
     across = down[:, ::-1] * (1, -1)
-    return np.hstack([poses[:, :2] + by[:, :1] * across + by[:, 1:2] * down, down + by[:, 2:3] * across + by[:, 3:] * down])
+    return np.hstack(
+        [poses[:, :2] + by[:, :1] * across + by[:, 1:2] * down, down + by[:, 2:3] * across + by[:, 3:] * down]
+    )
 
 
 @dataclass

@@ -75,7 +75,7 @@ class CornerFinder:
             # One card's indices may be half as large as another's, in a picture taken from a slant.
             if len(clear) >= 2 and np.percentile(sizes(clear), 20) > 7.5 * 2 ** levels[0]:
                 break
-        return _distinct(corners)
+        return distinct(corners)
 
     def _name(self, pyramid: Pyramid, found: Array) -> tuple[list[Corner], Array]:
         look = self._glance.look(pyramid, found[:, :4])
@@ -87,7 +87,9 @@ class CornerFinder:
         kept = (plain | doubtful) & (ranks[:, _NOTHING] < 0.7)
         corners = [
             Corner(complex(x, y), complex(dx, dy), rank, suit, score)
-            for (x, y, dx, dy), rank, suit, score in zip(poses[kept].tolist(), ranks[kept], suits[kept], found[kept, 4].tolist(), strict=True)
+            for (x, y, dx, dy), rank, suit, score in zip(
+                poses[kept].tolist(), ranks[kept], suits[kept], found[kept, 4].tolist(), strict=True
+            )
         ]
         return corners, poses[kept & (certainty(ranks, suits) > _PLAIN)]
 
@@ -100,7 +102,9 @@ class CornerFinder:
             shaken = np.vstack([shifted(look.poses[again], shake[None]) for shake in _SHAKES])
             more: Look = self.study.look(pyramid, shaken)
             for chances, others in ((ranks, more.ranks @ _FOLD), (suits, more.suits)):
-                chances[again] = (chances[again] + others.reshape(len(_SHAKES), int(again.sum()), -1).sum(0)) / (1 + len(_SHAKES))
+                chances[again] = (chances[again] + others.reshape(len(_SHAKES), int(again.sum()), -1).sum(0)) / (
+                    1 + len(_SHAKES)
+                )
         return ranks, suits, look.poses
 
 
@@ -111,16 +115,19 @@ def _apart(poses: Array, others: Array) -> Array:
     return apart
 
 
-def _distinct(corners: list[Corner]) -> list[Corner]:
+def distinct(corners: list[Corner]) -> list[Corner]:
     """Drop each corner that lies on the ink of a more certain one, such as the J of JOKER."""
     if len(corners) < 2:
         return corners
     ranks, suits = np.array([c.ranks for c in corners]), np.array([c.suits for c in corners])
     joker = ranks[:, _JOKER] > 0.5
-    order = np.argsort(-(certainty(ranks, suits) + 0.1 * np.array([c.score for c in corners]) + 0.2 * (ranks[:, _JOKER] > 0.9)))
+    order = np.argsort(
+        -(certainty(ranks, suits) + 0.1 * np.array([c.score for c in corners]) + 0.2 * (ranks[:, _JOKER] > 0.9))
+    )
     at, step = np.array([c.at for c in corners]), np.array([c.step for c in corners])
     offset = (at[None, :] - at[:, None]) / step[:, None]  # of each column's corner, in each row's own frame
-    on_ink = (abs(offset.imag) < np.where(joker, 0.3, 0.36)[:, None]) & (abs(offset.real) < np.where(joker, 1.5, 1.05)[:, None])
+    beside = np.where(joker[:, None], np.where(joker, 0.55, 0.3), 0.36)  # a joker's word has no exact middle
+    on_ink = (abs(offset.imag) < beside) & (abs(offset.real) < np.where(joker, 1.5, 1.05)[:, None])
     dropped, kept = np.zeros(len(corners), bool), []
     for number in order.tolist():
         if not dropped[number]:

@@ -29,7 +29,9 @@ class Pyramid:
         while len(self._levels) <= level:
             last = self._levels[-1]
             rows, columns = max(1, last.shape[0] // 2), max(1, last.shape[1] // 2)
-            self._levels.append(cv2.resize(last[: rows * 2, : columns * 2], (columns, rows), interpolation=cv2.INTER_AREA))
+            self._levels.append(
+                cv2.resize(last[: rows * 2, : columns * 2], (columns, rows), interpolation=cv2.INTER_AREA)
+            )
         return self._levels[level]
 
 
@@ -63,7 +65,7 @@ class Detector:
 
 def thin(found: Array, most: int) -> Array:
     """The best of each cluster of rows from `find`, best first."""
-    side = sizes(found)[:, None] * 0.8
+    side = sizes(found)[:, None] * 0.68
     boxes = np.hstack([found[:, :2] - side / 2, side, side]).astype(float)
     kept = cv2.dnn.NMSBoxes(boxes.tolist(), found[:, 4].tolist(), 0, 0.25)
     return found[np.array(kept, int).ravel()[:most]]

@@ -37,7 +37,9 @@ def cut_out(picture: Picture) -> Picture:
     # Keep the card's own proportions, as the match allows only for turning and scaling.
     tall, wide = float(np.linalg.norm(box[0] - box[1])), float(np.linalg.norm(box[1] - box[2]))
     upright = np.array([(0, tall), (0, 0), (wide, 0), (wide, tall)], np.float32)
-    return cv2.warpPerspective(picture, cv2.getPerspectiveTransform(box, upright), (round(wide), round(tall)), borderMode=cv2.BORDER_REPLICATE)
+    return cv2.warpPerspective(
+        picture, cv2.getPerspectiveTransform(box, upright), (round(wide), round(tall)), borderMode=cv2.BORDER_REPLICATE
+    )
 
 
 def _describe(grey: Array, most: int, levels: int, mask: Array | None = None) -> Face | None:

@@ -98,9 +98,14 @@ class Lessons:
         for card, face in self._faces:
             for middle, down in faces.locate(face, scene):
                 # The face overrules what the nets made of its corners and its picture, but not other cards' plain indices.
-                corners = [c for c in corners if not (faces.covers(middle, down, c.at) and _yields(c, card, face.misread))]
+                corners = [
+                    c for c in corners if not (faces.covers(middle, down, c.at) and _yields(c, card, face.misread))
+                ]
                 ranks, suits = _sure_of(JOKER) if card == JOKER else _sure_of(card[:-1], card[-1])
-                corners += [Corner(middle - turn * down * (0.36 - 0.27j), turn * down * 0.12, ranks, suits, 1) for turn in (1, -1)]
+                corners += [
+                    Corner(middle - turn * down * (0.36 - 0.27j), turn * down * 0.12, ranks, suits, 1)
+                    for turn in (1, -1)
+                ]
         return corners
 
     def _index(self, card: str, picture: Picture) -> Corner | None:
@@ -125,7 +130,10 @@ class Lessons:
         if not letters or corner.real < 0.5:
             return
         views = _greys(pyramid, shifted(corner.pose[None], _TRIES))
-        likeness = [max(cv2.matchTemplate(view[:30], letter.print, cv2.TM_CCOEFF_NORMED).max() for view in views) for letter in letters]
+        likeness = [
+            max(cv2.matchTemplate(view[:30], letter.print, cv2.TM_CCOEFF_NORMED).max() for view in views)
+            for letter in letters
+        ]
         # To overrule the nets takes a closer likeness than to settle their doubt.
         if max(likeness) > (0.93 if plain else _ALIKE):
             corner.ranks = _sure_of(letters[int(np.argmax(likeness))].rank)[0]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.corners import Corner
+from vision.corners import Corner, distinct
 from vision.markers import MarkerFinder
 from vision.pairing import Sighting, gather
 from vision.pixels import Array, Picture
@@ -51,7 +51,8 @@ class LiveReader:
         sampled = cv2.resize(picture, (columns * 2, rows * 2), interpolation=cv2.INTER_NEAREST)
         thumbnail = cv2.resize(sampled, (columns, rows), interpolation=cv2.INTER_AREA)
         first = first or (self._read is not None and self._read.shape != thumbnail.shape)
-        if first or self._read is None:
+        fresh = first or self._read is None
+        if fresh or self._read is None:
             self._read, changed = thumbnail.copy(), np.ones((rows, columns), np.uint8)
         else:
             changed = _changes(thumbnail, self._read)
@@ -64,7 +65,7 @@ class LiveReader:
             boxes += [_square(at, 2 * CELL) for at in doubtful if not any(_inside(at, box) for box in boxes)][:4]
         area = sum((right - left + 128) * (bottom - top + 128) for left, top, right, bottom in boxes)
         if area > 0.7 * width * height or (changed is None and self._refresh_at is not None and now > self._refresh_at):
-            self._read_all(picture, thorough=changed is None or first)
+            self._read_all(picture, thorough=changed is None or fresh)
             self._read = thumbnail.copy()
         else:
             for box in boxes:
@@ -96,7 +97,9 @@ class LiveReader:
         # A covered marker stays where it was; if the camera was bumped, it moves as the others did.
         moves = [found[number] - at for number, at in self._markers.items() if number in found]
         move = complex(np.median(np.real(moves)), np.median(np.imag(moves))) if moves else 0
-        self._markers = {} if self._markerless >= 2 else {number: at + move for number, at in self._markers.items()} | found
+        self._markers = (
+            {} if self._markerless >= 2 else {number: at + move for number, at in self._markers.items()} | found
+        )
 
     def _read_part(self, picture: Picture, box: Box) -> None:
         margin = round(max(48, 2.5 * self._size))
@@ -106,8 +109,7 @@ class LiveReader:
         for corner in found:
             corner.at += origin
         fresh = [corner for corner in found if _inside(corner.at, box, 0.3 * abs(corner.step))]
-        kept = [c for c in self._corners if not _inside(c.at, box) and all(abs(c.at - f.at) > 0.45 * abs(c.step) for f in fresh)]
-        self._corners = kept + fresh
+        self._corners = distinct([corner for corner in self._corners if not _inside(corner.at, box)] + fresh)
         self._markers = self._markers | {number: at + origin for number, at in self._finder.find(part).items()}
 
 

@@ -3,6 +3,7 @@
 import cmath
 import math
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
@@ -53,7 +54,10 @@ def misfit(a: Corner, b: Corner) -> float:
     turn = abs(cmath.phase(-ratio if opposite else ratio)) / 0.24
     size = abs(math.log(abs(ratio))) / (0.3 if a.joker else 0.17)
     if not opposite:  # the two top corners of a four-corner card
-        place = max(abs(along) / (0.16 * abs(across) + 0.15), _outside(abs(across), 2.2, 7.5) if not a.joker else _outside(abs(across), 2, 6))
+        place = max(
+            abs(along) / (0.16 * abs(across) + 0.15),
+            _outside(abs(across), 2.2, 7.5) if not a.joker else _outside(abs(across), 2, 6),
+        )
     else:
         near = 1.8 if a.joker else 2.7
         diagonal = max(_outside(along, near, 9.5), abs(math.atan2(abs(across), along) - 0.68) / 0.2)
@@ -72,22 +76,22 @@ def gather(corners: list[Corner]) -> list[Sighting]:
         return []
     ranks, suits = np.array([c.ranks for c in corners]), np.array([c.suits for c in corners])
     chances = _chances(ranks, suits)
-    clear = (certainty(ranks, suits) > 0.97).tolist()
     shares = chances / chances.sum(1, keepdims=True)
     agreement = shares @ shares.T
     # Corners that could bear one name may lie loosely; those that disagree must fit exactly.
     names = chances.argmax(1)
-    rank_of = np.where(names == len(NAMES) - 1, -1, names // 4)
-    doubt = ~np.array(clear)
-    related = (agreement > 0.02) | doubt[:, None] | doubt[None, :]
+    doubt = certainty(ranks, suits) < 0.97
+    related = (agreement > 0.1) | doubt[:, None] | doubt[None, :]
     links = []
     for i, j in np.argwhere(np.triu(related, 1)).tolist():
         fit = misfit(corners[i], corners[j])
         same = names[i] == names[j]
-        if fit < (3.2 if same else 1.8 if agreement[i, j] > 0.02 else 1.0 if rank_of[i] != -1 != rank_of[j] else 0):
+        # Neighbours in a fan lie just as the top corners of a four-corner card do.
+        opposite = (corners[i].step / corners[j].step).real < 0
+        if fit < (3.2 if same else 1.8 if agreement[i, j] > 0.1 else 1.01 * opposite):
             links.append((not same, fit, i, j))
     groups = _join(len(corners), links, corners)
-    groups = _join_orphans(groups, corners, clear)
+    groups = _join_orphans(groups, corners, [NAMES[name] for name in names])
     sightings = [_vote([corners[i] for i in group], chances[group], ranks[group]) for group in groups]
     return _doubt_twins([s for s in sightings if s is not None])
 
@@ -114,30 +118,22 @@ def _join(count: int, links: list[tuple[bool, float, int, int]], corners: list[C
     return [group for i, group in group_of.items() if group[0] == i]
 
 
-def _join_orphans(groups: list[list[int]], corners: list[Corner], clear: list[bool]) -> list[list[int]]:
-    """Join two lone corners that clearly disagree, where the cards around show that they span exactly one card."""
-    spans = [
-        (corners[g[1]].at - corners[g[0]].at) / (corners[g[0]].step - corners[g[1]].step) * 2
-        for g in groups
-        if len(g) == 2 and (corners[g[0]].step / corners[g[1]].step).real < 0
-    ]
-    lone = [g for g in groups if len(g) == 1 and clear[g[0]]]
-    if len(spans) < 2 or len(spans) < len(lone):
-        return groups
-    usual = complex(np.median([s.real for s in spans]), np.median([s.imag for s in spans]))
-    for number, first in enumerate(lone):
-        for second in lone[number + 1 :]:
-            if len(first) == len(second) == 1:
-                a, b = corners[first[0]], corners[second[0]]
-                if misfit(a, b) < 1.01 and abs((b.at - a.at) / (a.step - b.step) * 2 / usual - 1) < 0.05:
-                    first.append(second.pop())
+def _join_orphans(groups: list[list[int]], corners: list[Corner], names: list[str]) -> list[list[int]]:
+    """Join two lone corners that disagree on the rank or on the suit, if they lie just as one card's would."""
+    lone = [group for group in groups if len(group) == 1]
+    for first, second in combinations(lone, 2):
+        if first and second and len(first) == len(second) == 1:
+            (one, a), (other, b) = ((names[group[0]], corners[group[0]]) for group in (first, second))
+            alike = one[:-1] == other[:-1] or one[-1] == other[-1]
+            if alike and abs(b.step / a.step + 1) < 0.12 and misfit(a, b) < 1.001:
+                first.append(second.pop())
     return [group for group in groups if group]
 
 
 def _vote(corners: list[Corner], chances: Array, ranks: Array) -> Sighting | None:
     # A corner can be wrong however sure it is, so none may veto a name outright.
     real = 1 - ranks[:, _NOTHING]
-    votes = (chances + ranks[:, _NOTHING, None] / len(NAMES) + 2e-4 * (len(corners) > 1)).prod(0)
+    votes = (chances + ranks[:, _NOTHING, None] / len(NAMES) + 3e-3 * (len(corners) > 1)).prod(0)
     is_card = 1 - float((1 - real).prod()) ** (1 if len(corners) == 1 else 1.5)
     votes *= is_card / votes.sum()
     if is_card < _WORTH_ASKING:

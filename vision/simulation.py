@@ -26,7 +26,9 @@ class Thing:
 
 
 class SimulatedTable:
-    def __init__(self, seed: int = 0, size: tuple[int, int] = (1280, 720), card_height: int = 170, top: str = "felt") -> None:
+    def __init__(
+        self, seed: int = 0, size: tuple[int, int] = (1280, 720), card_height: int = 170, top: str = "felt"
+    ) -> None:
         self.rng, self.size, self.card_height = np.random.default_rng(seed), size, card_height
         self.style = face.plain_style(self.rng)
         self.things: list[Thing] = []
@@ -35,7 +37,7 @@ class SimulatedTable:
         self._top = props.table_top(self.rng, size[1], size[0], top)
         self._figure, self._arm = face.figure(self.rng), props.arm(self.rng)
         self._grain = self.rng.normal(8, 2.5, (size[1] + 16, size[0] + 16, 3)).clip(0).astype(np.uint8)
-        self._shift = 0j
+        self.shift = 0j
         self._still: Picture | None = None
 
     @property
@@ -63,7 +65,9 @@ class SimulatedTable:
     def put_marker(self, number: int, at: complex) -> Thing:
         grey = np.pad(markers.pattern(number), 1, constant_values=255).repeat(10, 0).repeat(10, 1)
         picture = cv2.cvtColor((grey * 0.85 + 25).astype(np.uint8), cv2.COLOR_GRAY2BGR)
-        return self.put(Thing((picture, np.full(grey.shape, 255, np.uint8)), at, self.rng.uniform(0, 360), self.card_height * 0.5))
+        return self.put(
+            Thing((picture, np.full(grey.shape, 255, np.uint8)), at, self.rng.uniform(0, 360), self.card_height * 0.5)
+        )
 
     def put_trinket(self, at: complex) -> Thing:
         prop, share = (props.chip(self.rng), 0.42) if self.rng.random() < 0.5 else (props.die(self.rng), 0.22)
@@ -71,11 +75,11 @@ class SimulatedTable:
 
     def bump(self, by: complex) -> None:
         """Knock the camera."""
-        self._shift, self._still = self._shift + by, None
+        self.shift, self._still = self.shift + by, None
 
     def picture(self, moving: Thing | None = None, speed: complex = 0, hand: complex | None = None) -> Picture:
         if self._still is None:
-            move = np.array([(1, 0, self._shift.real), (0, 1, self._shift.imag)])
+            move = np.array([(1, 0, self.shift.real), (0, 1, self.shift.imag)])
             self._still = cv2.warpAffine(self._top, move, self.size, borderMode=cv2.BORDER_REFLECT)
             for thing in self.things:
                 self._draw(self._still, thing)
@@ -102,7 +106,9 @@ class SimulatedTable:
         for frame in range(1, frames + 1):
             left = (1 - frame / (frames + 1)) ** 2  # it slows as it goes
             thing.at = end + (start - end) * left
-            yield self.picture(thing, (end - start) * left**0.5 / (frames + 1) * 0.3, thing.at + grip if by_hand else None)
+            yield self.picture(
+                thing, (end - start) * left**0.5 / (frames + 1) * 0.3, thing.at + grip if by_hand else None
+            )
         thing.at = end
         self.put(thing)
         for share in (0, 0.4, 0.8) if by_hand else (None,):
@@ -133,7 +139,7 @@ class SimulatedTable:
         yield self.picture()
 
     def _placement(self, thing: Thing) -> Array:
-        at = thing.at + self._shift
+        at = thing.at + self.shift
         return props.placement(thing.prop[1].shape, at.real, at.imag, thing.height, thing.degrees)
 
     def _draw(self, scene: Picture, thing: Thing, speed: complex = 0) -> None:

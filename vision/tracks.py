@@ -63,13 +63,14 @@ class Track:
                 self.votes.clear()  # what was read on the move was blurred
         self.sighting, self.last_seen, self.frames = sighting, now, self.frames + 1
         self.gone, self.bare_frames, self.by_place = False, 0, False
-        if self.stage == "new":
+        if self.stage != "counted":
             self.vote(sighting)
 
     def vote(self, sighting: Sighting) -> None:
         for place, guess in enumerate(sighting.guesses):
             self.votes[guess] += 20 if sighting.sure and not place else 3 - place
-        # A doubtful frame that agrees takes nothing away from the sure ones before it.
+        if self.sure and not sighting.sure:
+            return  # a passing shadow takes nothing away from the sure frames before it
         self.sure_frames = (self.sure_frames if sighting.card == self.card else 0) + sighting.sure
         self.rank_frames = (self.rank_frames if sighting.card[:-1] == self.card[:-1] else 0) + sighting.rank_sure
         self.card = sighting.card
@@ -84,6 +85,11 @@ def start(sighting: Sighting, now: float) -> Track:
 def slip(a: Sighting, b: Sighting) -> float:
     """How far apart two sightings lie, in rank heights, going by their closest corners that point the same way."""
     return min(
-        (abs(p.at - q.at) / abs(q.step) for p in a.corners for q in b.corners if abs(cmath.phase(p.step / q.step)) < 0.35),
+        (
+            abs(p.at - q.at) / abs(q.step)
+            for p in a.corners
+            for q in b.corners
+            if abs(cmath.phase(p.step / q.step)) < 0.35
+        ),
         default=99.0,
     )

@@ -105,7 +105,9 @@ class Watcher:
         self._enrol(self._match(glimpse.sightings))
         for track in self.tracks:
             if track.last_seen < now and not track.gone and (glimpse.changed is not None or track.bare_frames):
-                track.bare_frames = track.bare_frames + 1 if self._table.is_bare(track.spots) and not self._cover(track) else 0
+                track.bare_frames = (
+                    track.bare_frames + 1 if self._table.is_bare(track.spots) and not self._cover(track) else 0
+                )
                 track.gone = track.bare_frames >= 2
         self._forget()
         for track in self._new():
@@ -116,12 +118,18 @@ class Watcher:
 
     def _old(self) -> list[Track]:
         play = self._play
-        return [t for t in self.tracks if t.stage == "counted" and not t.excused and (t.round != play.round or play.stage == "closing")]
+        return [
+            t
+            for t in self.tracks
+            if t.stage == "counted" and not t.excused and (t.round != play.round or play.stage == "closing")
+        ]
 
     def _cover(self, track: Track) -> bool:
         """Whether a card that came later lies over this one."""
         return any(
-            other.last_seen == self._now and other.rested_since > track.rested_since and abs(other.sighting.middle - track.sighting.middle) < track.reach
+            other.last_seen == self._now
+            and other.rested_since > track.rested_since
+            and abs(other.sighting.middle - track.sighting.middle) < track.reach
             for other in self.tracks
         )
 
@@ -140,13 +148,18 @@ class Watcher:
         return [sighting for sighting in left if not self._stray_corner(sighting)]
 
     def _same_place(self, track: Track, sighting: Sighting) -> bool:
-        if not any(map(track.may_be, sighting.guesses[: 1 if sighting.sure else 3])) or slip(sighting, track.sighting) > 0.6:
+        if (
+            not any(map(track.may_be, sighting.guesses[: 1 if sighting.sure else 3]))
+            or slip(sighting, track.sighting) > 0.6
+        ):
             return False
         return not (track.gone and track.stage == "counted" and self._play.copies(track.card) > 1)
 
     def _same_name(self, track: Track, sighting: Sighting) -> bool:
-        if track.by_place or not track.may_be(sighting.card):
+        if track.by_place or not track.may_be(sighting.card) or (track.stage == "ignored" and not track.sure_frames):
             return False
+        if track.stage == "new" and not (track.sure_frames or sighting.sure) and track.frames > 1:
+            return False  # two doubtful things that happen to share a guess
         if self._play.copies(track.card) == 1 and not track.suit_in_doubt:
             return True
         near = abs(sighting.middle - track.sighting.middle) < 0.6 * track.reach
@@ -154,7 +167,12 @@ class Watcher:
 
     def _same_pose(self, track: Track, sighting: Sighting) -> bool:
         """A card that has not counted yet may change its name."""
-        if track.stage == "counted" or track.gone or (track.sure and sighting.sure) or (track.stage == "ignored" and sighting.sure):
+        if (
+            track.stage == "counted"
+            or track.gone
+            or (track.sure and sighting.sure)
+            or (track.stage == "ignored" and sighting.sure)
+        ):
             return False
         return slip(sighting, track.sighting) < 0.35
 
@@ -163,7 +181,11 @@ class Watcher:
         if len(sighting.corners) > 1:
             return False
         for track in self.tracks:
-            if track.last_seen == self._now and abs(sighting.at - track.sighting.at) < 2.4 * track.reach and track.card in sighting.guesses:
+            if (
+                track.last_seen == self._now
+                and abs(sighting.at - track.sighting.at) < 2.4 * track.reach
+                and track.card in sighting.guesses
+            ):
                 if not sighting.sure or self._play.copies(track.card) == 1:
                     return True
             if track.stage != "new" and not track.gone and slip(sighting, track.rest) < 0.3:
@@ -176,7 +198,9 @@ class Watcher:
         if len(moves) < 3 or sum(abs(move) > 5 for move in moves) < 0.8 * len(moves):
             return
         move = complex(np.median(np.real(moves)), np.median(np.imag(moves)))
-        hidden = {id(c): c for t in self.tracks if t.last_seen < self._now for c in (*t.sighting.corners, *t.rest.corners)}
+        hidden = {
+            id(c): c for t in self.tracks if t.last_seen < self._now for c in (*t.sighting.corners, *t.rest.corners)
+        }
         if sum(abs(other - move) < 0.5 * abs(move) for other in moves) >= 0.7 * len(moves):
             for corner in hidden.values():
                 corner.at += move
@@ -214,7 +238,13 @@ class Watcher:
         if track.distinct and self._settled(track):
             track.asking = False
             self._withdraw_question(track)
-        elif rested >= _DOUBT and track.frames >= 5 and track.last_seen == self._now and not track.asking and self._calm(track):
+        elif (
+            rested >= _DOUBT
+            and track.frames >= 5
+            and track.last_seen == self._now
+            and not track.asking
+            and self._calm(track)
+        ):
             track.asking, track.picture = True, around(glimpse.picture, track.sighting.middle, 1.1 * track.reach)
 
     def _calm(self, track: Track) -> bool:
@@ -234,8 +264,16 @@ class Watcher:
         """Whether a card is new, or one of the same name that has been moved."""
         assert self._table
         play, card = self._play, track.card
-        kin = [t for t in self.tracks if t.stage != "new" and not t.by_place and t.may_be(card)]
-        if play.stage == "running" and play.dealt.count(card) > len(kin) and play.dealt.count(card) >= play.copies(card):
+        kin = [
+            t
+            for t in self.tracks
+            if (t.stage == "counted" or (t.stage == "ignored" and t.sure_frames)) and not t.by_place and t.may_be(card)
+        ]
+        if (
+            play.stage == "running"
+            and play.dealt.count(card) > len(kin)
+            and play.dealt.count(card) >= play.copies(card)
+        ):
             self.count(track, card, play.round)  # it was dealt before a restart, or typed in
             return "known"
         absent = sorted((t for t in kin if t.last_seen < track.first_seen), key=lambda t: -t.last_seen)
@@ -260,23 +298,31 @@ class Watcher:
         if play.stage == "running":
             self.go_on()
             old = []
-        hurried = any(track.sure and track.frames > 2 for track in self._new())
-        cleared = all(now - t.last_seen > ((0 if hurried else _FORGET) if t.gone else _OUT_OF_SIGHT) for t in old)
+        # An arm can hide every old card for a while; but not while a new one is laid, nor if most places are bare.
+        hurried = any(track.sure for track in self._new())
+        patience = _FORGET if hurried or sum(t.gone for t in old) > len(old) / 2 else _OUT_OF_SIGHT
+        cleared = all(now - t.last_seen > ((0 if hurried else _FORGET) if t.gone else patience) for t in old)
         kept = []
         for track in self.tracks:
             unseen = now - track.last_seen
             if track.stage == "new":
                 # A card that was ready or asked about keeps its place when taken away, but not one seen while the table is cleared.
                 holds = (track.asking or track.distinct) and not self.waiting_for
-                if unseen == 0 or holds or (unseen < _CARRIED and not track.gone and (track.sure_frames or unseen < 0.35)):
+                if (
+                    unseen == 0
+                    or holds
+                    or (unseen < _CARRIED and not track.gone and (track.sure_frames or unseen < 0.35))
+                ):
                     kept.append(track)
-            elif (track in old and not cleared) or (play.stage == "running" and track.round == play.round and self._stands(track)):
+            elif (track in old and not cleared) or (
+                play.stage == "running" and track.round == play.round and self._stands(track)
+            ):
                 kept.append(track)
             elif track.gone and (track in old or unseen > 2 * _FORGET):
                 self._forgotten = [*self._forgotten[-60:], track]
             else:
                 track.excused |= track in old
-                track.by_place |= unseen > _OUT_OF_SIGHT
+                track.by_place |= unseen > _OUT_OF_SIGHT or track in old
                 kept.append(track)
         self.tracks = kept[-_MOST_TRACKS:]
 

@@ -5,7 +5,7 @@ import msgspec
 from rich.text import Text
 
 from companion.rules.refusal import Refusal
-from companion.rules.sheets import HIGHEST_SCORE, read_name, read_number, number_equal_names
+from companion.rules.sheets import HIGHEST_SCORE, number_equal_names, read_name, read_number
 from companion.rules.state import Sheet
 from companion.spread import compare
 from display import charts, terminal
@@ -21,7 +21,9 @@ def _runs(steps: list[int]) -> str:
 
 
 def main(args: Namespace) -> int:
-    given = [word.rpartition("=") for argument in args.scores or _EXAMPLE for word in argument.split(",") if word.strip()]
+    given = [
+        word.rpartition("=") for argument in args.scores or _EXAMPLE for word in argument.split(",") if word.strip()
+    ]
     numbers = [read_number("a score", score, 1, HIGHEST_SCORE) for _, _, score in given]
     sheets = number_equal_names([Sheet(read_name(name or score)) for name, _, score in given])
     scores = {sheet.name: number for sheet, number in zip(sheets, numbers, strict=True)}
@@ -29,21 +31,37 @@ def main(args: Namespace) -> int:
         raise Refusal(f"give scores that come to between 1 and {_MOST_ACTIONS} actions")
     result = compare(scores)
     if args.chart:
-        rows = [(f"{v.title} · unevenness {v.unevenness:.1%}", [(m.label, m.names) for m in v.timeline]) for v in result.variants]
+        rows = [
+            (f"{v.title} · unevenness {v.unevenness:.1%}", [(m.label, m.names) for m in v.timeline])
+            for v in result.variants
+        ]
         args.chart.write_text(charts.timelines(list(scores), rows), "utf-8")
     if args.json:
         print(msgspec.json.encode(result).decode())
         return 0
     console, initials = terminal.console(), {name: name[0] for name in scores}
-    short = initials if len(set(initials.values())) == len(scores) and not any(map(str.isdigit, scores)) else {name: name for name in scores}
+    short = (
+        initials
+        if len(set(initials.values())) == len(scores) and not any(map(str.isdigit, scores))
+        else {name: name for name in scores}
+    )
     styles = {name: f"bold {_COLOURS[place % len(_COLOURS)]}" for place, name in enumerate(scores)}
-    console.print(Text("   ").join(Text(f"{name} {score}" if name != str(score) else name, styles[name]) for name, score in scores.items()))
+    console.print(
+        Text("   ").join(
+            Text(f"{name} {score}" if name != str(score) else name, styles[name]) for name, score in scores.items()
+        )
+    )
     console.print(f"\n{'Variant':24}{'Uneven':>7}  The round, first to last", style="dim")
     width = max(map(len, short.values()))
     for variant in result.variants:
-        order = Text(" ").join(Text("+").join(Text(short[name].ljust(width), styles[name]) for name in m.names) for m in variant.timeline)
+        order = Text(" ").join(
+            Text("+").join(Text(short[name].ljust(width), styles[name]) for name in m.names) for m in variant.timeline
+        )
         console.print(Text.assemble(f"{variant.title:24}{variant.unevenness:7.1%}  ", order), soft_wrap=True)
-    console.print("\nUneven: the root mean square distance, as a share of the round, of each action from the middle of its own equal part of the round. Lower is more even.", style="dim")
+    console.print(
+        "\nUneven: the root mean square distance, as a share of the round, of each action from the middle of its own equal part of the round. Lower is more even.",
+        style="dim",
+    )
     for name, steps in result.best_steps.items():
         console.print(f"Best step, scores {name}: {_runs(steps)} ({result.by_step[name][steps[0]]:.1%})")
     return 0

@@ -37,7 +37,10 @@ def play_round(app: App, table: SimulatedTable, pause: float, say: Callable[[str
             card, nth = deck.pop(), laid[owed]
             laid[owed] += 1
             at = _ACTION_SPOT + 60 * (nth - 2) if owed is None else seats[owed] + complex(34 * nth - 30, 52 * nth - 40)
-            say(f"The GM {'flips' if owed is None else 'deals'} {face_text(card)}" + (f" to {fight.who(owed).name}" if owed else ""))
+            say(
+                f"The GM {'flips' if owed is None else 'deals'} {face_text(card)}"
+                + (f" to {fight.who(owed).name}" if owed else "")
+            )
             yield from table.slide(table.card(card, at, rng.normal(0, 7)))
             for _ in range(3 * FRAME_RATE):
                 if game.fight is not fight:
@@ -73,7 +76,9 @@ def main(args: Namespace) -> int:
         if screen:
             screen.show(view)
         if printed != app.game.revision and fight.round.playing:
-            console.print(terminal.panel(view) if len(fight.round.turns) == 1 else f"  {terminal.line(view).partition('. ')[2]}")
+            console.print(
+                terminal.panel(view) if len(fight.round.turns) == 1 else f"  {terminal.line(view).partition('. ')[2]}"
+            )
         elif printed != app.game.revision and not fight.round.begun:
             console.print("".join(f"  {line}\n" for line in fight.news), end="")
         printed = app.game.revision

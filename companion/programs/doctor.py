@@ -41,7 +41,12 @@ def _camera(settings: Settings, folder: Path) -> Finding:
         picture = snapshot(settings.camera, folder)
     except Refusal as error:
         unasked = settings.camera == "auto" and str(error) == camera.NONE_FOUND
-        return Finding("Camera", "absent" if unasked else "FAIL", str(error), "plug in a USB camera, or power off and reseat the ribbon; or set camera = \"none\"")
+        return Finding(
+            "Camera",
+            "absent" if unasked else "FAIL",
+            str(error),
+            'plug in a USB camera, or power off and reseat the ribbon; or set camera = "none"',
+        )
     sightings = Reader(folder / LEARNED).read(picture)
     cards, notes = " ".join(s.card + "?" * (not s.sure) for s in sightings), aim.advice(picture, sightings)
     text = f"{picture.shape[1]}×{picture.shape[0]}; " + (f"it reads {cards}" if cards else "no card is in view")
@@ -73,17 +78,31 @@ def _tower(settings: Settings, served: Served) -> Finding:
     tower.join(1)
     if working and heard and all(one.text.startswith("noise") for one in heard):
         working, text = False, heard[0].text
-    return Finding("Tower", "ok", f"{text}; " + ("it speaks" if heard else "open, but silent so far")) if working else Finding("Tower", "FAIL", text, remedy)
+    return (
+        Finding("Tower", "ok", f"{text}; " + ("it speaks" if heard else "open, but silent so far"))
+        if working
+        else Finding("Tower", "FAIL", text, remedy)
+    )
 
 
 def _buttons(settings: Settings, served: Served, press: bool) -> Iterator[Finding]:
     pins, remedy = settings.pins.wired(), "check the pins in the settings file against the wiring"
     if served and "Button" in served and served["Button"]["state"] != "off":
         working = served["Button"]["state"] == "ok"
-        yield Finding("GPIO", "ok" if working else "FAIL", served["Button"]["text"], "stop the service to try each button" * press if working else remedy)
+        yield Finding(
+            "GPIO",
+            "ok" if working else "FAIL",
+            served["Button"]["text"],
+            "stop the service to try each button" * press if working else remedy,
+        )
         return
     if not pins or not panel.has_header():
-        yield Finding("GPIO", "absent", "no pins are set" if not pins else "this machine has no GPIO chip", "the keys and the phone do the same")
+        yield Finding(
+            "GPIO",
+            "absent",
+            "no pins are set" if not pins else "this machine has no GPIO chip",
+            "the keys and the phone do the same",
+        )
         return
     said, pressed = list[tuple[bool, str]](), set[str]()
     buttons = panel.Panel(pins, lambda name, _: pressed.add(name), lambda *report: said.append(report))
@@ -92,7 +111,10 @@ def _buttons(settings: Settings, served: Served, press: bool) -> Iterator[Findin
     for name in ("next", "undo") if working else ():
         if name not in pins:
             continue
-        label, wiring = f"{name.title()} button", f"wire it between GPIO {pins[name]} and ground, across the legs that it switches"
+        label, wiring = (
+            f"{name.title()} button",
+            f"wire it between GPIO {pins[name]} and ground, across the legs that it switches",
+        )
         if buttons.is_down(name):
             yield Finding(label, "FAIL", "it reads as pressed", wiring)
         elif press:
@@ -101,7 +123,9 @@ def _buttons(settings: Settings, served: Served, press: bool) -> Iterator[Findin
             while name not in pressed and time.monotonic() < deadline:
                 time.sleep(0.02)
             buttons.acknowledge()
-            yield Finding(label, "ok", "pressed") if name in pressed else Finding(label, "FAIL", "no press came", wiring)
+            yield (
+                Finding(label, "ok", "pressed") if name in pressed else Finding(label, "FAIL", "no press came", wiring)
+            )
         else:
             yield Finding(label, "ok", "at rest; --press tries it")
     buttons.stop()
@@ -113,7 +137,11 @@ def _screen(settings: Settings, served: Served) -> Finding:
     if not settings.screen:
         return Finding("Screen", "absent", "switched off")
     if served is not None:
-        return Finding("Screen", "absent", served["Screen"]["text"], remedy) if "Screen" in served else Finding("Screen", "ok", "the service is drawing on it")
+        return (
+            Finding("Screen", "absent", served["Screen"]["text"], remedy)
+            if "Screen" in served
+            else Finding("Screen", "ok", "the service is drawing on it")
+        )
     try:
         screen = Screen()
     except NoScreen as why:
@@ -123,24 +151,47 @@ def _screen(settings: Settings, served: Served) -> Finding:
 
 
 def _permissions() -> Finding:
-    denied = {group: str(path) for group, glob in _GROUPS.items() for path in Path("/").glob(glob[1:]) if not os.access(path, os.R_OK | os.W_OK)}
+    denied = {
+        group: str(path)
+        for group, glob in _GROUPS.items()
+        for path in Path("/").glob(glob[1:])
+        if not os.access(path, os.R_OK | os.W_OK)
+    }
     if not denied:
         return Finding("Permissions", "ok", "every device that is present can be opened")
-    return Finding("Permissions", "absent", f"cannot open {', '.join(denied.values())}", f"sudo usermod -aG {','.join(denied)} USER, and log in again")
+    return Finding(
+        "Permissions",
+        "absent",
+        f"cannot open {', '.join(denied.values())}",
+        f"sudo usermod -aG {','.join(denied)} USER, and log in again",
+    )
 
 
 def _disk(folder: Path, served: Served) -> Finding:
-    remedy, there = "free some space, or mend the folder's permissions; a card that turned read-only needs replacing", next(p for p in (folder, *folder.resolve().parents) if p.exists())
+    remedy, there = (
+        "free some space, or mend the folder's permissions; a card that turned read-only needs replacing",
+        next(p for p in (folder, *folder.resolve().parents) if p.exists()),
+    )
     free = shutil.disk_usage(there).free
     if served and "Not saving" in served:
         return Finding("Disk", "FAIL", f"not saving: {served['Not saving']['text']}", remedy)
     if not os.access(there, os.W_OK) or not there.is_dir() or free < _LEAST_FREE:
-        return Finding("Disk", "FAIL", f"{there}: " + ("it cannot be written" if free >= _LEAST_FREE else f"only {free // 10**6} MB is free"), remedy)
+        return Finding(
+            "Disk",
+            "FAIL",
+            f"{there}: " + ("it cannot be written" if free >= _LEAST_FREE else f"only {free // 10**6} MB is free"),
+            remedy,
+        )
     try:
         if (folder / journal.DATABASE).exists():
             journal.load(folder / journal.DATABASE)
     except journal.UNREADABLE as error:
-        return Finding("Disk", "FAIL", f"the journal cannot be read: {error}", "the next start sets it aside; `turncrier restore` brings back a backup")
+        return Finding(
+            "Disk",
+            "FAIL",
+            f"the journal cannot be read: {error}",
+            "the next start sets it aside; `turncrier restore` brings back a backup",
+        )
     return Finding("Disk", "ok", f"{folder}, {free / 1e9:.1f} GB free")
 
 
@@ -148,7 +199,11 @@ def _power() -> Finding:
     low = power.under_voltage()
     if low is None:
         return Finding("Power", "absent", "this machine does not report its voltage")
-    return Finding("Power", "FAIL", low, "use the Pi's own supply and a short cable, or a powered USB hub") if low else Finding("Power", "ok", "no under-voltage")
+    return (
+        Finding("Power", "FAIL", low, "use the Pi's own supply and a short cable, or a powered USB hub")
+        if low
+        else Finding("Power", "ok", "no under-voltage")
+    )
 
 
 def _findings(args: Namespace) -> Iterator[Finding]:
@@ -166,13 +221,19 @@ def _findings(args: Namespace) -> Iterator[Finding]:
     if state:
         yield Finding("Service", "ok", f"running, in round {state['round']}")
     elif links.running_at(folder):
-        yield Finding("Service", "FAIL", "it holds the state folder but does not answer", "see `journalctl -u turncrier`")
+        yield Finding(
+            "Service", "FAIL", "it holds the state folder but does not answer", "see `journalctl -u turncrier`"
+        )
     yield _camera(settings, folder)
     yield _tower(settings, served)
     yield from _buttons(settings, served, args.press)
     yield _screen(settings, served)
     if settings.voice:
-        yield Finding("Voice", "ok", voice.PROGRAM) if voice.installed() else Finding("Voice", "FAIL", "espeak-ng is missing", "sudo apt install espeak-ng")
+        yield (
+            Finding("Voice", "ok", voice.PROGRAM)
+            if voice.installed()
+            else Finding("Voice", "FAIL", "espeak-ng is missing", "sudo apt install espeak-ng")
+        )
     yield from (_permissions(), _disk(folder, served), _power())
 
 

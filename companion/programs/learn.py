@@ -11,7 +11,10 @@ from vision.reader import Reader
 def main(args: Namespace) -> int:
     folder = learned_folder(args.state_dir)
     if args.card is None:
-        print("\n".join(f"{path.name.partition('-')[0]:6} {path}" for path in sorted(folder.glob("*.png"))) or "Nothing has been learned")
+        print(
+            "\n".join(f"{path.name.partition('-')[0]:6} {path}" for path in sorted(folder.glob("*.png")))
+            or "Nothing has been learned"
+        )
         return 0
     card = read_card(args.card)
     if args.forget:
@@ -24,7 +27,11 @@ def main(args: Namespace) -> int:
         return 0
     try:
         camera = with_flags(read_settings(args.settings), args).camera
-        print(Reader(folder).lessons.teach(card, load(args.picture) if args.picture else snapshot(camera, state_folder(args.state_dir))))
+        print(
+            Reader(folder).lessons.teach(
+                card, load(args.picture) if args.picture else snapshot(camera, state_folder(args.state_dir))
+            )
+        )
     except BadPicture as error:
         raise Refusal(str(error)) from None
     return 0

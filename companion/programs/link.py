@@ -23,5 +23,7 @@ def main(args: Namespace) -> int:
     token = Token(folder)
     if args.renew:
         token.renew()
-    print_link(*(running_at(folder) or read_address(read_settings(args.settings).listen or default_address())), token.value)
+    print_link(
+        *(running_at(folder) or read_address(read_settings(args.settings).listen or default_address())), token.value
+    )
     return 0

@@ -7,5 +7,7 @@ from companion.settings import state_folder
 
 
 def main(args: Namespace) -> int:
-    sys.stdout.buffer.write(FORMATS[args.format](read_log(state_folder(args.state_dir) / DATABASE, args.fight)).encode())
+    sys.stdout.buffer.write(
+        FORMATS[args.format](read_log(state_folder(args.state_dir) / DATABASE, args.fight)).encode()
+    )
     return 0

@@ -14,7 +14,12 @@ from companion.rules.state import Table
 from companion.tables import read_table
 from display import charts, terminal
 
-_FIGURES = {"acts": "Rounds with a move", "moves": "Moves a round", "opens": "Opens the round", "sits_out_three": "Sits out three running"}
+_FIGURES = {
+    "acts": "Rounds with a move",
+    "moves": "Moves a round",
+    "opens": "Opens the round",
+    "sits_out_three": "Sits out three running",
+}
 
 
 def _table(args: Namespace, choice: str | None) -> Table:
@@ -28,7 +33,9 @@ def _table(args: Namespace, choice: str | None) -> Table:
 
 def _title(odds: Odds) -> str:
     defaults = read_options(registry.named(odds.system), {})
-    return " ".join([odds.system, *(f"{key}={str(value).lower()}" for key, value in odds.options.items() if value != defaults[key])])
+    return " ".join(
+        [odds.system, *(f"{key}={str(value).lower()}" for key, value in odds.options.items() if value != defaults[key])]
+    )
 
 
 def main(args: Namespace) -> int:
@@ -39,7 +46,11 @@ def main(args: Namespace) -> int:
         results = [simulate(table, args.rounds, seed, lambda done: progress.advance(task, done)) for table in tables]
     names = [sheet.name for sheet in tables[0].sheets]
     panels = [
-        charts.Panel(title, key != "moves", [[(getattr(c, key), getattr(c, f"{key}_error")) for c in odds.combatants] for odds in results])
+        charts.Panel(
+            title,
+            key != "moves",
+            [[(getattr(c, key), getattr(c, f"{key}_error")) for c in odds.combatants] for odds in results],
+        )
         for key, title in _FIGURES.items()
     ]
     if args.chart:
@@ -47,11 +58,16 @@ def main(args: Namespace) -> int:
     if args.json:
         print(msgspec.json.encode(msgspec.to_builtins(results[0]) | {"systems": results}).decode())
         return 0
-    grid = Grid("Combatant", "System", *_FIGURES.values(), caption=f"{args.rounds:,} rounds each; ± is one standard error")
+    grid = Grid(
+        "Combatant", "System", *_FIGURES.values(), caption=f"{args.rounds:,} rounds each; ± is one standard error"
+    )
     for place, name in enumerate(names):
         for number, odds in enumerate(results):
             figures = ((panel.shares, *panel.values[number][place]) for panel in panels)
-            cells = (f"{value:.1%} ±{error * 100:.1f}" if share else f"{value:.2f} ±{error:.3f}" for share, value, error in figures)
+            cells = (
+                f"{value:.1%} ±{error * 100:.1f}" if share else f"{value:.2f} ±{error:.3f}"
+                for share, value, error in figures
+            )
             grid.add_row(name * (number == 0), _title(odds), *cells, end_section=0 < number == len(results) - 1)
     terminal.console().print(grid)
     return 0

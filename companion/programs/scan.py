@@ -26,12 +26,18 @@ def main(args: Namespace) -> int:
         started = time.perf_counter()
         sightings = reader.read(picture)
         cards = [
-            {"card": s.card, "sure": s.sure, "x": round(s.at.real), "y": round(s.at.imag)} | ({} if s.sure else {"guesses": s.guesses})
+            {"card": s.card, "sure": s.sure, "x": round(s.at.real), "y": round(s.at.imag)}
+            | ({} if s.sure else {"guesses": s.guesses})
             for s in sorted(sightings, key=lambda s: s.at.real)
         ]
         ms = round((time.perf_counter() - started) * 1000, 2)
         names = " ".join(f"{card['card']}{'' if card['sure'] else '?'}" for card in cards)
-        print(json.dumps({"file": str(path), "ms": ms, "cards": cards}) if args.json else f"{path}: {names or 'no cards'}", flush=True)
+        print(
+            json.dumps({"file": str(path), "ms": ms, "cards": cards})
+            if args.json
+            else f"{path}: {names or 'no cards'}",
+            flush=True,
+        )
         if args.draw:
             args.draw.mkdir(parents=True, exist_ok=True)
             target = args.draw / f"{path.stem}-read.jpg"

@@ -24,7 +24,9 @@ def _roster(args: Namespace) -> list[Sheet]:
 def main(args: Namespace) -> int:
     names = [sheet.name for sheet in _roster(args) if not sheet.automatic]
     if not 0 < len(names) < seat_sheet.MOST_MARKERS:
-        raise Refusal(f"{len(names)} combatants are dealt real cards; the page holds 1 to {seat_sheet.MOST_MARKERS - 1}")
+        raise Refusal(
+            f"{len(names)} combatants are dealt real cards; the page holds 1 to {seat_sheet.MOST_MARKERS - 1}"
+        )
     numbers = markers.numbers(names)
     page = [*((name, numbers[name]) for name in names), ("Action card", markers.ACTION_SPOT)]
     seat_sheet.write(args.out, [(name, markers.pattern(number).tolist()) for name, number in page], args.paper)

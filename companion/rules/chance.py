@@ -27,7 +27,10 @@ def copies(round: Round, card: str) -> int:
 
 def unseen(round: Round) -> dict[str, int]:
     """What is left in the deck."""
-    left = {card: copies(round, card) + round.spare_decks - round.seen.get(card, 0) - round.discards.get(card, 0) for card in DECK}
+    left = {
+        card: copies(round, card) + round.spare_decks - round.seen.get(card, 0) - round.discards.get(card, 0)
+        for card in DECK
+    }
     left[JOKER] = copies(round, JOKER) - round.seen.get(JOKER, 0)
     return {card: count for card, count in left.items() if count > 0}
 

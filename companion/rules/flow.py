@@ -14,7 +14,9 @@ def system_of(fight: Fight) -> System:
 def new_fight(table: Table, seed: int) -> Fight:
     options = {key: option.default for key, option in SYSTEMS[table.system].options.items()} | table.options
     roster = [Combatant(id, sheet) for id, sheet in enumerate(table.sheets, 1)]
-    fight = Fight(table.system, options, roster, Round(1, table.system, options), seed, next_id=len(roster) + 1, source=table)
+    fight = Fight(
+        table.system, options, roster, Round(1, table.system, options), seed, next_id=len(roster) + 1, source=table
+    )
     reopen(fight)
     return fight
 
@@ -28,7 +30,9 @@ def reopen(fight: Fight) -> None:
         round.discards = {}
     round.system, round.options = fight.system, dict(fight.options)
     fight.roster = [combatant for combatant in fight.roster if not combatant.leaving]
-    round.entries = {c.id: Entry(c.sheet, c.wounds) for c in fight.roster if c.standing and not (c.holding and system.holds_last)}
+    round.entries = {
+        c.id: Entry(c.sheet, c.wounds) for c in fight.roster if c.standing and not (c.holding and system.holds_last)
+    }
     round.debts = system.debts(round)
 
 
@@ -43,7 +47,9 @@ def end_round(fight: Fight, why: str, action_card: str | None = None) -> None:
                 fight.news.append(f"{combatant.name} is no longer {label}")
             elif left:
                 combatant.conditions[label] = left - 1
-    fight.round = Round(old.number + 1, old.system, old.options, discards=system.leftovers(old), action_card=action_card, ended=why)
+    fight.round = Round(
+        old.number + 1, old.system, old.options, discards=system.leftovers(old), action_card=action_card, ended=why
+    )
     reopen(fight)
 
 

@@ -39,6 +39,7 @@ class SavageWorlds(CardSystem):
     options = DECK_OPTIONS
     keys = ("edges",)
     suits_matter = holds_last = True
+    takes_rolls = False
 
     def owed(self, round: Round, entry: Entry) -> int:
         return _drawn_at_first(entry)

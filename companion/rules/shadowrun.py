@@ -40,7 +40,9 @@ class Shadowrun(System):
             sight.condition = f"at {self.label(turn, fight)}"
         for id, entry in round.entries.items():
             rolled = id not in round.debts
-            sight.details[id] = f"score {self.score(entry)}" if rolled else f"{entry.sheet.reaction} + {entry.sheet.dice}d6"
+            sight.details[id] = (
+                f"score {self.score(entry)}" if rolled else f"{entry.sheet.reaction} + {entry.sheet.dice}d6"
+            )
         return sight
 
 
@@ -85,13 +87,15 @@ class ThirdEdition(Shadowrun):
         return 1 - int(turn.level // self._PASS)
 
     def label(self, turn: Turn, fight: Fight) -> str:
-        return f"{turn.phase} (pass {self._pass(turn)})"
+        return f"{turn.phase} · P{self._pass(turn)}"
 
     def sight(self, fight: Fight) -> Sight:
         sight, turns = super().sight(fight), fight.round.turns
         if turns:
             last = self._pass((turns + self.upcoming(fight))[-1])
             sight.token, sight.caption = str(turns[-1].phase), f"Pass {self._pass(turns[-1])} of {last}"
+        for turn in self.upcoming(fight, 1) if fight.round.playing else ():
+            sight.condition = f"at {turn.phase} in pass {self._pass(turn)}"
         return sight
 
 

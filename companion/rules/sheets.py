@@ -17,7 +17,13 @@ MOST_COMBATANTS = 200
 LONGEST_NAME = 100
 HIGHEST_SCORE = 999
 KEYS = Sheet.__struct_fields__
-RANGES = {"reaction": (-99, HIGHEST_SCORE), "dice": (0, 99), "tokens": (0, 99), "modifier": (-99, 99), "count": (1, 999)}
+RANGES = {
+    "reaction": (-99, HIGHEST_SCORE),
+    "dice": (0, 99),
+    "tokens": (0, 99),
+    "modifier": (-99, 99),
+    "count": (1, 999),
+}
 _SPEEDS = {"fast": "fast", "normal": "normal", "slow": "slow", "fast as lightning": "fast", "slow as molasses": "slow"}
 _SWITCHES = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 

@@ -55,6 +55,7 @@ class System:
     options: ClassVar[dict[str, Option]] = {}
     keys: ClassVar[tuple[str, ...]] = ()  # the combatant keys that it reads
     deals: ClassVar[str] = "roll"  # what a combatant is owed: "card", "roll", or "" for nothing
+    takes_rolls: ClassVar[bool] = True
     takes_scores: ClassVar[bool] = False
     suits_matter: ClassVar[bool] = False
     admits_arrivals: ClassVar[bool] = True  # into the round being played
@@ -107,7 +108,9 @@ class System:
     def unspent(self, fight: Fight, id: int) -> list[bool]:
         """For each card or roll in a hand, whether it still counts."""
         entry = fight.round.entries[id]
-        left = id in fight.round.debts or not fight.round.playing or len(entry.taken) < len(self.claims(fight, id, entry))
+        left = (
+            id in fight.round.debts or not fight.round.playing or len(entry.taken) < len(self.claims(fight, id, entry))
+        )
         return [left] * len(entry.hand)
 
     def leftovers(self, round: Round) -> dict[str, int]:
@@ -185,7 +188,9 @@ class CardSystem(System):
     def supply(self, fight: Fight) -> str:
         while (card := chance.draw(fight)) is None:
             hands = ((entry.hand, self.unspent(fight, id)) for id, entry in fight.round.entries.items())
-            chance.restock(fight.round, [card for hand, live in hands for card, held in zip(hand, live, strict=True) if held])
+            chance.restock(
+                fight.round, [card for hand, live in hands for card, held in zip(hand, live, strict=True) if held]
+            )
         return card
 
 

@@ -15,6 +15,7 @@ class Troika(System):
     options = {"by_side": Option(False, "Any enemy may use a token of their side")}
     keys = ("tokens",)
     deals = ""
+    takes_rolls = False
 
     def owed(self, round: Round, entry: Entry) -> int:
         return 0
@@ -42,14 +43,18 @@ class Troika(System):
         if round.options["by_side"] and side != PARTY:
             # Only those as visible as the token's owner, or a hidden one's token would show as a visible turn.
             hidden = fight.who(id).sheet.hidden
-            round.acting = {i: 1 for i, e in round.entries.items() if e.sheet.side == side and fight.who(i).sheet.hidden == hidden}
+            round.acting = {
+                i: 1 for i, e in round.entries.items() if e.sheet.side == side and fight.who(i).sheet.hidden == hidden
+            }
             claims |= {other: [] for other in round.acting if other != id}
         return ""
 
     def sight(self, fight: Fight) -> Sight:
         round, bag = fight.round, _bag(fight.round)
         sight = Sight(prompt="Press Next to draw a token", caption="Token drawn")
-        owners = [id for turn in round.turns[-1:] for id, numbers in turn.claims.items() if numbers and id in round.entries]
+        owners = [
+            id for turn in round.turns[-1:] for id, numbers in turn.claims.items() if numbers and id in round.entries
+        ]
         if owners and len(round.turns[-1].claims) > 1:
             sight.token, sight.caption = round.entries[owners[0]].sheet.side, "Any one of them acts"
         elif owners:

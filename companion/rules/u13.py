@@ -64,7 +64,9 @@ class Unlucky(System):
     def _tie_goes_on(self, fight: Fight) -> bool:
         """The GM has parted a tie, and the rest of it acts with no new action card."""
         round = fight.round
-        return bool(round.first and round.turns) and any(t.level == round.turns[-1].level for t in self.upcoming(fight, 1))
+        return bool(round.first and round.turns) and any(
+            t.level == round.turns[-1].level for t in self.upcoming(fight, 1)
+        )
 
     def advance(self, fight: Fight, face: str | None = None) -> str:
         round = fight.round
@@ -108,10 +110,12 @@ class Unlucky(System):
             beaten = sum(count for face, count in ways.items() if self.value(round, face) < level)
             under = a_rank(level - 1, dice=thing == "roll")
             sight.condition = (
-                f"but cannot beat any {thing}" if level <= lowest else f"on {under}" + " or lower" * (level - 1 > lowest)
+                f"but cannot beat any {thing}"
+                if level <= lowest
+                else f"on {under}" + " or lower" * (level - 1 > lowest)
             )
             if ways:
-                sight.note = f"{beaten / sum(ways.values()):.0%} that play goes on ({beaten} in {sum(ways.values())})"
+                sight.note = f"{beaten / sum(ways.values()):.0%} that play goes on ({beaten}/{sum(ways.values())})"
             sight.prompt = f"Press Next, or {'flip an action card' if thing == 'card' else 'roll the d12'}"
         sight.details = {id: e.sheet.speed for id, e in round.entries.items() if e.sheet.speed != "normal"}
         return sight

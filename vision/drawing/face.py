@@ -11,6 +11,7 @@ from vision.drawing.paths import fit
 from vision.drawing.suits import drawn_suits
 from vision.pixels import JOKER, Array, Colour, Mask, Picture
 
+WORD_HEIGHT = 0.19  # a joker's mark of this height or more is a word
 _SIDES = [(x, y) for x in (-1, 1) for y in (-1, 1)]
 _SIX = [*_SIDES, (-1, 0), (1, 0)]
 _EIGHT = [*_SIDES, *((x, y / 3) for x, y in _SIDES)]
@@ -159,7 +160,7 @@ def _joker_index(style: Style, height: int) -> tuple[_Marks, Array]:
     tall, top = style.joker_height * height, style.top * height
     mark = fit(mark, tall * mark.shape[1] / mark.shape[0], tall)
     # A word is taken whole; a lone sign stands where a rank would, over an empty suit.
-    word = tall > 2.4 * mark.shape[1]
+    word = style.joker_height >= WORD_HEIGHT
     upper, lower = (top + 0.25 * tall, top + 0.65 * tall) if word else (top + 0.5 * tall, top + 1.4 * tall)
     spread = _SPREAD * mark.shape[::-1] * (1, 0.5)
     points = np.vstack([(0, upper), (0, lower), spread + (0, top + tall * 0.25), spread + (0, top + tall * 0.65)])

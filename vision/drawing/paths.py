@@ -33,7 +33,9 @@ def stroke(lines: list[Array], pen: float, width: float, square: bool) -> Mask:
         cv2.polylines(mask, [(points * 8).astype(np.int32)], False, 255, max(1, round(pen)), cv2.LINE_AA, 3)
         if square:
             for x, y in points[[0, -1]] if len(points) > 6 else points:
-                cv2.rectangle(mask, (round(x - pen / 2), round(y - pen / 2)), (round(x + pen / 2), round(y + pen / 2)), 255, -1)
+                cv2.rectangle(
+                    mask, (round(x - pen / 2), round(y - pen / 2)), (round(x + pen / 2), round(y + pen / 2)), 255, -1
+                )
     return trim(mask)
 
 

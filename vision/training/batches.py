@@ -78,7 +78,9 @@ def _cells(poses: Array, photo: Photo) -> tuple[Array, Array]:
     return np.stack([*offsets, poses[owner, 2] / STEP_UNIT, poses[owner, 3] / STEP_UNIT]).astype(np.float32), truth
 
 
-def classifier_batches(folder: Path, rng: np.random.Generator, size: int, detector: Detector, sieve: Net | None) -> Iterator[Batch]:
+def classifier_batches(
+    folder: Path, rng: np.random.Generator, size: int, detector: Detector, sieve: Net | None
+) -> Iterator[Batch]:
     """Crops, their ranks, their suits, and the corrections to their poses.
 
     Most of the crops that the `sieve` net finds easy are left out, as they would teach nothing.
@@ -112,7 +114,17 @@ def _crops(photo: Photo, rng: np.random.Generator, detector: Detector) -> Batch:
     proposed = shifted(proposed, rng.normal(0, 0.025, proposed.shape))
     shaken = shifted(readable, rng.normal(0, (0.08, 0.08, 0.09, 0.08), readable.shape))
     near = true[rng.random(len(true)) < 0.08]
-    misses = np.array([(0, 0, 0, -2), (0, 1, 0, 0), (0, 1, 0, -2), (0, -0.6, 0, -0.55), (0, 0, 1, -1), (0, 0, -1, -1), (0.9, 0.6, 0, 0.3)])
+    misses = np.array(
+        [
+            (0, 0, 0, -2),
+            (0, 1, 0, 0),
+            (0, 1, 0, -2),
+            (0, -0.6, 0, -0.55),
+            (0, 0, 1, -1),
+            (0, 0, -1, -1),
+            (0.9, 0.6, 0, 0.3),
+        ]
+    )
     missed = shifted(near, misses[rng.integers(len(misses), size=len(near))] + rng.normal(0, 0.08, near.shape))
     poses = np.vstack([proposed, shaken[rng.random(len(shaken)) < 0.35], missed])
     ranks, suits, corrections = _label(poses, photo)
@@ -138,12 +150,21 @@ def _label(poses: Array, photo: Photo) -> Batch:
     # A joker's word has no exact middle or size, so its pose may be further out.
     slack = np.where(photo.labels[:, 0] == _JOKER, 1.35, 1)
     error = np.maximum.reduce(
-        [abs(move.imag) / 0.36, abs(move.real) / 0.42 / slack, abs(np.angle(change)) / 0.55, abs(np.log(abs(change))) / 0.36 / slack]
+        [
+            abs(move.imag) / 0.36,
+            abs(move.real) / 0.42 / slack,
+            abs(np.angle(change)) / 0.55,
+            abs(np.log(abs(change))) / 0.36 / slack,
+        ]
     )
     error[:, photo.seen < _HIDDEN] = np.inf
     rows, best = np.arange(len(poses)), error.argmin(1)
     ranks[error[rows, best] < 1.5] = IGNORED
-    matched = (error[rows, best] < 1) & (photo.seen[best] > _READABLE) & (abs(true_step[best]) > np.where(slack[best] > 1, 11, 6.8))
+    matched = (
+        (error[rows, best] < 1)
+        & (photo.seen[best] > _READABLE)
+        & (abs(true_step[best]) > np.where(slack[best] > 1, 11, 6.8))
+    )
     ranks[matched], suits[matched] = photo.labels[best[matched]].T
     suits[ranks == _JOKER] = IGNORED
     move, change = move[rows, best], change[rows, best]

@@ -24,7 +24,9 @@ def print_suits(page: Picture, rng: np.random.Generator, material: Material, siz
 
 
 def _sheet(rng: np.random.Generator, material: Material) -> Prop:
-    paper, ink = (any_colour(rng, 215), any_colour(rng, 0, 70)) if rng.random() < 0.7 else (any_colour(rng), any_colour(rng))
+    paper, ink = (
+        (any_colour(rng, 215), any_colour(rng, 0, 70)) if rng.random() < 0.7 else (any_colour(rng), any_colour(rng))
+    )
     page = flat(300, 220, paper)
     if rng.random() < 0.4:
         drawing = pick(rng, material.clipart)

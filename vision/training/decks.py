@@ -6,7 +6,7 @@ from typing import TypeVar
 import cv2
 import numpy as np
 
-from vision.drawing.face import Face, Style, figure, flat, paint, stacked, stamp
+from vision.drawing.face import WORD_HEIGHT, Face, Style, figure, flat, paint, stacked, stamp
 from vision.drawing.letters import pen_letters
 from vision.drawing.paths import beside, fit, trim
 from vision.drawing.props import any_colour, clouds
@@ -18,7 +18,7 @@ from vision.training.patterns import bar_code, ornament, write
 T = TypeVar("T")
 STRANGE_LETTERS = "VVVVHHF1CT"
 _CHOICES = (*RANKS, JOKER, STRANGE, *FOREIGN_RANKS)
-_ODDS = np.array([1.0] * 13 + [1.5, 0.3, 0.3, 0.3, 0.15])
+_ODDS = np.array([1.0] * 13 + [2.0, 0.3, 0.3, 0.3, 0.15])
 
 
 def pick(rng: np.random.Generator, things: list[T] | tuple[T, ...]) -> T:
@@ -40,11 +40,17 @@ def reweigh(mask: Mask, amount: int) -> Mask:
     return trim(changed) if changed.sum() > 0.6 * mask.sum() else mask
 
 
+def _tilted(mask: Mask, degrees: float) -> Mask:
+    padded = np.pad(mask, 30)
+    turn = cv2.getRotationMatrix2D((padded.shape[1] / 2, padded.shape[0] / 2), degrees, 1)
+    return trim(cv2.warpAffine(padded, turn, padded.shape[::-1]))
+
+
 class Deck:
     def __init__(self, rng: np.random.Generator, material: Material) -> None:
         self._rng, self._material = rng, material
         self._font = pick(rng, material.fancy if rng.random() < 0.04 else material.alphabets)
-        self._weight = int(rng.choice([-2, 0, 0, 0, 2, 3, 5]))
+        self._weight = int(rng.choice([-3, -2, 0, 0, 0, 2, 3, 5]))
         self._pen = _hand(int(rng.integers(4000)))
         self._bar_codes = rng.random() < 0.04
         self.style = self._invent()
@@ -59,12 +65,29 @@ class Deck:
         elif letter not in style.letters:
             style.letters[letter] = reweigh(self._font[letter], self._weight)
         face = paint(letter, suit, style, height, self._art(rank, suit))
-        if rank == JOKER and rng.random() < 0.3:
-            word = beside([self._font[c] for c in JOKER], 10)
-            word = fit(word, height * 0.34, height * rng.uniform(0.05, 0.08))
-            stamp(face.picture, word, face.picture.shape[1] / 2, height * rng.choice([0.1, 0.88]), style.joker_ink)
+        if rank == JOKER:
+            self._dress_joker(face.picture)
         self._small_print(face.picture, rank)
         return rank, suit, face
+
+    def _dress_joker(self, picture: Picture) -> None:
+        """A joker's word and picture keep to no frame, and may come right up to its index."""
+        rng, style, u, (height, width) = self._rng, self.style, self._rng.uniform, picture.shape[:2]
+        if rng.random() < 0.45:
+            word = fit(beside([self._font[c] for c in JOKER], 10), height * u(0.25, 0.42), height * u(0.05, 0.11))
+            stamp(picture, word, width / 2, height * rng.choice([0.1, 0.88]), style.joker_ink)
+        elif rng.random() < 0.3:  # letters and suit signs strung together
+            x, y, size = width * 0.25, height * u(0.1, 0.3), height * u(0.04, 0.07)
+            for letter in JOKER:
+                for mask in (self._font[letter], style.suits[pick(rng, SUITS)]):
+                    stamp(picture, fit(mask, size * 0.8, size), x, y, style.inks[pick(rng, SUITS)])
+                    x, y = x + size * u(0.9, 1.2), y + size * u(-0.5, 0.5)
+        if style.joker_height < WORD_HEIGHT and rng.random() < 0.5:
+            size = height * u(0.15, 0.3)
+            drawing = fit(pick(rng, self._material.clipart), size, size)
+            ink = cv2.cvtColor(drawing[..., 1] // int(rng.integers(1, 3)), cv2.COLOR_GRAY2BGR)
+            x, y = size / 2 + height * u(0.02, 0.08), size / 2 + height * (style.top + style.joker_height + u(0, 0.06))
+            stamp(picture, drawing[..., 3], x, y, ink)
 
     def _small_print(self, picture: Picture, rank: str) -> None:
         """A maker's name on an ace or a joker, and the bar codes of a bridge club's deck."""
@@ -73,7 +96,15 @@ class Deck:
         middle = picture[:, margin:-margin]
         if rank in ("A", JOKER) and middle.size and rng.random() < 0.35:
             size = height * rng.uniform(0.018, 0.045)
-            write(middle, rng, self._material, size, style.inks["S"], int(rng.integers(1, 4)), height * rng.uniform(0.72, 0.85))
+            write(
+                middle,
+                rng,
+                self._material,
+                size,
+                style.inks["S"],
+                int(rng.integers(1, 4)),
+                height * rng.uniform(0.72, 0.85),
+            )
         if self._bar_codes:
             for y in (0.03, 0.97):
                 bar_code(picture, rng, width / 2, height * y, width * 0.2, height * 0.07)
@@ -95,7 +126,7 @@ class Deck:
             rank_width=rank_width,
             suit_height=suit_height,
             suit_stretch=u(0.78, 1.12),
-            gap=rank_height * (u(0.05, 0.25) if rng.random() < 0.85 else u(0.2, 0.5)),
+            gap=rank_height * (u(0.05, 0.25) if rng.random() < 0.75 else u(0.2, 0.65)),
             left=u(0.008, 0.04) if rng.random() < 0.85 else u(0.03, 0.07),
             top=u(0.018, 0.065),
             four_corners=rng.random() < 0.3,
@@ -129,12 +160,20 @@ class Deck:
         rng, u = self._rng, self._rng.uniform
         dark = u(10, 55)
         black: Colour = (dark + u(0, 16), dark + u(0, 5), dark)
-        red: Colour = (u(10, 75), u(10, 80), u(165, 245)) if rng.random() < 0.85 else (u(20, 70), u(10, 45), u(120, 170))
+        red: Colour = (
+            (u(10, 75), u(10, 80), u(165, 245)) if rng.random() < 0.85 else (u(20, 70), u(10, 45), u(120, 170))
+        )
         style.paper = (u(222, 250), u(238, 250), u(242, 252))
         style.inks = {"S": black, "C": black, "H": red, "D": red}
+        if rng.random() < 0.2:  # faded, as glossy ink is under a lamp
+            fade = u(0.2, 0.55)
+            style.inks = {suit: tuple(np.array(ink) * (1 - fade) + 240 * fade) for suit, ink in style.inks.items()}
         odd = rng.random()
         if odd < 0.03:
-            style.inks |= {"C": (u(20, 80), u(110, 170), u(0, 60)), "D": pick(rng, [(u(160, 230), u(50, 130), 20), (20, 140, 240)])}
+            style.inks |= {
+                "C": (u(20, 80), u(110, 170), u(0, 60)),
+                "D": pick(rng, [(u(160, 230), u(50, 130), 20), (20, 140, 240)]),
+            }
         elif odd < 0.055:
             pale = pick(rng, [(235, 235, 235), (170, 170, 170), (110, 200, 225)])
             style.paper, style.frame_fill = (dark, dark, dark), None
@@ -147,18 +186,26 @@ class Deck:
         style.joker_ink = style.inks[pick(rng, SUITS)] if rng.random() < 0.85 else any_colour(rng, 0, 170)
         font = pick(rng, self._material.fancy) if rng.random() < 0.2 else self._font
         font = self._pen if rng.random() < 0.15 else font
-        if kind < 0.2:
-            style.joker_mark, style.joker_height = self._monogram(), u(0.09, 0.16)
-        elif kind < 0.28:
+        if kind < 0.25:
+            style.joker_mark, style.joker_height = self._monogram(), u(0.09, 0.185)
+        elif kind < 0.38:
             style.joker_mark, style.joker_height = self._star(), u(0.06, 0.12)
         else:
             word = "Joker" if "o" in font and rng.random() < 0.12 else JOKER
             letters = [reweigh(font[letter], self._weight) for letter in word]
+            if rng.random() < 0.15:
+                letters = [_tilted(letter, u(-22, 22)) for letter in letters]
+            if rng.random() < 0.08:
+                hollow = int(rng.choice([1, 5]))
+                letters[:hollow] = [
+                    cv2.morphologyEx(reweigh(m, 8), cv2.MORPH_GRADIENT, np.ones((7, 7), np.uint8), borderValue=(0,))
+                    for m in letters[:hollow]
+                ]
             if rng.random() < 0.14:
                 letters.insert(0, self._star())
             initial = u(1.2, 2) if rng.random() < 0.25 else 1
-            style.joker_mark = stacked(letters, u(0.7, 1.35), u(0.06, 0.4), initial)
-            style.joker_height = u(0.22, 0.5)
+            style.joker_mark = stacked(letters, u(0.7, 1.6), 0.45 * rng.random() ** 1.5, initial)
+            style.joker_height = u(WORD_HEIGHT, 0.5)
 
     def _monogram(self) -> Mask:
         """A narrow U through an S, which looks much like a dollar sign."""
@@ -167,9 +214,10 @@ class Deck:
         if "$" in font and rng.random() < 0.15:
             return font["$"]
         page = flat(140, 140, (0, 0, 0))
-        wide, tall = u(50, 85), u(70, 108)
-        stamp(page, fit(font["S"], wide, tall), 70, 70 + u(-5, 5), (255, 255, 255))
-        stamp(page, reweigh(fit(font["U"], wide * u(0.45, 0.95), u(85, 120)), int(rng.integers(0, 3))), 70, 70, (255, 255, 255))
+        wide, tall = u(50, 75), u(62, 95)
+        stamp(page, fit(reweigh(font["S"], int(rng.integers(0, 7))), wide, tall), 70, 70 + u(-5, 5), (255, 255, 255))
+        bars = fit(font["U"], wide * u(0.35, 0.85), u(tall + 8, 124))
+        stamp(page, reweigh(bars, int(rng.integers(0, 5))), 70, 70, (255, 255, 255))
         return trim(page[..., 0].copy())
 
     def _star(self) -> Mask:
@@ -182,7 +230,12 @@ class Deck:
             cv2.circle(mask, (60, 60), 52, 255, -1 if ring == "disc" else int(rng.integers(4, 10)), cv2.LINE_AA)
         star = np.stack([60 + np.sin(turns) * radii, 60 - np.cos(turns) * radii], 1).astype(np.int32)
         cv2.fillPoly(mask, [star], 0 if ring == "disc" else 255, cv2.LINE_AA)
-        if rng.random() < 0.25:  # a rosette
+        if rng.random() < 0.2:  # a ring of dots
+            mask[:] = 0
+            cv2.circle(mask, (60, 60), 54, 255, -1, cv2.LINE_AA)
+            for x, y in [(0, 0), *((np.sin(turn), np.cos(turn)) for turn in turns[::2])]:
+                cv2.circle(mask, (round(60 + 34 * x), round(60 + 34 * y)), 70 // points, 0, -1, cv2.LINE_AA)
+        elif rng.random() < 0.35:  # a rosette
             cv2.circle(mask, (60, 60), int(rng.integers(8, 22)), 255 if ring == "disc" else 0, -1, cv2.LINE_AA)
         return trim(mask)
 

@@ -54,7 +54,9 @@ def fit(net: nn.Module, batches: Iterator[Batch], loss: Loss, steps: int, target
     net.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     weights = [p for p in net.parameters() if p.ndim > 1]
     others = [p for p in net.parameters() if p.ndim == 1]
-    optimiser = torch.optim.AdamW([{"params": weights}, {"params": others, "weight_decay": 0}], weight_decay=0.04, fused=True)
+    optimiser = torch.optim.AdamW(
+        [{"params": weights}, {"params": others, "weight_decay": 0}], weight_decay=0.04, fused=True
+    )
     checkpoint, done = target.with_suffix(".pt"), 0
     if checkpoint.exists():
         saved = torch.load(checkpoint)

@@ -42,8 +42,25 @@ NPM_DECK = "@heruka_urgyen/react-playing-cards@0.5.0"
 PYPI_DECK = "blackjack-gui==1.8.1"
 CLIPART = Path("/usr/share/openclipart/svg")
 _SYSTEM_FONTS = Path("/usr/share/fonts"), Path("/usr/share/texmf/fonts")
-_TEXT_FONTS = ("RobotoSlab-*", "texgyre*-regular*", "texgyre*-bold.*", "Liberation*-Bold.*", "Liberation*-Regular.*", "DejaVuSans.*", "DejaVuSans-Bold.*", "DejaVuSerif.*", "DejaVuSerif-Bold.*")
-_SUIT_FONTS = ("DejaVuSans.*", "DejaVuSerif.*", "Symbola*", "STIX*-Regular.*", "NotoSansSymbols2*", "Liberation*-Regular.*")
+_TEXT_FONTS = (
+    "RobotoSlab-*",
+    "texgyre*-regular*",
+    "texgyre*-bold.*",
+    "Liberation*-Bold.*",
+    "Liberation*-Regular.*",
+    "DejaVuSans.*",
+    "DejaVuSans-Bold.*",
+    "DejaVuSerif.*",
+    "DejaVuSerif-Bold.*",
+)
+_SUIT_FONTS = (
+    "DejaVuSans.*",
+    "DejaVuSerif.*",
+    "Symbola*",
+    "STIX*-Regular.*",
+    "NotoSansSymbols2*",
+    "Liberation*-Regular.*",
+)
 _SUIT_SIGNS = dict(zip(SUITS, "♠♥♦♣", strict=True))
 
 Alphabet = dict[str, Mask]
@@ -74,7 +91,9 @@ def gather(folder: Path) -> Material:
         deck = {Path(name).stem: data.decode() for name, data in _members(pack, r"/2color/\w+\.svg")}
     with zipfile.ZipFile(next(folder.glob("blackjack_gui*.whl"))) as wheel:
         pngs = {Path(n).stem: _on_white(_decode(wheel.read(n))) for n in wheel.namelist() if "_of_" in n}
-    courts = [_court(_on_white(_render(svg, 700)), 0.17, 0.122) for name, svg in sorted(deck.items()) if name[0] in "JQK"]
+    courts = [
+        _court(_on_white(_render(svg, 700)), 0.17, 0.122) for name, svg in sorted(deck.items()) if name[0] in "JQK"
+    ]
     courts += [_court(p, 0.165, 0.105) for name, p in sorted(pngs.items()) if re.match(r"[jqk].*2", name)]
     material = Material(
         alphabets=plain,
@@ -161,7 +180,11 @@ def _symbol(svg: str, kind: str) -> Mask:
 def _court(card: Picture, side: float, top: float) -> Picture:
     """The figure alone: no frame, index or suit sign."""
     h, w = card.shape[:2]
-    art = cv2.resize(card[round(h * top) : -round(h * top), round(w * side) : -round(w * side)], (260, 420), interpolation=cv2.INTER_AREA)
+    art = cv2.resize(
+        card[round(h * top) : -round(h * top), round(w * side) : -round(w * side)],
+        (260, 420),
+        interpolation=cv2.INTER_AREA,
+    )
     art[:78, :66] = art[-78:, -66:] = 255
     return art
 

@@ -12,7 +12,11 @@ OUTPUTS = (len(RANK_CLASSES), len(SUITS), 4)  # rank, suit, correction to the po
 
 
 def _conv(before: int, after: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
-    return nn.Sequential(nn.Conv2d(before, after, kernel, stride, int(kernel > 1), bias=False), nn.BatchNorm2d(after), nn.ReLU(inplace=True))
+    return nn.Sequential(
+        nn.Conv2d(before, after, kernel, stride, int(kernel > 1), bias=False),
+        nn.BatchNorm2d(after),
+        nn.ReLU(inplace=True),
+    )
 
 
 class _Residual(nn.Module):
@@ -45,9 +49,24 @@ class Classifier(nn.Module):
     def __init__(self, large: bool) -> None:
         super().__init__()
         if large:
-            body = [_conv(3, 32, 2, 4), _conv(32, 32), _conv(32, 64, 2), _Residual(64), _conv(64, 96, 2), _Residual(96), _conv(96, 96, 2)]
+            body = [
+                _conv(3, 32, 2, 4),
+                _conv(32, 32),
+                _conv(32, 64, 2),
+                _Residual(64),
+                _conv(64, 96, 2),
+                _Residual(96),
+                _conv(96, 96, 2),
+            ]
         else:
-            body = [_conv(3, 16, 2, 4), _conv(16, 32, 2), _conv(32, 32), _conv(32, 64, 2), _conv(64, 64), _conv(64, 64, 2)]
+            body = [
+                _conv(3, 16, 2, 4),
+                _conv(16, 32, 2),
+                _conv(32, 32),
+                _conv(32, 64, 2),
+                _conv(64, 64),
+                _conv(64, 64, 2),
+            ]
         channels = 96 if large else 64
         self.body = nn.Sequential(*body, nn.Flatten(), nn.Linear(channels * 6, 128), nn.BatchNorm1d(128))
         self.head = nn.Linear(128, sum(OUTPUTS))

@@ -51,5 +51,7 @@ def _blur(picture: Picture, rng: np.random.Generator, rank_px: float) -> Picture
         picture = cv2.filter2D(picture, -1, streak / streak.sum())
     if rng.random() < 0.3:  # in-camera sharpening, with its halo
         amount = rng.uniform(0.3, 1.3)
-        picture = cv2.addWeighted(picture, 1 + amount, cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.8, 2)), -amount, 0)
+        picture = cv2.addWeighted(
+            picture, 1 + amount, cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.8, 2)), -amount, 0
+        )
     return picture

@@ -14,7 +14,15 @@ from vision.training.material import Material
 _PRINT = list(ascii_letters + digits + "etaoinsrhl" * 5 + "okerj" * 2)
 
 
-def write(page: Picture, rng: np.random.Generator, material: Material, size: float, ink: Colour, lines: int, top: float | None = None) -> None:
+def write(
+    page: Picture,
+    rng: np.random.Generator,
+    material: Material,
+    size: float,
+    ink: Colour,
+    lines: int,
+    top: float | None = None,
+) -> None:
     fonts = material.fancy if rng.random() < 0.3 else material.alphabets
     font = fonts[rng.integers(len(fonts))]
     scale, capitals, spacing = size / font["H"].shape[0], rng.random() < 0.35, rng.uniform(1.25, 2.6)
@@ -45,10 +53,18 @@ def ornament(page: Picture, rng: np.random.Generator, ink: Colour) -> None:
     """Beads, zigzags and scrolls along curves, as on a dress, a banknote or an ace."""
     side = min(page.shape[:2])
     for _ in range(rng.integers(3, 10)):
-        middle, radius, bead = rng.uniform(0.2, 0.8, 2) * page.shape[1::-1], rng.uniform(0.08, 0.6) * side, rng.uniform(0.01, 0.04) * side
+        middle, radius, bead = (
+            rng.uniform(0.2, 0.8, 2) * page.shape[1::-1],
+            rng.uniform(0.08, 0.6) * side,
+            rng.uniform(0.01, 0.04) * side,
+        )
         turns = rng.uniform(0, 6.3) + np.arange(rng.integers(4, 30)) * bead * rng.uniform(1.8, 3) / radius
         kind = rng.integers(3)
-        radii = radius + np.arange(len(turns)) % 2 * bead * 2 if kind == 0 else radius * np.linspace(1, 0.1 if kind == 1 else 1, len(turns))
+        radii = (
+            radius + np.arange(len(turns)) % 2 * bead * 2
+            if kind == 0
+            else radius * np.linspace(1, 0.1 if kind == 1 else 1, len(turns))
+        )
         points = (middle + np.stack([np.cos(turns), np.sin(turns)], 1) * radii[:, None]).astype(np.int32)
         pen = int(rng.integers(1, 4))
         if kind == 2:

@@ -9,7 +9,7 @@ import numpy as np
 from vision.drawing import props
 from vision.drawing.face import outline
 from vision.drawing.paths import fit
-from vision.pixels import RANK_CLASSES, SUITS, Array, Picture
+from vision.pixels import JOKER, RANK_CLASSES, SUITS, Array, Picture
 from vision.training import clutter, patterns
 from vision.training.decks import Deck, pick
 from vision.training.material import Material
@@ -62,7 +62,10 @@ def draw_scene(rng: np.random.Generator, material: Material, size: int, rank_px:
         for _ in range(count):
             (picture, mask), share = clutter.any_prop(rng, material)
             tall = min(card_px * share * 1.2, mask.shape[0])
-            small = fit(picture, mask.shape[1] * tall / mask.shape[0], tall), fit(mask, mask.shape[1] * tall / mask.shape[0], tall)
+            small = (
+                fit(picture, mask.shape[1] * tall / mask.shape[0], tall),
+                fit(mask, mask.shape[1] * tall / mask.shape[0], tall),
+            )
             x, y = rng.uniform(0, side, 2)
             put(small, view @ props.placement(small[1].shape, x, y, card_px * share, rng.uniform(0, 360)))
 
@@ -139,20 +142,29 @@ def _layout(rng: np.random.Generator, side: int, card_px: float, deck: Deck) -> 
             degrees = rng.choice([0, 90, 180, 270]) + rng.normal(0, 3)
         count, slack = 1 if kind < 0.45 else int(rng.integers(2, 7)), u(0.95, 2)
         spin = u(3, 16) if kind > 0.75 else 0
+        if kind > 0.57 and rng.random() < 0.35:  # a bridge hand, squeezed until the indices touch
+            count, slack, spin = int(rng.integers(5, 11)), u(0.72, 1.1), spin / 2
+        hand = np.array([-1 if style.four_corners and rng.random() < 0.5 else 1, 1])  # fanned to the left or the right
         for _ in range(count):
             c, s = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
             turn = np.array([(c, -s), (s, c)])
-            x, y = at + turn @ corner
+            x, y = at + turn @ (corner * hand)
             yield x, y, degrees
-            step = (rng.normal(0, 0.2) * across, down * u(0.85, 1.4)) if kind < 0.57 else (across * slack, rng.normal(0, 0.1) * down)
-            at, degrees = at + turn @ step, degrees + spin + rng.normal(0, 2)
+            step = (
+                (rng.normal(0, 0.2) * across, down * u(0.85, 1.4))
+                if kind < 0.57
+                else (across * slack, rng.normal(0, 0.1) * down)
+            )
+            at, degrees = at + turn @ (step * hand), degrees + spin * hand[0] + rng.normal(0, 2)
 
 
 def _crop_tightly(rng: np.random.Generator, scene: Picture, cover: Array, marks: list[Mark]) -> None:
     """Now and then end the picture just beside an index, and fill the rest as the reader pads a picture."""
-    if not marks or rng.random() > 0.1:
+    if not marks or rng.random() > 0.13:
         return
-    x, y = np.rint(pick(rng, marks).points.min(0) - rng.uniform(0, 8, 2)).astype(int)
+    x, y = np.rint(
+        pick(rng, [mark for mark in marks if mark.rank == JOKER] or marks).points.min(0) - rng.uniform(0, 8, 2)
+    ).astype(int)
     if 0 < x < len(scene) * 0.6:
         scene[:, :x], cover[:, :x] = scene[:, x : x + 1], -1
     if 0 < y < len(scene) * 0.6:

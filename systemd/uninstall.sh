@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Removes Turncrier. The fights and the settings stay, unless --purge is given. Packages from apt always stay.
+set -euo pipefail
+
+if [ "$(id -u)" != 0 ] || [ "${1:---purge}" != --purge ]; then
+    echo "usage: sudo $0 [--purge]" >&2
+    exit 2
+fi
+
+systemctl disable --quiet --now turncrier 2>/dev/null || true
+rm -rf /opt/turncrier /etc/systemd/system/turncrier.service /etc/udev/rules.d/70-turncrier.rules /usr/local/bin/turncrier
+systemctl daemon-reload
+
+if [ $# -gt 0 ]; then
+    rm -rf /var/lib/turncrier /etc/turncrier
+    if id turncrier >/dev/null 2>&1; then userdel turncrier; fi
+    echo "Turncrier is removed, with its fights and settings."
+else
+    echo "Turncrier is removed. Its fights are still in /var/lib/turncrier, and its settings in /etc/turncrier."
+fi

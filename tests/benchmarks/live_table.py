@@ -1,0 +1,29 @@
+"""Deals cards on the untidy simulated table: python -m tests.benchmarks.live_table [CARDS [FIRST_SEED]]"""
+
+import sys
+from collections import Counter
+from itertools import count
+
+import cv2
+
+from tests.support.messy import WAYS, Evening
+from vision.reader import Reader
+
+
+def main(cards=5000, first_seed=1000):
+    cv2.setNumThreads(1)
+    reader, total = Reader(), Counter()
+    for seed in count(first_seed):
+        evening = Evening(reader, seed, WAYS[seed % len(WAYS)])
+        for _ in range(3):
+            evening.play_round()
+        total.update(evening.tally)
+        for note in evening.notes:
+            print(f"seed {seed}, {evening.way}: {note}", flush=True)
+        if total["dealt"] >= cards:
+            break
+    print(", ".join(f"{name} {total[name]}" for name in ("dealt", "wrong", "twice", "misdealt", "missed", "asked")))
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

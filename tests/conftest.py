@@ -1,0 +1,51 @@
+import os
+
+os.environ["SDL_VIDEODRIVER"] = "dummy"
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+import cv2
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.play import Play
+from tests.support.rig import Rig
+from vision.reader import Reader
+
+cv2.setNumThreads(1)
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test sees the real user's folders, token or supervisor."""
+    for name in ("XDG_STATE_HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.setenv(name, str(tmp_path / name))
+    for name in (
+        "TURNCRIER_TOKEN",
+        "TURNCRIER_LISTEN",
+        "NOTIFY_SOCKET",
+        "STATE_DIRECTORY",
+        "CONFIGURATION_DIRECTORY",
+        "GPIOZERO_PIN_FACTORY",
+    ):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def table():
+    return Play()
+
+
+@pytest.fixture(scope="session")
+def reader():
+    return Reader()
+
+
+@pytest.fixture
+def rig(tmp_path, monkeypatch):
+    rig = Rig(tmp_path, monkeypatch)
+    yield rig
+    rig.close()

@@ -1,0 +1,170 @@
+"""Both pages in real Chromium, at a phone's size. Set PICTURES to a folder to keep a picture of each step."""
+
+import os
+import shutil
+
+import cv2
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.devices import FakeRibbon, PtyTower, eventually
+from tests.support.process import TOKEN, running
+from vision.simulation import SimulatedTable
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync"
+NASTY = '<img src=x onerror=alert(1)> "Bo"'
+pytestmark = pytest.mark.skipif(
+    not CHROMIUM and not os.environ.get("CI"), reason="needs Chromium: apt install chromium"
+)
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET.split())
+
+
+class Phone:
+    def __init__(self, browser, service, route, size):
+        self.page = browser.new_context(viewport={"width": size[0], "height": size[1]}, has_touch=True).new_page()
+        self.errors = []
+        self.page.on("pageerror", lambda error: self.errors.append(error))
+        self.page.on("dialog", lambda dialog: self.errors.append(dialog))
+        self.page.goto(f"http://127.0.0.1:{service.port}{route}")
+
+    def tap(self, *labels):
+        for label in labels:
+            within = self.page.locator("dialog[open]") if self.page.locator("dialog[open]").count() else self.page
+            within.get_by_role("button", name=label, exact=len(label) < 4).first.tap()
+
+    def done(self):
+        expect(self.page.locator("dialog[open]")).to_have_count(0)
+
+    def shows(self, text, where="body", picture=None):
+        expect(self.page.locator(where)).to_contain_text(text)
+        assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        if picture and os.environ.get("PICTURES"):
+            self.page.screenshot(path=f"{os.environ['PICTURES']}/{picture}.png")
+
+
+@pytest.fixture
+def phone(browser):
+    phones = []
+
+    def open_page(service, route=f"/gm#{TOKEN}", size=(375, 740)):
+        phones.append(Phone(browser, service, route, size))
+        return phones[-1]
+
+    yield open_page
+    for one in phones:
+        one.page.context.close()
+        assert one.errors == []
+
+
+def test_a_newcomer_gets_from_first_boot_to_the_first_deal_with_the_phone_alone(tmp_path, phone):
+    with running(tmp_path / "state") as service:
+        gm = phone(service)
+        gm.shows("Nobody is here yet", picture="welcome")
+        assert TOKEN not in gm.page.url
+        for name, speed in (("Aria", "fast"), (NASTY, "normal")):
+            gm.tap("Add…")
+            gm.page.get_by_label("Name").fill(name)
+            gm.page.get_by_label("Speed").select_option(speed)
+            gm.shows("A new combatant", picture="add")
+            gm.tap("Add")
+            gm.done()
+        gm.shows("Aria", ".names")
+        gm.tap("Card…")
+        gm.shows("A card for Aria", picture="picker")
+        gm.tap("K", "K♥\ufe0e")
+        gm.done()
+        gm.page.locator("#next").dblclick()
+        gm.shows("Acting")
+        gm.shows(NASTY, ".rows")
+        assert service.state()["revision"] == 4
+        gm.page.locator("#undo").tap()
+        gm.shows("Deal to")
+
+
+def test_an_untidy_fight_from_the_gms_phone(tmp_path, phone):
+    with running(tmp_path / "state", "examples/u13.toml") as service:
+        service.do(*(f"card {card}" for card in ["KH", "QC", "9D", "10S", "4C", "3H", "2C", "8S", "7D", "5H", "6H"]))
+        gm = phone(service)
+        gm.tap("Goblins")
+        gm.shows("One falls", picture="combatant")
+        gm.tap("One falls")
+        gm.done()
+        gm.tap("Ogre", "Condition…", "stunned", "2 rounds")
+        gm.done()
+        gm.tap("9♦\ufe0e", "J", "J♦\ufe0e")
+        gm.shows("Next: Bo, on a 10 or lower")
+        gm.shows("stunned 2", picture="fight")
+        gm.tap("Roster", "Save the party")
+        gm.page.get_by_label("Under the name").fill("Us")
+        gm.tap("OK")
+        gm.done()
+        gm.shows("Aria, Bo, Dax", picture="roster")
+        gm.page.locator("input[type=file]").set_input_files(
+            {"name": "foes.csv", "mimeType": "text/csv", "buffer": b"name,count\nWolf,x"}
+        )
+        gm.tap("They join this fight")
+        gm.shows("foes.csv: row 2 (Wolf): count", "dialog")
+        gm.tap("Close", "Log")
+        gm.shows("mend 9D JD Bo", picture="log")
+        with gm.page.expect_download() as download:
+            gm.tap("Save as CSV")
+        assert "out Goblins" in download.value.path().read_text()
+        gm.tap("System")
+        gm.page.get_by_label("System").select_option("sr")
+        gm.shows("100%", "table", picture="system")
+        gm.tap("Use it from the next deal")
+        gm.shows("This counts from the next deal")
+        service.do("card KS")
+        gm.shows("Roll for")
+        gm.tap("Total…", "2", "5")
+        gm.shows("25", ".typed", picture="pad")
+        gm.tap("OK")
+        gm.shows("score 25")
+
+
+def test_the_camera_and_the_tower_reach_the_phone(tmp_path, monkeypatch, phone):
+    felt, tower = SimulatedTable(2, (960, 540)), PtyTower(tmp_path / "tower")
+    ribbon = FakeRibbon(tmp_path / "bin", monkeypatch, felt.picture())
+    tower.plug()
+    with running(tmp_path / "state", "examples/u13.toml", "--tower", tower.path, camera="pi") as service:
+        gm = phone(service)
+        gm.tap("Table")
+        gm.shows("Lay a few cards in view")
+        felt.put(felt.card("VS", 300 + 250j, 10))
+        ribbon.show(felt.picture())
+        gm.tap("Fight")
+        gm.shows("Which card is this?", picture="question")
+        gm.tap("Learn it…", "J", "J♠\ufe0e")
+        eventually(lambda: service.state()["hands"]["Aria"] == ["JS"])
+        gm.tap("Table")
+        gm.shows("The view is good: J♠", picture="table")
+        tower.send(b"DROP\n")
+        gm.shows("The die fell", "dialog")
+        gm.tap("11")
+        gm.done()
+        assert service.state()["hands"]["Aria"] == ["JS", "11"]
+    tower.unplug()
+    assert cv2.imread(str(tmp_path / "state/learned/JS-1.png")) is not None
+
+
+def test_the_players_page_alerts_hides_and_catches_up(tmp_path, phone):
+    with running(tmp_path / "state", "examples/roster.csv", "--system", "sr", "--seed", 1) as service:
+        player, television, stranger = phone(service, "/"), phone(service, "/", (1920, 1080)), phone(service, "/gm")
+        stranger.shows("does not have the GM's token", picture="stranger")
+        player.page.get_by_label("Alert me").select_option("Bo")
+        service.do("score 60 Aria", "score 58 Bo", "score 9 Dax", "score 4 Old Wen")
+        player.shows("You are next", picture="player")
+        television.shows("Aria", ".names", picture="television")
+        assert "Sniper" not in player.page.content()
+        port = service.port
+    player.shows("Lost the table")
+    with running(tmp_path / "state", port=port) as service:
+        service.do("next")
+        player.shows("Your turn!")

@@ -1,0 +1,73 @@
+import cv2
+import numpy as np
+import pygame
+import pypdfium2
+import pytest
+
+from companion import present
+from companion.rules.registry import SYSTEMS
+from display.screen import NoScreen, Screen
+from tests.support.play import who
+from tests.support.process import turncrier
+from vision import markers
+
+
+def pixels():
+    return cv2.cvtColor(pygame.surfarray.array3d(pygame.display.get_surface()).swapaxes(0, 1), cv2.COLOR_RGB2BGR)
+
+
+@pytest.fixture(params=[(480, 320), (1920, 1080), (600, 1024)], ids=str)
+def screen(request):
+    screen = Screen(request.param)
+    yield screen
+    screen.close()
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_whoever_acts_is_on_the_screen_in_any_crowd(screen, table, system):
+    table.seat("Ж" * 100, "ドラゴン 🐉", who("Ilse", count=9), *(f"Goblin {n}" for n in range(60)), system=system)
+    for _ in range(4):
+        table.press()
+        screen.show(table.view)
+        assert any(word.startswith(("▶", "▷")) for word in screen.words) or not table.acting
+        assert f"Round {table.round}" in screen.words
+        assert all(pygame.display.get_surface().get_rect().contains(area) for area, _ in screen._canvas.targets)
+
+
+def test_the_action_card_is_large_and_its_suit_shows_without_colour(screen, table):
+    pictures = []
+    for card in ("7H", "7D"):
+        table.seat("A", "B", "C").deal(12, 11, 10, card)
+        screen.show(table.view)
+        pictures.append(pixels())
+    assert (pictures[0].min(2) > 240).mean() > 0.06
+    assert ((pictures[0][..., 1] > 128) != (pictures[1][..., 1] > 128)).mean() > 0.002
+
+
+def test_the_qr_code_scans(screen, table):
+    view = present.view(table.seat("A").game.fight)
+    view.link = "http://192.168.100.200:8013/gm#abcdefghijklmnopqrstuv"
+    screen.show(view)
+    assert cv2.QRCodeDetector().detectAndDecode(pixels())[0] == view.link
+
+
+def test_sdls_silent_fallback_is_no_screen(monkeypatch):
+    monkeypatch.delenv("SDL_VIDEODRIVER")
+    monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+    monkeypatch.setenv("DISPLAY", "not a display")
+    with pytest.raises(NoScreen):
+        Screen()
+
+
+@pytest.mark.parametrize(("paper", "width"), [("a4", 595), ("letter", 612)])
+def test_the_seats_page_holds_a_named_marker_for_each_real_hand(tmp_path, paper, width):
+    assert turncrier("seats", "examples/roster.csv", "--paper", paper, "-o", tmp_path / "s.pdf").returncode == 0
+    (page,) = pypdfium2.PdfDocument(tmp_path / "s.pdf")
+    found = markers.MarkerFinder().find(np.array(page.render(scale=0.5).to_pil()))
+    assert set(found) == {markers.ACTION_SPOT, *markers.numbers(["Aria", "Bo", "Dax", "Old Wen"]).values()}
+    text = page.get_textpage().get_text_bounded()
+    assert (round(page.get_width()), "Old Wen" in text, "Sniper" in text) == (width, True, False)
+
+
+def test_a_printed_marker_keeps_its_name():
+    assert markers.numbers(["Aria", "Bo"]) == {"Aria": 398, "Bo": 96}

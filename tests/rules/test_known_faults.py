@@ -1,0 +1,182 @@
+"""Faults that other trackers have shipped, for every system that each can touch."""
+
+import msgspec
+import pytest
+
+from companion.rules.registry import SYSTEMS
+from tests.support.play import Play, who
+
+ORDERED = [name for name in SYSTEMS if name != "troika"]
+every_system = pytest.mark.parametrize("system", SYSTEMS)
+
+
+def in_order(table, system, levels):
+    """A, B, C... with one action each, at these levels from 4 to 9."""
+    names = "ABCDE"[: len(levels)]
+    table.seat(*names, system=system, **({"decks": 4} if system in ("u13", "savage-worlds") else {}))
+    for name, level in zip(names, levels, strict=True):
+        table.do(f"score {level} {name}" if SYSTEMS[system].takes_scores else f"card {level}S")
+
+
+def go_on(table):
+    """In U13, by an action roll that everyone beats."""
+    table.do("roll 1" if table.system.startswith("u13") and table.up_next else "next")
+
+
+def rest_of_round(table):
+    turns = []
+    while table.round == 1:
+        turns += ["+".join(table.acting)] if table.acting else []
+        go_on(table)
+    return " ".join(turns)
+
+
+@pytest.mark.parametrize("system", ORDERED)
+@pytest.mark.parametrize(("out", "rest"), [("B", "C+D E"), ("A", "B C+D E"), ("E", "B C+D"), ("C", "B D E")])
+def test_taking_someone_out_skips_and_repeats_nobody(table, system, out, rest):
+    in_order(table, system, (9, 8, 6, 6, 4))
+    go_on(table)
+    table.do(f"out {out}")
+    assert rest_of_round(table) == rest
+
+
+@pytest.mark.parametrize("system", ORDERED)
+def test_taking_out_one_of_those_acting_together_leaves_the_other(table, system):
+    in_order(table, system, (9, 9, 4))
+    table.do("out A")
+    assert rest_of_round(table) == "B C"
+
+
+def test_taking_out_a_troika_actor_takes_only_their_tokens(table):
+    table.seat("A", "B", system="troika")
+    while not table.acting:
+        table.press()
+    table.do(f"out {table.acting[0]}")
+    assert (table.acting, table.view.note) == ([], "In the bag: 2 tokens and the end of the round")
+
+
+@every_system
+def test_a_group_fights_on_until_its_last_member_falls(table, system):
+    table.seat(who("Goblins", count=3), system=system).do("out Goblins", "out Goblins")
+    assert "Goblins" in " ".join(table.order() for _ in range(6))
+    table.do("out Goblins")
+    assert "nobody is in the fight" in table.refuse("next")
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_deck_that_runs_dry_deals_no_card_that_is_still_held(table, seed):
+    table.seat(*(f"P{n}" for n in range(30)), system="savage-worlds", jokers=0, seed=seed).order()
+    table.press()
+    assert len({entry.hand[0] for entry in table.game.fight.round.entries.values()}) == 30
+    table.seat(*(f"P{n}" for n in range(52)), jokers=0, seed=seed).press()
+    held, spent = sum(table.hands.values(), []), table.acting
+    table.press()
+    assert len(spent) == 4
+    assert table.action_card not in held
+
+
+@pytest.mark.parametrize("system", [name for name in ORDERED if not name.startswith("u13")])
+@pytest.mark.parametrize(("level", "rest"), [(6, "B New C"), (9, "B C")])
+def test_an_arrival_can_roll_and_leaves_the_order_alone(table, system, level, rest):
+    in_order(table, system, (9, 8, 4))
+    table.do("next", "add New")
+    assert (table.awaiting, table.awaiting_for, table.acting) == ("deal", "New", ["B"])
+    table.do(f"score {level} New" if SYSTEMS[system].takes_scores else f"card {level}H")
+    assert rest_of_round(table) == rest
+
+
+@every_system
+def test_an_arrival_is_in_the_next_round(table, system):
+    table.seat("A", system=system).do("next", "add New")
+    assert "New" in " ".join(table.order() for _ in range(12))
+
+
+def without_revision(table):
+    return table.state | {"revision": 0}
+
+
+@every_system
+def test_undo_and_redo_retrace_every_action_across_rounds(table, system):
+    table.seat(who("A", reaction=24, speed="fast"), who("B", reaction=12), system=system)
+    states = [without_revision(table)]
+    while table.round < 4:
+        table.press()
+        states.append(without_revision(table))
+    for state in states[-2::-1]:
+        table.do("undo")
+        assert without_revision(table) == state
+    assert "nothing to undo" in table.refuse("undo")
+    for state in states[1:]:
+        table.do("redo")
+        assert without_revision(table) == state
+    assert table.revision == 3 * (len(states) - 1)
+
+
+@every_system
+def test_nobody_can_fish_for_a_better_card(table, system):
+    table.seat(*"ABCD", system=system)
+    for _ in range(12):
+        table.press()
+        drawn = table.acting, table.hands, table.action_card
+        table.do("undo", "condition lucky 1 A", "next")
+        assert (table.acting, table.hands, table.action_card) == drawn
+
+
+@every_system
+@pytest.mark.parametrize("seed", range(4))
+def test_a_hidden_combatant_leaves_no_trace(table, system, seed):
+    table.seat(
+        "A",
+        "B",
+        who("Sniper", hidden=True, speed="fast", reaction=19, modifier=2, side="foes"),
+        system=system,
+        seed=seed,
+    )
+    hidden_turns = 0
+    for command in ["condition aiming 1 Sniper", *["next"] * 30, "out Sniper"]:
+        before = table.players
+        table.do(command)
+        assert "Sniper" not in msgspec.json.encode([table.players, table.players_view]).decode()
+        assert [row.name for row in table.players_view.rows] == ["A", "B"]
+        if table.acting == ["Sniper"] and table.round == before["round"]:
+            hidden_turns += 1
+            assert (table.players["acting"], table.players["phase"]) == (before["acting"], before["phase"])
+    assert hidden_turns
+
+
+def test_a_hidden_combatant_changes_no_visible_hand_and_no_odds(table):
+    table.seat("A", "B", who("Sniper", hidden=True, speed="fast"), jokers=0).deal(12, 11)
+    assert [len(entry.hand) for entry in table.game.fight.round.entries.values()] == [1, 1, 2]
+    assert table.players_view.note.endswith("/52)")
+    table.do("reveal Sniper")
+    assert list(table.players["hands"]) == ["A", "B", "Sniper"]
+
+
+def test_equal_names_get_numbers_and_a_unique_name_gets_none(table):
+    table.seat("Goblin", "Orc", "goblin", "Goblin 2").do("add Orc", "add Orc", "add Troll")
+    assert list(table.hands) == ["Goblin 1", "Orc 1", "goblin 3", "Goblin 2", "Orc 2", "Orc 3", "Troll"]
+
+
+def test_no_number_betrays_a_hidden_twin(table):
+    table.seat(who("Orc", hidden=True), "Orc", who("Elf", hidden=True)).do("add Elf", "add hidden=yes Elf")
+    assert list(table.players["hands"]) == ["Orc", "Elf"]
+    assert len(table.hands) == 5
+
+
+@pytest.mark.parametrize("system", [name for name in SYSTEMS if SYSTEMS[name].takes_scores])
+def test_rolling_for_the_rest_keeps_the_totals_that_were_given(table, system):
+    table.seat(*"ABC", system=system).do("score 29 B", "next")
+    assert (table.acting, table.view.rows[1].detail) == (["B"], "score 29")
+
+
+@pytest.mark.parametrize("system", ORDERED)
+def test_the_gm_can_reorder_a_tie_now_or_ahead(system):
+    table = Play()
+    in_order(table, system, (9, 9, 6, 6, 4))
+    assert "not in a tie" in table.refuse("first E")
+    table.do("first B", "first D")
+    turns = []
+    while table.round == 1:
+        turns.append("+".join(table.acting))
+        go_on(table) if table.view.prompt != "Press Next" else table.press()
+    assert turns == ["B", "A", "D", "C", "E"]

@@ -1,0 +1,106 @@
+"""All commands mixed at random, with undo, redo and restart."""
+
+import random
+
+import msgspec
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from companion import present
+from companion.commands import COMMANDS
+from companion.game import Game
+from companion.journal import Journal
+from companion.rules import flow
+from companion.rules.cards import D12, DECK
+from companion.rules.registry import SYSTEMS
+from companion.rules.secrecy import as_players_see_it
+from tests.support.play import table_of, who
+
+ROSTER = (
+    who("Aria", speed="fast", reaction=17, dice=2, edges=["quick", "level-headed"]),
+    who("Bo", edges=["hesitant"]),
+    who("Orcs", count=2, auto=True, side="foes"),
+    who("Sniper", hidden=True, speed="slow", side="foes"),
+)
+
+
+def any_command(rng, fight):
+    name = rng.choice([combatant.name for combatant in fight.roster] or ["Nobody"])
+    card, held = (
+        rng.choice([*DECK[::3], "JOKER"]),
+        rng.choice([face for e in fight.round.entries.values() for face in e.hand] or ["2C"]),
+    )
+    system = rng.choice(list(SYSTEMS))
+    option = rng.choice(["", *(f"{key}=yes" for key, o in SYSTEMS[system].options.items() if o.default is False)])
+    rest = {
+        "next": "", "card": f"{card} {rng.choice(['', name])}", "roll": rng.choice(D12), "score": f"{rng.randint(-1, 32)} {name}",
+        "add": f"auto={rng.randint(0, 1)} {rng.choice(['Aria', 'Cy', 'Orcs'])}", "set": f"{rng.choice(['count=1', 'count=3', 'auto=no', 'auto=yes', 'dice=0'])} {name}",
+        "speed": f"fast {name}", "place": f"2 {name}", "wound": f"+3 {name}", "condition": f"prone 2 {name}", "clear": f"prone {name}",
+        "mend": f"{held} {rng.choice([card, '7'])}", "rescore": f"{rng.randint(0, 32)} {name}", "give": f"{held} {name}",
+        "system": f"{system} {option}", "new": "", "undo": "", "redo": "",
+    }  # fmt: skip
+    verbs = [
+        *COMMANDS,
+        "undo",
+        "undo",
+        "redo",
+        *["next", "card", "roll", "in", "mend", "give", "hold", "first"] * 2,
+        *["next"] * 6,
+    ]
+    verb = rng.choice([verb for verb in verbs if verb not in ("new", "remove", "system") or rng.random() < 0.3])
+    return f"{verb} {rest.get(verb, name)}"
+
+
+def check(fight):
+    round, standing = fight.round, {combatant.id for combatant in fight.roster if combatant.standing}
+    assert {*round.debts, *round.acting, *round.first} <= round.entries.keys() <= standing
+    assert all(len(entry.taken) == len(set(entry.taken)) for entry in round.entries.values())
+    assert len({combatant.name.casefold() for combatant in fight.roster}) == len(fight.roster)
+    assert round.playing or not round.acting
+    assert not (round.begun and round.debts) or flow.owed_real(fight) is not None
+    present.view(fight)
+    public = as_players_see_it(fight)
+    shown = msgspec.json.encode([present.state(public, 0, None), present.view(public)]).decode()
+    assert not [c.name for c in fight.roster if c.sheet.hidden and f'"{c.name}"' in shown]
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("seed", range(3))
+def test_any_evening(tmp_path, system, seed):
+    rng, table = random.Random(f"{system}{seed}"), table_of(*ROSTER, system=system)
+    game = Game(table, seed, Journal(tmp_path if seed == 0 else None))
+    snapshot = lambda: msgspec.structs.replace(game.fight, news=[])  # noqa: E731
+    past, future = [snapshot()], []
+    for _ in range(150 if seed == 0 else 600):
+        if seed == 0 and rng.random() < 0.08:
+            game.journal.close()
+            game = Game(table, None, Journal(tmp_path))
+        line, revision = any_command(rng, game.fight), game.revision
+        accepted = game.do(line)
+        assert game.revision == revision + accepted
+        if line.strip() in ("undo", "redo"):
+            assert accepted == bool(past[1:] if "undo" in line else future)
+            if accepted:
+                future.append(past.pop()) if "undo" in line else past.append(future.pop())
+        elif accepted:
+            past, future = [*past, snapshot()], []
+        assert snapshot() == past[-1], line
+        check(game.fight)
+    number = game.fight.round.number
+    game.do("add Last")
+    for _ in range(400):  # however it was left, the button alone finishes the round
+        if game.fight.round.number == number:
+            assert game.do("next")
+    assert game.fight.round.number > number
+    game.journal.close()
+
+
+@given(
+    st.sampled_from([*COMMANDS, "undo", "save", "load", ""]),
+    st.lists(st.text(max_size=8) | st.sampled_from(["Aria", "KH", "7", '"', "name=", "-1", "²"]), max_size=4),
+)
+def test_any_line_is_accepted_or_refused_with_a_reason(verb, words):
+    game = Game(table_of(*ROSTER, system="sr"), 1)
+    assert game.do(" ".join([verb, *words])) or game.error
+    check(game.fight)

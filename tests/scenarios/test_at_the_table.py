@@ -1,0 +1,193 @@
+"""The whole application: from pixels, serial bytes and pin edges to what the screen shows."""
+
+import pygame
+
+from companion.service import POWER_OFF
+from tests.support.devices import install, write_video
+from tests.support.play import table_of, who
+
+TWO = table_of("Aria", "Dax")
+RUNNERS = table_of(who("Sam", reaction=19, dice=2), who("Joe", reaction=3), system="sr")
+
+
+def test_u13_from_cards_and_the_button(rig):
+    rig.fit_ribbon()
+    rig.boot(table_of("Aria", "Dax", "Orc"))
+    assert "DEAL TO Aria" in rig.screen
+    for card, x in (("KH", 150), ("10S", 380), ("4D", 610)):
+        rig.deal(card, x + 130j)
+    assert "ACTING NOW Aria Next: Dax, on a 9 or lower" in rig.screen
+    rig.deal("6C", 400 + 400j)
+    assert "6 ♣ Action card" in rig.screen
+    assert "ACTING NOW Dax" in rig.screen
+    assert rig.flashes(22) >= 1 and rig.flashes(23) >= 1
+    rig.push(after=0.2)  # by habit, just after the flip
+    assert rig.state["revision"] == 4
+    rig.deal("QD", 620 + 400j)
+    assert "Round 1 is over. Nobody beat the Q♦" in rig.screen
+    assert "waits for the old cards" in rig.screen
+    rig.clear_table()
+    rig.until(lambda: "old cards" not in rig.screen)
+    rig.deal("KH", 150 + 130j)
+    assert (rig.state["round"], rig.state["hands"]["Aria"]) == (2, ["KH"])
+    rig.push()
+    assert "ACTING" in rig.screen
+    rig.push(seconds=1)
+    assert "DEAL TO Dax" in rig.screen
+    rig.push(pin=27)
+    assert "DEAL TO Aria" in rig.screen
+
+
+def test_a_press_just_before_the_camera_reads_the_flip_draws_only_the_real_card(rig):
+    rig.fit_ribbon()
+    rig.boot(table_of("Aria", "Dax", "Orc"))
+    for line in ("card KH", "card QS", "card JD"):
+        rig.app.do(line)
+    rig.push()
+    rig.lay("2C", 400 + 300j)
+    rig.until(lambda: rig.app.dealer.watcher.tracks and rig.app.dealer.watcher.tracks[0].stage == "counted")
+    assert (rig.state["action_card"], rig.acting) == ("2C", ["Dax"])
+
+
+def test_next_overrides_the_wait_once_new_cards_lie_among_the_old(rig):
+    rig.fit_ribbon()
+    rig.boot(TWO)
+    for card, x in (("KH", 150), ("3S", 380), ("9D", 610)):
+        rig.deal(card, x + 130j)
+    rig.lay("5C", 300 + 400j)
+    rig.until(lambda: "press Next to count" in rig.screen)
+    assert rig.state["revision"] == 3
+    rig.push()
+    assert rig.state["hands"] == {"Aria": ["5C"], "Dax": []}
+
+
+def test_an_unsure_card_is_shown_holds_its_place_and_takes_one_press(rig):
+    rig.fit_ribbon()
+    rig.boot(TWO)
+    rig.lay("VS", 200 + 250j)
+    rig.until(lambda: "Which card is this?" in rig.screen)
+    rig.lay("9D", 600 + 250j)
+    rig.frames(6)
+    assert (rig.state["revision"], "J♠" in rig.screen) == (0, True)
+    assert rig.http("GET", "/api/state", token=None)[1]["view"]["question"] is None
+    rig.push()
+    assert (rig.acting, rig.state["hands"]["Dax"]) == (["Aria"], ["9D"])
+
+
+def test_a_round_from_a_video_file(rig):
+    felt = rig.felt
+    frames = [*felt.wait(0.4)]
+    for card, x in (("7H", 200), ("AS", 450), ("QC", 700)):
+        frames += [*felt.slide(felt.card(card, x + 200j, 10)), *felt.wait(0.8)]
+    rig.boot(
+        table_of(who("Sam", reaction=19, dice=2), "Joe", system="sr"),
+        camera=str(write_video(rig.folder / "deal.avi", frames)),
+    )
+    rig.until(lambda: rig.acting)
+    assert "12 Initiative index" in rig.screen
+
+
+def test_shadowrun_from_the_tower(rig):
+    rig.tower.plug()
+    rig.boot(RUNNERS, tower=str(rig.tower.path))
+    assert "ROLL FOR Sam" in rig.screen
+    rig.tower.send(b"HELLO d12-tower 1\r\nROLL 13\r\n")
+    rig.until(lambda: "13 is not a face of a d12" in rig.screen)
+    assert (rig.state["revision"], rig.flashes(23) > 0) == (0, True)
+    rig.tower.send(b"ROLL d12 1")
+    rig.settle()
+    rig.tower.send(b"0 seq=1\r\nROLL d12 10 seq=1\r\nd12=1\r\nDROP\r\n")
+    rig.until(lambda: "The die fell" in rig.screen)
+    rig.keys(pygame.K_KP6, pygame.K_KP_ENTER)
+    assert "13 Initiative index" in rig.screen
+    assert "13 Sam 3 Sam 3 Joe -7 Sam" in rig.screen
+    for actor in ("Sam", "Joe", "Sam"):
+        rig.push()
+        assert f"ACTING NOW {actor}" in rig.screen
+    rig.push()
+    assert "Round 1 is over. Everyone has acted" in rig.screen
+
+
+def test_a_noisy_double_press_draws_once(rig):
+    rig.boot(RUNNERS)
+    for _ in range(2):
+        for _ in range(4):
+            rig.pins.pin(17).drive_low()
+            rig.pins.pin(17).drive_high()
+        rig.pass_time(0.1)
+        rig.settle()
+    assert rig.state["revision"] == 1
+
+
+def test_a_long_hold_switches_off_with_the_fight_as_it_was_but_a_stuck_button_does_not(rig):
+    rig.boot(RUNNERS, power_off=True)
+    rig.push()
+    acting = rig.acting
+    rig.pass_time(1)
+    rig.pins.pin(17).drive_low()
+    rig.pass_time(20)
+    assert "next is stuck down" in rig.app.devices["Button"].text
+    rig.pins.pin(17).drive_high()
+    rig.settle()
+    assert (rig.service.exit_status, rig.health("Button"), rig.acting) == (None, "ok", acting)
+    rig.push(seconds=6)
+    assert (rig.service.exit_status, rig.acting) == (POWER_OFF, acting)
+
+
+def test_keys_and_the_number_pad(rig):
+    rig.boot(RUNNERS)
+    rig.keys("2", "6", pygame.K_BACKSPACE, "5", pygame.K_RETURN, " ")
+    assert (rig.acting, rig.state["phase"]) == (["Sam"], 13)
+    rig.keys("u")
+    assert rig.state["awaiting_for"] == "Joe"
+    rig.keys("r", *":out Sam", pygame.K_RETURN)
+    assert "✗ Sam" in rig.screen
+    rig.keys("q")
+    assert "The GM's page" in rig.screen
+
+
+def test_a_touch_screen_alone(rig):
+    rig.boot(RUNNERS, size=(480, 320))
+    for target in ("@pad", "@key 9", "@key ↵", "@press", "@menu Joe", "wound +1 Joe", "@menu Joe", "out Joe", "@back"):
+        rig.tap(target)
+    assert (rig.state["revision"], rig.app.game.fight.roster[1].wounds, rig.app.game.fight.roster[1].standing) == (
+        5,
+        1,
+        1,
+    )
+
+
+def test_the_screen_is_drawn_only_on_change_and_shows_nobody_hidden(rig):
+    rig.fit_ribbon()
+    rig.boot(table_of("Aria", who("Sniper", hidden=True)))
+    draws = rig.service.screen.draws
+    rig.frames(4)
+    rig.pass_time(2)
+    assert rig.service.screen.draws == draws
+    rig.keys(*":out Snipr", pygame.K_RETURN)
+    assert "refused" in rig.screen
+    for _ in range(6):
+        rig.push()
+        assert "Sniper" not in rig.screen
+
+
+def test_aiming(rig):
+    rig.felt.light = (0.15, 0.15, 0.15)
+    rig.felt.put(rig.felt.card("KH", 300 + 200j))
+    rig.fit_ribbon()
+    rig.boot(TWO)
+    rig.keys("a")
+    rig.until(lambda: "Too dark" in rig.screen)
+
+
+def test_the_calls_are_spoken(rig, monkeypatch):
+    install(
+        rig.folder / "bin", "espeak-ng", "text = sys.stdin.read()\nopen(HERE + '/said', 'w').write(text)", monkeypatch
+    )
+    said = rig.folder / "bin/said"
+    said.touch()
+    rig.boot(table_of("Aria", "the goblins"), voice=True, screen=False)
+    for line, words in (("card KH", "Deal to the goblins"), ("card KS", "Aria and the goblins")):
+        rig.app.do(line)
+        rig.until(lambda words=words: said.read_text() == words)
+    assert rig.acting == ["Aria", "the goblins"]

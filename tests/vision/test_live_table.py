@@ -1,0 +1,173 @@
+"""Frames of the simulated table, through the real reader and watcher, to the game."""
+
+import numpy as np
+import pytest
+
+from companion.game import Game
+from tests.support.messy import WAYS, Camera, Evening
+from tests.support.play import table_of, who
+from vision import markers
+from vision.live import LiveReader
+from vision.simulation import SimulatedTable
+
+MANY = table_of(*"ABCDEF")
+
+
+class Scene:
+    def __init__(self, reader, table=MANY, game=None, felt=None):
+        self.felt, self.camera = felt or SimulatedTable(9, (960, 540), 150), Camera(reader, table, game)
+        self.app, self.watch = self.camera.app, self.camera.watch
+        self.wait(0.3)
+
+    def wait(self, seconds):
+        self.watch(self.felt.wait(seconds))
+
+    def deal(self, card, at, rest=0.4):
+        thing = self.felt.card(card, at, self.felt.rng.normal(0, 12))
+        self.watch(self.felt.slide(thing, 1))
+        self.wait(rest)
+        return thing
+
+    @property
+    def hands(self):
+        return {entry.sheet.name: entry.hand for entry in self.app.game.fight.round.entries.values() if entry.hand}
+
+
+@pytest.mark.parametrize(("seed", "way"), list(enumerate(WAYS)))
+def test_a_short_untidy_evening(reader, seed, way):
+    evening = Evening(reader, seed, way)
+    evening.play_round()
+    evening.play_round()
+    assert evening.tally["dealt"] >= 24
+    assert [evening.tally[fault] for fault in ("wrong", "twice", "misdealt", "missed")] == [0] * 4, evening.notes
+    assert evening.tally["asked"] <= 1
+
+
+def test_a_card_counts_within_half_a_second_of_lying_still(reader):
+    scene = Scene(reader)
+    scene.deal("8D", 300 + 200j, rest=0.3)
+    assert scene.camera.cards == ["8D"]
+
+
+def test_a_still_table_is_not_read_again(reader, monkeypatch):
+    felt, live, reads = SimulatedTable(1), LiveReader(reader), []
+    felt.put(felt.card("8D", 300 + 200j))
+    live.see(felt.picture(), 0)
+    corners = reader.corners
+    monkeypatch.setattr(
+        reader, "corners", lambda picture, finest: reads.append(picture.size) or corners(picture, finest)
+    )
+    assert [live.see(felt.picture(), now).sightings[0].card for now in range(1, 6)] == ["8D"] * 5
+    assert reads == []
+    felt.put(felt.card("9D", 900 + 400j))
+    assert len(live.see(felt.picture(), 6).sightings) == 2
+    assert 0 < sum(reads) < felt.picture().size / 4
+
+
+def test_two_jokers_are_two_cards_and_one_moved_is_one(reader):
+    scene = Scene(reader)
+    joker = scene.deal("JOKER", 200 + 150j)
+    scene.watch(scene.felt.move(joker, 750 + 150j))
+    scene.wait(1)
+    assert (scene.camera.cards, scene.app.dealer.question) == (["JOKER"], None)
+    scene.deal("JOKER", 200 + 400j)
+    assert scene.camera.cards == ["JOKER", "JOKER"]
+
+
+def test_two_jokers_shown_one_at_a_time(reader):
+    scene = Scene(reader)
+    for _ in range(2):
+        scene.felt.take(scene.deal("JOKER", 400 + 250j))
+        scene.wait(0.5)
+    assert scene.camera.cards == ["JOKER", "JOKER"]
+
+
+@pytest.mark.parametrize("cover", ["arm", "darkness", "sheet"])
+def test_old_cards_that_were_only_covered_are_not_dealt_into_the_next_round(reader, cover):
+    scene = Scene(reader, table_of("A", "B"))
+    for card, at in (("KH", 480 + 330j), ("3C", 480 + 120j), ("9D", 700 + 300j)):
+        scene.deal(card, at)
+    assert scene.app.game.fight.round.number == 2
+    blank = np.full_like(scene.felt.picture(), 3 if cover == "darkness" else 170)
+    scene.watch(scene.felt.reach(480 + 60j, linger=6) if cover == "arm" else [blank] * 60)
+    scene.wait(1.5)
+    assert scene.camera.cards == ["KH", "3C", "9D"]
+
+
+def test_an_undone_card_stays_undone_until_it_is_laid_again(reader):
+    scene = Scene(reader)
+    scene.deal("KH", 200 + 150j)
+    slip = scene.deal("3C", 450 + 150j)
+    scene.app.do("undo")
+    scene.wait(1)
+    assert scene.hands == {"A": ["KH"]}
+    scene.felt.take(slip)
+    scene.wait(2)
+    scene.deal("3C", 700 + 150j)
+    assert scene.hands == {"A": ["KH"], "B": ["3C"]}
+
+
+def test_a_card_that_was_covered_at_a_restart_is_not_dealt_again(reader):
+    game = Game(MANY, 1)
+    game.do("card KH")
+    scene = Scene(reader, game=game)
+    scene.deal("KH", 300 + 200j)
+    assert (scene.camera.cards, game.error) == ([], None)
+
+
+def smudged(scene):
+    """A seven whose suit is half a spade and half a club at one corner, and the other way round at the other."""
+    spade, club = (scene.felt.card(card, 300 + 250j) for card in ("7S", "7C"))
+    spade.prop[0][len(spade.prop[0]) // 2 :] = club.prop[0][len(spade.prop[0]) // 2 :]
+    return spade
+
+
+@pytest.mark.parametrize(("system", "asks"), [("u13", False), ("savage-worlds", True)])
+def test_a_doubtful_suit_holds_up_play_only_where_suits_matter(reader, system, asks):
+    scene = Scene(reader, table_of(*"ABC", system=system))
+    scene.felt.put(smudged(scene))
+    scene.wait(1.5)
+    assert (bool(scene.app.dealer.question), [card[0] + card[-1] for card in scene.camera.cards]) == (
+        asks,
+        [] if asks else ["7?"],
+    )
+
+
+def seated(reader):
+    felt = SimulatedTable(9, (1280, 720), 150)
+    for number, at in zip(markers.numbers(["A", "B"]).values(), (200 + 80j, 1080 + 80j), strict=True):
+        felt.put_marker(number, at)
+    felt.put_marker(markers.ACTION_SPOT, 640 + 660j)
+    return Scene(reader, table_of(who("A", speed="fast"), "B"), felt=felt)
+
+
+def test_with_seats_any_deal_order_will_do_and_a_bump_needs_nothing(reader):
+    scene = seated(reader)
+    scene.deal("3C", 1050 + 240j)
+    scene.felt.bump(-60 + 25j)
+    scene.deal("KH", 330 + 240j)
+    scene.deal("QH", 160 + 260j)
+    scene.deal("5D", 640 + 500j)
+    assert (scene.hands, scene.app.game.fight.round.action_card) == ({"A": ["KH", "QH"], "B": ["3C"]}, "5D")
+
+
+@pytest.mark.parametrize("moved", [0, 1])
+def test_a_hand_that_is_over_is_named_and_moving_either_card_mends_it(reader, moved):
+    scene = seated(reader)
+    cards = [scene.deal("3C", 1120 + 240j), scene.deal("KH", 950 + 240j)]
+    assert scene.app.view("table").prompt == "B has a card too many. A is short"
+    scene.watch(scene.felt.move(cards[moved], 200 + 240j))
+    scene.wait(0.6)
+    assert scene.hands == {"A": [cards[moved].card], "B": [cards[1 - moved].card]}
+
+
+def test_a_card_midway_between_two_seats_is_asked_about(reader):
+    scene = seated(reader)
+    scene.deal("3C", 630 + 100j)
+    question = scene.app.dealer.question
+    assert (question.text, [choice.label for choice in question.choices]) == (
+        "Whose is the 3♣?",
+        ["A", "B", "No new card"],
+    )
+    scene.app.do(question.choices[1].command)
+    assert scene.hands == {"B": ["3C"]}
