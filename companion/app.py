@@ -35,6 +35,7 @@ TABLE_COMMANDS = {
 # A hand that flips the action card and presses the button means one draw, whichever is noticed first.
 _PRESS_AFTER_CARD, _CARD_AFTER_PRESS = 1.2, 0.9
 _NOTICE_TIME = 8.0
+_WARNING_COMMANDS = 5
 _CAMERA_SILENCE = 3.0
 
 
@@ -44,7 +45,6 @@ class App:
         self.dealer = Dealer(game, self._camera_card)
         self.eyes: Eyes | None = None
         self.devices: dict[str, Health] = {}
-        self.warning = ""  # stays until the cause is mended
         self.link: Callable[[], str] = str
         self.showing = "table"
         self.invite = False  # show the GM's QR code where the action card will be
@@ -56,6 +56,7 @@ class App:
         self._glimpses: deque[Glimpse] = deque(maxlen=4)
         self._wake = threading.Event()
         self._notice, self._alarm, self._notice_until = "", False, 0.0
+        self._warning, self._warned_at = "", 0  # it stays for a few commands, however long they take
         self._dropped = False
         self._flipped = self._drew = (-1, -1e9)  # the revision and the time
         self._shown: object = None
@@ -89,7 +90,7 @@ class App:
             self._urgent.get()()
         elif self._glimpses:
             self._glimpsed = self.clock()
-            self.dealer.see(self._glimpses.popleft())
+            self.dealer.see(self._glimpses.popleft(), aiming=self.showing == "camera")
         elif self._rolls:
             self._tower(self._rolls.popleft())
         if self.dealer.glimpse and self.clock() - self._glimpsed > _CAMERA_SILENCE:
@@ -100,12 +101,14 @@ class App:
         """Tell the screen, the phones and the voice, if anything that they show has changed."""
         game, journal = self.game, self.game.journal
         if journal.notice:
-            self.warning, journal.notice = journal.notice, ""
+            self._warning, self._warned_at, journal.notice = journal.notice, game.revision, ""
+        if game.revision >= self._warned_at + _WARNING_COMMANDS:
+            self._warning = ""
         if self._notice and self.clock() > self._notice_until:
             self._notice = ""
         live = self.eyes.live_view() if self.eyes and self.showing == "camera" else None
         shown = (
-            game.revision, game.error, journal.trouble, id(journal.rosters), self._notice, self.warning, self._dropped,
+            game.revision, game.error, journal.trouble, id(journal.rosters), self._notice, self._warning, self._dropped,
             self.dealer.question, self.dealer.note, dict(self.devices), self.showing, self.invite, live,
         )  # fmt: skip
         if shown != self._shown:
@@ -118,7 +121,7 @@ class App:
         revision = self.game.revision
         accepted = self.game.attempt(lambda: self._do(line))
         if self.game.revision != revision:
-            self._notice, self._dropped, self.showing = "", False, "table" if self.showing == "phone" else self.showing
+            self._notice, self._dropped, self.showing = "", False, "table"
             self.invite = self.invite and not self.game.fight.roster
         return accepted
 
@@ -149,7 +152,10 @@ class App:
         self.do_at_table("answer none" if self.dealer.question else "undo")
 
     def say(self, text: str, alarm: bool = True) -> None:
-        self._notice, self._alarm, self._notice_until = text[0].upper() + text[1:], alarm, self.clock() + _NOTICE_TIME
+        before, self._notice = self._notice, text[0].upper() + text[1:]
+        self._alarm, self._notice_until = alarm, self.clock() + _NOTICE_TIME
+        if self._notice == before:  # a noisy line must not beep, or fill the log, all evening
+            return
         log.log(logging.WARNING if alarm else logging.INFO, "%s", text)
         for listener in self.on_trouble if alarm else self.on_card:
             listener()
@@ -157,6 +163,10 @@ class App:
     def report(self, health: Health) -> None:
         before, self.devices[health.name] = self.devices.get(health.name), health
         log.log(logging.WARNING if health.state == "trouble" else logging.INFO, "%s: %s", health.name, health.text)
+        if health.state == "trouble":
+            self._warning, self._warned_at = f"{health.name}: {health.text}", self.game.revision
+        elif self._warning.startswith(f"{health.name}: "):
+            self._warning = ""
         if health.state == "trouble" and before and before.state == "ok":
             for listener in self.on_trouble:
                 listener()
@@ -179,17 +189,17 @@ class App:
         if dealer.watcher.waiting_for:
             view.actions.insert(0, Action("Ignore the old cards", "proceed"))
         view.question, view.prompt = dealer.question, dealer.note or view.prompt
-        trouble = next(
-            (f"{health.name}: {health.text}" for health in view.devices[::-1] if health.state == "trouble"), ""
-        )
         if self._notice:
             view.notice, view.alarm = self._notice, self._alarm
-        elif self.warning or game.journal.trouble or (trouble and not view.notice and not dealer.note):
-            view.notice, view.alarm = trouble if game.journal.trouble else self.warning or trouble, True
+        elif game.journal.trouble:
+            view.notice, view.alarm = f"Not saving: {game.journal.trouble}", True
+        elif self._warning and not dealer.note:
+            view.notice, view.alarm = self._warning, True
         if audience == "table" and (self.showing == "phone" or self.invite):
             view.link = self.link()
         if audience == "table" and self.showing == "camera" and self.eyes:
             view.live, advice = self.eyes.live_view()
+            view.prompt = "No card is dealt while you aim"
             view.notice, view.alarm = ". ".join(advice) or "The view is good" * bool(view.live), bool(advice)
         return view
 

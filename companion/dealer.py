@@ -11,7 +11,7 @@ from vision import markers
 from vision.live import Glimpse
 from vision.pictures import around, jpeg
 from vision.tracks import Track
-from vision.watcher import Play, Watcher
+from vision.watcher import Play, Stage, Watcher
 
 _MIDWAY = 1.18  # a card is between two seats unless the second is this much further off than the first
 _FAR = 4.0  # in reaches of a card: beyond this from every marker, it may be for someone who has none
@@ -34,18 +34,18 @@ class Dealer:
     def asked_about(self) -> Track | None:
         return self._asked
 
-    def see(self, glimpse: Glimpse) -> None:
+    def see(self, glimpse: Glimpse, aiming: bool = False) -> None:
         self.glimpse = glimpse
         self._tell_watcher()
         self.watcher.see(glimpse)
+        if aiming:
+            self.watcher.ignore_new()
         self.deal()
 
     def blind(self) -> None:
         """The camera has gone: nothing that it saw may hold up play."""
         self.watcher.go_on()
-        for track in self.watcher.tracks:
-            if track.stage == "new":
-                self.watcher.ignore(track)
+        self.watcher.ignore_new()
         self.glimpse = None
         self.deal()
 
@@ -103,11 +103,11 @@ class Dealer:
     def _tell_watcher(self) -> None:
         fight = self._game.fight
         round = fight.round
-        stage = "closing" if flow.last_action(fight) else "running" if round.begun else "between"
+        stage: Stage = "closing" if flow.last_action(fight) else "running" if round.begun else "between"
         decks, jokers = int(round.options.get("decks", 1)), int(round.options.get("jokers", 2))
         self.watcher.told(
             Play((fight.number, round.number), stage, round.real, decks, jokers, flow.system_of(fight).suits_matter)
-        )  # type: ignore[arg-type]
+        )
 
     def _unseen(self, guesses: list[str]) -> list[str]:
         real = self._game.fight.round.real

@@ -32,7 +32,6 @@ class Eyes(Worker):
         self._lessons: queue.SimpleQueue[tuple[str, Picture]] = queue.SimpleQueue()
         self._live_until = self._drawn = self._listed = 0.0
         self._live: tuple[bytes, list[str]] = b"", []
-        self.latest: Glimpse | None = None
 
     def live_view(self) -> tuple[bytes, list[str]]:
         """The view with what is read drawn on it, and advice. It is drawn only while someone keeps asking."""
@@ -55,7 +54,9 @@ class Eyes(Worker):
                 self._listed = frame.time
                 if reader.lessons.refresh():
                     live.forget()
-            self.latest = glimpse = live.see(frame.picture, frame.time, frame.first)
+            glimpse = live.see(frame.picture, frame.time, frame.first)
+            if self._reported:  # an earlier frame made the reader fail
+                self.report(True, "reading again")
             self._saw(glimpse)
             if frame.time < self._live_until and frame.time - self._drawn > 0.25:
                 view = jpeg(annotated(frame.picture, glimpse.sightings, _LIVE_WIDTH))

@@ -32,8 +32,13 @@ _PATIENCE = 0.4  # seconds that a command waits for the disk before play goes on
 _RETRY = 2.0
 _SCHEMA = f"""
 BEGIN;
-CREATE TABLE states (revision INTEGER PRIMARY KEY, back INTEGER, forward INTEGER, command TEXT NOT NULL, fight BLOB NOT NULL);
-CREATE TABLE log (revision INTEGER PRIMARY KEY, fight INTEGER NOT NULL, round INTEGER NOT NULL, command TEXT NOT NULL, result TEXT NOT NULL);
+CREATE TABLE states (
+    revision INTEGER PRIMARY KEY, back INTEGER, forward INTEGER, command TEXT NOT NULL, fight BLOB NOT NULL
+);
+CREATE TABLE log (
+    revision INTEGER PRIMARY KEY, fight INTEGER NOT NULL, round INTEGER NOT NULL,
+    command TEXT NOT NULL, result TEXT NOT NULL
+);
 CREATE INDEX log_by_fight ON log (fight);
 CREATE TABLE rosters (name TEXT PRIMARY KEY, roster TEXT NOT NULL);
 PRAGMA user_version = {FORMAT};

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from companion import links
 from companion.rules.refusal import Refusal
-from hardware.camera import Camera
+from hardware.camera import Camera, Frame
 from vision.pictures import decode
 from vision.pixels import Picture
 
@@ -19,7 +19,8 @@ def snapshot(source: str, folder: Path) -> Picture:
     if source == "none":
         raise Refusal("the camera is set to none")
     failures: list[str] = []
-    camera, frames = Camera(source, lambda working, text: None if working else failures.append(text)), []
+    frames: list[Frame] = []
+    camera = Camera(source, lambda working, text: None if working else failures.append(text))
     camera.start()
     deadline = time.monotonic() + _PATIENCE
     try:

@@ -108,7 +108,7 @@ def _from_toml(document: Mapping[str, object], override: str | None) -> Table:
 
 
 def _sheets(entries: Iterable[tuple[str, Mapping[str, object]]]) -> tuple[Sheet, ...]:
-    sheets = []
+    sheets: list[Sheet] = []
     for place, keys in entries:
         try:
             if len(sheets) == MOST_COMBATANTS:
@@ -170,7 +170,7 @@ def _workbook_rows(data: bytes) -> list[Cells]:
             for sheet in sorted(values.worksheets, key=lambda sheet: sheet.sheet_state != "visible"):
                 rows = []
                 for page in (sheet, formulas[sheet.title]):
-                    page.reset_dimensions()  # type: ignore[attr-defined]  # some writers state too small a size
+                    page.reset_dimensions()  # some writers state too small a size
                     rows.append(
                         [
                             row[:_MOST_COLUMNS]

@@ -46,7 +46,7 @@ def check(source: str) -> None:
 
 
 def _opened(source: str | int, backend: int) -> cv2.VideoCapture:
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # type: ignore[attr-defined]
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
     return cv2.VideoCapture(source, backend)
 
 

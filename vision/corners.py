@@ -1,5 +1,6 @@
 """Finds and names the corner indices in a picture, spending effort only where there is doubt."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +12,10 @@ from vision.net import MODELS
 from vision.pixels import FOREIGN_RANKS, JOKER, NOTHING, RANK_CLASSES, RANKS, STRANGE, Array
 
 _NOTHING, _JOKER, _STRANGE = (RANK_CLASSES.index(name) for name in (NOTHING, JOKER, STRANGE))
-_LEAST_SCORE = 0.12
+_LEAST_SCORE, _LIKELY = 0.1, 0.5  # of the detector's scores
+_FIRST_PIXELS = 260_000  # the search starts at the largest level with no more than these
+_SAMPLE = 10
+_MOST_DOUBTS = 80
 _MOST_AT_A_LEVEL = 400  # bounds the work on a picture that is all clutter
 _SMALLEST_LEVEL = 24  # pixels
 _PLAIN = 0.985  # the glance's chance above which a second opinion is not worth its time
@@ -55,52 +59,64 @@ class CornerFinder:
     def __init__(self, models: Path = MODELS) -> None:
         self._detector = Detector(models / "detector.onnx")
         self._glance = Classifier(models / "glance.onnx")
-        self.study = Classifier(models / "study.onnx")
+        self._study = Classifier(models / "study.onnx")
 
     def find(self, pyramid: Pyramid, finest: int = 0) -> list[Corner]:
-        """Look from coarse to fine, and stop when the cards found are too large to need a finer level."""
-        shape = pyramid[0].shape[:2]
-        coarsest = max(finest, int(np.log2(max(1, min(shape) / _SMALLEST_LEVEL))))
-        corners: list[Corner] = []
-        clear = np.zeros((0, 4), np.float32)  # the poses that need no further look
-        # The coarse levels cost next to nothing, and go together.
-        first = min(coarsest, max(finest, 2))
-        for levels in [range(first, coarsest + 1), *([level] for level in range(first - 1, finest - 1, -1))]:
-            found = np.vstack([self._detector.find(pyramid, level, _LEAST_SCORE) for level in levels])
-            found = thin(found, _MOST_AT_A_LEVEL)
-            found = found[_apart(found, clear)]
-            if len(found):
-                new, plain = self._name(pyramid, found)
-                corners, clear = corners + new, np.vstack([clear, plain])
-            # One card's indices may be half as large as another's, in a picture taken from a slant.
-            if len(clear) >= 2 and np.percentile(sizes(clear), 20) > 7.5 * 2 ** levels[0]:
-                break
-        return distinct(corners)
+        """`finest` is the largest level of the pyramid that may be searched."""
+        plain: list[Corner] = []
+        waiting = self._survey(pyramid, finest, plain)
+        if len(plain) >= 2:
+            # Pips and court figures look like indices of other sizes, and the cards of one picture are much alike.
+            known = [abs(corner.step) for corner in plain]
+            usual = (sizes(waiting) > 0.5 * min(known)) & (sizes(waiting) < 1.9 * max(known))
+            waiting = waiting[usual | (waiting[:, 4] > 0.95)]
+        doubtful = self._sift(pyramid, waiting[waiting[:, 4] > _LIKELY], plain)
+        faint = waiting[waiting[:, 4] <= _LIKELY]
+        doubtful = np.vstack([doubtful, self._sift(pyramid, faint[_off_whole_cards(faint, plain)], plain)])
+        doubtful = thin(doubtful[_apart(doubtful, plain)], _MOST_DOUBTS)
+        if not len(doubtful):
+            return distinct(plain)
+        ranks, suits, poses = self._ponder(pyramid, doubtful[:, :4])
+        return distinct(plain + _corners(poses, ranks, suits, doubtful[:, 4], ranks[:, _NOTHING] < 0.7))
 
-    def _name(self, pyramid: Pyramid, found: Array) -> tuple[list[Corner], Array]:
-        look = self._glance.look(pyramid, found[:, :4])
-        ranks, suits, poses = look.ranks @ _FOLD, look.suits, look.poses
-        plain = certainty(ranks, suits) > _PLAIN
-        doubtful = ~plain & (ranks[:, _NOTHING] < np.where(found[:, 4] > 0.5, 0.99, 0.8)) & _apart(poses, poses[plain])
-        if doubtful.any():
-            ranks[doubtful], suits[doubtful], poses[doubtful] = self._ponder(pyramid, poses[doubtful])
-        kept = (plain | doubtful) & (ranks[:, _NOTHING] < 0.7)
-        corners = [
-            Corner(complex(x, y), complex(dx, dy), rank, suit, score)
-            for (x, y, dx, dy), rank, suit, score in zip(
-                poses[kept].tolist(), ranks[kept], suits[kept], found[kept, 4].tolist(), strict=True
-            )
-        ]
-        return corners, poses[kept & (certainty(ranks, suits) > _PLAIN)]
+    def _survey(self, pyramid: Pyramid, finest: int, plain: list[Corner]) -> Array:
+        """Search one level, learn the cards' size from its best few, and search only the levels that suit it."""
+        rows, columns = pyramid[0].shape[:2]
+        start = max(finest, math.ceil(math.log(max(1, rows * columns / _FIRST_PIXELS), 4)))
+        coarsest = int(math.log2(max(1, min(rows, columns) / _SMALLEST_LEVEL)))
+        found = [np.zeros((0, 5), np.float32)]
+        for level in (start, *range(start + 1, coarsest + 1), *range(start - 1, finest - 1, -1)):
+            # From a slant, one card's indices may be half as large again as another's.
+            known = sorted(abs(corner.step) / 2**level for corner in plain)
+            if len(known) >= 2 and (known[-1] < 4.8 if level > start else known[0] > 14.5):
+                continue
+            here = thin(self._detector.find(pyramid, level, _LEAST_SCORE), _MOST_AT_A_LEVEL)
+            here = here[_apart(here, plain)]
+            best = min(_SAMPLE, int((here[:, 4] > 0.8).sum()))
+            found += [self._sift(pyramid, here[:best], plain), here[best:]]
+        return thin(np.vstack(found), _MOST_AT_A_LEVEL)
+
+    def _sift(self, pyramid: Pyramid, found: Array, plain: list[Corner]) -> Array:
+        """Glance at each. Adds those that are plain to `plain`, and returns those that are worth a longer look."""
+        found = found[_apart(found, plain)]
+        if not len(found):
+            return found
+        look, score = self._glance.look(pyramid, found[:, :4]), found[:, 4]
+        ranks = look.ranks @ _FOLD
+        # Print is easily taken for a joker, so the glance alone never names one.
+        settled = (certainty(ranks, look.suits) > _PLAIN) & (score > _LIKELY) & (ranks[:, _JOKER] < 0.5)
+        plain += _corners(look.poses, ranks, look.suits, score, settled)
+        worthy = ~settled & (ranks[:, _NOTHING] < np.where(score > _LIKELY, 0.98, 0.8))
+        return np.column_stack([look.poses, score])[worthy]
 
     def _ponder(self, pyramid: Pyramid, poses: Array) -> tuple[Array, Array, Array]:
         """The large net's opinion; where that is in doubt too, its mean over slightly different crops."""
-        look = self.study.look(pyramid, poses)
+        look = self._study.look(pyramid, poses)
         ranks, suits = look.ranks @ _FOLD, look.suits
         again = (certainty(ranks, suits) < _PLAIN) & (ranks[:, _NOTHING] < 0.9)
         if again.any():
             shaken = np.vstack([shifted(look.poses[again], shake[None]) for shake in _SHAKES])
-            more: Look = self.study.look(pyramid, shaken)
+            more: Look = self._study.look(pyramid, shaken)
             for chances, others in ((ranks, more.ranks @ _FOLD), (suits, more.suits)):
                 chances[again] = (chances[again] + others.reshape(len(_SHAKES), int(again.sum()), -1).sum(0)) / (
                     1 + len(_SHAKES)
@@ -108,11 +124,33 @@ class CornerFinder:
         return ranks, suits, look.poses
 
 
-def _apart(poses: Array, others: Array) -> Array:
-    """Which poses do not lie on one of the others."""
-    distance = np.hypot(poses[:, None, 0] - others[:, 0], poses[:, None, 1] - others[:, 1])
-    apart: Array = (distance > 0.38 * sizes(others)).all(1)
+def _corners(poses: Array, ranks: Array, suits: Array, scores: Array, chosen: Array) -> list[Corner]:
+    rows = zip(poses[chosen].tolist(), ranks[chosen], suits[chosen], scores[chosen].tolist(), strict=True)
+    return [Corner(complex(x, y), complex(dx, dy), rank, suit, score) for (x, y, dx, dy), rank, suit, score in rows]
+
+
+def _places(corners: list[Corner]) -> tuple[Array, Array]:
+    return np.array([corner.at for corner in corners], complex), np.array([corner.step for corner in corners], complex)
+
+
+def _apart(found: Array, corners: list[Corner]) -> Array:
+    """Which of those found do not lie on the ink of one of the corners."""
+    at, step = _places(corners)
+    offset = (found[:, :1] + 1j * found[:, 1:2] - at) / step
+    apart: Array = ((abs(offset.imag) > 0.36) | (abs(offset.real) > 0.8)).all(1)
     return apart
+
+
+def _off_whole_cards(found: Array, corners: list[Corner]) -> Array:
+    """Which of those found do not lie between a card's opposite corners."""
+    at, step = _places(corners)
+    names = np.array([corner.ranks.argmax() * 4 + corner.suits.argmax() for corner in corners])
+    span = (at - at[:, None]) / step[:, None]
+    first, second = np.nonzero((names == names[:, None]) & (abs(step / step[:, None] + 1) < 0.3) & (abs(span) < 12))
+    half = span[first, second] / 2
+    offset = (found[:, :1] + 1j * found[:, 1:2] - at[first]) / step[first] - half
+    off: Array = ((abs(offset.real) > abs(half.real) + 0.3) | (abs(offset.imag) > abs(half.imag) + 0.1)).all(1)
+    return off
 
 
 def distinct(corners: list[Corner]) -> list[Corner]:
@@ -124,7 +162,7 @@ def distinct(corners: list[Corner]) -> list[Corner]:
     order = np.argsort(
         -(certainty(ranks, suits) + 0.1 * np.array([c.score for c in corners]) + 0.2 * (ranks[:, _JOKER] > 0.9))
     )
-    at, step = np.array([c.at for c in corners]), np.array([c.step for c in corners])
+    at, step = _places(corners)
     offset = (at[None, :] - at[:, None]) / step[:, None]  # of each column's corner, in each row's own frame
     beside = np.where(joker[:, None], np.where(joker, 0.55, 0.3), 0.36)  # a joker's word has no exact middle
     on_ink = (abs(offset.imag) < beside) & (abs(offset.real) < np.where(joker, 1.5, 1.05)[:, None])

@@ -60,7 +60,8 @@ class Detector:
         scale = 2**level
         x, y = (columns + 0.5 + x) * CELL * scale - 0.5, (rows + 0.5 + y) * CELL * scale - 0.5
         found = np.stack([x, y, dx * STEP_UNIT * scale, dy * STEP_UNIT * scale, 1 / (1 + np.exp(-score))], 1)
-        return np.asarray(found[np.hypot(dx, dy) > 0.25], np.float32)
+        plausible: Array = found[np.hypot(dx, dy) > 0.25].astype(np.float32)
+        return plausible
 
 
 def thin(found: Array, most: int) -> Array:

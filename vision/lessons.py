@@ -97,7 +97,7 @@ class Lessons:
         scene = faces.describe_scene(pyramid[0])
         for card, face in self._faces:
             for middle, down in faces.locate(face, scene):
-                # The face overrules what the nets made of its corners and its picture, but not other cards' plain indices.
+                # The face overrules what the nets made of it, but not the plain indices of cards that lie over it.
                 corners = [
                     c for c in corners if not (faces.covers(middle, down, c.at) and _yields(c, card, face.misread))
                 ]

@@ -52,6 +52,7 @@ class LiveReader:
         thumbnail = cv2.resize(sampled, (columns, rows), interpolation=cv2.INTER_AREA)
         first = first or (self._read is not None and self._read.shape != thumbnail.shape)
         fresh = first or self._read is None
+        changed: Array | None
         if fresh or self._read is None:
             self._read, changed = thumbnail.copy(), np.ones((rows, columns), np.uint8)
         else:
@@ -116,11 +117,11 @@ class LiveReader:
 def _changes(thumbnail: Picture, read: Picture) -> Array | None:
     difference = cv2.cvtColor(cv2.absdiff(thumbnail, read), cv2.COLOR_BGR2GRAY)
     # Most of the frame is still, so most of the difference is the sensor's noise.
-    noise = cv2.mean(cv2.min(difference, 8.0))[0]  # type: ignore[call-overload]
+    noise = cv2.mean(cv2.min(difference, 8.0))[0]
     changed = cv2.threshold(difference, min(22, 7 + 4 * noise), 1, cv2.THRESH_BINARY)[1]
     if cv2.countNonZero(changed) < 3:
         return None
-    changed &= cv2.boxFilter(changed, -1, (3, 3), normalize=False) >= 3
+    changed[cv2.boxFilter(changed, -1, (3, 3), normalize=False) < 3] = 0
     return changed if changed.any() else None
 
 

@@ -100,7 +100,10 @@ def _chances(ranks: Array, suits: Array) -> Array:
     """Rows of a chance for each of NAMES. A strange letter is most often a French jack or a Dutch queen or king."""
     known = ranks[:, :_JOKER].copy()
     known[:, [10, 11, 12, 0]] += ranks[:, _STRANGE, None] * np.array([0.4, 0.25, 0.2, 0.15], np.float32)
-    return np.hstack([(known[:, :, None] * suits[:, None, :]).reshape(len(ranks), -1), ranks[:, _JOKER, None]]) + 1e-7
+    chances: Array = (
+        np.hstack([(known[:, :, None] * suits[:, None, :]).reshape(len(ranks), -1), ranks[:, _JOKER, None]]) + 1e-7
+    )
+    return chances
 
 
 def _join(count: int, links: list[tuple[bool, float, int, int]], corners: list[Corner]) -> list[list[int]]:
@@ -140,7 +143,7 @@ def _vote(corners: list[Corner], chances: Array, ranks: Array) -> Sighting | Non
         return None
     order = np.argsort(-votes)[:3].tolist()
     best = order[0]
-    known = float(ranks[:, _STRANGE].mean()) < 0.25
+    known = float(ranks[:, _STRANGE].min()) < 0.25
     if NAMES[best] == JOKER:
         sure = rank_sure = bool(votes[best] > _SURE_JOKER)
     else:
@@ -153,7 +156,7 @@ def _vote(corners: list[Corner], chances: Array, ranks: Array) -> Sighting | Non
 def _doubt_twins(sightings: list[Sighting]) -> list[Sighting]:
     """A second card of one name is more often a misreading than a second deck, unless both are plain to see."""
     seen: set[str] = set()
-    for sighting in sorted(sightings, key=lambda s: (not s.sure, -len(s.corners), -s.corners[0].score)):
+    for sighting in sorted(sightings, key=lambda s: (not s.sure, -len(s.corners), -s.corners[0].ranks.max())):
         if sighting.card in seen and sighting.card != JOKER and len(sighting.corners) == 1:
             sighting.sure = sighting.rank_sure = False
         seen.add(sighting.card)

@@ -27,6 +27,7 @@ _OUT_OF_SIGHT = 4.0
 _CARRIED = 2.5  # the longest that a hand takes to move a card
 _WARM_UP = 3.0
 _MOST_TRACKS = 300
+Stage = Literal["between", "running", "closing"]  # closing: the round's last action
 
 
 @dataclass
@@ -34,7 +35,7 @@ class Play:
     """What the watcher needs to know of the game."""
 
     round: tuple[int, int] = (0, 0)
-    stage: Literal["between", "running", "closing"] = "between"
+    stage: Stage = "between"
     dealt: list[str] = field(default_factory=list)  # the real cards that this round has accepted
     decks: int = 1
     jokers: int = 2
@@ -49,6 +50,7 @@ class Watcher:
         self.tracks: list[Track] = []
         self._table: Tabletop | None = None
         self._forgotten: list[Track] = []
+        self._sightings: list[Sighting] = []
         self._play = Play()
         self._now = self._started = 0.0
         self._warming = False
@@ -77,6 +79,10 @@ class Watcher:
     def ignore(self, track: Track) -> None:
         track.stage, track.asking, track.picture = "ignored", False, None
 
+    def ignore_new(self) -> None:
+        for track in self._new():
+            self.ignore(track)
+
     def arrivals(self) -> list[Track]:
         """The new cards that are ready, oldest first. One that is `asking` needs the GM's word before it counts."""
         if self.waiting_for:
@@ -85,13 +91,13 @@ class Watcher:
         for track in self._new():
             if track.asking or (track.distinct and self._settled(track)):
                 ready.append(track)
-            elif track.frames > 1 or track.sure_frames:
-                if self._now - track.last_seen < _LOST and not track.gone and self._now - track.first_seen < 2 * _LOST:
-                    break  # it came first, and may yet settle
+            elif self._may_yet_settle(track):
+                break
         return ready
 
     def see(self, glimpse: Glimpse) -> None:
-        self._now = now = glimpse.time
+        before, now = self._now, glimpse.time
+        self._now = now
         if glimpse.first or self._table is None:
             self._started, self._warming = now, True
             self.tracks = [track for track in self.tracks if track.stage != "new"]
@@ -102,7 +108,13 @@ class Watcher:
             self._warming &= now - self._started < _WARM_UP and (
                 glimpse.thumbnail.max() < 25 or (glimpse.changed is not None and glimpse.changed.mean() > 0.6)
             )
-        self._enrol(self._match(glimpse.sightings))
+        if glimpse.sightings is self._sightings and not self._new():  # a still table must cost next to nothing
+            for track in self.tracks:
+                if track.last_seen == before:
+                    track.last_seen, track.frames = now, track.frames + 1
+        else:
+            self._sightings = glimpse.sightings
+            self._enrol(self._match(glimpse.sightings))
         for track in self.tracks:
             if track.last_seen < now and not track.gone and (glimpse.changed is not None or track.bare_frames):
                 track.bare_frames = (
@@ -112,6 +124,10 @@ class Watcher:
         self._forget()
         for track in self._new():
             self._judge(track, glimpse)
+
+    def _may_yet_settle(self, track: Track) -> bool:
+        lately = self._now - track.last_seen < _LOST and self._now - track.first_seen < 2 * _LOST
+        return lately and not track.gone and (track.frames > 1 or track.sure_frames > 0)
 
     def _new(self) -> list[Track]:
         return [track for track in self.tracks if track.stage == "new"]
@@ -181,16 +197,13 @@ class Watcher:
         if len(sighting.corners) > 1:
             return False
         for track in self.tracks:
-            if (
-                track.last_seen == self._now
-                and abs(sighting.at - track.sighting.at) < 2.4 * track.reach
-                and track.card in sighting.guesses
-            ):
-                if not sighting.sure or self._play.copies(track.card) == 1:
-                    return True
-            if track.stage != "new" and not track.gone and slip(sighting, track.rest) < 0.3:
-                if track.last_seen == self._now or not sighting.rank_sure:
-                    return True
+            in_view = track.last_seen == self._now
+            beside = in_view and abs(sighting.at - track.sighting.at) < 2.4 * track.reach
+            if beside and track.card in sighting.guesses and (not sighting.sure or self._play.copies(track.card) == 1):
+                return True
+            on_its_corner = track.stage != "new" and not track.gone and slip(sighting, track.rest) < 0.3
+            if on_its_corner and (in_view or not sighting.rank_sure):
+                return True
         return False
 
     def _follow_bump(self, moves: list[complex]) -> None:
@@ -306,7 +319,7 @@ class Watcher:
         for track in self.tracks:
             unseen = now - track.last_seen
             if track.stage == "new":
-                # A card that was ready or asked about keeps its place when taken away, but not one seen while the table is cleared.
+                # One that was ready or asked about keeps its place when taken away, unless during a clearing.
                 holds = (track.asking or track.distinct) and not self.waiting_for
                 if (
                     unseen == 0

@@ -59,7 +59,8 @@ def main(args: Namespace) -> int:
         )
         console.print(Text.assemble(f"{variant.title:24}{variant.unevenness:7.1%}  ", order), soft_wrap=True)
     console.print(
-        "\nUneven: the root mean square distance, as a share of the round, of each action from the middle of its own equal part of the round. Lower is more even.",
+        "\nUneven: the root mean square distance, as a share of the round, of each action "
+        "from the middle of its own equal part of the round. Lower is more even.",
         style="dim",
     )
     for name, steps in result.best_steps.items():

@@ -22,9 +22,8 @@ def main(args: Namespace) -> int:
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
             _unpack(args.file, Path(scratch))
             if (folder / journal.DATABASE).exists():
-                print(
-                    f"The fight that was there is set aside as {journal.set_aside(folder / journal.DATABASE, 'replaced')}"
-                )
+                aside = journal.set_aside(folder / journal.DATABASE, "replaced")
+                print(f"The fight that was there is set aside as {aside}")
             Path(scratch, journal.DATABASE).replace(folder / journal.DATABASE)
             known = {path.read_bytes() for path in folder.glob(f"{LEARNED}/*.png")}
             for lesson in Path(scratch).glob(f"{LEARNED}/*.png"):

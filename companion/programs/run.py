@@ -10,10 +10,10 @@ import cv2
 from companion.programs.link import print_link
 from companion.rules import registry
 from companion.rules.refusal import Refusal
-from companion.rules.state import Table
 from companion.service import Service
 from companion.settings import Settings, read_address, read_settings, state_folder, with_flags
 from companion.tables import read_table
+from display.view import Health
 from hardware import camera
 from hardware.systemd import Supervisor
 from hardware.worker import Unavailable
@@ -28,7 +28,7 @@ def main(args: Namespace) -> int:
         if settings.table:
             table = read_table(Path(settings.table), settings.system or None)
         elif settings.system:
-            table = Table(registry.named(settings.system).name)
+            registry.named(settings.system)
         if settings.camera != "none":
             camera.check(settings.camera)
     except (Refusal, Unavailable) as error:
@@ -36,11 +36,14 @@ def main(args: Namespace) -> int:
         if not Supervisor().present:
             raise Refusal(str(error)) from None
         warning = str(error)
-        logging.error("%s", warning)
     if args.listen:
         read_address(args.listen)
     service = Service(settings, table, state_folder(args.state_dir), args.seed, args.size)
-    service.app.warning = warning or service.app.warning
+    if warning:
+        service.app.report(Health("Settings", "trouble", warning))
+    elif settings.system and not table and not service.app.game.resumed:
+        service.app.do(f"system {settings.system}")
+    service.app.refresh()
     if not service.screen and sys.stdout.isatty() and service.server:  # never into a log
         print_link(service.server.host, service.server.port, service.token.value)
     status = service.run()

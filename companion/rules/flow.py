@@ -153,8 +153,9 @@ def _pay(fight: Fight, id: int, face: str) -> None:
     round = fight.round
     owed = list(round.debts) if round.playing else []
     round.debts.remove(id)
-    system_of(fight).receive(fight, id, face)
-    _skip_the_past(fight, owed)
+    SYSTEMS[round.system].receive(fight, id, face)
+    if owed:
+        _skip_the_past(fight, owed)
 
 
 def _skip_the_past(fight: Fight, were_owed: list[int]) -> None:

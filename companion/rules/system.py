@@ -6,6 +6,7 @@ afresh from the hands whenever they are needed, so mending a card or taking some
 leave a stale order behind.
 """
 
+import math
 from typing import ClassVar, NamedTuple
 
 from msgspec import Struct
@@ -138,27 +139,26 @@ class System:
         """The turns still to come, in order."""
         round = fight.round
         ahead = {id: len(round.first) - place for place, id in enumerate(round.first)}
-        waiting = [
-            (claim.level, ahead.get(id, 0), claim.tiebreak, -place, id, number, claim.phase)
-            for place, (id, entry) in enumerate(round.entries.items())
-            if id not in round.debts and self.may_act(round, entry)
-            for number, claim in enumerate(self.claims(fight, id, entry))
-            if number not in entry.taken
-        ]
+        waiting, floor = [], -math.inf
+        for place, (id, entry) in enumerate(round.entries.items()):
+            if id in round.debts or (round.closing and entry.taken):
+                continue
+            for number, claim in enumerate(self.claims(fight, id, entry)):
+                if claim.level >= floor and number not in entry.taken:
+                    waiting.append((claim.level, ahead.get(id, 0), claim.tiebreak, -place, id, number, claim.phase))
+                    if most == 1:  # the odds spend most of their time here
+                        floor = claim.level
         waiting.sort(reverse=True)
         turns: list[Turn] = []
         key = None
-        for claim in waiting:
-            if claim[:3] != key:
+        for level, precedence, tiebreak, _, id, number, phase in waiting:
+            if (level, precedence, tiebreak) != key:
                 if len(turns) == most:
                     break
-                key = claim[:3]
-                turns.append(Turn({}, claim[0], claim[2], claim[6]))
-            turns[-1].claims.setdefault(claim[4], []).append(claim[5])
+                key = level, precedence, tiebreak
+                turns.append(Turn({}, level, tiebreak, phase))
+            turns[-1].claims.setdefault(id, []).append(number)
         return turns
-
-    def may_act(self, round: Round, entry: Entry) -> bool:
-        return True
 
     def take(self, fight: Fight, turn: Turn) -> None:
         round = fight.round

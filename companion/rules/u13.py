@@ -3,10 +3,14 @@
 from companion.rules import chance
 from companion.rules.cards import D12, JOKER, PIPS, a_rank, pretty
 from companion.rules.refusal import Refusal
-from companion.rules.state import Entry, Fight, Round
+from companion.rules.state import Entry, Fight, Round, Value
 from companion.rules.system import DECK_OPTIONS, CardSystem, Claim, Option, Sight, System, draw_again, is_die
 
 _PASSES = {"fast": ("fast",), "normal": ("fast", "normal"), "slow": ("fast", "normal", "slow")}
+_CLAIMS: dict[Value, dict[str, Claim]] = {
+    "low": {face: Claim(pips) for face, pips in PIPS.items()},
+    "high": {face: Claim(14 if face[0] == "A" else pips) for face, pips in PIPS.items()},
+}
 _EVERYONE_ACTS = {"everyone_acts": Option(False, "House rule: those who have not moved act before the round ends")}
 
 
@@ -30,13 +34,11 @@ class Unlucky(System):
         ]
 
     def value(self, round: Round, face: str) -> int:
-        return 14 if face[0] == "A" and round.options.get("ace") == "high" else PIPS[face]
+        return int(_CLAIMS[round.options.get("ace", "low")][face].level)
 
     def claims(self, fight: Fight, id: int, entry: Entry) -> list[Claim]:
-        return [Claim(self.value(fight.round, face)) for face in entry.hand]
-
-    def may_act(self, round: Round, entry: Entry) -> bool:
-        return not (round.closing and entry.taken)
+        claims = _CLAIMS[fight.round.options.get("ace", "low")]
+        return [claims[face] for face in entry.hand]
 
     def receive(self, fight: Fight, id: int, face: str) -> None:
         if face == JOKER:

@@ -12,6 +12,7 @@ from pathlib import Path
 import cv2
 
 from tests.appliance.roots import PYTHONS, ROOT, debian, passed, pip_for, run
+from tests.support.drawn import spread
 from tests.support.process import turncrier
 from vision.pixels import DECK, JOKER
 from vision.simulation import SimulatedTable
@@ -35,9 +36,7 @@ print(pygame.version.ver, pygame.__file__, *screen.words)
 def drawn_tables(work):
     for seed, top in enumerate(("felt", "wood", "carpet")):
         table = SimulatedTable(seed, top=top, card_height=170 - 35 * seed)
-        for place, card in enumerate([*DECK, JOKER, JOKER][seed * 18 :][:18]):
-            table.put(table.card(card, complex(120 + 208 * (place % 6), 125 + 235 * (place // 6)), place * 47))
-        cv2.imwrite(str(work / f"{top}.png"), table.picture())
+        cv2.imwrite(str(work / f"{top}.png"), spread(table, [*DECK, JOKER, JOKER][seed * 18 :][:18]))
         yield work / f"{top}.png"
 
 

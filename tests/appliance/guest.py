@@ -13,10 +13,13 @@ from tests.appliance.roots import ROOT, debian, passed, pip_for, run
 from tests.support.devices import eventually
 
 # The installer's larger packages are unpacked here, where it is quick; it must still install the rest itself.
-PREINSTALLED = "systemd-sysv,udev,dbus,linux-image-amd64,python3-venv,libgl1-mesa-dri,libegl1,libgles2,libsdl2-2.0-0,python3-numpy,fontconfig"
+PREINSTALLED = (
+    "systemd-sysv,udev,dbus,linux-image-amd64,python3-venv,libgl1-mesa-dri,libegl1,libgles2,"
+    "libsdl2-2.0-0,python3-numpy,fontconfig"
+)
 LEFT_TO_INSTALL = "python3-pygame espeak-ng avahi-daemon fonts-droid-fallback"
 AGENT = "[Service]\nExecStart=/usr/bin/python3 /src/tests/appliance/agent.py\n[Install]\nWantedBy=multi-user.target\n"
-INSTALL = "PIP_NO_INDEX=1 PIP_FIND_LINKS=/wheels PIP_NO_COMPILE=0 {}/systemd/install.sh"
+INSTALL = "PIP_NO_INDEX=1 PIP_FIND_LINKS=/wheels {}/systemd/install.sh"
 KEPT = ("revision", "round", "acting", "hands")
 
 
@@ -164,12 +167,23 @@ def play_until_the_power_goes(guest, rng):
     return acknowledged
 
 
+def stand_in(guest, command):
+    """Have the real unit run something else, until the next boot."""
+    folder = "/run/systemd/system/turncrier.service.d"
+    lines = f"[Service]\\nType=simple\\nExecStart=\\nExecStart={command}\\n"
+    guest.sh(f"mkdir -p {folder} && printf '{lines}' >{folder}/stand-in.conf && systemctl daemon-reload")
+    guest.sh("systemctl --no-block restart turncrier")
+
+
+def crash_loop(guest):
+    stand_in(guest, "/bin/false")
+    guest.until(lambda: int(guest.unit("NRestarts")) >= 8)
+    passed("a crash loop is restarted again and again")
+
+
 def switch_off(guest):
     """Only a button can make the service ask for this, so a stand-in exits with the same status."""
-    guest.sh("mkdir /run/systemd/system/turncrier.service.d")
-    stand_in = '[Service]\\nType=simple\\nExecStart=\\nExecStart=/bin/sh -c "sleep 2; exit 42"\\n'
-    guest.sh(f"printf '{stand_in}' >/run/systemd/system/turncrier.service.d/off.conf && systemctl daemon-reload")
-    guest.send({"shell": "systemctl restart turncrier"})
+    stand_in(guest, '/bin/sh -c "sleep 2; exit 42"')
     assert guest.qemu.wait(300) == 0
     passed("exit status 42 powers the machine off")
 
@@ -190,6 +204,7 @@ def main(work):
                 resumed = guest.ask(command="undo") | {"revision": acknowledged["revision"]}
             assert fight(resumed) == fight(acknowledged), (resumed, acknowledged)
             passed(f"power cut {cut}: all {acknowledged['revision']} acknowledged commands are kept")
+        crash_loop(guest)
         switch_off(guest)
         guest = Guest(work)
         guest.sh("/opt/turncrier/uninstall.sh && test -s /var/lib/turncrier/journal.sqlite && ! test -e /opt/turncrier")

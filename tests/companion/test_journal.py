@@ -12,8 +12,11 @@ from companion.game import Game
 from companion.journal import DATABASE, Journal
 from companion.rules.refusal import Refusal
 from tests.support.devices import eventually
+from tests.support.drawn import spread
 from tests.support.play import table_of
 from tests.support.process import turncrier
+from vision.reader import Reader
+from vision.simulation import SimulatedTable
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 TABLE = table_of("Aria", "Bo")
@@ -50,20 +53,18 @@ def test_a_command_is_in_sqlite_when_it_returns_and_undo_outlives_a_restart(star
     assert game.revision == 7
 
 
-def test_a_format_1_state_folder_opens_whole(start, tmp_path, reader):
+def test_a_format_1_state_folder_opens_whole(start, tmp_path):
     shutil.copytree(FIXTURES / "format-1", tmp_path, dirs_exist_ok=True)
     game = start(None)
     state = present.state(game.fight, game.revision, None)
-    assert (state["revision"], state["round"], state["action_card"], state["acting"]) == (
-        14,
-        2,
-        "3D",
-        [{"name": "Zoë", "moves": 1}],
-    )
-    assert state["hands"] == {"Aria": ["4C"], "Zoë": [], "Goblins": ["8S"], "Sniper": ["5H", "6H"]} or not print(state)
-    assert present.view(game.fight).rows[2].badges == ["×2", "stunned 1"]
-    assert game.do("redo") and game.do("load The party")
-    assert len(log.read_log(game.journal.path, 1)) == 16
+    assert [state[key] for key in ("revision", "round", "action_card", "up_next")] == [13, 2, "3D", ["Goblins"]]
+    assert state["acting"] == [{"name": "Zoë", "moves": 1}]
+    assert state["hands"] == {"Aria": ["4C"], "Zoë": [], "Goblins": ["8S"], "Sniper": ["7S"]}
+    assert [row.badges for row in present.view(game.fight).rows] == [["2 wounds"], [], ["×2", "stunned 1"], ["hidden"]]
+    assert game.do("redo") and game.do("undo") and game.do("undo") and game.do("load The party")
+    assert len(log.read_log(game.journal.path, 1)) == 17
+    table = SimulatedTable(4)
+    assert [(s.card, s.sure) for s in Reader(tmp_path / "learned").read(spread(table, ["VH"]))] == [("JH", True)]
 
 
 def test_a_second_copy_is_refused(start, tmp_path):

@@ -20,8 +20,15 @@ ROWS = [
     ["Orc", "slow", None, False, "quick, level-headed"],
 ]
 CSV = 'name,speed,reaction,auto,edges\n"Zoë, the Bold",fast,6,yes,\nOrc,slow,,no,"quick, level-headed"\n'
-UNTIDY = "Our party;;\r\n\r\nNotes; NAME ;Speed;Reaction;Auto;Edges;;\r\nx; Zoë, the\xa0Bold ;#fast as lightning;6,0;TRUE;\r\n;;;\r\nonly a note\r\n;Orc;Slow as Molasses; ;0;Quick, Level Headed\r\n"
-TOML = '[[combatant]]\nname = "Zoë, the Bold"\nspeed = "fast"\nreaction = 6\nauto = true\n[[combatant]]\nname = "Orc"\nspeed = "slow"\nedges = ["quick", "level-headed"]\n'
+UNTIDY = (
+    "Our party;;\r\n\r\nNotes; NAME ;Speed;Reaction;Auto;Edges;;\r\n"
+    "x; Zoë, the\xa0Bold ;#fast as lightning;6,0;TRUE;\r\n;;;\r\nonly a note\r\n"
+    ";Orc;Slow as Molasses; ;0;Quick, Level Headed\r\n"
+)
+TOML = (
+    '[[combatant]]\nname = "Zoë, the Bold"\nspeed = "fast"\nreaction = 6\nauto = true\n'
+    '[[combatant]]\nname = "Orc"\nspeed = "slow"\nedges = ["quick", "level-headed"]\n'
+)
 
 
 def workbook(rows, cover=False):

@@ -12,7 +12,10 @@ from tests.support.process import TOKEN, running
 from vision.simulation import SimulatedTable
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync"
+QUIET = (
+    "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-component-update --disable-sync"
+)
 NASTY = '<img src=x onerror=alert(1)> "Bo"'
 pytestmark = pytest.mark.skipif(
     not CHROMIUM and not os.environ.get("CI"), reason="needs Chromium: apt install chromium"

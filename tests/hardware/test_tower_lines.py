@@ -13,18 +13,45 @@ def rolls(*pieces, lines=None):
 @pytest.mark.parametrize("end", [b"\n", b"\r", b"\r\n"])
 @pytest.mark.parametrize(
     "line",
-    [b"7", b"ROLL 7", b"ROLL:7", b"d12:7", b"d12=7", b"You rolled : 7", b'{"roll": 7}', b"ROLL d12 7", b"ROLL d12 7 seq=42", b" roll 07 ",
-     b"Roll state: ROLLING value: 3\nRoll state: ON_FACE value: 7"],
-)  # fmt: skip
+    [
+        b"7",
+        b"ROLL 7",
+        b"ROLL:7",
+        b"d12:7",
+        b"d12=7",
+        b"You rolled : 7",
+        b'{"roll": 7}',
+        b"ROLL d12 7",
+        b"ROLL d12 7 seq=42",
+        b" roll 07 ",
+        b"Roll state: ROLLING value: 3\nRoll state: ON_FACE value: 7",
+    ],
+)
 def test_results(line, end):
     assert rolls(line + end) == [7]
 
 
 @pytest.mark.parametrize(
     "line",
-    [b"0", b"13", b"7.5", b"-3", b"ROLL d20 7", b"Battery: 7", b"COCKED", b"PING", b"# 7", b"DROP", b"HELLO d12-tower 1", b"7 7", b"x7", b"\xff7",
-     b"Roll state: ON_FACE value: 7", b"Roll state: ROLLING value: 7\nRoll state: HANDLING value: 7\nRoll state: ON_FACE value: 7"],
-)  # fmt: skip
+    [
+        b"0",
+        b"13",
+        b"7.5",
+        b"-3",
+        b"ROLL d20 7",
+        b"Battery: 7",
+        b"COCKED",
+        b"PING",
+        b"# 7",
+        b"DROP",
+        b"HELLO d12-tower 1",
+        b"7 7",
+        b"x7",
+        b"\xff7",
+        b"Roll state: ON_FACE value: 7",
+        b"Roll state: ROLLING value: 7\nRoll state: HANDLING value: 7\nRoll state: ON_FACE value: 7",
+    ],
+)
 def test_no_results(line):
     assert rolls(line + b"\n") == []
 

@@ -69,7 +69,7 @@ def test_a_deck_that_runs_dry_deals_no_card_that_is_still_held(table, seed):
     table.press()
     assert len({entry.hand[0] for entry in table.game.fight.round.entries.values()}) == 30
     table.seat(*(f"P{n}" for n in range(52)), jokers=0, seed=seed).press()
-    held, spent = sum(table.hands.values(), []), table.acting
+    held, spent = [card for hand in table.hands.values() for card in hand], table.acting
     table.press()
     assert len(spent) == 4
     assert table.action_card not in held

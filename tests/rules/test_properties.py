@@ -34,12 +34,25 @@ def any_command(rng, fight):
     system = rng.choice(list(SYSTEMS))
     option = rng.choice(["", *(f"{key}=yes" for key, o in SYSTEMS[system].options.items() if o.default is False)])
     rest = {
-        "next": "", "card": f"{card} {rng.choice(['', name])}", "roll": rng.choice(D12), "score": f"{rng.randint(-1, 32)} {name}",
-        "add": f"auto={rng.randint(0, 1)} {rng.choice(['Aria', 'Cy', 'Orcs'])}", "set": f"{rng.choice(['count=1', 'count=3', 'auto=no', 'auto=yes', 'dice=0'])} {name}",
-        "speed": f"fast {name}", "place": f"2 {name}", "wound": f"+3 {name}", "condition": f"prone 2 {name}", "clear": f"prone {name}",
-        "mend": f"{held} {rng.choice([card, '7'])}", "rescore": f"{rng.randint(0, 32)} {name}", "give": f"{held} {name}",
-        "system": f"{system} {option}", "new": "", "undo": "", "redo": "",
-    }  # fmt: skip
+        "next": "",
+        "card": f"{card} {rng.choice(['', name])}",
+        "roll": rng.choice(D12),
+        "score": f"{rng.randint(-1, 32)} {name}",
+        "add": f"auto={rng.randint(0, 1)} {rng.choice(['Aria', 'Cy', 'Orcs'])}",
+        "set": f"{rng.choice(['count=1', 'count=3', 'auto=no', 'auto=yes', 'dice=0'])} {name}",
+        "speed": f"fast {name}",
+        "place": f"2 {name}",
+        "wound": f"+3 {name}",
+        "condition": f"prone 2 {name}",
+        "clear": f"prone {name}",
+        "mend": f"{held} {rng.choice([card, '7'])}",
+        "rescore": f"{rng.randint(0, 32)} {name}",
+        "give": f"{held} {name}",
+        "system": f"{system} {option}",
+        "new": "",
+        "undo": "",
+        "redo": "",
+    }
     verbs = [
         *COMMANDS,
         "undo",

@@ -178,6 +178,13 @@ def test_aiming(rig):
     rig.boot(TWO)
     rig.keys("a")
     rig.until(lambda: "Too dark" in rig.screen)
+    rig.felt.light = (0.9, 0.9, 0.9)
+    rig.lay("5D", 600 + 200j)
+    rig.until(lambda: "The view is good" in rig.screen)
+    rig.frames(5)
+    rig.keys(pygame.K_ESCAPE)
+    rig.frames(5)
+    assert ("DEAL TO Aria" in rig.screen, rig.state["revision"]) == (True, 0)
 
 
 def test_the_calls_are_spoken(rig, monkeypatch):

@@ -94,7 +94,10 @@ class FakeRibbon:
         (self.folder / "part").replace(self.folder / name)
 
     def show(self, picture):
-        self._write("frame.jpg", jpeg(picture, 85))
+        self.send(jpeg(picture, 85))
+
+    def send(self, frame):
+        self._write("frame.jpg", frame)
 
     def fail(self, how):
         self._write("fault", how.encode())

@@ -72,9 +72,7 @@ class Evening:
                     self.laid, key=lambda name: abs(self.laid[name].at - dealer.asked_about.sighting.middle), default=""
                 )
                 owed = Counter(card for card, _ in self.dealt) - Counter(c.rstrip("?") for c in self.camera.cards)
-                self.notes.append(
-                    f"round {self.truth.fight.number - 1} asked {dealer.question.text} {dealer.asked_about.guesses} near {card}, owed {list(owed)}"
-                )
+                self.notes.append(f"round {self.truth.fight.number - 1} asked {dealer.asked_about.guesses} near {card}")
                 card = card.rstrip("2") if card.startswith(JOKER) else card
                 seat = dict(self.dealt).get(card) or "-" if dealer.question.text.startswith("Whose") else ""
                 self.camera.app.do(f"answer {card} {seat}" if card in owed else "answer none")

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
+from tests.support.drawn import spread
 from vision import aim
 from vision.corners import Corner
 from vision.drawing import props
@@ -18,14 +19,6 @@ from vision.simulation import SimulatedTable, Thing
 
 def names(sightings):
     return sorted(sighting.card + "?" * (not sighting.sure) for sighting in sightings)
-
-
-def spread(table, cards):
-    for place, card in enumerate(cards):
-        table.put(
-            table.card(card, complex(120 + 208 * (place % 6), 125 + 235 * (place // 6)), table.rng.uniform(0, 360))
-        )
-    return table.picture()
 
 
 @pytest.mark.parametrize(("seed", "top"), [(0, "felt"), (1, "wood"), (2, "paint")])

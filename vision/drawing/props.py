@@ -102,7 +102,7 @@ def arm(rng: np.random.Generator) -> Prop:
 def placement(shape: tuple[int, ...], x: float, y: float, height: float, degrees: float) -> Array:
     """The 3 x 3 map that lays a picture with its middle at (x, y), `height` tall, turned clockwise."""
     middle = ((shape[1] - 1) / 2, (shape[0] - 1) / 2)
-    affine = cv2.getRotationMatrix2D(middle, -degrees, height / shape[0])
+    affine: Array = cv2.getRotationMatrix2D(middle, -degrees, height / shape[0])
     affine[:, 2] += (x - middle[0], y - middle[1])
     return np.vstack([affine, (0, 0, 1)])
 

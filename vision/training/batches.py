@@ -14,6 +14,7 @@ from vision.pixels import JOKER, NOTHING, RANK_CLASSES, Array
 from vision.training.scenes import Photo
 
 TILE = 112
+_POOL = 1500  # photographs whose crops are shuffled together
 IGNORED = -100  # torch's own "no label"
 _JOKER, _NOTHING = RANK_CLASSES.index(JOKER), RANK_CLASSES.index(NOTHING)
 _READABLE, _HIDDEN = 0.79, 0.21  # shares of an index in view; what lies between teaches nothing
@@ -87,7 +88,7 @@ def classifier_batches(
     """
     source = photos(folder, rng)
     while True:
-        pool = [_crops(next(source), rng, detector) for _ in range(1500)]
+        pool = [_crops(next(source), rng, detector) for _ in range(_POOL)]
         parts = [np.concatenate(part) for part in zip(*pool, strict=True)]
         order = rng.permutation(len(parts[0]))
         if sieve:

@@ -47,8 +47,8 @@ def _tilted(mask: Mask, degrees: float) -> Mask:
 
 
 class Deck:
-    def __init__(self, rng: np.random.Generator, material: Material) -> None:
-        self._rng, self._material = rng, material
+    def __init__(self, rng: np.random.Generator, material: Material, many_jokers: bool) -> None:
+        self._rng, self._material, self._many_jokers = rng, material, many_jokers
         self._font = pick(rng, material.fancy if rng.random() < 0.04 else material.alphabets)
         self._weight = int(rng.choice([-3, -2, 0, 0, 0, 2, 3, 5]))
         self._pen = _hand(int(rng.integers(4000)))
@@ -59,6 +59,7 @@ class Deck:
         """A random card: its rank class, its suit and its face."""
         rng, style = self._rng, self.style
         rank, suit = _CHOICES[rng.choice(len(_CHOICES), p=_ODDS / _ODDS.sum())], pick(rng, SUITS)
+        rank = JOKER if self._many_jokers and rng.random() < 0.6 else rank
         letter = str(rng.choice(list(STRANGE_LETTERS))) if rank == STRANGE else rank
         if rank == JOKER:
             self._choose_joker()
@@ -82,11 +83,16 @@ class Deck:
                 for mask in (self._font[letter], style.suits[pick(rng, SUITS)]):
                     stamp(picture, fit(mask, size * 0.8, size), x, y, style.inks[pick(rng, SUITS)])
                     x, y = x + size * u(0.9, 1.2), y + size * u(-0.5, 0.5)
-        if style.joker_height < WORD_HEIGHT and rng.random() < 0.5:
+        if style.joker_height < WORD_HEIGHT and rng.random() < 0.65:
             size = height * u(0.15, 0.3)
             drawing = fit(pick(rng, self._material.clipart), size, size)
             ink = cv2.cvtColor(drawing[..., 1] // int(rng.integers(1, 3)), cv2.COLOR_GRAY2BGR)
-            x, y = size / 2 + height * u(0.02, 0.08), size / 2 + height * (style.top + style.joker_height + u(0, 0.06))
+            if rng.random() < 0.6:  # engraved, in greys
+                ink = cv2.cvtColor(
+                    fit(pick(rng, self._material.courts)[100:300], size, size)[..., 1] // 2 + int(u(20, 90)),
+                    cv2.COLOR_GRAY2BGR,
+                )
+            x, y = size / 2 + height * u(0, 0.08), size / 2 + height * (style.top + style.joker_height + u(0, 0.06))
             stamp(picture, drawing[..., 3], x, y, ink)
 
     def _small_print(self, picture: Picture, rank: str) -> None:
@@ -186,15 +192,15 @@ class Deck:
         style.joker_ink = style.inks[pick(rng, SUITS)] if rng.random() < 0.85 else any_colour(rng, 0, 170)
         font = pick(rng, self._material.fancy) if rng.random() < 0.2 else self._font
         font = self._pen if rng.random() < 0.15 else font
-        if kind < 0.25:
+        if kind < 0.3:
             style.joker_mark, style.joker_height = self._monogram(), u(0.09, 0.185)
-        elif kind < 0.38:
+        elif kind < 0.48:
             style.joker_mark, style.joker_height = self._star(), u(0.06, 0.12)
         else:
             word = "Joker" if "o" in font and rng.random() < 0.12 else JOKER
             letters = [reweigh(font[letter], self._weight) for letter in word]
-            if rng.random() < 0.15:
-                letters = [_tilted(letter, u(-22, 22)) for letter in letters]
+            if rng.random() < 0.2:
+                letters = [_tilted(letter, u(-28, 28)) for letter in letters]
             if rng.random() < 0.08:
                 hollow = int(rng.choice([1, 5]))
                 letters[:hollow] = [
@@ -260,6 +266,6 @@ class Deck:
         art = cv2.flip(art, 1) if rng.random() < 0.4 else art
         if rng.random() < 0.5:  # bent, so that the nets cannot learn these few figures by heart
             rows, columns = np.indices(art.shape[:2], np.float32)
-            bend = [clouds(rng, *art.shape[:2], 9, 6) * 6 for _ in "xy"]
+            bend = [clouds(rng, art.shape[0], art.shape[1], 9, 6) * 6 for _ in "xy"]
             art = cv2.remap(art, columns + bend[0], rows + bend[1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return art if rng.random() < 0.75 else art[..., rng.integers(0, 3, 3)].copy()

@@ -51,7 +51,7 @@ def fit(net: nn.Module, batches: Iterator[Batch], loss: Loss, steps: int, target
 
     The rate is level until the last third, so a run can be resumed with more steps.
     """
-    net.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    net.to(memory_format=torch.channels_last)
     weights = [p for p in net.parameters() if p.ndim > 1]
     others = [p for p in net.parameters() if p.ndim == 1]
     optimiser = torch.optim.AdamW(
@@ -70,7 +70,7 @@ def fit(net: nn.Module, batches: Iterator[Batch], loss: Loss, steps: int, target
             group["lr"] = 3e-3 * min(1, step / 200) * (0.005 + 0.995 * math.sin(fading * math.pi / 2) ** 2)
         parts = loss(compiled, [torch.from_numpy(part) for part in next(batches)])
         optimiser.zero_grad()
-        torch.stack(list(parts.values())).sum().backward()  # type: ignore[no-untyped-call]
+        torch.stack(list(parts.values())).sum().backward()
         nn.utils.clip_grad_norm_(net.parameters(), 4, foreach=True)
         optimiser.step()
         totals = {name: totals.get(name, 0) + part.item() / _CHECKPOINT_EVERY for name, part in parts.items()}

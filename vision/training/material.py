@@ -131,7 +131,7 @@ def _system_fonts(patterns: tuple[str, ...]) -> list[Path]:
 def _alphabets(folder: Path) -> tuple[list[Alphabet], list[Alphabet]]:
     characters = ascii_letters + digits + "$"
     plain = [_glyphs(path.read_bytes(), characters) for path in _system_fonts(_TEXT_FONTS)]
-    fancy = []
+    fancy: list[Alphabet] = []
     for family in f"{SLAB_FONTS} {SANS_FONTS} {FANCY_FONTS}".split():
         with tarfile.open(next(folder.glob(f"fontsource-{family}-5*.tgz"))) as pack:
             for name, woff in _members(pack, rf"/{family}-latin-(400-normal|600-normal|700-normal|700-italic)\.woff"):

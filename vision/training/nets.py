@@ -85,7 +85,13 @@ def export(net: nn.Module, path: Path) -> None:
     free = (2, 3) if detector else (0,)
     names = ["cells"] if detector else ["outputs", "features"]
     torch.onnx.export(
-        net.eval(), (example,), path, input_names=["pixels"], output_names=names,
-        dynamic_axes={name: {axis: f"{name}{axis}" for axis in free} for name in ["pixels", *names]}, opset_version=17, dynamo=False,
-    )  # fmt: skip
+        net.eval(),
+        (example,),
+        path,
+        input_names=["pixels"],
+        output_names=names,
+        dynamic_axes={name: {axis: f"{name}{axis}" for axis in free} for name in ["pixels", *names]},
+        opset_version=17,
+        dynamo=False,
+    )
     net.train()

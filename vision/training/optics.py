@@ -10,7 +10,7 @@ from vision.pixels import Picture
 def photograph(scene: Picture, rng: np.random.Generator, rank_px: float) -> bytes:
     """A JPEG. `rank_px` bounds the blur and noise, so that most indices stay readable."""
     u, (h, w) = rng.uniform, scene.shape[:2]
-    picture = scene.astype(np.float32)
+    picture: Picture = scene.astype(np.float32)
     light = np.exp(clouds(rng, h, w, 3, 3) * u(0, 0.25))
     if rng.random() < 0.3:  # a shadow with an edge
         edge = np.clip(clouds(rng, h, w, 3, 4) * u(3, 30), 0, 1)

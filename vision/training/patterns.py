@@ -81,7 +81,10 @@ def jumble(rng: np.random.Generator, side: int) -> Picture:
         stretch = rng.choice([1, 1, 4, 10])
         grain = sum(clouds(rng, side, side, n, int(n / stretch)) * n ** -rng.uniform(0, 0.5) for n in (5, 14, 36, 80))
         grain = np.sin(grain * rng.uniform(1, 6)) if rng.random() < 0.4 else grain
-        return np.clip(base + np.asarray(grain)[..., None] * spread * rng.uniform(0.6, 1, 3), 0, 255).astype(np.uint8)
+        marbled: Picture = np.clip(
+            base + np.asarray(grain)[..., None] * spread * rng.uniform(0.6, 1, 3), 0, 255
+        ).astype(np.uint8)
+        return marbled
     page = flat(side, side, tuple(base))
     for size in np.sort(rng.uniform(0.04, 1, 160) ** 3)[::-1] * side * 0.3 + 2:
         colour = (base + rng.normal(0, spread) + rng.normal(0, spread / 3, 3)).tolist()

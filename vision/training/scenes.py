@@ -41,10 +41,12 @@ class Photo:
         return picture
 
 
-def draw_scene(rng: np.random.Generator, material: Material, size: int, rank_px: float) -> list[Photo]:
+def draw_scene(
+    rng: np.random.Generator, material: Material, size: int, rank_px: float, many_jokers: bool
+) -> list[Photo]:
     """One scene, photographed twice: in other light and from further off the second time."""
     fine = 2 if rank_px < 14 else 1  # drawn larger and shrunk, as a sensor averages
-    side, deck = round(size * fine), Deck(rng, material)
+    side, deck = round(size * fine), Deck(rng, material, many_jokers)
     card_px = rank_px * fine / deck.style.rank_height
     scene, view = _table(rng, material, side, card_px), _viewpoint(rng, side)
     marks: list[Mark] = []
@@ -103,7 +105,9 @@ def draw_shard(material: Material, number: int, scenes: int) -> list[Photo]:
     rng, photos = np.random.default_rng(number), []
     for _ in range(scenes):
         low, high = (8.5, 34) if rng.random() < 0.86 else (34, 120)
-        photos += draw_scene(rng, material, 320, float(np.exp(rng.uniform(np.log(low), np.log(high)))))
+        photos += draw_scene(
+            rng, material, 320, float(np.exp(rng.uniform(np.log(low), np.log(high)))), many_jokers=number % 12 == 11
+        )
     return photos
 
 

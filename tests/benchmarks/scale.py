@@ -1,0 +1,60 @@
+"""Large fights, long journals and the odds: python -m tests.benchmarks.scale"""
+
+import tempfile
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from companion.app import App
+from companion.desk import Desk
+from companion.game import Game
+from companion.gm_token import Token
+from companion.journal import DATABASE, Journal
+from companion.odds import simulate
+from companion.tables import example, read_table
+from tests.benchmarks.timing import milliseconds, summary
+from tests.support.play import table_of, who
+
+
+def crowd(system):
+    speeds = ("fast", "normal", "slow")
+    return table_of(
+        *(who(f"P{n}", speed=speeds[n % 3], reaction=n % 25, dice=2, hidden=n == 7) for n in range(100)), system=system
+    )
+
+
+def time_commands(game):
+    """Each from its text to the disk, and on to both states that the phones are sent."""
+    app = App(game)
+    app.on_change.append(Desk(app, Token(None)).publish)
+
+    def command(line):
+        assert app.do(line)
+        app.refresh()
+
+    return summary([milliseconds(partial(command, line)) for line in ["next", "next", "undo", "redo"] * 50])
+
+
+def main():
+    seven = read_table(example("u13").with_name("roster.csv"), "u13")
+    print(f"20,000 U13 rounds of seven combatants: {milliseconds(partial(simulate, seven, 20_000, 1)) / 1000:.1f} s")
+    for system in ("u13", "sr", "savage-worlds"):
+        with tempfile.TemporaryDirectory() as folder, closing(Journal(Path(folder))) as journal:
+            print(f"A command with 100 combatants, {system}: {time_commands(Game(crowd(system), 1, journal))}")
+    with tempfile.TemporaryDirectory() as folder:
+        for commands in (2_000, 100_000):
+            with closing(Journal(Path(folder))) as journal:
+                game = Game(crowd("u13"), 1, journal)
+                while game.revision < commands:
+                    game.do("next")
+            opened = []
+            start = milliseconds(lambda opened=opened: opened.append(Game(None, 1, Journal(Path(folder)))))
+            size = Path(folder, DATABASE).stat().st_size / 1e6
+            print(
+                f"After {commands:,} commands: {size:.0f} MB, start-up {start:.0f} ms, a command {time_commands(opened[0])}"
+            )
+            opened[0].journal.close()
+
+
+if __name__ == "__main__":
+    main()
