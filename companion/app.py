@@ -118,9 +118,11 @@ class App:
 
     def do(self, line: str) -> bool:
         """Any command, from anywhere."""
-        revision = self.game.revision
+        revision, before = self.game.revision, self.game.fight
         accepted = self.game.attempt(lambda: self._do(line))
         if self.game.revision != revision:
+            if line.strip().lower() == "next" and not flow.dealing(before) and self.game.fight.draws != before.draws:
+                self._drew = self.game.revision, self.clock()
             self._notice, self._dropped, self.showing = "", False, "table"
             self.invite = self.invite and not self.game.fight.roster
         return accepted
@@ -137,15 +139,12 @@ class App:
 
     def press(self) -> None:
         """The Next button, or its key."""
-        now, before = self.clock(), self.game.fight
         if self.dealer.question:
             self.do_at_table(self.dealer.question.choices[0].command)
         elif self.dealer.watcher.held_back:
             self.do_at_table("proceed")
-        elif self._flipped[0] == self.game.revision and now - self._flipped[1] < _PRESS_AFTER_CARD:
-            return
-        elif self.do_at_table("next") and not flow.dealing(before) and self.game.fight.draws != before.draws:
-            self._drew = self.game.revision, now
+        elif self._flipped[0] != self.game.revision or self.clock() - self._flipped[1] >= _PRESS_AFTER_CARD:
+            self.do_at_table("next")
 
     def back(self) -> None:
         """The Undo button, a held Next, or their key."""

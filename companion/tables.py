@@ -18,6 +18,7 @@ from companion.rules.state import Sheet, Table
 LARGEST_FILE = 1_000_000
 LARGEST_WORKBOOK = 10_000_000  # unpacked
 _TOP_KEYS = ("system", "rules", "combatant")
+_TOTALS = ("total", "totals", "sum", "grand total")
 _MOST_ROWS, _MOST_COLUMNS = 20_000, 256
 Cells = Sequence[object]
 
@@ -224,5 +225,8 @@ def _keyed(header: list[str], rows: list[Cells], first: int) -> Iterator[tuple[s
                 )
         for key in {"name", "side"} & keys.keys():
             keys[key] = str(keys[key])
-        if keys:
+        # Neither a sum of the columns nor the fence around text copied from a chat is a combatant.
+        name, rest = same(str(keys.get("name", ""))), [str(cell) for key, cell in keys.items() if key != "name"]
+        total = name.rstrip(":") in _TOTALS and rest and not any(map(str.isalpha, "".join(rest)))
+        if keys and not total and not name.startswith("```"):
             yield f"row {number}", keys

@@ -18,7 +18,8 @@ class Tabletop:
         under = self._near(cards)
         self._bare[under] = np.median(self._now[~under] if not under.all() else self._now.reshape(-1, 3), 0)
         self._changed_at = np.full(self._now.shape[:2], -1e9)
-        self._gain: Array = np.ones(3, np.float32)
+        self._gain: Array = np.ones(3, np.float32)  # of the whole picture, since the start
+        self._light = self._gain
         self._learned_at = self._moved_at = glimpse.time
 
     def see(self, glimpse: Glimpse, cards: list[tuple[complex, float]]) -> None:
@@ -27,18 +28,17 @@ class Tabletop:
             self._changed_at[glimpse.changed > 0] = self._moved_at = now
             self._now = self._smooth(glimpse)
             self._gain = np.median((self._now[::5, ::5] / self._bare[::5, ::5]).reshape(-1, 3), 0)
+            if glimpse.sightings:  # so this is how the table is lit now, and no sleeve over the lens
+                self._light = self._gain
         # Shortly after the last change everything has been learned, and a still table costs nothing.
         if now - self._learned_at >= _EVERY and self._learned_at <= self._moved_at + _SETTLED:
             self._learned_at = now
-            if glimpse.sightings or now - self._moved_at > _SETTLED:  # so this is new light, not a sleeve over the lens
-                self._bare *= self._gain
-                self._gain = np.ones(3, np.float32)
             free = (now - self._changed_at > _SETTLED) & ~self._near(cards)
             self._bare[free] = self._now[free] / self._gain
 
     def is_bare(self, points: list[complex]) -> bool:
         gain = self._gain
-        if gain.max() > 1.25 * gain.min() or not 0.5 < gain[1] < 2:
+        if not any(g.max() < 1.25 * g.min() and 0.5 < g[1] < 2 for g in (gain, gain / self._light)):
             return False
         for cell in map(self._cell, points):
             ratio = self._now[cell] / (self._bare[cell] * gain)

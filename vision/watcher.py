@@ -105,9 +105,10 @@ class Watcher:
         else:
             self._table.see(glimpse, [(t.sighting.middle, t.reach) for t in self.tracks if not t.gone])
             # A camera that has just started may take some frames to find its exposure.
-            self._warming &= now - self._started < _WARM_UP and (
-                glimpse.thumbnail.max() < 25 or (glimpse.changed is not None and glimpse.changed.mean() > 0.6)
-            )
+            if self._warming:
+                ramping = glimpse.changed is not None and glimpse.changed.mean() > 0.6
+                black = now - self._started < 0.35 and glimpse.thumbnail.max() < 12
+                self._warming = now - self._started < _WARM_UP and bool(ramping or black)
         if glimpse.sightings is self._sightings and not self._new():  # a still table must cost next to nothing
             for track in self.tracks:
                 if track.last_seen == before:
@@ -222,7 +223,10 @@ class Watcher:
         # Several cards back at once, each exactly where it lay, were never gone: the whole table was covered.
         back = [(s, t) for s in sightings for t in self._forgotten if t.card == s.card and slip(s, t.sighting) < 0.3]
         known = {id(s): t for s, t in back} if len({s.card for s, _ in back}) > 1 else {}
-        early = self._warming or (self._now - self._started < _WARM_UP and len(sightings) > 2)
+        # Nor did those arrive that appear together where nothing has changed, as the camera finds its focus.
+        assert self._table
+        focusing = self._now - self._started < _WARM_UP and len(sightings) > 1
+        early = self._warming or (focusing and all(self._table.is_bare([s.at]) for s in sightings))
         for sighting in sorted(sightings, key=lambda s: (s.at.imag // (8 * s.size), s.at.real)):
             if (track := known.get(id(sighting))) and track in self._forgotten:
                 self._forgotten.remove(track)

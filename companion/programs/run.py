@@ -1,8 +1,10 @@
+import ctypes
 import logging
 import os
 import sys
 import threading
 from argparse import Namespace
+from contextlib import suppress
 from pathlib import Path
 
 import cv2
@@ -18,10 +20,19 @@ from hardware import camera
 from hardware.systemd import Supervisor
 from hardware.worker import Unavailable
 
+_M_ARENA_MAX = -8
+
+
+def _share_memory() -> None:
+    """glibc gives each thread a pool of its own, and each would keep the frames that it once held."""
+    with suppress(AttributeError, OSError):
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
 
 def main(args: Namespace) -> int:
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     cv2.setNumThreads(1)
+    _share_memory()
     settings, table, warning = with_flags(Settings(), args), None, ""
     try:
         settings = with_flags(read_settings(args.settings), args)

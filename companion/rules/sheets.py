@@ -52,8 +52,10 @@ def read_name(value: object, key: str = "name") -> str:
 
 
 def read_number(key: str, value: object, least: int, most: int) -> int:
-    text = str(value).strip().replace("−", "-")
-    # A spreadsheet may hand over 6 as 6.0, or as 6,00.
+    text = unicodedata.normalize("NFKC", str(value)).strip().replace("−", "-")
+    if re.fullmatch(r"[+-]?[0-9](\.[0-9]+)?[eE]\+0?[0-9]", text):
+        text = f"{float(text):.12g}"
+    # A spreadsheet may hand over 6 as 6.0 or 6,00, or, as above, 6E+00.
     whole = re.fullmatch(r"([+-]?[0-9]{1,12})(?:[.,]0{1,2})?", text)
     if not whole or not least <= int(whole[1]) <= most:
         raise Refusal(f"{key} must be a whole number from {least} to {most}, not {text[:40]!r}")

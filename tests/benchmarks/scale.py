@@ -50,9 +50,8 @@ def main():
             opened = []
             start = milliseconds(lambda opened=opened: opened.append(Game(None, 1, Journal(Path(folder)))))
             size = Path(folder, DATABASE).stat().st_size / 1e6
-            print(
-                f"After {commands:,} commands: {size:.0f} MB, start-up {start:.0f} ms, a command {time_commands(opened[0])}"
-            )
+            each = time_commands(opened[0])
+            print(f"After {commands:,} commands: {size:.0f} MB, start-up {start:.0f} ms, a command {each}")
             opened[0].journal.close()
 
 

@@ -98,9 +98,8 @@ def delays(folder, ribbon, felt):
                 time.sleep(0.45)
             stop.set()
             print(f"From a press to the screen, reader busy: {summary(presses)}")
-            print(
-                f"The phones are at revisions {listeners.communicate('')[0].strip()}; the table at {service.app.game.revision}"
-            )
+            revisions = listeners.communicate("")[0].strip()
+            print(f"The phones are at revisions {revisions}; the table at {service.app.game.revision}")
         finally:
             service.exit_status = 0
 
@@ -110,7 +109,7 @@ def delays(folder, ribbon, felt):
 
 def memory(folder, ribbon, felt):
     stop = threading.Event()
-    with running(folder, "examples/u13.toml", "--size", "1920x1080", camera="pi", MALLOC_ARENA_MAX="2") as service:
+    with running(folder, "examples/u13.toml", "--size", "1920x1080", camera="pi") as service:
         listeners = phones(service.port)
         threading.Thread(target=flicker, args=(ribbon, felt, stop)).start()
         for _ in range(100):
@@ -118,9 +117,7 @@ def memory(folder, ribbon, felt):
             request(service.port, "GET", "/api/camera.jpg", token=TOKEN)
             time.sleep(0.2)
         stop.set()
-        print(
-            f"Resident memory at its peak, with the live view: {status('VmHWM', service.process.pid) * 1024 / 1e6:.0f} MB"
-        )
+        print(f"Peak resident memory, with the live view: {status('VmHWM', service.process.pid) * 1024 / 1e6:.0f} MB")
         listeners.communicate("")
 
 

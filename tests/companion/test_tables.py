@@ -23,7 +23,7 @@ CSV = 'name,speed,reaction,auto,edges\n"Zoë, the Bold",fast,6,yes,\nOrc,slow,,n
 UNTIDY = (
     "Our party;;\r\n\r\nNotes; NAME ;Speed;Reaction;Auto;Edges;;\r\n"
     "x; Zoë, the\xa0Bold ;#fast as lightning;6,0;TRUE;\r\n;;;\r\nonly a note\r\n"
-    ";Orc;Slow as Molasses; ;0;Quick, Level Headed\r\n"
+    ";Orc;Slow as Molasses; ;0;Quick, Level Headed\r\n;Total;;6\r\n"
 )
 TOML = (
     '[[combatant]]\nname = "Zoë, the Bold"\nspeed = "fast"\nreaction = 6\nauto = true\n'
@@ -48,6 +48,7 @@ def workbook(rows, cover=False):
         ("a.CSV", UNTIDY),
         ("a.txt", UNTIDY.replace(";", "\t")),
         ("a.csv", "sep=,\r" + CSV.replace("\n", "\r")),
+        ("a.csv", "```csv\n" + CSV.replace(",6,", ",6E+00,") + "```"),
         ("a.toml", TOML.replace("\n", "\r\n")),
     ],
 )
