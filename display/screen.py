@@ -31,6 +31,9 @@ class Screen:
             if self.driver in ("offscreen", "dummy") and self.driver != chosen:
                 raise pygame.error("no monitor is plugged in, or this pygame has no KMSDRM driver")
             whole = self.driver.lower() == "kmsdrm"
+            # SDL would pick desktop OpenGL, and without its library show only black and report no error.
+            for hint in ("SDL_FRAMEBUFFER_ACCELERATION", "SDL_RENDER_DRIVER") if whole else ():
+                os.environ.setdefault(hint, "opengles2")
             pygame.display.set_mode(
                 size or ((0, 0) if whole else (1024, 600)), pygame.FULLSCREEN if whole else pygame.RESIZABLE
             )

@@ -9,6 +9,8 @@ import sys
 import time
 from pathlib import Path
 
+import cv2
+
 from tests.appliance.roots import ROOT, debian, passed, pip_for, run
 from tests.support.devices import eventually
 
@@ -20,6 +22,7 @@ PREINSTALLED = (
 LEFT_TO_INSTALL = "python3-pygame espeak-ng avahi-daemon fonts-droid-fallback"
 AGENT = "[Service]\nExecStart=/usr/bin/python3 /src/tests/appliance/agent.py\n[Install]\nWantedBy=multi-user.target\n"
 INSTALL = "PIP_NO_INDEX=1 PIP_FIND_LINKS=/wheels {}/systemd/install.sh"
+UPGRADE = "PIP_COMPILE=0 " + INSTALL  # compiling takes minutes under emulation
 KEPT = ("revision", "round", "acting", "hands")
 
 
@@ -107,6 +110,7 @@ class Guest:
             monitor.connect(f"{self.work}/monitor")
             monitor.sendall(f"screendump {self.work}/screen.png -f png\n".encode())
             time.sleep(2)
+        return cv2.imread(f"{self.work}/screen.png")
 
     def cut_power(self):
         self.qemu.kill()
@@ -127,7 +131,7 @@ def install_and_play(guest):
     guest.tower.sendall(b"ROLL d12 9 seq=1\r\n")
     guest.until(lambda: guest.ask()["acting"] == [{"name": "Aria", "moves": 1}])
     guest.ask(command="card 5D")
-    guest.photograph()
+    guest.until(lambda: (guest.photograph().min(2) > 240).mean() > 0.08)  # the action card's white face
     assert "Screen" not in [device["name"] for device in guest.ask()["devices"]], guest.ask()["devices"]
     assert guest.ask(command="next")["round"] == 2
     passed("it plays a round, hears a serial port and draws through KMSDRM, inside its sandbox")
@@ -147,10 +151,10 @@ def hang(guest):
 def upgrade(guest):
     before, release = guest.ask(), guest.sh("readlink /opt/turncrier/current")
     guest.sh("cp -r /src /broken && echo 'raise SystemExit(1)' >>/broken/companion/programs/run.py")
-    assert "old version" in guest.sh(INSTALL.format("/broken"), succeeds=False)
+    assert "old version" in guest.sh(UPGRADE.format("/broken"), succeeds=False)
     assert (guest.sh("readlink /opt/turncrier/current"), fight(guest.state())) == (release, fight(before))
     passed("an upgrade that will not start leaves the old version running")
-    guest.sh(INSTALL.format("/src"))
+    guest.sh(UPGRADE.format("/src"))
     assert guest.sh("readlink /opt/turncrier/current") != release
     assert fight(guest.state()) == fight(before)
     passed("an upgrade keeps the fight")
@@ -195,7 +199,6 @@ def main(work):
     try:
         install_and_play(guest)
         hang(guest)
-        upgrade(guest)
         for cut in range(1, 11):
             acknowledged = play_until_the_power_goes(guest, rng)
             guest = Guest(work)
@@ -204,6 +207,7 @@ def main(work):
                 resumed = guest.ask(command="undo") | {"revision": acknowledged["revision"]}
             assert fight(resumed) == fight(acknowledged), (resumed, acknowledged)
             passed(f"power cut {cut}: all {acknowledged['revision']} acknowledged commands are kept")
+        upgrade(guest)
         crash_loop(guest)
         switch_off(guest)
         guest = Guest(work)
