@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.pixels import Array, Picture
 
-_HEIGHT, _WIDTH = 420, 300
+_HEIGHT = 420
 _BORDER = 40
 _LEAST_MATCHES = 14
 
@@ -18,6 +18,11 @@ class Face:
     points: Array  # x + iy
     descriptors: Array
     misread: set[int] = field(default_factory=set)  # the rank classes that the nets see in it
+    aspect: float = 0.71
+
+    def covers(self, middle: complex, down: complex, at: complex) -> bool:
+        offset = (at - middle) / down
+        return abs(offset.real) < 0.52 and abs(offset.imag) < 0.52 * self.aspect
 
 
 def cut_out(picture: Picture) -> Picture:
@@ -59,6 +64,7 @@ def describe_card(card: Picture) -> Face | None:
     face = _describe(grey, 1200, 10)
     if face is None or len(face.points) < 4 * _LEAST_MATCHES:
         return None
+    face.aspect = card.shape[1] / card.shape[0]
     face.points = (face.points - complex(grey.shape[1], grey.shape[0]) / 2) / _HEIGHT
     return face
 
@@ -70,11 +76,6 @@ def describe_scene(picture: Picture) -> Face | None:
     if scene:
         scene.points /= scale
     return scene
-
-
-def covers(middle: complex, down: complex, at: complex) -> bool:
-    offset = (at - middle) / down
-    return abs(offset.real) < 0.5 and abs(offset.imag) < 0.5 * _WIDTH / _HEIGHT
 
 
 def locate(face: Face, scene: Face | None) -> Iterator[tuple[complex, complex]]:
@@ -96,5 +97,5 @@ def locate(face: Face, scene: Face | None) -> Iterator[tuple[complex, complex]]:
         if agree.sum() < _LEAST_MATCHES or len(patches) < 9 or abs(down) < 50:
             return
         yield middle, down
-        rest = np.array([not covers(middle, down, at) for at in there])
+        rest = np.array([not face.covers(middle, down, at) for at in there])
         here, there = here[rest], there[rest]

@@ -99,7 +99,7 @@ class Lessons:
             for middle, down in faces.locate(face, scene):
                 # The face overrules what the nets made of it, but not the plain indices of cards that lie over it.
                 corners = [
-                    c for c in corners if not (faces.covers(middle, down, c.at) and _yields(c, card, face.misread))
+                    c for c in corners if not (face.covers(middle, down, c.at) and _yields(c, card, face.misread))
                 ]
                 ranks, suits = _sure_of(JOKER) if card == JOKER else _sure_of(card[:-1], card[-1])
                 corners += [

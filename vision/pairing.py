@@ -14,6 +14,7 @@ _JOKER, _NOTHING, _STRANGE = (RANK_CLASSES.index(name) for name in (JOKER, NOTHI
 NAMES = (*(rank + suit for rank in RANKS for suit in SUITS), JOKER)
 SURE = 0.9
 _SURE_JOKER = 0.93
+_RARE = 1.01  # the least misfit of a pair that only a four-corner card has
 _WORTH_ASKING = 0.75  # the least chance of being a card for which the table is troubled with a question
 
 
@@ -53,16 +54,13 @@ def misfit(a: Corner, b: Corner) -> float:
     along, across = offset.real, -offset.imag
     turn = abs(cmath.phase(-ratio if opposite else ratio)) / 0.24
     size = abs(math.log(abs(ratio))) / (0.3 if a.joker else 0.17)
+    near, far = (1.8, 12) if a.joker else (2.7, 9.5)
     if not opposite:  # the two top corners of a four-corner card
-        place = max(
-            abs(along) / (0.16 * abs(across) + 0.15),
-            _outside(abs(across), 2.2, 7.5) if not a.joker else _outside(abs(across), 2, 6),
-        )
+        place = max(abs(along) / (0.16 * abs(across) + 0.15), _outside(abs(across), 2.2, far - 2), _RARE)
     else:
-        near = 1.8 if a.joker else 2.7
-        diagonal = max(_outside(along, near, 9.5), abs(math.atan2(abs(across), along) - 0.68) / 0.2)
-        below = max(_outside(along, near, 9.5), abs(across) / (0.16 * abs(along) + 0.15), 1.01)
-        place = min(diagonal if across > 0 else max(diagonal, 1.01), below)
+        diagonal = max(_outside(along, near, far), abs(math.atan2(abs(across), along) - 0.68) / 0.2)
+        below = max(_outside(along, near, far), abs(across) / (0.16 * abs(along) + 0.15), _RARE)
+        place = min(diagonal if across > 0 else max(diagonal, _RARE), below)
     return max(turn, size, place)
 
 
@@ -88,12 +86,13 @@ def gather(corners: list[Corner]) -> list[Sighting]:
         same = names[i] == names[j]
         # Neighbours in a fan lie just as the top corners of a four-corner card do.
         opposite = (corners[i].step / corners[j].step).real < 0
-        if fit < (3.2 if same else 1.8 if agreement[i, j] > 0.1 else 1.01 * opposite):
+        loosest = 3.2 if opposite or not corners[i].joker else 1.6
+        if fit < (loosest if same else 1.8 if agreement[i, j] > 0.1 else _RARE * opposite):
             links.append((not same, fit, i, j))
     groups = _join(len(corners), links, corners)
     groups = _join_orphans(groups, corners, [NAMES[name] for name in names])
     sightings = [_vote([corners[i] for i in group], chances[group], ranks[group]) for group in groups]
-    return _doubt_twins([s for s in sightings if s is not None])
+    return _weed([s for s in sightings if s is not None])
 
 
 def _chances(ranks: Array, suits: Array) -> Array:
@@ -116,9 +115,18 @@ def _join(count: int, links: list[tuple[bool, float, int, int]], corners: list[C
             limit = 1.3 if differ else 2.2 if corners[i].joker else 4.5
             if any(misfit(corners[a], corners[b]) > limit for a in first for b in second):
                 continue
+            if corners[i].joker and not any(
+                _one_side(corners[a], corners[b]) for a, b in combinations(first + second, 2)
+            ):
+                continue  # two jokers, one lying over the other
         first += second
         group_of |= dict.fromkeys(second, first)
     return [group for i, group in group_of.items() if group[0] == i]
+
+
+def _one_side(a: Corner, b: Corner) -> bool:
+    """Whether they are the top and bottom corners of one long side."""
+    return (b.step / a.step).real < 0 and abs(cmath.phase((b.at - a.at) / (a.step - b.step))) < 0.3
 
 
 def _join_orphans(groups: list[list[int]], corners: list[Corner], names: list[str]) -> list[list[int]]:
@@ -128,16 +136,25 @@ def _join_orphans(groups: list[list[int]], corners: list[Corner], names: list[st
         if first and second and len(first) == len(second) == 1:
             (one, a), (other, b) = ((names[group[0]], corners[group[0]]) for group in (first, second))
             alike = one[:-1] == other[:-1] or one[-1] == other[-1]
-            if alike and abs(b.step / a.step + 1) < 0.12 and misfit(a, b) < 1.001:
+            if alike and abs(b.step / a.step + 1) < 0.12 and misfit(a, b) < _RARE:
                 first.append(second.pop())
     return [group for group in groups if group]
 
 
+def _doubt(corner: Corner) -> float:
+    """The chance that it is no index, by the classifier and the detector together. A joker needs most from both."""
+    floor, weight = (0.008, 2.5) if corner.joker else (0.001, 1.5)
+    miss = max(floor, 1 - corner.real)
+    odds: float = miss / max(1 - miss, 1e-6) * max(1, (1 - corner.score) / corner.score) ** weight
+    return odds / (1 + odds)
+
+
 def _vote(corners: list[Corner], chances: Array, ranks: Array) -> Sighting | None:
     # A corner can be wrong however sure it is, so none may veto a name outright.
-    real = 1 - ranks[:, _NOTHING]
     votes = (chances + ranks[:, _NOTHING, None] / len(NAMES) + 3e-3 * (len(corners) > 1)).prod(0)
-    is_card = 1 - float((1 - real).prod()) ** (1 if len(corners) == 1 else 1.5)
+    # A pattern that fools the nets once may be symmetrical, so a second corner is not a second proof.
+    best_doubt, *other_doubts = sorted(map(_doubt, corners))
+    is_card = 1 - best_doubt * math.sqrt(math.prod(other_doubts))
     votes *= is_card / votes.sum()
     if is_card < _WORTH_ASKING:
         return None
@@ -153,11 +170,28 @@ def _vote(corners: list[Corner], chances: Array, ranks: Array) -> Sighting | Non
     return Sighting(NAMES[best], sure, rank_sure, guesses, corners)
 
 
-def _doubt_twins(sightings: list[Sighting]) -> list[Sighting]:
-    """A second card of one name is more often a misreading than a second deck, unless both are plain to see."""
-    seen: set[str] = set()
-    for sighting in sorted(sightings, key=lambda s: (not s.sure, -len(s.corners), -s.corners[0].ranks.max())):
-        if sighting.card in seen and sighting.card != JOKER and len(sighting.corners) == 1:
-            sighting.sure = sighting.rank_sure = False
-        seen.add(sighting.card)
-    return sightings
+def _weed(sightings: list[Sighting]) -> list[Sighting]:
+    """Drop what is really part of another card, and doubt a second card of one name unless it is plain to see."""
+    kept: list[Sighting] = []
+    for sighting in sorted(sightings, key=lambda s: (not s.sure, -len(s.corners), min(map(_doubt, s.corners)))):
+        corner = sighting.corners[0]
+        twins = [other for other in kept if other.card == sighting.card]
+        if sighting.card == JOKER or not sighting.sure:
+            if any(_part_of_the_picture(sighting, other) for other in sightings):
+                continue
+        elif twins and len(sighting.corners) == 1:
+            others = [c for twin in twins for c in twin.corners]
+            if any(abs(corner.at - c.at) < 12 * abs(c.step) and (corner.step / c.step).real < 0 for c in others):
+                continue  # its other corner, bent out of line
+            if corner.ranks.max() * corner.suits.max() * corner.score < 0.9:
+                sighting.sure = sighting.rank_sure = False
+        kept.append(sighting)
+    return kept
+
+
+def _part_of_the_picture(sighting: Sighting, card: Sighting) -> bool:
+    """Whether it lies within a card whose opposite corners both show, at a size that no index of that deck has."""
+    if not card.sure or len(card.corners) < 2 or 0.65 < sighting.size / card.size < 1.9:
+        return False
+    reach = abs(card.corners[0].at - card.at)
+    return all(abs(corner.at - card.at) < reach for corner in sighting.corners)

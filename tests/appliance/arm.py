@@ -18,6 +18,10 @@ from vision.pixels import DECK, JOKER
 from vision.simulation import SimulatedTable
 
 QEMU = shutil.which("qemu-aarch64-static") or "qemu-aarch64"
+PI_4 = (
+    "processor\t: {}\nFeatures\t: fp asimd evtstrm crc32 cpuid\nCPU implementer\t: 0x41\nCPU architecture: 8\n"
+    "CPU variant\t: 0x0\nCPU part\t: 0xd08\nCPU revision\t: 3\n\n"
+)
 DRAW = """
 import pygame
 from companion import present
@@ -54,6 +58,9 @@ def prove(work, release, pictures, expected):
     run(sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-compile", "--target", site, ROOT)
     if not (root / "lib").exists():  # an extracted root has not had its set-up scripts run
         (root / "lib").symlink_to("usr/lib")
+    # qemu would show the host's file, and onnxruntime crashes on finding an x86 in it.
+    (root / "proc").mkdir(exist_ok=True)
+    (root / "proc/cpuinfo").write_text("".join(PI_4.format(core) for core in range(os.cpu_count())))
     environment = {
         "PATH": os.environ["PATH"],
         "HOME": str(work),
@@ -68,7 +75,7 @@ def prove(work, release, pictures, expected):
         command = [QEMU, "-cpu", "cortex-a72", "-L", root, root / f"usr/bin/python{PYTHONS[release]}", *arguments]
         return run(*command, env=environment, cwd=work, stdout=-1, text=True).stdout
 
-    version, place, *words = python("-c", DRAW).split()
+    version, place, *words = python("-c", DRAW).splitlines()[-1].split()
     assert place.startswith(str(root)) and "Aria" in words
     passed(f"{release}: Debian's pygame {version} draws the screen")
     assert cards(python("-m", "companion", "scan", "--json", *pictures)) == expected
