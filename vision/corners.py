@@ -18,7 +18,7 @@ _SAMPLE = 10
 _MOST_DOUBTS = 80
 _MOST_AT_A_LEVEL = 400  # bounds the work on a picture that is all clutter
 _SMALLEST_LEVEL = 24  # pixels
-_PLAIN = 0.985  # the glance's chance above which a second opinion is not worth its time
+_PLAIN = 0.99  # the glance's chance above which a second opinion is not worth its time
 _SHAKES = np.array([(0.05, 0.04, 0.05, 0.08), (-0.05, -0.04, -0.05, -0.06)], np.float32)
 
 # Adds the chance of each foreign letter to the rank that it stands for.

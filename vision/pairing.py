@@ -14,6 +14,7 @@ _JOKER, _NOTHING, _STRANGE = (RANK_CLASSES.index(name) for name in (JOKER, NOTHI
 NAMES = (*(rank + suit for rank in RANKS for suit in SUITS), JOKER)
 SURE = 0.9
 _SURE_JOKER = 0.93
+_SMALLEST_JOKER = 11  # pixels of step; below this, any short word looks like it
 _RARE = 1.01  # the least misfit of a pair that only a four-corner card has
 _WORTH_ASKING = 0.75  # the least chance of being a card for which the table is troubled with a question
 
@@ -89,7 +90,7 @@ def gather(corners: list[Corner]) -> list[Sighting]:
         loosest = 3.2 if opposite or not corners[i].joker else 1.6
         if fit < (loosest if same else 1.8 if agreement[i, j] > 0.1 else _RARE * opposite):
             links.append((not same, fit, i, j))
-    groups = _join(len(corners), links, corners)
+    groups = _join(links, corners, np.where(doubt, -1, names).tolist())
     groups = _join_orphans(groups, corners, [NAMES[name] for name in names])
     sightings = [_vote([corners[i] for i in group], chances[group], ranks[group]) for group in groups]
     return _weed([s for s in sightings if s is not None])
@@ -105,11 +106,12 @@ def _chances(ranks: Array, suits: Array) -> Array:
     return chances
 
 
-def _join(count: int, links: list[tuple[bool, float, int, int]], corners: list[Corner]) -> list[list[int]]:
-    group_of = {i: [i] for i in range(count)}
+def _join(links: list[tuple[bool, float, int, int]], corners: list[Corner], plain: list[int]) -> list[list[int]]:
+    """Best links first. `plain` holds the name of each corner that is beyond doubt, and -1 for the rest."""
+    group_of = {i: [i] for i in range(len(corners))}
     for differ, _, i, j in sorted(links):
         first, second = group_of[i], group_of[j]
-        if first is second or len(first) + len(second) > 4:
+        if first is second or len(first) + len(second) > 4 or len({plain[n] for n in first + second} - {-1}) > 1:
             continue
         if len(first) + len(second) > 2:
             limit = 1.3 if differ else 2.2 if corners[i].joker else 4.5
@@ -162,7 +164,8 @@ def _vote(corners: list[Corner], chances: Array, ranks: Array) -> Sighting | Non
     best = order[0]
     known = float(ranks[:, _STRANGE].min()) < 0.25
     if NAMES[best] == JOKER:
-        sure = rank_sure = bool(votes[best] > _SURE_JOKER)
+        legible = len(corners) > 1 or abs(corners[0].step) >= _SMALLEST_JOKER
+        sure = rank_sure = legible and bool(votes[best] > _SURE_JOKER)
     else:
         sure = known and bool(votes[best] > SURE)
         rank_sure = sure or (known and bool(votes[best // 4 * 4 :][:4].sum() > 0.98))
@@ -179,9 +182,17 @@ def _weed(sightings: list[Sighting]) -> list[Sighting]:
         if sighting.card == JOKER or not sighting.sure:
             if any(_part_of_the_picture(sighting, other) for other in sightings):
                 continue
+            # A star over the word is a second index in each corner, and both pairs share one middle.
+            if len(sighting.corners) > 1 and any(
+                len(t.corners) > 1 and abs(t.at - sighting.at) < t.size for t in twins
+            ):
+                continue
         elif twins and len(sighting.corners) == 1:
             others = [c for twin in twins for c in twin.corners]
-            if any(abs(corner.at - c.at) < 12 * abs(c.step) and (corner.step / c.step).real < 0 for c in others):
+            if any(
+                abs(corner.at - c.at) < 12 * max(abs(c.step), sighting.size) and (corner.step / c.step).real < 0
+                for c in others
+            ):
                 continue  # its other corner, bent out of line
             if corner.ranks.max() * corner.suits.max() * corner.score < 0.9:
                 sighting.sure = sighting.rank_sure = False

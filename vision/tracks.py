@@ -18,7 +18,7 @@ class Track:
     first_seen: float
     last_seen: float
     rested_since: float
-    rest: Sighting  # where it came to rest
+    rest: Sighting  # where it came to rest, with as many corners as it has shown there
     stage: Stage = "new"
     frames: int = 1  # in which it was seen at rest
     sure_frames: int = 0  # in a row, under this name
@@ -61,6 +61,8 @@ class Track:
             self.rest, self.rested_since, self.frames = sighting, now, 0
             if self.stage == "new" and not self.asking:
                 self.votes.clear()  # what was read on the move was blurred
+        elif len(sighting.corners) > len(self.rest.corners):
+            self.rest = sighting
         self.sighting, self.last_seen, self.frames = sighting, now, self.frames + 1
         self.gone, self.bare_frames, self.by_place = False, 0, False
         if self.stage != "counted":

@@ -194,7 +194,7 @@ class Watcher:
         return slip(sighting, track.sighting) < 0.35
 
     def _stray_corner(self, sighting: Sighting) -> bool:
-        """A lone corner that is really part of a known card, misread under a thumb or a shadow."""
+        """A lone corner that is really part of a known card, misread under a thumb or the edge of another card."""
         if len(sighting.corners) > 1:
             return False
         for track in self.tracks:
@@ -202,9 +202,13 @@ class Watcher:
             beside = in_view and abs(sighting.at - track.sighting.at) < 2.4 * track.reach
             if beside and track.card in sighting.guesses and (not sighting.sure or self._play.copies(track.card) == 1):
                 return True
-            on_its_corner = track.stage != "new" and not track.gone and slip(sighting, track.rest) < 0.3
-            if on_its_corner and (in_view or not sighting.rank_sure):
-                return True
+            if track.stage != "new" and not track.gone and slip(sighting, track.rest) < 0.45:
+                # With no other card about, it may be a new one, shown in the very same place.
+                others = (
+                    abs(other.middle - track.sighting.middle) for other in self._sightings if other is not sighting
+                )
+                if in_view or not sighting.rank_sure or min(others, default=track.reach) < track.reach:
+                    return True
         return False
 
     def _follow_bump(self, moves: list[complex]) -> None:
@@ -335,7 +339,7 @@ class Watcher:
                 play.stage == "running" and track.round == play.round and self._stands(track)
             ):
                 kept.append(track)
-            elif track.gone and (track in old or unseen > 2 * _FORGET):
+            elif (track.gone and (track in old or unseen > 2 * _FORGET)) or (track.by_place and self._cover(track)):
                 self._forgotten = [*self._forgotten[-60:], track]
             else:
                 track.excused |= track in old
