@@ -168,7 +168,8 @@ def _vote(corners: list[Corner], chances: Array, ranks: Array) -> Sighting | Non
         sure = rank_sure = legible and bool(votes[best] > _SURE_JOKER)
     else:
         sure = known and bool(votes[best] > SURE)
-        rank_sure = sure or (known and bool(votes[best // 4 * 4 :][:4].sum() > 0.98))
+        for_rank = ranks[:, best // 4]
+        rank_sure = sure or bool(known and is_card * for_rank.max() > 0.98 and for_rank.min() > 0.5)
     guesses = tuple(NAMES[i] for i in order if i == best or votes[i] > 0.004)
     return Sighting(NAMES[best], sure, rank_sure, guesses, corners)
 

@@ -25,7 +25,8 @@ class Tabletop:
     def see(self, glimpse: Glimpse, cards: list[tuple[complex, float]]) -> None:
         now = glimpse.time
         if glimpse.changed is not None:
-            self._changed_at[glimpse.changed > 0] = self._moved_at = now
+            touched = cv2.dilate(glimpse.changed, np.ones((5, 5), np.uint8))  # the smoothing spreads a change
+            self._changed_at[touched > 0] = self._moved_at = now
             self._now = self._smooth(glimpse)
             self._gain = np.median((self._now[::5, ::5] / self._bare[::5, ::5]).reshape(-1, 3), 0)
             if glimpse.sightings:  # so this is how the table is lit now, and no sleeve over the lens
@@ -40,11 +41,9 @@ class Tabletop:
         gain = self._gain
         if not any(g.max() < 1.25 * g.min() and 0.5 < g[1] < 2 for g in (gain, gain / self._light)):
             return False
-        for cell in map(self._cell, points):
-            ratio = self._now[cell] / (self._bare[cell] * gain)
-            if ratio.max() > 1.3 or ratio.min() < 0.72 or ratio.max() > 1.17 * ratio.min():
-                return False
-        return True
+        # One point in three may differ: a chip may have slid there, or the camera moved.
+        ratios = [self._now[cell] / (self._bare[cell] * gain) for cell in map(self._cell, points)]
+        return sum(r.max() < 1.3 and r.min() > 0.72 and r.max() < 1.17 * r.min() for r in ratios) > 0.6 * len(ratios)
 
     def disturbed_at(self, points: list[complex]) -> float:
         """When anything last moved at these points."""
@@ -61,5 +60,5 @@ class Tabletop:
     def _near(self, cards: list[tuple[complex, float]]) -> Array:
         mask = np.zeros(self._now.shape[:2], np.uint8)
         for at, reach in cards:
-            cv2.circle(mask, self._cell(at)[::-1], round(reach / CELL) + 2, (1,), -1)
+            cv2.circle(mask, self._cell(at)[::-1], round(1.5 * reach / CELL) + 2, (1,), -1)
         return mask > 0

@@ -95,3 +95,11 @@ def slip(a: Sighting, b: Sighting) -> float:
         ),
         default=99.0,
     )
+
+
+def unmoved(a: Sighting, b: Sighting) -> bool:
+    if len(a.corners) != 2 or len(b.corners) != 2:
+        return slip(a, b) < 0.35
+    # The line between two corners shows a turn far better than either corner does.
+    spans = [sighting.corners[0].at - sighting.corners[1].at for sighting in (a, b)]
+    return abs(a.at - b.at) < 0.25 * a.size and abs(cmath.phase((spans[0] / spans[1]) ** 2)) < 0.1

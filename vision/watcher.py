@@ -17,7 +17,7 @@ from vision.pairing import Sighting
 from vision.pictures import around
 from vision.pixels import JOKER
 from vision.tabletop import Tabletop
-from vision.tracks import Track, slip
+from vision.tracks import Track, slip, unmoved
 
 STILL = 0.15  # seconds
 _DOUBT = 0.75  # for which an unsure card is watched before it is asked about
@@ -138,7 +138,9 @@ class Watcher:
         return [
             t
             for t in self.tracks
-            if t.stage == "counted" and not t.excused and (t.round != play.round or play.stage == "closing")
+            if t.stage == "counted"
+            and not (t.excused or t.by_place)
+            and (t.round != play.round or play.stage == "closing")
         ]
 
     def _cover(self, track: Track) -> bool:
@@ -170,7 +172,10 @@ class Watcher:
             or slip(sighting, track.sighting) > 0.6
         ):
             return False
-        return not (track.gone and track.stage == "counted" and self._play.copies(track.card) > 1)
+        if track.stage == "counted" and (track.by_place or self._play.copies(track.card) > 1):
+            # Another card can bear its name. One that was only covered has not moved at all.
+            return self._now - track.last_seen < 0.35 or (not track.gone and unmoved(sighting, track.rest))
+        return True
 
     def _same_name(self, track: Track, sighting: Sighting) -> bool:
         if track.by_place or not track.may_be(sighting.card) or (track.stage == "ignored" and not track.sure_frames):
@@ -246,7 +251,8 @@ class Watcher:
             return False
         if track.last_seen == self._now:
             return track.frames >= 2 and self._now - track.rested_since >= STILL
-        return track.frames >= 2 and (track.distinct or self._cover(track))  # the next card has already landed on it
+        buried = self._now - track.last_seen < _LOST and self._cover(track)  # the next card has already landed on it
+        return track.frames >= 2 and (track.distinct or buried)
 
     def _judge(self, track: Track, glimpse: Glimpse) -> None:
         """Decide whether a new card is really new, and whether to ask about it."""
@@ -310,7 +316,7 @@ class Watcher:
                 return "known"
             if other.gone:
                 unclear |= not since and not same_spot
-            elif not self._cover(other):
+            elif not (same_spot and self._cover(other)):  # which would be the next card on a pile
                 unclear |= self._table.disturbed_at(other.spots) > track.first_seen - _CARRIED
         return "unclear" if unclear else "new"
 
@@ -319,10 +325,9 @@ class Watcher:
         if play.stage == "running":
             self.go_on()
             old = []
-        # An arm can hide every old card for a while; but not while a new one is laid, nor if most places are bare.
+        # Those whose places were not seen bare may only be covered, and are known again if they turn up there.
         hurried = any(track.sure for track in self._new())
-        patience = _FORGET if hurried or sum(t.gone for t in old) > len(old) / 2 else _OUT_OF_SIGHT
-        cleared = all(now - t.last_seen > ((0 if hurried else _FORGET) if t.gone else patience) for t in old)
+        cleared = all(now - t.last_seen > (0 if hurried and t.gone else _FORGET) for t in old)
         kept = []
         for track in self.tracks:
             unseen = now - track.last_seen
@@ -342,7 +347,6 @@ class Watcher:
             elif (track.gone and (track in old or unseen > 2 * _FORGET)) or (track.by_place and self._cover(track)):
                 self._forgotten = [*self._forgotten[-60:], track]
             else:
-                track.excused |= track in old
                 track.by_place |= unseen > _OUT_OF_SIGHT or track in old
                 kept.append(track)
         self.tracks = kept[-_MOST_TRACKS:]
