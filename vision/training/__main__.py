@@ -18,7 +18,7 @@ from vision.training.material import gather
 from vision.training.scenes import draw_shard
 
 # Shards of scenes for the first stage, and optimiser steps for the rest.
-STAGES = {"scenes": 168, "detector": 42_000, "glance": 30_000, "study": 38_000}
+STAGES = {"scenes": 168, "detector": 42_000, "glance": 14_000, "study": 38_000}
 SCENES_IN_A_SHARD = 500
 
 
