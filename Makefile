@@ -26,7 +26,7 @@ bench: .venv/dev
 
 train: .venv/train
 	$(BIN)/python -m vision.training $(WORK)/training
-	cp $(addprefix $(WORK)/training/,detector.onnx glance.onnx study.onnx) vision/models/
+	cp $(WORK)/training/models/*.onnx vision/models/
 
 firmware:
 	$(MAKE) -C hardware/firmware OUT=$(abspath $(WORK))/firmware

@@ -66,9 +66,13 @@ class Classifier:
         return Look(ranks, suits, shifted(poses, corrections), features)
 
 
+def as_input(crops: Array) -> Array:
+    return crops.transpose(0, 3, 1, 2).astype(np.float32, order="C")
+
+
 def judge(net: Net, crops: Array) -> tuple[Array, Array, Array, Array]:
     """Rank chances, suit chances, corrections to the poses, and features."""
-    outputs, features = net(crops.transpose(0, 3, 1, 2).astype(np.float32, order="C"))
+    outputs, features = net(as_input(crops))
     ranks = len(RANK_CLASSES)
     return _chances(outputs[:, :ranks]), _chances(outputs[:, ranks:-4]), outputs[:, -4:], features
 

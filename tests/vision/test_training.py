@@ -51,3 +51,8 @@ def test_the_tiles_mark_the_cells_in_which_the_shipped_net_finds_indices(scenes)
     assert (cells[:, 0] > -1)[truth == 1].mean() > 0.6
     assert (cells[:, 0] > -1)[truth == 0].mean() < 0.01
     assert np.median(np.abs(cells[:, 1:] - poses).max(1)[truth == 1]) < 0.3
+
+
+def test_a_stage_that_has_no_scenes_says_so(tmp_path):
+    with pytest.raises(FileNotFoundError, match="has no scenes"):
+        next(batches.photos(tmp_path, np.random.default_rng(0)))

@@ -3,22 +3,26 @@
 import argparse
 import logging
 import pickle
+import shutil
 import time
 import warnings
+from itertools import islice
 from pathlib import Path
 
 import cv2
 import numpy as np
 import torch
 
+from vision.classify import as_input
 from vision.detect import Detector
 from vision.net import Net
 from vision.training import batches, fit, nets
 from vision.training.material import gather
+from vision.training.quantise import quantise
 from vision.training.scenes import draw_shard
 
-# Shards of scenes for the first stage, and optimiser steps for the rest.
-STAGES = {"scenes": 168, "detector": 42_000, "glance": 14_000, "study": 38_000}
+# Shards of scenes for the first stage, sample batches for the last, and optimiser steps for the rest.
+STAGES = {"scenes": 168, "detector": 42_000, "glance": 14_000, "study": 38_000, "pack": 40}
 SCENES_IN_A_SHARD = 500
 
 
@@ -43,21 +47,35 @@ def train(work: Path, stage: str, steps: int) -> None:
         fit.fit(nets.Classifier(large=stage == "study"), crops, fit.classifier_loss, steps, target)
 
 
+def pack(work: Path, samples: int) -> None:
+    """Write the nets to ship. The study stays in floating point: it runs seldom, and has the last word."""
+    rng, scenes, models = np.random.default_rng(0), work / "scenes", work / "models"
+    models.mkdir(exist_ok=True)
+    tiles = islice(batches.detector_batches(scenes, rng, 32), samples)
+    quantise(work / "detector.onnx", models / "detector.onnx", (tile[None] for batch in tiles for tile in batch[0]))
+    crops = islice(batches.classifier_batches(scenes, rng, 128, Detector(work / "detector.onnx"), None), samples)
+    quantise(work / "glance.onnx", models / "glance.onnx", (as_input(batch[0]) for batch in crops))
+    shutil.copy(work / "study.onnx", models)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m vision.training", description=__doc__)
     parser.add_argument("work", type=Path, help="a folder for material, scenes, checkpoints and the finished nets")
     parser.add_argument("--stage", choices=STAGES, help="run one stage only")
-    parser.add_argument("--length", type=int, help="shards to draw or steps to train, in place of the usual number")
+    parser.add_argument("--length", type=int, help="shards, steps or batches, in place of the usual number")
     args = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     warnings.simplefilter("ignore", DeprecationWarning)
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
     for stage in [args.stage] if args.stage else STAGES:
+        length = args.length or STAGES[stage]
         if stage == "scenes":
-            draw(args.work, args.length or STAGES[stage])
+            draw(args.work, length)
+        elif stage == "pack":
+            pack(args.work, length)
         else:
-            train(args.work, stage, args.length or STAGES[stage])
+            train(args.work, stage, length)
 
 
 if __name__ == "__main__":

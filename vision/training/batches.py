@@ -25,6 +25,8 @@ Batch = tuple[Array, ...]
 def photos(folder: Path, rng: np.random.Generator) -> Iterator[Photo]:
     while True:
         shards = sorted(folder.glob("*.pickle"))
+        if not shards:
+            raise FileNotFoundError(f"{folder} has no scenes: run the stage `scenes` first")
         for number in rng.permutation(len(shards)):
             shard: list[Photo] = pickle.loads(shards[number].read_bytes())
             yield from (shard[i] for i in rng.permutation(len(shard)))
