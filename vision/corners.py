@@ -13,7 +13,7 @@ from vision.pixels import FOREIGN_RANKS, JOKER, NOTHING, RANK_CLASSES, RANKS, ST
 
 _NOTHING, _JOKER, _STRANGE = (RANK_CLASSES.index(name) for name in (NOTHING, JOKER, STRANGE))
 _LEAST_SCORE, _LIKELY = 0.1, 0.5  # of the detector's scores
-_FIRST_PIXELS = 260_000  # the search starts at the largest level with no more than these
+_FIRST_PIXELS = 65_000  # the search starts at the largest level with no more than these
 _SAMPLE = 10
 _MOST_DOUBTS = 80
 _MOST_AT_A_LEVEL = 400  # bounds the work on a picture that is all clutter
@@ -85,7 +85,8 @@ class CornerFinder:
         start = max(finest, math.ceil(math.log(max(1, rows * columns / _FIRST_PIXELS), 4)))
         coarsest = int(math.log2(max(1, min(rows, columns) / _SMALLEST_LEVEL)))
         found = [np.zeros((0, 5), np.float32)]
-        for level in (start, *range(start + 1, coarsest + 1), *range(start - 1, finest - 1, -1)):
+        finer = range(start - 1, finest - 1, -1)
+        for level in (start, *finer[:1], *range(start + 1, coarsest + 1), *finer[1:]):
             # From a slant, one card's indices may be half as large again as another's.
             known = sorted(abs(corner.step) / 2**level for corner in plain)
             if len(known) >= 2 and (known[-1] < 4.8 if level > start else known[0] > 14.5):

@@ -16,7 +16,6 @@ CELL = 4  # pixels to a cell of the net's output
 STEP_UNIT = 8  # the net gives steps in these
 # On a log scale a dim picture differs from a bright one by a constant, which a filter can ignore.
 _LOG = (np.log(np.arange(256, dtype=np.float32) + 10) - 4.5) * 1.5
-_INK = np.array([[0.2, 0.62, 0.18]], np.float32)  # a grey in which red ink is dark too
 
 
 class Pyramid:
@@ -36,7 +35,8 @@ class Pyramid:
 
 
 def brightness(picture: Picture) -> Array:
-    return cv2.LUT(cv2.transform(picture, _INK), _LOG)
+    # Swapping the weights of red and blue gives a grey in which red ink is dark too.
+    return cv2.LUT(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), _LOG)
 
 
 def sizes(poses: Array) -> Array:

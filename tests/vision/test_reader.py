@@ -79,6 +79,13 @@ def test_neighbours_in_a_fan_do_not_vote():
     assert names(gather([corner("6C", 0, 20j), corner("8C", 60, 20j, 0.97, "6")])) == ["6C", "8C"]
 
 
+@pytest.mark.parametrize(("score", "jokers"), [(0.55, 1), (0.95, 2)])
+def test_a_makers_name_is_no_second_joker_but_a_plain_corner_is(score, jokers):
+    chances = np.eye(16, dtype=np.float32)[RANK_CLASSES.index(JOKER)], np.full(4, 0.25, np.float32)
+    card = [Corner(0, 20j, *chances, 0.95), Corner(100 + 120j, -20j, *chances, 0.95)]
+    assert names(gather([*card, Corner(50 + 110j, 22, *chances, score)])) == [JOKER] * jokers
+
+
 def picture_joker(table, seed, at, degrees):
     """One with no index at all."""
     rng, face = np.random.default_rng(seed), np.full((420, 300, 3), 245, np.uint8)
