@@ -11,7 +11,7 @@ from vision.pairing import Sighting
 from vision.pixels import Picture
 
 MOST_PIXELS = 100_000_000
-SURE_COLOUR, UNSURE_COLOUR = (70, 190, 40), (0, 150, 255)
+SURE_COLOUR, UNSURE_COLOUR = (255, 225, 90), (0, 150, 255)
 
 
 class BadPicture(Exception):

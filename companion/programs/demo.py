@@ -62,7 +62,8 @@ def main(args: Namespace) -> int:
     console, now, screen = terminal.console(), 0.0, None
     if not args.headless:
         try:
-            screen = Screen(args.size or (1400, 600))
+            screen = Screen(args.size or (1260, 560))
+            console.print("The demo plays by itself. Close its window to stop.\n")
         except NoScreen as why:
             console.print(f"No window ({why}), so the demo plays here.\n")
     seed = 4 if args.seed is None else args.seed % 2**63

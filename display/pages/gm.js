@@ -1,5 +1,5 @@
 import { $, call, faceText, follow, h, heading, kept, rows, timeline } from "./common.js";
-import { complain, get, headers, pairs, post, send, table } from "./link.js";
+import { SILENT, complain, get, getJson, headers, pairs, post, send, table } from "./link.js";
 import { askText, button, combatant, doing, edit, field, form, mendHeld, open, pickCard, pickNumber, pickRoll, values } from "./sheets.js";
 
 const HEALTH = { ok: "✓", off: "–", trouble: "✗" };
@@ -65,7 +65,7 @@ function system({ setup }) {
     if (!setup.roster.length) return;
     const mine = ++asked, share = (value) => h("td", `${Math.round(value * 100)}%`);
     chances.replaceChildren(h("p.quiet", "Playing rounds…"));
-    const result = await (await get(`/api/odds/${chooser.value}?${new URLSearchParams(values(options))}`)).json();
+    const result = await getJson(`/api/odds/${chooser.value}?${new URLSearchParams(values(options))}`);
     if (mine !== asked) return;
     chances.replaceChildren(...(result.error ? [h("p.quiet", result.error)] : [
       h("table", h("tr", ["", "Acts in a round", "Moves a round", "Opens", "Sits out three"].map((title) => h("th", title))),
@@ -115,9 +115,13 @@ function devices({ view }) {
 
 function log() {
   const lines = h("div");
-  get("/api/log.json").then((response) => response.json()).then((all) => lines.replaceChildren(...kept(all.error ? [all.error] : all.reverse().map((line, n) =>
+  getJson("/api/log.json").then((all) => lines.replaceChildren(...kept(all.error ? [all.error] : all.reverse().map((line, n) =>
     [line.round !== all[n - 1]?.round && h("h2", `Round ${line.round}`), h("p", h("b", line.command), " ", h("span.quiet", line.result))]))));
-  const download = (format) => async () => h("a", { href: URL.createObjectURL(await (await get(`/api/log.${format}`)).blob()), download: `fight.${format}` }).click();
+  const download = (format) => async () => {
+    const file = await get(`/api/log.${format}`).then((response) => response.ok && response.blob()).catch(() => null);
+    if (file) h("a", { href: URL.createObjectURL(file), download: `fight.${format}` }).click();
+    else complain(SILENT);
+  };
   return [h("div.buttons", button("Save as Markdown", download("md")), button("Save as CSV", download("csv"))), lines];
 }
 

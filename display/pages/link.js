@@ -14,6 +14,8 @@ export const headers = () => ({ Authorization: `Bearer ${localStorage.getItem("t
 export const quote = (text) => `"${String(text).replaceAll('"', '""')}"`;
 export const pairs = (values) => Object.entries(values).map(([key, value]) => `${key}=${quote(value)}`).join(" ");
 export const get = (route) => fetch(route, { headers: headers() });
+export const SILENT = "The table does not answer.";
+export const getJson = (route) => get(route).then((response) => response.json()).catch(() => ({ error: SILENT }));
 
 let fading;
 export function complain(text) {
@@ -37,7 +39,7 @@ export async function post(route, body, tries = 1) {
       await new Promise((resolve) => setTimeout(resolve, 400));
     }
   }
-  complain("The table does not answer.");
+  complain(SILENT);
   return false;
 }
 

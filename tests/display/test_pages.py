@@ -171,3 +171,15 @@ def test_the_players_page_alerts_hides_and_catches_up(tmp_path, phone):
     with running(tmp_path / "state", port=port) as service:
         service.do("next")
         player.shows("Your turn!")
+
+
+def test_the_odds_and_the_log_say_so_when_the_table_is_out_of_reach(tmp_path, phone):
+    with running(tmp_path / "state", "examples/u13.toml") as service:
+        gm = phone(service)
+        gm.shows("Aria")
+        gm.page.context.set_offline(True)
+        for tab in ("System", "Log"):
+            gm.tap(tab)
+            gm.shows("The table does not answer", "main")
+        gm.tap("Save as CSV")
+        gm.shows("The table does not answer", "#error")
