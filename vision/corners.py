@@ -138,8 +138,7 @@ def _apart(found: Array, corners: list[Corner]) -> Array:
     """Which of those found do not lie on the ink of one of the corners."""
     at, step = _places(corners)
     offset = (found[:, :1] + 1j * found[:, 1:2] - at) / step
-    apart: Array = ((abs(offset.imag) > 0.36) | (abs(offset.real) > 0.8)).all(1)
-    return apart
+    return np.asarray(((abs(offset.imag) > 0.36) | (abs(offset.real) > 0.8)).all(1))
 
 
 def _off_whole_cards(found: Array, corners: list[Corner]) -> Array:

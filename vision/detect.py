@@ -69,4 +69,4 @@ def thin(found: Array, most: int) -> Array:
     side = sizes(found)[:, None] * 0.68
     boxes = np.hstack([found[:, :2] - side / 2, side, side]).astype(float)
     kept = cv2.dnn.NMSBoxes(boxes.tolist(), found[:, 4].tolist(), 0, 0.25)
-    return found[np.array(kept, int).ravel()[:most]]
+    return found.take(np.array(kept, int).ravel()[:most], 0)

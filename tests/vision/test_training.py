@@ -34,7 +34,7 @@ def scenes(tmp_path_factory):
 
 def test_the_crops_bear_the_labels_that_the_shipped_net_reads_in_them(scenes, monkeypatch):
     monkeypatch.setattr(batches, "_POOL", 100)
-    source = batches.classifier_batches(scenes, np.random.default_rng(0), 400, Detector(MODELS / "detector.onnx"), None)
+    source = batches.classifier_batches(scenes, np.random.default_rng(0), 800, Detector(MODELS / "detector.onnx"), None)
     crops, ranks, suits, corrections = next(source)
     read_ranks, read_suits, read_corrections, _ = judge(Net(MODELS / "study.onnx"), crops)
     cards = ranks < len(RANKS)
