@@ -127,6 +127,15 @@ class SimulatedTable:
         thing.at, thing.degrees = to, thing.degrees if degrees is None else degrees
         yield from self.slide(thing, 1 if abs(to - start) < self.card_height else 3, start, by_hand=True)
 
+    def nudge(self, thing: Thing, by: complex, turn: float) -> Frames:
+        """A hand pushes a card a little way. It stays under whatever lies on it."""
+        yield self.picture(hand=(self.dealer + thing.at) / 2)
+        for step in (0, 0.75, 0.25):
+            thing.at, thing.degrees, self._still = thing.at + by * step, thing.degrees + turn * step, None
+            yield self.picture(hand=thing.at)
+        for share in (0.4, 0.8):
+            yield self.picture(hand=thing.at + (self.dealer - thing.at) * share)
+
     def gather(self) -> Frames:
         """Sweep the cards up, a handful at a time."""
         while cards := self.cards:

@@ -155,8 +155,11 @@ class Watcher:
     def _match(self, sightings: list[Sighting]) -> list[Sighting]:
         """Move each track to its sighting, and return the sightings that belong to none."""
         now, left, moves = self._now, list(sightings), []
+        # Of two jokers, the one that lies where the first came to rest has the first claim on its track.
+        jokers = [track.rest for track in self.tracks if track.card == JOKER]
+        left.sort(key=lambda s: (not s.sure, s.card == JOKER and min((slip(s, j) for j in jokers), default=0)))
         for fits in (self._same_place, self._same_name, self._same_pose):
-            for sighting in sorted(left, key=lambda s: not s.sure):
+            for sighting in left.copy():
                 free = [track for track in self.tracks if track.last_seen < now and fits(track, sighting)]
                 if free:
                     track = min(free, key=lambda t: abs(t.sighting.middle - sighting.middle))

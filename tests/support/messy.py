@@ -134,7 +134,7 @@ class Evening:
         if roll < 0.25:
             self.watch(table.reach(card.at, linger=rng.choice([0, 0.4, 1.5])))
         elif roll < 0.45 and self.way != "one at a time":  # nudged, or fanned out
-            self.watch(table.move(card, card.at + complex(*rng.normal(0, 14, 2)), card.degrees + rng.normal(0, 14)))
+            self.watch(table.nudge(card, complex(*rng.normal(0, 14, 2)), rng.normal(0, 14)))
         elif roll < 0.65 and not self.truth.fight.round.debts:
             self.watch(table.move(card, DISCARDS + complex(*rng.normal(0, 10, 2)), rng.uniform(0, 360)))
         elif roll < 0.75:

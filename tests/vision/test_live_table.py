@@ -74,6 +74,17 @@ def test_two_jokers_are_two_cards_and_one_moved_is_one(reader):
     assert scene.camera.cards == ["JOKER", "JOKER"]
 
 
+def test_a_joker_laid_on_the_pile_is_not_taken_for_the_one_that_peeps_from_under_it(reader):
+    scene = Scene(reader)
+    for card, at in (("AH", 480 + 270j), ("JOKER", 480 + 270j), ("9H", 445 + 270j)):
+        scene.felt.put(scene.felt.card(card, at))
+        scene.wait(0.5)
+    scene.felt.put(scene.felt.card("JOKER", 450 + 246j))
+    scene.watch([scene.felt.picture(hand=450 + 265j)])  # for a moment, each joker shows one corner
+    scene.wait(0.8)
+    assert scene.camera.cards == ["AH", "JOKER", "9H", "JOKER"]
+
+
 def test_two_jokers_shown_one_at_a_time(reader):
     scene = Scene(reader)
     for _ in range(2):
