@@ -51,6 +51,7 @@ class Watcher:
         self._table: Tabletop | None = None
         self._forgotten: list[Track] = []
         self._sightings: list[Sighting] = []
+        self._strays: list[tuple[Sighting, float]] = []  # lone corners that were passed over, and since when
         self._play = Play()
         self._now = self._started = 0.0
         self._warming = False
@@ -115,7 +116,9 @@ class Watcher:
                     track.last_seen, track.frames = now, track.frames + 1
         else:
             self._sightings = glimpse.sightings
-            self._enrol(self._match(glimpse.sightings))
+            left = [(s, self._first_noticed(s), self._stray_corner(s)) for s in self._match(glimpse.sightings)]
+            self._strays = [(s, since) for s, since, stray in left if stray]
+            self._enrol([(s, since) for s, since, stray in left if not stray])
         for track in self.tracks:
             if track.last_seen < now and not track.gone and (glimpse.changed is not None or track.bare_frames):
                 track.bare_frames = (
@@ -167,7 +170,12 @@ class Watcher:
                     track.follow(sighting, now)
                     left = [other for other in left if other is not sighting]
         self._follow_bump(moves)
-        return [sighting for sighting in left if not self._stray_corner(sighting)]
+        return left
+
+    def _first_noticed(self, sighting: Sighting) -> float:
+        """A card that was at first taken for a stray corner keeps its place in the order."""
+        earlier = (since for s, since in self._strays if s.card == sighting.card and slip(s, sighting) < 0.35)
+        return min(earlier, default=self._now)
 
     def _same_place(self, track: Track, sighting: Sighting) -> bool:
         if (
@@ -183,8 +191,10 @@ class Watcher:
     def _same_name(self, track: Track, sighting: Sighting) -> bool:
         if track.by_place or not track.may_be(sighting.card) or (track.stage == "ignored" and not track.sure_frames):
             return False
-        if track.stage == "new" and not (track.sure_frames or sighting.sure) and track.frames > 1:
-            return False  # two doubtful things that happen to share a guess
+        if track.stage == "new" and not track.sure_frames:
+            lapsed = self._now - track.last_seen > 0.25 and not track.asking
+            if lapsed or (track.frames > 1 and not sighting.sure):
+                return False  # two things that happen to share a guess
         if self._play.copies(track.card) == 1 and not track.suit_in_doubt:
             return True
         near = abs(sighting.middle - track.sighting.middle) < 0.6 * track.reach
@@ -210,7 +220,12 @@ class Watcher:
             beside = in_view and abs(sighting.at - track.sighting.at) < 2.4 * track.reach
             if beside and track.card in sighting.guesses and (not sighting.sure or self._play.copies(track.card) == 1):
                 return True
-            if track.stage != "new" and not track.gone and slip(sighting, track.rest) < 0.45:
+            whole = in_view and len(track.sighting.corners) > 1
+            on_its_face = whole and abs(sighting.at - track.sighting.at) < 0.8 * track.reach
+            if on_its_face and self._table and self._table.is_bare([sighting.middle]):
+                return True  # two pips that pass for an index, with no card where its card would be
+            in_its_place = min(slip(sighting, track.rest), slip(sighting, track.sighting)) < 0.45
+            if track.stage != "new" and not track.gone and in_its_place:
                 # With no other card about, it may be a new one, shown in the very same place.
                 others = (
                     abs(other.middle - track.sighting.middle) for other in self._sightings if other is not sighting
@@ -231,7 +246,8 @@ class Watcher:
             for corner in hidden.values():
                 corner.at += move
 
-    def _enrol(self, sightings: list[Sighting]) -> None:
+    def _enrol(self, noticed: list[tuple[Sighting, float]]) -> None:
+        sightings = [sighting for sighting, _ in noticed]
         # Several cards back at once, each exactly where it lay, were never gone: the whole table was covered.
         back = [(s, t) for s in sightings for t in self._forgotten if t.card == s.card and slip(s, t.sighting) < 0.3]
         known = {id(s): t for s, t in back} if len({s.card for s, _ in back}) > 1 else {}
@@ -239,7 +255,7 @@ class Watcher:
         assert self._table
         focusing = self._now - self._started < _WARM_UP and len(sightings) > 1
         early = self._warming or (focusing and all(self._table.is_bare([s.at]) for s in sightings))
-        for sighting in sorted(sightings, key=lambda s: (s.at.imag // (8 * s.size), s.at.real)):
+        for sighting, since in sorted(noticed, key=lambda n: (n[0].at.imag // (8 * n[0].size), n[0].at.real)):
             if (track := known.get(id(sighting))) and track in self._forgotten:
                 self._forgotten.remove(track)
                 track.follow(sighting, self._now)
@@ -247,7 +263,8 @@ class Watcher:
                 track = tracks.start(sighting, self._now)
                 if early:
                     self.ignore(track)
-            self.tracks.append(track)
+            later = [n for n, other in enumerate(self.tracks) if other.stage == "new" and other.first_seen > since]
+            self.tracks.insert(later[0] if later else len(self.tracks), track)
 
     def _settled(self, track: Track) -> bool:
         if not (track.sure or (track.rank_frames >= 4 and not self._play.suits_matter)):
@@ -313,7 +330,8 @@ class Watcher:
             lately = track.first_seen - other.last_seen < _CARRIED
             same_spot = abs(track.sighting.middle - other.sighting.middle) < 0.5 * other.reach
             no_more = len(kin) >= play.copies(card) and not other.suit_in_doubt
-            if no_more or (other.gone and lately and not since and not same_spot):
+            peeping = not other.gone and len(track.sighting.corners) == 1 and slip(track.sighting, other.rest) < 1
+            if no_more or peeping or (other.gone and lately and not since and not same_spot):
                 other.follow(track.sighting, self._now)
                 self.tracks.remove(track)
                 return "known"
