@@ -45,6 +45,11 @@ class Corner:
         return bool(self.ranks[_JOKER] > 0.5 * self.real)
 
     @property
+    def clarity(self) -> float:
+        """The lesser of the two nets' confidence. An index that is partly covered falls short with one of them."""
+        return min(self.score, float(certainty(self.ranks[None], self.suits[None])[0]))
+
+    @property
     def pose(self) -> Array:
         return np.array([self.at.real, self.at.imag, self.step.real, self.step.imag], np.float32)
 

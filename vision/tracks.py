@@ -32,6 +32,7 @@ class Track:
     round: tuple[int, int] | None = None  # in which it was counted
     suit_in_doubt: bool = False  # it was counted on its rank alone
     excused: bool = False  # from holding up the next deal
+    buried_at: float = -1e9  # when a later card was last seen whole on top of it
     by_place: bool = False  # out of sight for so long that only a card in the same place can be it
 
     @property
@@ -41,6 +42,10 @@ class Track:
     @property
     def sure(self) -> bool:
         return self.sure_frames >= 2
+
+    @property
+    def whole(self) -> bool:
+        return self.sighting.sure and len(self.sighting.corners) > 1
 
     @property
     def reach(self) -> float:
@@ -55,6 +60,9 @@ class Track:
 
     def may_be(self, card: str) -> bool:
         return card == self.card or (self.suit_in_doubt and card[:-1] == self.card[:-1] and card in self.votes)
+
+    def lies_at(self, sighting: Sighting, within: float) -> bool:
+        return min(slip(sighting, self.rest), slip(sighting, self.sighting)) < within
 
     def follow(self, sighting: Sighting, now: float) -> None:
         if slip(sighting, self.rest) > 0.6:

@@ -74,6 +74,14 @@ class Watcher:
         self._play = play
 
     def count(self, track: Track, card: str, round: tuple[int, int], suit_in_doubt: bool = False) -> None:
+        if track.asking and self._play.copies(card) == 1:  # the question was about a scrap beside the real card
+            for other in self._new():
+                if (
+                    other is not track
+                    and other.card == card
+                    and abs(other.sighting.at - track.sighting.at) < 2 * other.reach
+                ):
+                    self.ignore(other)
         track.stage, track.card, track.round, track.suit_in_doubt = "counted", card, round, suit_in_doubt
         track.asking, track.picture = False, None
 
@@ -116,7 +124,7 @@ class Watcher:
                     track.last_seen, track.frames = now, track.frames + 1
         else:
             self._sightings = glimpse.sightings
-            left = [(s, self._first_noticed(s), self._stray_corner(s)) for s in self._match(glimpse.sightings)]
+            left = [(s, self._first_noticed(s), self._stray(s)) for s in self._match(glimpse.sightings)]
             self._strays = [(s, since) for s, since, stray in left if stray]
             self._enrol([(s, since) for s, since, stray in left if not stray])
         for track in self.tracks:
@@ -125,6 +133,7 @@ class Watcher:
                     track.bare_frames + 1 if self._table.is_bare(track.spots) and not self._cover(track) else 0
                 )
                 track.gone = track.bare_frames >= 2
+        self._note_burials()
         self._forget()
         for track in self._new():
             self._judge(track, glimpse)
@@ -155,6 +164,33 @@ class Watcher:
             for other in self.tracks
         )
 
+    def _top(self, track: Track) -> Track | None:
+        """The latest of the other cards that were laid over this joker."""
+        over = (
+            other
+            for other in self.tracks
+            if other.card != JOKER
+            and (other.stage == "counted" or other.sure)
+            and other.first_seen > track.first_seen
+            and not other.gone
+            and abs(other.sighting.middle - track.sighting.middle) < 0.6 * track.reach
+        )
+        return max(over, key=lambda other: other.first_seen, default=None)
+
+    def _note_burials(self) -> None:
+        for track in self.tracks:
+            if track.card == JOKER and track.stage == "counted":
+                top = self._top(track)
+                if top and top.whole and top.last_seen == self._now:
+                    track.buried_at = self._now
+
+    def _laid_over(self, track: Track, sighting: Sighting) -> bool:
+        """Whether this is a second joker: the first was buried a moment ago, and what buried it is now hidden too."""
+        if self._now - track.buried_at > 1 or len(sighting.corners) < 2 or unmoved(sighting, track.rest):
+            return False
+        top = self._top(track)
+        return bool(top and not any(top.may_be(s.card) and s.sure and len(s.corners) > 1 for s in self._sightings))
+
     def _match(self, sightings: list[Sighting]) -> list[Sighting]:
         """Move each track to its sighting, and return the sightings that belong to none."""
         now, left, moves = self._now, list(sightings), []
@@ -163,9 +199,15 @@ class Watcher:
         left.sort(key=lambda s: (not s.sure, s.card == JOKER and min((slip(s, j) for j in jokers), default=0)))
         for fits in (self._same_place, self._same_name, self._same_pose):
             for sighting in left.copy():
-                free = [track for track in self.tracks if track.last_seen < now and fits(track, sighting)]
+                free = [
+                    t
+                    for t in self.tracks
+                    if t.last_seen < now and fits(t, sighting) and not self._laid_over(t, sighting)
+                ]
                 if free:
-                    track = min(free, key=lambda t: abs(t.sighting.middle - sighting.middle))
+                    track = min(
+                        free, key=lambda t: (not t.lies_at(sighting, 0.35), abs(t.sighting.middle - sighting.middle))
+                    )
                     moves.append(sighting.middle - track.sighting.middle)
                     track.follow(sighting, now)
                     left = [other for other in left if other is not sighting]
@@ -191,13 +233,13 @@ class Watcher:
     def _same_name(self, track: Track, sighting: Sighting) -> bool:
         if track.by_place or not track.may_be(sighting.card) or (track.stage == "ignored" and not track.sure_frames):
             return False
+        near = abs(sighting.middle - track.sighting.middle) < 0.6 * track.reach
         if track.stage == "new" and not track.sure_frames:
-            lapsed = self._now - track.last_seen > 0.25 and not track.asking
+            lapsed = (self._now - track.last_seen > 0.25 or not near) and not track.asking
             if lapsed or (track.frames > 1 and not sighting.sure):
                 return False  # two things that happen to share a guess
         if self._play.copies(track.card) == 1 and not track.suit_in_doubt:
             return True
-        near = abs(sighting.middle - track.sighting.middle) < 0.6 * track.reach
         return self._now - track.last_seen < 0.35 and (near or (track.stage == "new" and track.frames < 3))
 
     def _same_pose(self, track: Track, sighting: Sighting) -> bool:
@@ -206,15 +248,24 @@ class Watcher:
             track.stage == "counted"
             or track.gone
             or (track.sure and sighting.sure)
-            or (track.stage == "ignored" and sighting.sure)
+            or (sighting.sure and (track.stage == "ignored" or not (track.asking or sighting.card in track.votes)))
         ):
             return False
         return slip(sighting, track.sighting) < 0.35
 
-    def _stray_corner(self, sighting: Sighting) -> bool:
-        """A lone corner that is really part of a known card, misread under a thumb or the edge of another card."""
-        if len(sighting.corners) > 1:
+    def _stray(self, sighting: Sighting) -> bool:
+        """Whether it is really part of known cards, misread under a thumb or the edge of another card."""
+        clarity = max(corner.clarity for corner in sighting.corners)
+        if len(sighting.corners) == 1:
+            return self._stray_corner(sighting, clarity > 0.997)
+        if clarity > 0.8:
             return False
+        # Scraps of buried cards can pair up. A card that was really new would have hidden the one on top.
+        pile = [t for t in self.tracks if not t.gone and abs(t.sighting.middle - sighting.middle) < t.reach]
+        scrap = any(t.stage != "new" and t.lies_at(sighting, 0.6) for t in pile)
+        return scrap and any(t.whole and t.last_seen == self._now for t in pile)
+
+    def _stray_corner(self, sighting: Sighting, flawless: bool) -> bool:
         for track in self.tracks:
             in_view = track.last_seen == self._now
             beside = in_view and abs(sighting.at - track.sighting.at) < 2.4 * track.reach
@@ -224,8 +275,7 @@ class Watcher:
             on_its_face = whole and abs(sighting.at - track.sighting.at) < 0.8 * track.reach
             if on_its_face and self._table and self._table.is_bare([sighting.middle]):
                 return True  # two pips that pass for an index, with no card where its card would be
-            in_its_place = min(slip(sighting, track.rest), slip(sighting, track.sighting)) < 0.45
-            if track.stage != "new" and not track.gone and in_its_place:
+            if track.stage != "new" and not track.gone and not flawless and track.lies_at(sighting, 0.45):
                 # With no other card about, it may be a new one, shown in the very same place.
                 others = (
                     abs(other.middle - track.sighting.middle) for other in self._sightings if other is not sighting
@@ -328,7 +378,9 @@ class Watcher:
         for other in absent:
             since = [t for t in self.tracks if t.stage == "counted" and t.first_seen > other.last_seen]
             lately = track.first_seen - other.last_seen < _CARRIED
-            same_spot = abs(track.sighting.middle - other.sighting.middle) < 0.5 * other.reach
+            same_spot = any(
+                abs(track.sighting.middle - s.middle) < 0.5 * other.reach for s in (other.sighting, other.rest)
+            )
             no_more = len(kin) >= play.copies(card) and not other.suit_in_doubt
             peeping = not other.gone and len(track.sighting.corners) == 1 and slip(track.sighting, other.rest) < 1
             if no_more or peeping or (other.gone and lately and not since and not same_spot):
