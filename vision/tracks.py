@@ -105,6 +105,12 @@ def slip(a: Sighting, b: Sighting) -> float:
     )
 
 
+def same_span(a: Sighting, b: Sighting) -> bool:
+    """Whether both show two corners equally far apart, as whole cards of one deck do."""
+    spans = [abs(s.corners[0].at - s.corners[1].at) for s in (a, b) if len(s.corners) == 2]
+    return len(spans) == 2 and max(spans) < 1.12 * min(spans)
+
+
 def unmoved(a: Sighting, b: Sighting) -> bool:
     if len(a.corners) != 2 or len(b.corners) != 2:
         return slip(a, b) < 0.35

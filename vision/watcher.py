@@ -17,7 +17,7 @@ from vision.pairing import Sighting
 from vision.pictures import around
 from vision.pixels import JOKER
 from vision.tabletop import Tabletop
-from vision.tracks import Track, slip, unmoved
+from vision.tracks import Track, same_span, slip, unmoved
 
 STILL = 0.15  # seconds
 _DOUBT = 0.75  # for which an unsure card is watched before it is asked about
@@ -186,7 +186,7 @@ class Watcher:
 
     def _laid_over(self, track: Track, sighting: Sighting) -> bool:
         """Whether this is a second joker: the first was buried a moment ago, and what buried it is now hidden too."""
-        if self._now - track.buried_at > 1 or len(sighting.corners) < 2 or unmoved(sighting, track.rest):
+        if self._now - track.buried_at > 1 or not same_span(sighting, track.rest) or unmoved(sighting, track.rest):
             return False
         top = self._top(track)
         return bool(top and not any(top.may_be(s.card) and s.sure and len(s.corners) > 1 for s in self._sightings))

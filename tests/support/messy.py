@@ -71,11 +71,11 @@ class Evening:
                 card = min(
                     self.laid, key=lambda name: abs(self.laid[name].at - dealer.asked_about.sighting.middle), default=""
                 )
-                owed = Counter(card for card, _ in self.dealt) - Counter(c.rstrip("?") for c in self.camera.cards)
                 self.notes.append(f"round {self.truth.fight.number - 1} asked {dealer.asked_about.guesses} near {card}")
-                card = card.rstrip("2") if card.startswith(JOKER) else card
+                card, nth = (JOKER, 2) if card == JOKER + "2" else (card, 1)
+                owed = card and [c.rstrip("?") for c in self.camera.cards].count(card) < nth
                 seat = dict(self.dealt).get(card) or "-" if dealer.question.text.startswith("Whose") else ""
-                self.camera.app.do(f"answer {card} {seat}" if card in owed else "answer none")
+                self.camera.app.do(f"answer {card} {seat}" if owed else "answer none")
 
     def play_round(self):
         table, rng, truth = self.table, self.rng, self.truth
