@@ -34,6 +34,7 @@ class Corner:
     ranks: Array  # chances: the thirteen ranks, then joker, nothing and strange
     suits: Array
     score: float  # the detector's
+    cut: bool = False  # by the picture's edge; half a 6 or an 8 is easily a 5
 
     @property
     def real(self) -> float:

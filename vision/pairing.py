@@ -30,6 +30,10 @@ class Sighting:
     corners: list[Corner]
 
     @property
+    def whole(self) -> bool:
+        return self.sure and len(self.corners) > 1
+
+    @property
     def size(self) -> float:
         """About the height of the rank, in pixels."""
         return abs(self.corners[0].step)
@@ -162,7 +166,7 @@ def _vote(corners: list[Corner], chances: Array, ranks: Array) -> Sighting | Non
         return None
     order = np.argsort(-votes)[:3].tolist()
     best = order[0]
-    known = float(ranks[:, _STRANGE].min()) < 0.25
+    known = float(ranks[:, _STRANGE].min()) < 0.25 and not all(corner.cut for corner in corners)
     if NAMES[best] == JOKER:
         legible = len(corners) > 1 or abs(corners[0].step) >= _SMALLEST_JOKER
         sure = rank_sure = legible and bool(votes[best] > _SURE_JOKER)

@@ -18,7 +18,11 @@ class Reader:
 
     def corners(self, picture: Picture, finest: int = 0) -> list[Corner]:
         pyramid = Pyramid(picture)
-        return self.lessons.apply(pyramid, self._finder.find(pyramid, finest))
+        corners, (height, width) = self._finder.find(pyramid, finest), picture.shape[:2]
+        for corner in corners:
+            rank = corner.at - corner.step / 2
+            corner.cut = min(rank.real, rank.imag, width - rank.real, height - rank.imag) < 0.27 * abs(corner.step)
+        return self.lessons.apply(pyramid, corners)
 
     def read(self, picture: Picture) -> list[Sighting]:
         """One sighting for each physical card."""

@@ -2,10 +2,11 @@
 
 import cmath
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from vision.pairing import Sighting
+from vision.pairing import Sighting, misfit
 from vision.pixels import Picture
 
 Stage = Literal["new", "counted", "ignored"]
@@ -44,10 +45,6 @@ class Track:
         return self.sure_frames >= 2
 
     @property
-    def whole(self) -> bool:
-        return self.sighting.sure and len(self.sighting.corners) > 1
-
-    @property
     def reach(self) -> float:
         """From its middle to a corner, generously."""
         return 5.5 * self.sighting.size
@@ -63,6 +60,13 @@ class Track:
 
     def lies_at(self, sighting: Sighting, within: float) -> bool:
         return min(slip(sighting, self.rest), slip(sighting, self.sighting)) < within
+
+    def may_own(self, sighting: Sighting) -> bool:
+        """Whether a lone corner of its suit or rank lies where its own far corner would."""
+        corner, alike = sighting.corners[0], sighting.card[0] == self.card[0] or sighting.card[-1] == self.card[-1]
+        return alike and any(
+            abs(corner.step / c.step + 1) < 0.2 and misfit(c, corner) < 1 for c in self.sighting.corners
+        )
 
     def follow(self, sighting: Sighting, now: float) -> None:
         if slip(sighting, self.rest) > 0.6:
@@ -84,6 +88,19 @@ class Track:
         self.sure_frames = (self.sure_frames if sighting.card == self.card else 0) + sighting.sure
         self.rank_frames = (self.rank_frames if sighting.card[:-1] == self.card[:-1] else 0) + sighting.rank_sure
         self.card = sighting.card
+
+
+@dataclass
+class Moment:
+    """One frame's sightings, and the cards that were known before it."""
+
+    now: float
+    tracks: list[Track]
+    sightings: list[Sighting]
+    copies: Callable[[str], int]  # how many cards bear a name
+
+    def in_view(self, track: Track) -> bool:
+        return track.last_seen == self.now
 
 
 def start(sighting: Sighting, now: float) -> Track:

@@ -9,15 +9,14 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-import numpy as np
-
-from vision import tracks
+from vision import matching, tracks
 from vision.live import Glimpse
 from vision.pairing import Sighting
 from vision.pictures import around
 from vision.pixels import JOKER
+from vision.strays import stray
 from vision.tabletop import Tabletop
-from vision.tracks import Track, same_span, slip, unmoved
+from vision.tracks import Moment, Track, slip
 
 STILL = 0.15  # seconds
 _DOUBT = 0.75  # for which an unsure card is watched before it is asked about
@@ -51,7 +50,7 @@ class Watcher:
         self._table: Tabletop | None = None
         self._forgotten: list[Track] = []
         self._sightings: list[Sighting] = []
-        self._strays: list[tuple[Sighting, float]] = []  # lone corners that were passed over, and since when
+        self._strays: list[tuple[Sighting, float]] = []  # those that were passed over, and since when
         self._play = Play()
         self._now = self._started = 0.0
         self._warming = False
@@ -124,19 +123,23 @@ class Watcher:
                     track.last_seen, track.frames = now, track.frames + 1
         else:
             self._sightings = glimpse.sightings
-            left = [(s, self._first_noticed(s), self._stray(s)) for s in self._match(glimpse.sightings)]
-            self._strays = [(s, since) for s, since, stray in left if stray]
-            self._enrol([(s, since) for s, since, stray in left if not stray])
+            moment = self._moment()
+            left = [(s, self._first_noticed(s), stray(s, moment, self._table)) for s in matching.match(moment)]
+            self._strays = [(s, since) for s, since, passed_over in left if passed_over]
+            self._enrol([(s, since) for s, since, passed_over in left if not passed_over])
         for track in self.tracks:
             if track.last_seen < now and not track.gone and (glimpse.changed is not None or track.bare_frames):
                 track.bare_frames = (
                     track.bare_frames + 1 if self._table.is_bare(track.spots) and not self._cover(track) else 0
                 )
                 track.gone = track.bare_frames >= 2
-        self._note_burials()
+        matching.note_burials(self._moment())
         self._forget()
         for track in self._new():
             self._judge(track, glimpse)
+
+    def _moment(self) -> Moment:
+        return Moment(self._now, self.tracks, self._sightings, self._play.copies)
 
     def _may_yet_settle(self, track: Track) -> bool:
         lately = self._now - track.last_seen < _LOST and self._now - track.first_seen < 2 * _LOST
@@ -164,137 +167,10 @@ class Watcher:
             for other in self.tracks
         )
 
-    def _top(self, track: Track) -> Track | None:
-        """The latest of the other cards that were laid over this joker."""
-        over = (
-            other
-            for other in self.tracks
-            if other.card != JOKER
-            and (other.stage == "counted" or other.sure)
-            and other.first_seen > track.first_seen
-            and not other.gone
-            and abs(other.sighting.middle - track.sighting.middle) < 0.6 * track.reach
-        )
-        return max(over, key=lambda other: other.first_seen, default=None)
-
-    def _note_burials(self) -> None:
-        for track in self.tracks:
-            if track.card == JOKER and track.stage == "counted":
-                top = self._top(track)
-                if top and top.whole and top.last_seen == self._now:
-                    track.buried_at = self._now
-
-    def _laid_over(self, track: Track, sighting: Sighting) -> bool:
-        """Whether this is a second joker: the first was buried a moment ago, and what buried it is now hidden too."""
-        if self._now - track.buried_at > 1 or not same_span(sighting, track.rest) or unmoved(sighting, track.rest):
-            return False
-        top = self._top(track)
-        return bool(top and not any(top.may_be(s.card) and s.sure and len(s.corners) > 1 for s in self._sightings))
-
-    def _match(self, sightings: list[Sighting]) -> list[Sighting]:
-        """Move each track to its sighting, and return the sightings that belong to none."""
-        now, left, moves = self._now, list(sightings), []
-        # Of two jokers, the one that lies where the first came to rest has the first claim on its track.
-        jokers = [track.rest for track in self.tracks if track.card == JOKER]
-        left.sort(key=lambda s: (not s.sure, s.card == JOKER and min((slip(s, j) for j in jokers), default=0)))
-        for fits in (self._same_place, self._same_name, self._same_pose):
-            for sighting in left.copy():
-                free = [
-                    t
-                    for t in self.tracks
-                    if t.last_seen < now and fits(t, sighting) and not self._laid_over(t, sighting)
-                ]
-                if free:
-                    track = min(
-                        free, key=lambda t: (not t.lies_at(sighting, 0.35), abs(t.sighting.middle - sighting.middle))
-                    )
-                    moves.append(sighting.middle - track.sighting.middle)
-                    track.follow(sighting, now)
-                    left = [other for other in left if other is not sighting]
-        self._follow_bump(moves)
-        return left
-
     def _first_noticed(self, sighting: Sighting) -> float:
         """A card that was at first taken for a stray corner keeps its place in the order."""
         earlier = (since for s, since in self._strays if s.card == sighting.card and slip(s, sighting) < 0.35)
         return min(earlier, default=self._now)
-
-    def _same_place(self, track: Track, sighting: Sighting) -> bool:
-        if (
-            not any(map(track.may_be, sighting.guesses[: 1 if sighting.sure else 3]))
-            or slip(sighting, track.sighting) > 0.6
-        ):
-            return False
-        if track.stage == "counted" and (track.by_place or self._play.copies(track.card) > 1):
-            # Another card can bear its name. One that was only covered has not moved at all.
-            return self._now - track.last_seen < 0.35 or (not track.gone and unmoved(sighting, track.rest))
-        return True
-
-    def _same_name(self, track: Track, sighting: Sighting) -> bool:
-        if track.by_place or not track.may_be(sighting.card) or (track.stage == "ignored" and not track.sure_frames):
-            return False
-        near = abs(sighting.middle - track.sighting.middle) < 0.6 * track.reach
-        if track.stage == "new" and not track.sure_frames:
-            lapsed = (self._now - track.last_seen > 0.25 or not near) and not track.asking
-            if lapsed or (track.frames > 1 and not sighting.sure):
-                return False  # two things that happen to share a guess
-        if self._play.copies(track.card) == 1 and not track.suit_in_doubt:
-            return True
-        return self._now - track.last_seen < 0.35 and (near or (track.stage == "new" and track.frames < 3))
-
-    def _same_pose(self, track: Track, sighting: Sighting) -> bool:
-        """A card that has not counted yet may change its name."""
-        if (
-            track.stage == "counted"
-            or track.gone
-            or (track.sure and sighting.sure)
-            or (sighting.sure and (track.stage == "ignored" or not (track.asking or sighting.card in track.votes)))
-        ):
-            return False
-        return slip(sighting, track.sighting) < 0.35
-
-    def _stray(self, sighting: Sighting) -> bool:
-        """Whether it is really part of known cards, misread under a thumb or the edge of another card."""
-        clarity = max(corner.clarity for corner in sighting.corners)
-        if len(sighting.corners) == 1:
-            return self._stray_corner(sighting, clarity > 0.997)
-        if clarity > 0.8:
-            return False
-        # Scraps of buried cards can pair up. A card that was really new would have hidden the one on top.
-        pile = [t for t in self.tracks if not t.gone and abs(t.sighting.middle - sighting.middle) < t.reach]
-        scrap = any(t.stage != "new" and t.lies_at(sighting, 0.6) for t in pile)
-        return scrap and any(t.whole and t.last_seen == self._now for t in pile)
-
-    def _stray_corner(self, sighting: Sighting, flawless: bool) -> bool:
-        for track in self.tracks:
-            in_view = track.last_seen == self._now
-            beside = in_view and abs(sighting.at - track.sighting.at) < 2.4 * track.reach
-            if beside and track.card in sighting.guesses and (not sighting.sure or self._play.copies(track.card) == 1):
-                return True
-            whole = in_view and len(track.sighting.corners) > 1
-            on_its_face = whole and abs(sighting.at - track.sighting.at) < 0.8 * track.reach
-            if on_its_face and self._table and self._table.is_bare([sighting.middle]):
-                return True  # two pips that pass for an index, with no card where its card would be
-            if track.stage != "new" and not track.gone and not flawless and track.lies_at(sighting, 0.45):
-                # With no other card about, it may be a new one, shown in the very same place.
-                others = (
-                    abs(other.middle - track.sighting.middle) for other in self._sightings if other is not sighting
-                )
-                if in_view or not sighting.rank_sure or min(others, default=track.reach) < track.reach:
-                    return True
-        return False
-
-    def _follow_bump(self, moves: list[complex]) -> None:
-        """When all the cards in view move alike it was the camera that moved, and the hidden ones go with them."""
-        if len(moves) < 3 or sum(abs(move) > 5 for move in moves) < 0.8 * len(moves):
-            return
-        move = complex(np.median(np.real(moves)), np.median(np.imag(moves)))
-        hidden = {
-            id(c): c for t in self.tracks if t.last_seen < self._now for c in (*t.sighting.corners, *t.rest.corners)
-        }
-        if sum(abs(other - move) < 0.5 * abs(move) for other in moves) >= 0.7 * len(moves):
-            for corner in hidden.values():
-                corner.at += move
 
     def _enrol(self, noticed: list[tuple[Sighting, float]]) -> None:
         sightings = [sighting for sighting, _ in noticed]
@@ -382,13 +258,19 @@ class Watcher:
                 abs(track.sighting.middle - s.middle) < 0.5 * other.reach for s in (other.sighting, other.rest)
             )
             no_more = len(kin) >= play.copies(card) and not other.suit_in_doubt
-            peeping = not other.gone and len(track.sighting.corners) == 1 and slip(track.sighting, other.rest) < 1
-            if no_more or peeping or (other.gone and lately and not since and not same_spot):
+            peeping = not other.gone and len(track.sighting.corners) == 1
+            if (
+                no_more
+                or (peeping and other.lies_at(track.sighting, 1))
+                or (other.gone and lately and not since and not same_spot)
+            ):
                 other.follow(track.sighting, self._now)
                 self.tracks.remove(track)
                 return "known"
             if other.gone:
                 unclear |= not since and not same_spot
+            elif peeping and same_spot:  # a new card would lie whole on top
+                unclear = True
             elif not (same_spot and self._cover(other)):  # which would be the next card on a pile
                 unclear |= self._table.disturbed_at(other.spots) > track.first_seen - _CARRIED
         return "unclear" if unclear else "new"

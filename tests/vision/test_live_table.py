@@ -64,6 +64,28 @@ def test_a_still_table_is_not_read_again(reader, monkeypatch):
     assert 0 < sum(reads) < felt.picture().size / 4
 
 
+@pytest.mark.parametrize(
+    "seed", [2017, 2072, 3302, 5232], ids=["one corner read", "pips and two jokers", "a scrap first", "rank and pip"]
+)
+def test_a_deep_pile_is_counted_in_order(reader, seed):
+    evening = Evening(reader, seed, "piled")
+    evening.play_round()
+    assert evening.tally["dealt"] >= 12
+    assert evening.notes == []
+
+
+def test_a_card_pushed_half_out_of_the_picture_is_no_new_card(reader):
+    scene = Scene(reader)
+    card = scene.felt.put(scene.felt.card("6D", 90 + 200j))
+    scene.wait(0.5)
+    scene.felt.put(scene.felt.card("KS", 130 + 250j))
+    for _ in range(22):
+        scene.wait(0.4)
+        card.at -= 3
+        scene.felt.bump(0)
+    assert (scene.camera.cards, scene.app.dealer.question) == (["6D", "KS"], None)
+
+
 def test_two_jokers_are_two_cards_and_one_moved_is_one(reader):
     scene = Scene(reader)
     joker = scene.deal("JOKER", 200 + 150j)
