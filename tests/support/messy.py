@@ -68,9 +68,8 @@ class Evening:
             dealer = self.camera.app.dealer
             if dealer.question:
                 self.tally["asked"] += 1
-                card = min(
-                    self.laid, key=lambda name: abs(self.laid[name].at - dealer.asked_about.sighting.middle), default=""
-                )
+                place = dealer.asked_about.sighting.middle - self.table.shift
+                card = min(self.laid, key=lambda name: abs(self.laid[name].at - place), default="")
                 self.notes.append(f"round {self.truth.fight.number - 1} asked {dealer.asked_about.guesses} near {card}")
                 card, nth = (JOKER, 2) if card == JOKER + "2" else (card, 1)
                 owed = card and [c.rstrip("?") for c in self.camera.cards].count(card) < nth
