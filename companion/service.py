@@ -1,6 +1,7 @@
 """Wires the devices, the screen and the web server to the loop, and runs it."""
 
 import faulthandler
+import gc
 import logging
 import signal
 import sys
@@ -90,6 +91,7 @@ class Service:
             signal.signal(number, lambda *_: setattr(self, "exit_status", 0))
         faulthandler.enable()  # the watchdog's SIGABRT then logs the line that hung
         sys.setswitchinterval(0.001)  # so that the button does not wait long for a busy thread
+        gc.freeze()  # or each full collection walks every library's objects, and holds up a press by 25 ms
         self._supervisor.say("READY=1")
         try:
             while self.exit_status is None:

@@ -1,5 +1,6 @@
 """Large fights, long journals and the odds: python -m tests.benchmarks.scale"""
 
+import gc
 import tempfile
 from contextlib import closing
 from functools import partial
@@ -36,6 +37,7 @@ def time_commands(game):
 
 
 def main():
+    gc.freeze()  # as the service does
     seven = read_table(example("u13").with_name("roster.csv"), "u13")
     print(f"20,000 U13 rounds of seven combatants: {milliseconds(partial(simulate, seven, 20_000, 1)) / 1000:.1f} s")
     for system in ("u13", "sr", "savage-worlds"):
