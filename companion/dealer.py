@@ -55,7 +55,7 @@ class Dealer:
         if track is None:
             raise Refusal("the camera has no question")
         if card is None:
-            self.watcher.ignore(track)
+            self.watcher.deny(track)
         elif name is not None or not self._seats:
             if not self._send(track, card, name):
                 track.stage, track.asking = "new", True

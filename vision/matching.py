@@ -77,10 +77,14 @@ def _same_pose(track: Track, sighting: Sighting, _: Moment) -> bool:
 
 def _laid_over(track: Track, sighting: Sighting, moment: Moment) -> bool:
     """Whether this is a second joker: the first was buried a moment ago, and what buried it is now hidden too."""
-    if moment.now - track.buried_at > 1 or not same_span(sighting, track.rest) or unmoved(sighting, track.rest):
+    if moment.now - track.buried_at > 1:
         return False
+    if len(sighting.corners) == 1:
+        elsewhere = sighting.sure and not track.lies_at(sighting, 0.6)
+    else:
+        elsewhere = same_span(sighting, track.rest) and not unmoved(sighting, track.rest)
     top = _top(track, moment)
-    return bool(top and not any(top.may_be(s.card) and s.whole for s in moment.sightings))
+    return bool(elsewhere and top and not any(top.may_be(s.card) and s.whole for s in moment.sightings))
 
 
 def _top(joker: Track, moment: Moment) -> Track | None:

@@ -87,6 +87,17 @@ class Watcher:
     def ignore(self, track: Track) -> None:
         track.stage, track.asking, track.picture = "ignored", False, None
 
+    def deny(self, track: Track) -> None:
+        """The GM says that it is no new card. So if one of its name is missing, this is that one, moved."""
+        missing = [
+            t for t in self.tracks if t.stage == "counted" and t.card == track.card and t.last_seen < track.first_seen
+        ]
+        if missing and track.sure and track in self.tracks:
+            missing[-1].follow(track.sighting, self._now)
+            self.tracks.remove(track)
+        else:
+            self.ignore(track)
+
     def ignore_new(self) -> None:
         for track in self._new():
             self.ignore(track)

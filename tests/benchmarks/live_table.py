@@ -10,7 +10,7 @@ from tests.support.messy import WAYS, Evening
 from vision.reader import Reader
 
 
-def main(cards=5000, first_seed=7000):
+def main(cards=5000, first_seed=8000):
     cv2.setNumThreads(1)
     reader, total = Reader(), Counter()
     for seed in count(first_seed):

@@ -75,6 +75,14 @@ def test_scan_reads_each_picture_in_order_and_draws(photo, tmp_path):
     assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["phone-read.jpg", "two cards-read.jpg"]
 
 
+def test_reading_cards_starts_no_telemetry_store(photo, tmp_path, monkeypatch):
+    for name in ("ORT_DISABLE_TELEMETRY", "XDG_CACHE_HOME", "CI"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert turncrier("scan", photo).returncode == 0
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_scan_refuses_a_huge_picture_unread(tmp_path):
     Image.new("1", (10_001, 10_000)).save(tmp_path / "huge.png")
     assert "100 megapixels" in turncrier("scan", tmp_path / "huge.png").stderr

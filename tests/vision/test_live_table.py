@@ -107,6 +107,18 @@ def test_a_joker_laid_on_the_pile_is_not_taken_for_the_one_that_peeps_from_under
     assert scene.camera.cards == ["AH", "JOKER", "9H", "JOKER"]
 
 
+def test_a_joker_that_the_gm_calls_no_new_card_leaves_room_for_the_second(reader):
+    scene = Scene(reader)
+    joker = scene.deal("JOKER", 200 + 200j)
+    scene.deal("9H", 215 + 210j)
+    scene.watch(scene.felt.move(joker, 700 + 150j))
+    scene.wait(1.5)
+    assert scene.app.dealer.question.text == "Is this another joker?"
+    scene.app.back()
+    scene.deal("JOKER", 450 + 380j, rest=1.5)
+    assert (scene.camera.cards, scene.app.dealer.question) == (["JOKER", "9H", "JOKER"], None)
+
+
 def test_two_jokers_shown_one_at_a_time(reader):
     scene = Scene(reader)
     for _ in range(2):
