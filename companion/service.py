@@ -133,6 +133,8 @@ class Service:
 
     def _connect(self, folder: Path) -> None:
         app, settings = self.app, self._settings
+        if not settings.screen:
+            app.report(Health("Screen", "off", "switched off: play on by phone, voice or terminal"))
         if settings.camera == "none":
             app.report(Health("Camera", "off", "none: play on by button"))
         else:

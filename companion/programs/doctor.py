@@ -136,12 +136,11 @@ def _screen(settings: Settings, served: Served) -> Finding:
     remedy = "plug in a monitor; with no desktop, pygame must come from apt (python3-pygame), as PyPI's has no KMSDRM"
     if not settings.screen:
         return Finding("Screen", "absent", "switched off")
+    if served is not None and "Screen" in served:
+        text = served["Screen"]["text"]
+        return Finding("Screen", "absent", text, "" if text.startswith("switched off") else remedy)
     if served is not None:
-        return (
-            Finding("Screen", "absent", served["Screen"]["text"], remedy)
-            if "Screen" in served
-            else Finding("Screen", "ok", "the service is drawing on it")
-        )
+        return Finding("Screen", "ok", "the service is drawing on it")
     try:
         screen = Screen()
     except NoScreen as why:

@@ -121,8 +121,9 @@ def test_the_doctor_fails_what_is_configured_and_gives_the_remedy(tmp_path, monk
 def test_the_doctor_asks_the_running_service_and_leaves_its_devices_alone(photo, tmp_path, monkeypatch):
     ribbon = FakeRibbon(tmp_path / "bin", monkeypatch, cv2.imread(str(photo)))
     monkeypatch.setenv("TURNCRIER_TOKEN", "a-token-for-tests")
-    with running(tmp_path / "state", camera="pi") as service:
+    with running(tmp_path / "state", "--headless", camera="pi") as service:
         eventually(lambda: "ribbon camera" in str(service.state()))
         done = turncrier("doctor", "--camera", "pi", "--state-dir", tmp_path / "state")
         assert f":{service.port}/gm#a-token-for-tests" in turncrier("link", "--state-dir", tmp_path / "state").stdout
     assert ("running, in round 1" in done.stdout, "KH" in done.stdout, len(ribbon.starts)) == (True, True, 1)
+    assert "switched off" in done.stdout
