@@ -83,8 +83,8 @@ def _laid_over(track: Track, sighting: Sighting, moment: Moment) -> bool:
         elsewhere = sighting.sure and not track.lies_at(sighting, 0.6)
     else:
         elsewhere = same_span(sighting, track.rest) and not unmoved(sighting, track.rest)
-    top = _top(track, moment)
-    return bool(elsewhere and top and not any(top.may_be(s.card) and s.whole for s in moment.sightings))
+    top = _top(track, moment) if elsewhere else None
+    return bool(top and not any(top.may_be(s.card) and s.whole for s in moment.sightings))
 
 
 def _top(joker: Track, moment: Moment) -> Track | None:

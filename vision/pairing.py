@@ -209,7 +209,7 @@ def _part_of_the_picture(sighting: Sighting, card: Sighting) -> bool:
     """Whether it lies within a card whose opposite corners both show, and is unlike an index of that deck."""
     # Jokers and aces bear the maker's name, which can pass for the word.
     small_print = sighting.card == JOKER and len(sighting.corners) == 1 and sighting.corners[0].score < 0.8
-    if not card.sure or len(card.corners) < 2 or (0.65 < sighting.size / card.size < 1.9 and not small_print):
+    if not card.whole or (0.65 < sighting.size / card.size < 1.9 and not small_print):
         return False
     reach = abs(card.corners[0].at - card.at)
     return all(abs(corner.at - card.at) < reach for corner in sighting.corners)

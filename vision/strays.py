@@ -52,7 +52,7 @@ def _misshapen(sighting: Sighting, track: Track) -> bool:
 
 
 def _half_covered(sighting: Sighting, track: Track, moment: Moment) -> bool:
-    if sighting.corners[0].clarity > _FLAWLESS or not (track.lies_at(sighting, 0.45) or track.may_own(sighting)):
+    if not (track.lies_at(sighting, 0.45) or track.may_own(sighting)) or sighting.corners[0].clarity > _FLAWLESS:
         return False
     # With no other card about, it may be a new one, shown in the very same place.
     others = (other for other in moment.sightings if other is not sighting)

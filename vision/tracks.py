@@ -124,7 +124,7 @@ def slip(a: Sighting, b: Sighting) -> float:
 
 def same_span(a: Sighting, b: Sighting) -> bool:
     """Whether both show two corners equally far apart, as whole cards of one deck do."""
-    spans = [abs(s.corners[0].at - s.corners[1].at) for s in (a, b) if len(s.corners) == 2]
+    spans = [abs(_span(s)) for s in (a, b) if len(s.corners) == 2]
     return len(spans) == 2 and max(spans) < 1.12 * min(spans)
 
 
@@ -132,5 +132,8 @@ def unmoved(a: Sighting, b: Sighting) -> bool:
     if len(a.corners) != 2 or len(b.corners) != 2:
         return slip(a, b) < 0.35
     # The line between two corners shows a turn far better than either corner does.
-    spans = [sighting.corners[0].at - sighting.corners[1].at for sighting in (a, b)]
-    return abs(a.at - b.at) < 0.25 * a.size and abs(cmath.phase((spans[0] / spans[1]) ** 2)) < 0.1
+    return abs(a.at - b.at) < 0.25 * a.size and abs(cmath.phase((_span(a) / _span(b)) ** 2)) < 0.1
+
+
+def _span(sighting: Sighting) -> complex:
+    return sighting.corners[0].at - sighting.corners[1].at

@@ -93,8 +93,7 @@ class Watcher:
             t for t in self.tracks if t.stage == "counted" and t.card == track.card and t.last_seen < track.first_seen
         ]
         if missing and track.sure and track in self.tracks:
-            missing[-1].follow(track.sighting, self._now)
-            self.tracks.remove(track)
+            self._merge(track, missing[-1])
         else:
             self.ignore(track)
 
@@ -275,8 +274,7 @@ class Watcher:
                 or (peeping and other.lies_at(track.sighting, 1))
                 or (other.gone and lately and not since and not same_spot)
             ):
-                other.follow(track.sighting, self._now)
-                self.tracks.remove(track)
+                self._merge(track, other)
                 return "known"
             if other.gone:
                 unclear |= not since and not same_spot
@@ -285,6 +283,11 @@ class Watcher:
             elif not (same_spot and self._cover(other)):  # which would be the next card on a pile
                 unclear |= self._table.disturbed_at(other.spots) > track.first_seen - _CARRIED
         return "unclear" if unclear else "new"
+
+    def _merge(self, new: Track, known: Track) -> None:
+        """What seemed a new card is a known one, moved."""
+        known.follow(new.sighting, self._now)
+        self.tracks.remove(new)
 
     def _forget(self) -> None:
         now, play, old = self._now, self._play, self._old()
