@@ -10,9 +10,10 @@ import logging
 import os
 import sqlite3
 import threading
+import time
 import zlib
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -80,12 +81,13 @@ def lock(folder: Path) -> int:
         descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     except OSError as error:
         raise Refusal(f"{folder}: cannot be the state folder: {error.strerror}") from None
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        os.close(descriptor)
-        raise Refusal(f"{folder}: another Turncrier is already using this state folder") from None
-    return descriptor
+    for _ in range(10):  # `in_use` holds it for an instant
+        with suppress(BlockingIOError):
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return descriptor
+        time.sleep(0.02)
+    os.close(descriptor)
+    raise Refusal(f"{folder}: another Turncrier is already using this state folder")
 
 
 def in_use(folder: Path) -> bool:

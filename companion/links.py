@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from companion.gm_token import Token
 from companion.journal import in_use
+from companion.rules.refusal import Refusal
 from companion.settings import read_address
 from hardware import network
 
@@ -30,7 +31,7 @@ def note_address(folder: Path, host: str, port: int) -> None:
 
 def running_at(folder: Path) -> tuple[str, int] | None:
     """The address of the service that holds this state folder, if one does."""
-    with suppress(OSError):
+    with suppress(OSError, Refusal):  # a service that is starting has made the file, but not yet written it
         if in_use(folder):
             return read_address((folder / _ADDRESS).read_text())
     return None
