@@ -18,8 +18,8 @@ from companion.rules.refusal import Refusal, unknown
 from companion.rules.secrecy import as_players_see_it, discreet
 from display.view import Action, Health, Pad, View
 from hardware.tower_lines import Heard
-from vision.live import Glimpse
 from vision.pictures import around
+from vision.tracking.live import Glimpse
 
 if TYPE_CHECKING:
     from companion.eyes import Eyes

@@ -7,11 +7,11 @@ from companion.rules import flow
 from companion.rules.cards import JOKER, pretty
 from companion.rules.refusal import Refusal
 from display.view import Action, Question, face_text, listed
-from vision import markers
-from vision.live import Glimpse
 from vision.pictures import around, jpeg
-from vision.tracks import Track
-from vision.watcher import Play, Stage, Watcher
+from vision.tracking import markers
+from vision.tracking.live import Glimpse
+from vision.tracking.tracker import Play, Stage, Watcher
+from vision.tracking.tracks import Track
 
 _MIDWAY = 1.18  # a card is between two seats unless the second is this much further off than the first
 _FAR = 4.0  # in reaches of a card: beyond this from every marker, it may be for someone who has none

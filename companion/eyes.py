@@ -8,11 +8,12 @@ from pathlib import Path
 
 from hardware.camera import Camera
 from hardware.worker import Report, Worker
-from vision import aim
-from vision.live import Glimpse, LiveReader
-from vision.pictures import BadPicture, annotated, jpeg
+from vision.cards import aim
+from vision.cards.annotate import annotated
+from vision.pictures import BadPicture, jpeg
 from vision.pixels import Picture
 from vision.reader import Reader
+from vision.tracking.live import Glimpse, LiveReader
 
 _LIVE_WIDTH = 960
 _LINGER = 3.0  # seconds for which the live view is kept up after it was last asked for

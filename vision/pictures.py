@@ -1,4 +1,4 @@
-"""Reads picture files, and draws findings on pictures."""
+"""Picture files, JPEG bytes and crops."""
 
 import warnings
 from pathlib import Path
@@ -7,11 +7,9 @@ import cv2
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from vision.pairing import Sighting
 from vision.pixels import Picture
 
 MOST_PIXELS = 100_000_000
-SURE_COLOUR, UNSURE_COLOUR = (255, 225, 90), (0, 150, 255)
 
 
 class BadPicture(Exception):
@@ -53,25 +51,3 @@ def around(picture: Picture, at: complex, reach: float) -> Picture:
     x, y, r = round(at.real), round(at.imag), max(8, round(reach))
     x, y = min(max(x, 0), picture.shape[1] - 1), min(max(y, 0), picture.shape[0] - 1)
     return picture[max(0, y - r) : y + r, max(0, x - r) : x + r].copy()
-
-
-def annotated(picture: Picture, sightings: list[Sighting], widest: int = 100_000) -> Picture:
-    """A copy, with each index ringed and each card named; a `?` marks doubt."""
-    scale = min(1, widest / picture.shape[1])
-    page = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    size = max(0.55, page.shape[1] / 1500)
-    pen = max(1, round(size * 2))
-    for sighting in sightings:
-        colour, text = (SURE_COLOUR, sighting.card) if sighting.sure else (UNSURE_COLOUR, sighting.card + "?")
-        for corner in sighting.corners:
-            cv2.circle(page, _point(corner.at * scale), round(abs(corner.step) * scale * 1.3), colour, pen, cv2.LINE_AA)
-        (width, height), _ = cv2.getTextSize(text, cv2.FONT_HERSHEY_DUPLEX, size, pen)
-        at = sighting.at if len(sighting.corners) > 1 else sighting.at - sighting.corners[0].step * 2.2
-        x, y = _point(at * scale - complex(width, -height) / 2)
-        cv2.rectangle(page, (x - 4, y - height - 4), (x + width + 4, y + 6), colour, -1)
-        cv2.putText(page, text, (x, y), cv2.FONT_HERSHEY_DUPLEX, size, (0, 0, 0), pen, cv2.LINE_AA)
-    return page
-
-
-def _point(at: complex) -> tuple[int, int]:
-    return round(at.real), round(at.imag)

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from vision.corners import Corner, CornerFinder
-from vision.detect import Pyramid
-from vision.lessons import Lessons
+from vision.cards.corners import Corner, CornerFinder
+from vision.cards.detect import Pyramid
+from vision.cards.lessons import Lessons
+from vision.cards.pairing import Sighting, gather
 from vision.net import MODELS
-from vision.pairing import Sighting, gather
 from vision.pixels import Picture
 
 

@@ -14,10 +14,11 @@ from companion.tables import example, read_table
 from display import terminal
 from display.screen import NoScreen, Screen
 from display.view import Health, face_text
-from vision.live import LiveReader
-from vision.pictures import annotated, jpeg
+from vision.cards.annotate import annotated
+from vision.drawing.simulation import FRAME_RATE, Frames, SimulatedTable
+from vision.pictures import jpeg
 from vision.reader import Reader
-from vision.simulation import FRAME_RATE, Frames, SimulatedTable
+from vision.tracking.live import LiveReader
 
 _ACTION_SPOT = 640 + 570j
 

@@ -19,7 +19,7 @@ from hardware import camera, panel, power
 from hardware.tower import Tower
 from hardware.tower_lines import Heard
 from hardware.worker import Worker
-from vision import aim
+from vision.cards import aim
 from vision.reader import Reader
 
 _LEAST_FREE = 100_000_000

@@ -8,6 +8,7 @@ import cv2
 
 from companion.settings import learned_folder
 from vision import pictures
+from vision.cards.annotate import annotated
 from vision.reader import Reader
 
 
@@ -43,5 +44,5 @@ def main(args: Namespace) -> int:
             target = args.draw / f"{path.stem}-read.jpg"
             target = target.with_stem(f"{target.stem}-{len(drawn)}") if target in drawn else target
             drawn.add(target)
-            target.write_bytes(pictures.jpeg(pictures.annotated(picture, sightings), 90))
+            target.write_bytes(pictures.jpeg(annotated(picture, sightings), 90))
     return status

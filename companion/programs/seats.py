@@ -6,7 +6,7 @@ from companion.rules.state import Sheet
 from companion.settings import state_folder
 from companion.tables import read_table
 from display import seat_sheet
-from vision import markers
+from vision.tracking import markers
 
 
 def _roster(args: Namespace) -> list[Sheet]:

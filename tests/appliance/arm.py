@@ -14,8 +14,8 @@ import cv2
 from tests.appliance.roots import PYTHONS, ROOT, debian, passed, pip_for, run
 from tests.support.drawn import spread
 from tests.support.process import turncrier
+from vision.drawing.simulation import SimulatedTable
 from vision.pixels import DECK, JOKER
-from vision.simulation import SimulatedTable
 
 QEMU = shutil.which("qemu-aarch64-static") or "qemu-aarch64"
 PI_4 = (

@@ -15,11 +15,11 @@ import onnxruntime
 from tests.benchmarks.timing import milliseconds
 from tests.support.drawn import spread
 from tests.support.messy import Camera
+from vision.drawing.simulation import SimulatedTable
 from vision.net import MODELS
 from vision.pictures import load
 from vision.pixels import DECK
 from vision.reader import Reader
-from vision.simulation import SimulatedTable
 
 
 def baseline_from(path):

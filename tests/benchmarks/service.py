@@ -24,9 +24,9 @@ from tests.support.devices import FakeRibbon, eventually
 from tests.support.play import table_of
 from tests.support.process import TOKEN, running
 from tests.support.rig import request
+from vision.drawing.simulation import SimulatedTable
 from vision.pictures import jpeg
 from vision.pixels import DECK
-from vision.simulation import SimulatedTable
 
 PHONES = """
 import json, sys, threading, urllib.request

@@ -6,7 +6,7 @@ from PIL import Image
 
 from tests.support.devices import FakeRibbon, eventually, install
 from tests.support.process import running, turncrier
-from vision.simulation import SimulatedTable
+from vision.drawing.simulation import SimulatedTable
 
 
 @pytest.fixture(scope="module")

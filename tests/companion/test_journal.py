@@ -15,8 +15,8 @@ from tests.support.devices import eventually
 from tests.support.drawn import spread
 from tests.support.play import table_of
 from tests.support.process import turncrier
+from vision.drawing.simulation import SimulatedTable
 from vision.reader import Reader
-from vision.simulation import SimulatedTable
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 TABLE = table_of("Aria", "Bo")

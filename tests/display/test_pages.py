@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.devices import FakeRibbon, PtyTower, eventually
 from tests.support.process import TOKEN, running
-from vision.simulation import SimulatedTable
+from vision.drawing.simulation import SimulatedTable
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = (

@@ -9,7 +9,7 @@ from companion.rules.registry import SYSTEMS
 from display.screen import NoScreen, Screen
 from tests.support.play import who
 from tests.support.process import turncrier
-from vision import markers
+from vision.tracking import markers
 
 
 def pixels():

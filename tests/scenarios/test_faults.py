@@ -12,7 +12,7 @@ from hardware import ribbon
 from tests.support.devices import FakeRibbon, eventually
 from tests.support.play import table_of
 from tests.support.process import running
-from vision.simulation import SimulatedTable
+from vision.drawing.simulation import SimulatedTable
 
 THREE = table_of("Aria", "Dax", "Orc")
 

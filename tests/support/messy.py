@@ -7,9 +7,9 @@ from companion.game import Game
 from companion.rules import flow
 from companion.rules.cards import DECK, JOKER
 from companion.rules.state import Sheet, Table
-from vision import markers
-from vision.live import LiveReader
-from vision.simulation import FRAME_RATE, SimulatedTable
+from vision.drawing.simulation import FRAME_RATE, SimulatedTable
+from vision.tracking import markers
+from vision.tracking.live import LiveReader
 
 PARTY = Table("u13", {}, (Sheet("Aria", "fast"), Sheet("Bo"), Sheet("Cy", "fast"), Sheet("Dax"), Sheet("Ogre", "slow")))
 SEATS = {"Aria": 110 + 440j, "Bo": 330 + 150j, "Cy": 640 + 140j, "Dax": 950 + 150j, "Ogre": 1170 + 440j}

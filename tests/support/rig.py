@@ -13,7 +13,7 @@ from companion import present
 from companion.service import Service
 from companion.settings import Settings
 from tests.support.devices import FakeRibbon, PtyTower, eventually
-from vision.simulation import SimulatedTable
+from vision.drawing.simulation import SimulatedTable
 
 
 def request(port, method, route, body=None, token=None):

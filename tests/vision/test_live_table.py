@@ -6,9 +6,9 @@ import pytest
 from companion.game import Game
 from tests.support.messy import WAYS, Camera, Evening
 from tests.support.play import table_of, who
-from vision import markers
-from vision.live import LiveReader
-from vision.simulation import SimulatedTable
+from vision.drawing.simulation import SimulatedTable
+from vision.tracking import markers
+from vision.tracking.live import LiveReader
 
 MANY = table_of(*"ABCDEF")
 

@@ -5,16 +5,16 @@ import numpy as np
 import pytest
 
 from tests.support.drawn import spread
-from vision import aim
-from vision.corners import Corner
+from vision.cards import aim
+from vision.cards.corners import Corner
+from vision.cards.pairing import gather
 from vision.drawing import props
 from vision.drawing.face import outline, stamp
+from vision.drawing.simulation import SimulatedTable, Thing
 from vision.net import MODELS
-from vision.pairing import gather
 from vision.pictures import BadPicture
 from vision.pixels import DECK, JOKER, RANK_CLASSES, SUITS
 from vision.reader import Reader
-from vision.simulation import SimulatedTable, Thing
 
 
 def names(sightings):

@@ -6,8 +6,8 @@ from string import ascii_letters, digits
 import numpy as np
 import pytest
 
-from vision.classify import judge
-from vision.detect import CELL, Detector
+from vision.cards.classify import judge
+from vision.cards.detect import CELL, Detector
 from vision.drawing.face import figure
 from vision.drawing.letters import pen_letters
 from vision.drawing.suits import drawn_suits

@@ -13,8 +13,8 @@ import cv2
 import numpy as np
 import torch
 
-from vision.classify import as_input
-from vision.detect import Detector
+from vision.cards.classify import as_input
+from vision.cards.detect import Detector
 from vision.net import Net
 from vision.training import batches, fit, nets
 from vision.training.material import gather

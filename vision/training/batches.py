@@ -7,8 +7,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.classify import cut, judge, shifted
-from vision.detect import CELL, STEP_UNIT, Detector, Pyramid, brightness, sizes, thin
+from vision.cards.classify import cut, judge, shifted
+from vision.cards.detect import CELL, STEP_UNIT, Detector, Pyramid, brightness, sizes, thin
 from vision.net import Net
 from vision.pixels import JOKER, NOTHING, RANK_CLASSES, Array
 from vision.training.scenes import Photo

@@ -5,7 +5,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from vision.classify import CROP_HEIGHT, CROP_WIDTH
+from vision.cards.classify import CROP_HEIGHT, CROP_WIDTH
 from vision.pixels import RANK_CLASSES, SUITS
 
 OUTPUTS = (len(RANK_CLASSES), len(SUITS), 4)  # rank, suit, correction to the pose

@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.detect import Pyramid, sizes
+from vision.cards.detect import Pyramid, sizes
 from vision.net import Net
 from vision.pixels import RANK_CLASSES, Array
 

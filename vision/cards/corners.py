@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from vision.classify import Classifier, Look, shifted
-from vision.detect import Detector, Pyramid, sizes, thin
+from vision.cards.classify import Classifier, Look, shifted
+from vision.cards.detect import Detector, Pyramid, sizes, thin
 from vision.net import MODELS
 from vision.pixels import FOREIGN_RANKS, JOKER, NOTHING, RANK_CLASSES, RANKS, STRANGE, Array
 

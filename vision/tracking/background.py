@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from vision.live import CELL, Glimpse
 from vision.pixels import Array
+from vision.tracking.live import CELL, Glimpse
 
 _SETTLED = 2.5  # seconds for which a spot must be still before it is taken for table
 _EVERY = 0.5

@@ -13,11 +13,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision import faces
-from vision.classify import cut, shifted
-from vision.corners import Corner, CornerFinder, certainty
-from vision.detect import Pyramid
-from vision.pairing import gather
+from vision.cards import keypoints
+from vision.cards.classify import cut, shifted
+from vision.cards.corners import Corner, CornerFinder, certainty
+from vision.cards.detect import Pyramid
+from vision.cards.pairing import gather
 from vision.pictures import BadPicture, around
 from vision.pixels import DECK, JOKER, NOTHING, RANK_CLASSES, RANKS, STRANGE, SUITS, Array, Picture
 
@@ -49,7 +49,7 @@ class Lessons:
         self._folder, self._finder = folder, finder
         self._files: list[Path] = []
         self._letters: list[_Letter] = []
-        self._faces: list[tuple[str, faces.Face]] = []
+        self._faces: list[tuple[str, keypoints.Face]] = []
         self.refresh()
 
     def refresh(self) -> bool:
@@ -72,7 +72,7 @@ class Lessons:
         if len(others) > 1 or (others and len(sightings) > 1):
             raise BadPicture(f"other cards are in view ({', '.join(others[:5])}): show this one alone")
         index = self._index(card, picture)
-        part = around(picture, index.at, abs(index.step) * 12) if index else faces.cut_out(picture)
+        part = around(picture, index.at, abs(index.step) * 12) if index else keypoints.cut_out(picture)
         scale = min(1, _KEPT_SIZE / max(part.shape[:2]))
         part = cv2.resize(part, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         if not self._study(card, part):
@@ -94,9 +94,9 @@ class Lessons:
             self._read_letter(pyramid, corner)
         if not self._faces:
             return corners
-        scene = faces.describe_scene(pyramid[0])
+        scene = keypoints.describe_scene(pyramid[0])
         for card, face in self._faces:
-            for middle, down in faces.locate(face, scene):
+            for middle, down in keypoints.locate(face, scene):
                 # The face overrules what the nets made of it, but not the plain indices of cards that lie over it.
                 corners = [
                     c for c in corners if not (face.covers(middle, down, c.at) and _yields(c, card, face.misread))
@@ -118,7 +118,7 @@ class Lessons:
             letter = _greys(Pyramid(picture), index.pose[None])[0][4:26, 7:25]
             self._letters.append(_Letter(card[:-1], letter, int(index.ranks.argmax())))
             return True
-        face = faces.describe_card(picture)
+        face = keypoints.describe_card(picture)
         if face:
             face.misread = {int(corner.ranks.argmax()) for corner in self._finder.find(Pyramid(picture))}
             self._faces.append((card, face))

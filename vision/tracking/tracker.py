@@ -9,14 +9,14 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from vision import matching, tracks
-from vision.live import Glimpse
-from vision.pairing import Sighting
+from vision.cards.pairing import Sighting
 from vision.pictures import around
 from vision.pixels import JOKER
-from vision.strays import stray
-from vision.tabletop import Tabletop
-from vision.tracks import Moment, Track, slip
+from vision.tracking import matching, tracks
+from vision.tracking.background import Tabletop
+from vision.tracking.fragments import stray
+from vision.tracking.live import Glimpse
+from vision.tracking.tracks import Moment, Track, slip
 
 STILL = 0.15  # seconds
 _DOUBT = 0.75  # for which an unsure card is watched before it is asked about

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision import markers
 from vision.drawing import face, props
 from vision.drawing.paths import fit
 from vision.pixels import JOKER, Array, Picture
+from vision.tracking import markers
 
 FRAME_RATE = 10
 Frames = Iterator[Picture]

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from vision.corners import Corner, certainty
+from vision.cards.corners import Corner, certainty
 from vision.pixels import JOKER, NOTHING, RANK_CLASSES, RANKS, STRANGE, SUITS, Array
 
 _JOKER, _NOTHING, _STRANGE = (RANK_CLASSES.index(name) for name in (JOKER, NOTHING, STRANGE))

@@ -1,9 +1,9 @@
 """Tells a new card from part of a known one, misread under a thumb or the edge of another card."""
 
-from vision.pairing import Sighting
+from vision.cards.pairing import Sighting
 from vision.pixels import JOKER
-from vision.tabletop import Tabletop
-from vision.tracks import Moment, Track
+from vision.tracking.background import Tabletop
+from vision.tracking.tracks import Moment, Track
 
 _FLAWLESS = 0.997  # a clarity that half-covered indices did not reach on the simulated table
 _SCRAP = 0.8

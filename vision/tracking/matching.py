@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from vision.pairing import Sighting
+from vision.cards.pairing import Sighting
 from vision.pixels import JOKER
-from vision.tracks import Moment, Track, same_span, slip, unmoved
+from vision.tracking.tracks import Moment, Track, same_span, slip, unmoved
 
 _JUST_NOW = 0.35  # seconds
 

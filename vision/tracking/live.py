@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.corners import Corner, distinct
-from vision.markers import MarkerFinder
-from vision.pairing import Sighting, gather
+from vision.cards.corners import Corner, distinct
+from vision.cards.pairing import Sighting, gather
 from vision.pixels import Array, Picture
 from vision.reader import Reader
+from vision.tracking.markers import MarkerFinder
 
 CELL = 8  # pixels to a cell of the thumbnail
 _SECOND_LOOKS = 8  # at a doubtful card that is not moving; noise differs from frame to frame

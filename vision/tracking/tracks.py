@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from vision.pairing import Sighting, misfit
+from vision.cards.pairing import Sighting, misfit
 from vision.pixels import Picture
 
 Stage = Literal["new", "counted", "ignored"]

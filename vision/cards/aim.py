@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.pairing import Sighting
+from vision.cards.pairing import Sighting
 from vision.pixels import Array, Picture
 
 SMALLEST_RANK = 10  # pixels

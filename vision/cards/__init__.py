@@ -1,0 +1,1 @@
+"""One picture to sightings of the cards in it."""

@@ -1,0 +1,1 @@
+"""Sightings over time to the cards that have newly been laid."""
