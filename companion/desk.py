@@ -17,8 +17,8 @@ from companion.rules.secrecy import as_players_see_it
 from companion.rules.sheets import RANGES, read_options
 from companion.rules.state import Sheet, Table
 from companion.tables import parse_table
-from display.broadcast import Broadcast
-from display.web import Order, Reply, failure
+from display.web.broadcast import Broadcast
+from display.web.server import Order, Reply, failure
 from vision.pictures import jpeg
 
 _PATIENCE = 5.0  # seconds

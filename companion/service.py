@@ -23,10 +23,10 @@ from companion.rules.state import Table
 from companion.settings import LEARNED, Settings, default_address, read_address
 from companion.tables import read_table
 from display import terminal, voice
-from display.controls import BACK, PRESS
-from display.screen import NoScreen, Screen
+from display.screen.controls import BACK, PRESS
+from display.screen.window import NoScreen, Screen
 from display.view import Health
-from display.web import Server
+from display.web.server import Server
 from hardware import camera, panel
 from hardware.gestures import DOUBLE_PRESS, Gesture, Gestures
 from hardware.systemd import Supervisor

@@ -8,7 +8,8 @@ from companion.rules.refusal import Refusal
 from companion.rules.sheets import HIGHEST_SCORE, number_equal_names, read_name, read_number
 from companion.rules.state import Sheet
 from companion.spread import compare
-from display import charts, terminal
+from display import terminal
+from display.paper import charts
 
 _EXAMPLE = ("Joe=6", "Helena=15", "Sam=25", "Merou=41")
 _COLOURS = ("cyan", "yellow", "magenta", "green", "red", "blue")

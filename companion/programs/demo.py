@@ -12,7 +12,7 @@ from companion.rules import flow
 from companion.rules.cards import DECK, JOKER
 from companion.tables import example, read_table
 from display import terminal
-from display.screen import NoScreen, Screen
+from display.screen.window import NoScreen, Screen
 from display.view import Health, face_text
 from vision.cards.annotate import annotated
 from vision.drawing.simulation import FRAME_RATE, Frames, SimulatedTable

@@ -14,7 +14,7 @@ from companion.settings import LEARNED, Settings, read_settings, settings_file, 
 from companion.snapshot import snapshot
 from companion.tables import read_table
 from display import terminal, voice
-from display.screen import NoScreen, Screen
+from display.screen.window import NoScreen, Screen
 from hardware import camera, panel, power
 from hardware.tower import Tower
 from hardware.tower_lines import Heard

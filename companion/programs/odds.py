@@ -12,7 +12,8 @@ from companion.rules.refusal import Refusal
 from companion.rules.sheets import read_options
 from companion.rules.state import Table
 from companion.tables import read_table
-from display import charts, terminal
+from display import terminal
+from display.paper import charts
 
 _FIGURES = {
     "acts": "Rounds with a move",

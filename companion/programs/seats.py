@@ -5,7 +5,7 @@ from companion.rules.refusal import Refusal
 from companion.rules.state import Sheet
 from companion.settings import state_folder
 from companion.tables import read_table
-from display import seat_sheet
+from display.paper import seat_markers
 from vision.tracking import markers
 
 
@@ -23,12 +23,12 @@ def _roster(args: Namespace) -> list[Sheet]:
 
 def main(args: Namespace) -> int:
     names = [sheet.name for sheet in _roster(args) if not sheet.automatic]
-    if not 0 < len(names) < seat_sheet.MOST_MARKERS:
+    if not 0 < len(names) < seat_markers.MOST_MARKERS:
         raise Refusal(
-            f"{len(names)} combatants are dealt real cards; the page holds 1 to {seat_sheet.MOST_MARKERS - 1}"
+            f"{len(names)} combatants are dealt real cards; the page holds 1 to {seat_markers.MOST_MARKERS - 1}"
         )
     numbers = markers.numbers(names)
     page = [*((name, numbers[name]) for name in names), ("Action card", markers.ACTION_SPOT)]
-    seat_sheet.write(args.out, [(name, markers.pattern(number).tolist()) for name, number in page], args.paper)
+    seat_markers.write(args.out, [(name, markers.pattern(number).tolist()) for name, number in page], args.paper)
     print(f"Wrote {args.out}: {len(names)} seats and the action card's spot")
     return 0

@@ -27,7 +27,7 @@ import pygame
 from companion import present
 from companion.game import Game
 from companion.tables import example, read_table
-from display.screen import Screen
+from display.screen.window import Screen
 game, screen = Game(read_table(example("u13")), 1), Screen((480, 320))
 for _ in range(6):
     game.do("next")

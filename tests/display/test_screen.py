@@ -6,7 +6,7 @@ import pytest
 
 from companion import present
 from companion.rules.registry import SYSTEMS
-from display.screen import NoScreen, Screen
+from display.screen.window import NoScreen, Screen
 from tests.support.play import who
 from tests.support.process import turncrier
 from vision.tracking import markers

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from display.broadcast import MOST_STREAMS
+from display.web.broadcast import MOST_STREAMS
 from tests.support.play import table_of, who
 
 AMBUSH = table_of("Aria", "Bo", who("Sniper", hidden=True))

@@ -1,8 +1,8 @@
 """Lays a View out on the table's screen."""
 
-from display import faces
-from display.canvas import ALARM, DIM, GOLD, GREY, NIGHT, PANEL, RAISED, TEAL, WHITE, Box, Canvas
-from display.controls import BACK, CLOSE, KEY, MENU, PAD, PRESS, Controls
+from display.screen import figures
+from display.screen.canvas import ALARM, DIM, GOLD, GREY, NIGHT, PANEL, RAISED, TEAL, WHITE, Box, Canvas
+from display.screen.controls import BACK, CLOSE, KEY, MENU, PAD, PRESS, Controls
 from display.view import Action, Question, Row, Step, View
 
 _MARKS = {"acting": "▶ ", "owed": "▷ ", "next": "› ", "waiting": "", "out": "✗ "}
@@ -68,15 +68,15 @@ def _header(canvas: Canvas, view: View) -> None:
 def _feature(canvas: Canvas, box: Box, view: View) -> None:
     place, caption, note = Box(box.x, box.y, box.w, min(box.h - 44, box.w / 0.71)), view.caption, view.note
     if view.link:
-        faces.qr_code(canvas, place, view.link)
+        figures.qr_code(canvas, place, view.link)
         canvas.tap(place, "show table")
         caption, note = "The GM's page", view.link.partition("#")[0]
     elif view.face:
-        (faces.die if view.face.isdigit() else faces.card)(canvas, place, view.face)
+        (figures.die if view.face.isdigit() else figures.card)(canvas, place, view.face)
     elif view.token:
-        faces.token(canvas, place, view.token)
+        figures.token(canvas, place, view.token)
     else:
-        faces.back(canvas, place)
+        figures.back(canvas, place)
         caption = ""
     canvas.text(caption, Box(box.x, place.y + place.h + 3, box.w, 16), 13, WHITE, True, "centre", 8)
     canvas.paragraph(note.split(), Box(box.x, place.y + place.h + 19, box.w, 25), 11, 8, GREY, align="centre")
@@ -128,7 +128,7 @@ def _row(canvas: Canvas, box: Box, row: Row) -> None:
     )
     right = box.x + box.w - 2 - len(cards) * (wide + 2)
     for number, held in enumerate(cards):
-        faces.small(canvas, Box(right + number * (wide + 2), box.y + (box.h - tall) / 2, wide, tall), held)
+        figures.small(canvas, Box(right + number * (wide + 2), box.y + (box.h - tall) / 2, wide, tall), held)
     ink = {"acting": GOLD, "owed": GOLD, "next": TEAL, "waiting": WHITE, "out": DIM}[row.state]
     extra, size = " · ".join(filter(None, [*row.badges, row.detail])), min(16, box.h * 0.7)
     name, line = _MARKS[row.state] + row.name, Box(box.x + 5, box.y, right - box.x - 8, box.h)

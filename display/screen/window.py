@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pygame
 
-from display import canvas, layout
-from display.controls import Controls
+from display.screen import canvas, layout
+from display.screen.controls import Controls
 from display.view import View
 
 _REDRAW_ON = (pygame.VIDEOEXPOSE, pygame.VIDEORESIZE, pygame.WINDOWSIZECHANGED)

@@ -13,10 +13,10 @@ from flask import Flask, Response, abort, request
 from waitress import create_server, wasyncore  # type: ignore[attr-defined]
 from werkzeug.exceptions import HTTPException
 
-from display.broadcast import MOST_STREAMS, Broadcast, Full
+from display.web.broadcast import MOST_STREAMS, Broadcast, Full
 
 LARGEST_BODY = 64_000
-PAGES = Path(__file__).parent / "pages"
+PAGES = Path(__file__).parents[1] / "pages"
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",

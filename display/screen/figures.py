@@ -5,7 +5,7 @@ import math
 import pygame
 import segno
 
-from display.canvas import BLACK, DIM, GOLD, NIGHT, PANEL, PAPER, RAISED, RED, WHITE, Box, Canvas
+from display.screen.canvas import BLACK, DIM, GOLD, NIGHT, PANEL, PAPER, RAISED, RED, WHITE, Box, Canvas
 from display.view import SIGNS, Held, face_text, is_red
 
 
