@@ -9,20 +9,21 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from companion import commands, present
-from companion.dealer import Dealer
-from companion.game import Game
+from companion.game import syntax
+from companion.game.session import Game
+from companion.inputs.dealer import Dealer
 from companion.rules import flow
 from companion.rules.cards import read_card
 from companion.rules.refusal import Refusal, unknown
 from companion.rules.secrecy import as_players_see_it, discreet
+from companion.views import fight as present
 from display.view import Action, Health, Pad, View
 from hardware.tower_lines import Heard
 from vision.pictures import around
 from vision.tracking.live import Glimpse
 
 if TYPE_CHECKING:
-    from companion.eyes import Eyes
+    from companion.inputs.camera import Eyes
 
 log = logging.getLogger(__name__)
 
@@ -203,7 +204,7 @@ class App:
         return view
 
     def _do(self, line: str) -> None:
-        verb, rest = commands.split(line)
+        verb, rest = syntax.split(line)
         if verb == "answer":
             word, _, name = rest.partition(" ")
             self.dealer.answer(None if word.lower() == "none" else read_card(word), {"": None, "-": ""}.get(name, name))

@@ -12,16 +12,16 @@ from functools import partial
 from pathlib import Path
 
 from companion.app import App
-from companion.desk import Desk
-from companion.eyes import Eyes
-from companion.game import Game
-from companion.gm_token import Token
-from companion.journal import Journal
-from companion.links import gm_link, note_address
+from companion.game.session import Game
+from companion.inputs.camera import Eyes
+from companion.phones.address import gm_link, note_address
+from companion.phones.api import Desk
+from companion.phones.token import Token
 from companion.rules.refusal import Refusal
 from companion.rules.state import Table
 from companion.settings import LEARNED, Settings, default_address, read_address
-from companion.tables import read_table
+from companion.storage.journal import Journal
+from companion.storage.table_files import read_table
 from display import terminal, voice
 from display.screen.controls import BACK, PRESS
 from display.screen.window import NoScreen, Screen

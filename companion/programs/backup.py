@@ -5,9 +5,9 @@ from argparse import Namespace
 from contextlib import closing
 from pathlib import Path
 
-from companion.journal import DATABASE, read_only
 from companion.rules.refusal import Refusal
 from companion.settings import LEARNED, state_folder
+from companion.storage.journal import DATABASE, read_only
 
 
 def main(args: Namespace) -> int:

@@ -4,10 +4,10 @@ from itertools import groupby
 import msgspec
 from rich.text import Text
 
+from companion.analysis.evenness import compare
 from companion.rules.refusal import Refusal
 from companion.rules.sheets import HIGHEST_SCORE, number_equal_names, read_name, read_number
 from companion.rules.state import Sheet
-from companion.spread import compare
 from display import terminal
 from display.paper import charts
 

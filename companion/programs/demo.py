@@ -7,10 +7,10 @@ from collections.abc import Callable
 import cv2
 
 from companion.app import App
-from companion.game import Game
+from companion.game.session import Game
 from companion.rules import flow
 from companion.rules.cards import DECK, JOKER
-from companion.tables import example, read_table
+from companion.storage.table_files import example, read_table
 from display import terminal
 from display.screen.window import NoScreen, Screen
 from display.view import Health, face_text

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from companion import journal, links
+from companion.inputs.snapshot import snapshot
+from companion.phones import address
 from companion.rules.refusal import Refusal
 from companion.settings import LEARNED, Settings, read_settings, settings_file, state_folder, with_flags
-from companion.snapshot import snapshot
-from companion.tables import read_table
+from companion.storage import journal
+from companion.storage.table_files import read_table
 from display import terminal, voice
 from display.screen.window import NoScreen, Screen
 from hardware import camera, panel, power
@@ -215,11 +216,11 @@ def _findings(args: Namespace) -> Iterator[Finding]:
         yield Finding("Settings", "ok", str(path) if path.exists() else "the defaults")
     except Refusal as error:
         yield Finding("Settings", "FAIL", str(error), "mend that line, then restart the service")
-    state = links.ask_json(folder, "/api/state")
+    state = address.ask_json(folder, "/api/state")
     served = {device["name"]: device for device in state["view"]["devices"]} if state else None
     if state:
         yield Finding("Service", "ok", f"running, in round {state['round']}")
-    elif links.running_at(folder):
+    elif address.running_at(folder):
         yield Finding(
             "Service", "FAIL", "it holds the state folder but does not answer", "see `journalctl -u turncrier`"
         )

@@ -1,9 +1,9 @@
 from argparse import Namespace
 
+from companion.inputs.snapshot import snapshot
 from companion.rules.cards import read_card
 from companion.rules.refusal import Refusal
 from companion.settings import learned_folder, read_settings, state_folder, with_flags
-from companion.snapshot import snapshot
 from vision.pictures import BadPicture, load
 from vision.reader import Reader
 

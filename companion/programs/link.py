@@ -2,8 +2,8 @@ from argparse import Namespace
 
 import segno
 
-from companion.gm_token import Token
-from companion.links import gm_link, running_at
+from companion.phones.address import gm_link, running_at
+from companion.phones.token import Token
 from companion.settings import default_address, read_address, read_settings, state_folder
 from hardware import network
 

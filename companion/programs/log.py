@@ -1,9 +1,9 @@
 import sys
 from argparse import Namespace
 
-from companion.journal import DATABASE
-from companion.log import FORMATS, read_log
 from companion.settings import state_folder
+from companion.storage.export import FORMATS, read_log
+from companion.storage.journal import DATABASE
 
 
 def main(args: Namespace) -> int:

@@ -6,12 +6,12 @@ import msgspec
 from rich.progress import Progress
 from rich.table import Table as Grid
 
-from companion.odds import Odds, simulate
+from companion.analysis.odds import Odds, simulate
 from companion.rules import registry
 from companion.rules.refusal import Refusal
 from companion.rules.sheets import read_options
 from companion.rules.state import Table
-from companion.tables import read_table
+from companion.storage.table_files import read_table
 from display import terminal
 from display.paper import charts
 

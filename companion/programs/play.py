@@ -4,12 +4,12 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import closing
 
-from companion import present
-from companion.commands import COMMANDS, LONGEST_LINE
-from companion.game import HISTORY_COMMANDS, Game
-from companion.journal import Journal
+from companion.game.session import HISTORY_COMMANDS, Game
+from companion.game.syntax import COMMANDS, LONGEST_LINE
 from companion.rules.secrecy import as_players_see_it
-from companion.tables import read_table
+from companion.storage.journal import Journal
+from companion.storage.table_files import read_table
+from companion.views import fight as present
 from display import terminal
 
 

@@ -7,9 +7,9 @@ from argparse import Namespace
 from itertools import count
 from pathlib import Path
 
-from companion import journal
 from companion.rules.refusal import Refusal
 from companion.settings import LEARNED, state_folder
+from companion.storage import journal
 
 _LARGEST = 1_000_000_000  # unpacked
 

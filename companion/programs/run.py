@@ -14,7 +14,7 @@ from companion.rules import registry
 from companion.rules.refusal import Refusal
 from companion.service import Service
 from companion.settings import Settings, read_address, read_settings, state_folder, with_flags
-from companion.tables import read_table
+from companion.storage.table_files import read_table
 from display.view import Health
 from hardware import camera
 from hardware.systemd import Supervisor

@@ -1,10 +1,10 @@
 from argparse import Namespace
 
-from companion import journal
 from companion.rules.refusal import Refusal
 from companion.rules.state import Sheet
 from companion.settings import state_folder
-from companion.tables import read_table
+from companion.storage import journal
+from companion.storage.table_files import read_table
 from display.paper import seat_markers
 from vision.tracking import markers
 

@@ -1,12 +1,12 @@
 """The systems, by the names that table files use."""
 
-from companion.rules.d6 import D6
 from companion.rules.refusal import unknown
-from companion.rules.savage_worlds import SavageWorlds
-from companion.rules.shadowrun import Centred, Even, SecondEdition, ThirdEdition
 from companion.rules.system import System
-from companion.rules.troika import Troika
-from companion.rules.u13 import U13, U13D12
+from companion.rules.systems.d6 import D6
+from companion.rules.systems.savage_worlds import SavageWorlds
+from companion.rules.systems.shadowrun import Centred, Even, SecondEdition, ThirdEdition
+from companion.rules.systems.troika import Troika
+from companion.rules.systems.u13 import U13, U13D12
 
 SYSTEMS: dict[str, System] = {
     system.name: system

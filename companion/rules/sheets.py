@@ -9,9 +9,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from companion.rules.refusal import Refusal, unknown
-from companion.rules.savage_worlds import EDGES
 from companion.rules.state import Sheet, Value
 from companion.rules.system import Option, System
+from companion.rules.systems.savage_worlds import EDGES
 
 MOST_COMBATANTS = 200
 LONGEST_NAME = 100

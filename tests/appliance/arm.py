@@ -24,9 +24,9 @@ PI_4 = (
 )
 DRAW = """
 import pygame
-from companion import present
-from companion.game import Game
-from companion.tables import example, read_table
+from companion.views import fight as present
+from companion.game.session import Game
+from companion.storage.table_files import example, read_table
 from display.screen.window import Screen
 game, screen = Game(read_table(example("u13")), 1), Screen((480, 320))
 for _ in range(6):

@@ -6,13 +6,13 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+from companion.analysis.odds import simulate
 from companion.app import App
-from companion.desk import Desk
-from companion.game import Game
-from companion.gm_token import Token
-from companion.journal import DATABASE, Journal
-from companion.odds import simulate
-from companion.tables import example, read_table
+from companion.game.session import Game
+from companion.phones.api import Desk
+from companion.phones.token import Token
+from companion.storage.journal import DATABASE, Journal
+from companion.storage.table_files import example, read_table
 from tests.benchmarks.timing import milliseconds, summary
 from tests.support.play import table_of, who
 

@@ -3,10 +3,10 @@
 import re
 import runpy
 
+from companion.analysis.odds import simulate
 from companion.app import TABLE_COMMANDS
-from companion.commands import COMMANDS
-from companion.game import HISTORY_COMMANDS
-from companion.odds import simulate
+from companion.game.session import HISTORY_COMMANDS
+from companion.game.syntax import COMMANDS
 from companion.rules.registry import SYSTEMS
 from companion.settings import Settings, read_settings
 from tests.support.play import table_of

@@ -7,10 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from companion import journal, log, present
-from companion.game import Game
-from companion.journal import DATABASE, Journal
+from companion.game.session import Game
 from companion.rules.refusal import Refusal
+from companion.storage import export, journal
+from companion.storage.journal import DATABASE, Journal
+from companion.views import fight as present
 from tests.support.devices import eventually
 from tests.support.drawn import spread
 from tests.support.play import table_of
@@ -62,7 +63,7 @@ def test_a_format_1_state_folder_opens_whole(start, tmp_path):
     assert state["hands"] == {"Aria": ["4C"], "Zoë": [], "Goblins": ["8S"], "Sniper": ["7S"]}
     assert [row.badges for row in present.view(game.fight).rows] == [["2 wounds"], [], ["×2", "stunned 1"], ["hidden"]]
     assert game.do("redo") and game.do("undo") and game.do("undo") and game.do("load The party")
-    assert len(log.read_log(game.journal.path, 1)) == 17
+    assert len(export.read_log(game.journal.path, 1)) == 17
     table = SimulatedTable(4)
     assert [(s.card, s.sure) for s in Reader(tmp_path / "learned").read(spread(table, ["VH"]))] == [("JH", True)]
 
@@ -130,7 +131,7 @@ def test_the_journal_is_bounded_and_says_what_it_drops(start, tmp_path, monkeypa
     assert "oldest lines" in game.journal.notice
     game = start()
     assert saved(tmp_path) == (10, 40)
-    lines = log.read_log(game.journal.path)
+    lines = export.read_log(game.journal.path)
     assert len(lines) <= 30
     assert any("were dropped" in line.result for line in lines)
     assert sum(game.do("undo") for _ in range(9)) == 5
@@ -156,7 +157,7 @@ def test_backup_while_playing_and_restore(start, tmp_path):
 def test_names_stay_text_in_an_exported_log(start):
     game = start(table_of("=SUM(A1)", "<b>*x*</b>;@cmd"))
     game.do("set count=2 =SUM(A1)"), game.do("out =SUM(A1)"), game.do("card KH")
-    lines = log.read_log(game.journal.path)
-    assert ",'=SUM(A1): 1 left" in log.as_csv(lines)
-    assert ";'@cmd" in log.as_csv(lines)
-    assert r"\<b\>\*x\*\</b\>" in log.as_markdown(lines)
+    lines = export.read_log(game.journal.path)
+    assert ",'=SUM(A1): 1 left" in export.as_csv(lines)
+    assert ";'@cmd" in export.as_csv(lines)
+    assert r"\<b\>\*x\*\</b\>" in export.as_markdown(lines)

@@ -4,8 +4,8 @@ import fcntl
 import os
 import time
 
-from companion.journal import lock
-from companion.links import note_address, running_at
+from companion.phones.address import note_address, running_at
+from companion.storage.journal import lock
 
 
 def test_an_address_that_is_not_written_yet_is_no_address(tmp_path):

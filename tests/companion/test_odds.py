@@ -3,8 +3,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from companion.odds import simulate
-from companion.spread import Moment, compare, unevenness
+from companion.analysis.evenness import Moment, compare, unevenness
+from companion.analysis.odds import simulate
 from tests.support.play import table_of, who
 from tests.support.process import turncrier
 

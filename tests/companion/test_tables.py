@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from companion.rules.refusal import Refusal
 from companion.settings import read_settings
-from companion.tables import example, parse_table, read_table
+from companion.storage.table_files import example, parse_table, read_table
 from tests.support.play import table_of, who
 
 CLEAN = table_of(

@@ -4,8 +4,8 @@ import pygame
 import pypdfium2
 import pytest
 
-from companion import present
 from companion.rules.registry import SYSTEMS
+from companion.views import fight as present
 from display.screen.window import NoScreen, Screen
 from tests.support.play import who
 from tests.support.process import turncrier

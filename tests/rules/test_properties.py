@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion import present
-from companion.commands import COMMANDS
-from companion.game import Game
-from companion.journal import Journal
+from companion.game.session import Game
+from companion.game.syntax import COMMANDS
 from companion.rules import flow
 from companion.rules.cards import D12, DECK
 from companion.rules.registry import SYSTEMS
 from companion.rules.secrecy import as_players_see_it
+from companion.storage.journal import Journal
+from companion.views import fight as present
 from tests.support.play import table_of, who
 
 ROSTER = (

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from companion.app import App
-from companion.game import Game
+from companion.game.session import Game
 from companion.rules import flow
 from companion.rules.cards import DECK, JOKER
 from companion.rules.state import Sheet, Table

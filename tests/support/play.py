@@ -1,11 +1,11 @@
 """A game driven by commands, so that a test reads like play."""
 
-from companion import present
-from companion.game import Game
+from companion.game.session import Game
 from companion.rules import registry
 from companion.rules.secrecy import as_players_see_it
 from companion.rules.sheets import number_equal_names, read_options, read_sheet
 from companion.rules.state import Table
+from companion.views import fight as present
 
 
 def who(name, **keys):

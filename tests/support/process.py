@@ -6,7 +6,7 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
-from companion.links import running_at
+from companion.phones.address import running_at
 from tests.support.devices import eventually
 from tests.support.rig import request
 

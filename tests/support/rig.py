@@ -9,9 +9,9 @@ import gpiozero
 import pygame
 from gpiozero.pins.mock import MockFactory
 
-from companion import present
 from companion.service import Service
 from companion.settings import Settings
+from companion.views import fight as present
 from tests.support.devices import FakeRibbon, PtyTower, eventually
 from vision.drawing.simulation import SimulatedTable
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from companion.game import Game
+from companion.game.session import Game
 from tests.support.messy import WAYS, Camera, Evening
 from tests.support.play import table_of, who
 from vision.drawing.simulation import SimulatedTable

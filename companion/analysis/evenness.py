@@ -10,7 +10,7 @@ import math
 
 from msgspec import Struct
 
-from companion import odds
+from companion.analysis import odds
 from companion.rules import flow, registry
 from companion.rules.sheets import read_options
 from companion.rules.state import Sheet, Table, Value

@@ -7,16 +7,18 @@ from typing import Any
 
 import msgspec
 
-from companion import log, odds, present
+from companion.analysis import odds
 from companion.app import App
-from companion.gm_token import Token
+from companion.phones.token import Token
 from companion.rules import flow, registry
 from companion.rules.refusal import Refusal
-from companion.rules.savage_worlds import EDGES
 from companion.rules.secrecy import as_players_see_it
 from companion.rules.sheets import RANGES, read_options
 from companion.rules.state import Sheet, Table
-from companion.tables import parse_table
+from companion.rules.systems.savage_worlds import EDGES
+from companion.storage import export
+from companion.storage.table_files import parse_table
+from companion.views import fight as present
 from display.web.broadcast import Broadcast
 from display.web.server import Order, Reply, failure
 from vision.pictures import jpeg
@@ -96,12 +98,12 @@ class Desk:
                 return Reply(
                     200,
                     msgspec.json.encode(
-                        [line._asdict() for line in log.read_log(self._app.game.journal.path, most=300)]
+                        [line._asdict() for line in export.read_log(self._app.game.journal.path, most=300)]
                     ),
                 )
-            if format not in log.FORMATS:
+            if format not in export.FORMATS:
                 return failure(404, "the log comes as md, csv or json")
-            text = log.FORMATS[format](log.read_log(self._app.game.journal.path))
+            text = export.FORMATS[format](export.read_log(self._app.game.journal.path))
         except Refusal as refusal:
             return failure(503, str(refusal))
         return Reply(200, text.encode(), "text/csv" if format == "csv" else "text/markdown")

@@ -25,7 +25,7 @@ Cells = Sequence[object]
 
 def example(name: str) -> Path:
     """One of the table files that ship with Turncrier."""
-    here = Path(__file__).parent
+    here = Path(__file__).parents[1]
     return next(folder for folder in (here / "examples", here.parent / "examples") if folder.is_dir()) / f"{name}.toml"
 
 

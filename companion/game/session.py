@@ -3,14 +3,14 @@
 import secrets
 from collections.abc import Callable
 
-from companion import commands
-from companion.journal import UNREADABLE, Journal, Line, State, pack
-from companion.present import spoken
+from companion.game import syntax
 from companion.rules import flow, roster
 from companion.rules.refusal import Refusal, unknown
 from companion.rules.secrecy import copy
 from companion.rules.sheets import read_name, same
 from companion.rules.state import PARTY, Fight, Table
+from companion.storage.journal import UNREADABLE, Journal, Line, State, pack
+from companion.views.fight import spoken
 
 HISTORY_COMMANDS = {
     "undo": "one accepted command back, across rounds",
@@ -74,7 +74,7 @@ class Game:
         )
 
     def _do(self, line: str) -> None:
-        verb, rest = commands.split(line)
+        verb, rest = syntax.split(line)
         if verb in ("undo", "redo"):
             if rest:
                 raise Refusal(f"{verb} takes nothing after it")
@@ -88,7 +88,7 @@ class Game:
             self.take_roster(label, self.journal.rosters[label], join=verb == "join")
         else:
             others = tuple(usage.split()[0] for usage in HISTORY_COMMANDS)
-            self._change(f"{verb} {rest}".strip(), lambda fight: commands.carry_out(fight, verb, rest, others))
+            self._change(f"{verb} {rest}".strip(), lambda fight: syntax.carry_out(fight, verb, rest, others))
 
     def _change(self, command: str, change: Callable[[Fight], None]) -> None:
         fight = copy(self.fight)

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from companion.gm_token import Token
-from companion.journal import in_use
+from companion.phones.token import Token
 from companion.rules.refusal import Refusal
 from companion.settings import read_address
+from companion.storage.journal import in_use
 from hardware import network
 
 _ADDRESS = "address"

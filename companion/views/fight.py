@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from companion.commands import quote
+from companion.game.syntax import quote
 from companion.rules import flow
 from companion.rules.cards import pretty
 from companion.rules.state import Combatant, Fight, Turn

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from companion.game import Game
+from companion.game.session import Game
 from companion.rules import flow
 from companion.rules.cards import JOKER, pretty
 from companion.rules.refusal import Refusal

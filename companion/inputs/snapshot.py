@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from companion import links
+from companion.phones import address
 from companion.rules.refusal import Refusal
 from hardware.camera import Camera, Frame
 from vision.pictures import decode
@@ -14,7 +14,7 @@ _FRAMES = 12  # a camera needs some to find its exposure and focus
 
 
 def snapshot(source: str, folder: Path) -> Picture:
-    if (served := links.ask(folder, "/api/camera.jpg?raw")) and (picture := decode(served)) is not None:
+    if (served := address.ask(folder, "/api/camera.jpg?raw")) and (picture := decode(served)) is not None:
         return picture
     if source == "none":
         raise Refusal("the camera is set to none")

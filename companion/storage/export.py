@@ -6,8 +6,8 @@ import re
 import sqlite3
 from pathlib import Path
 
-from companion.journal import Line, read_only
 from companion.rules.refusal import Refusal
+from companion.storage.journal import Line, read_only
 
 
 def read_log(database: Path | None, fight: int | None = None, most: int = -1) -> list[Line]:

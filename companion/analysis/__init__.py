@@ -1,0 +1,1 @@
+"""What a system does to a party, found by playing it."""

@@ -1,0 +1,1 @@
+"""Commands: what they are, how they are typed, what each does, and their history."""

@@ -1,0 +1,1 @@
+"""What the table's own devices mean, as commands."""

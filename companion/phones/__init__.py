@@ -1,0 +1,1 @@
+"""What phones may ask of the service, who may ask it, and where."""

@@ -1,0 +1,1 @@
+"""The fight and the table's status in words, for each audience."""
