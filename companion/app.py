@@ -10,7 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from companion.game import syntax
-from companion.game.session import Game
+from companion.game.session import Session
 from companion.inputs.dealer import Dealer
 from companion.rules import flow
 from companion.rules.cards import read_card
@@ -20,10 +20,10 @@ from companion.views import fight as present
 from display.view import Action, Health, Pad, View
 from hardware.tower_lines import Heard
 from vision.pictures import around
-from vision.tracking.live import Glimpse
+from vision.tracking.live import Observation
 
 if TYPE_CHECKING:
-    from companion.inputs.camera import Eyes
+    from companion.inputs.camera import CameraReader
 
 log = logging.getLogger(__name__)
 
@@ -41,10 +41,10 @@ _CAMERA_SILENCE = 3.0
 
 
 class App:
-    def __init__(self, game: Game, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, game: Session, clock: Callable[[], float] = time.monotonic) -> None:
         self.game, self.clock = game, clock
         self.dealer = Dealer(game, self._camera_card)
-        self.eyes: Eyes | None = None
+        self.eyes: CameraReader | None = None
         self.devices: dict[str, Health] = {}
         self.link: Callable[[], str] = str
         self.showing = "table"
@@ -54,14 +54,14 @@ class App:
         self.on_trouble: list[Callable[[], None]] = []
         self._urgent: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._rolls: deque[Heard] = deque(maxlen=256)
-        self._glimpses: deque[Glimpse] = deque(maxlen=4)
+        self._observations: deque[Observation] = deque(maxlen=4)
         self._wake = threading.Event()
         self._notice, self._alarm, self._notice_until = "", False, 0.0
         self._warning, self._warned_at = "", 0  # it stays for a few commands, however long they take
         self._dropped = False
         self._flipped = self._drew = (-1, -1e9)  # the revision and the time
         self._shown: object = None
-        self._glimpsed = 0.0
+        self._observed = 0.0
         game.journal.changed = self._wake.set
 
     # These four may be called from any thread.
@@ -74,8 +74,8 @@ class App:
         self._rolls.append(heard)
         self._wake.set()
 
-    def see(self, glimpse: Glimpse) -> None:
-        self._glimpses.append(glimpse)
+    def see(self, observation: Observation) -> None:
+        self._observations.append(observation)
         self._wake.set()
 
     def reporter(self, name: str) -> Callable[[bool, str], None]:
@@ -83,18 +83,18 @@ class App:
 
     def step(self, patience: float = 0) -> None:
         """Wait up to `patience` for something to happen, deal with it, and show the result."""
-        if self._urgent.empty() and not self._rolls and not self._glimpses:
+        if self._urgent.empty() and not self._rolls and not self._observations:
             self._wake.wait(patience)
         self._wake.clear()
         # One thing at a time, the GM's first, so that a press never queues behind a device.
         if not self._urgent.empty():
             self._urgent.get()()
-        elif self._glimpses:
-            self._glimpsed = self.clock()
-            self.dealer.see(self._glimpses.popleft(), aiming=self.showing == "camera")
+        elif self._observations:
+            self._observed = self.clock()
+            self.dealer.see(self._observations.popleft(), aiming=self.showing == "camera")
         elif self._rolls:
             self._tower(self._rolls.popleft())
-        if self.dealer.glimpse and self.clock() - self._glimpsed > _CAMERA_SILENCE:
+        if self.dealer.observation and self.clock() - self._observed > _CAMERA_SILENCE:
             self.dealer.blind()
         self.refresh()
 
@@ -142,7 +142,7 @@ class App:
         """The Next button, or its key."""
         if self.dealer.question:
             self.do_at_table(self.dealer.question.choices[0].command)
-        elif self.dealer.watcher.held_back:
+        elif self.dealer.tracker.held_back:
             self.do_at_table("proceed")
         elif self._flipped[0] != self.game.revision or self.clock() - self._flipped[1] >= _PRESS_AFTER_CARD:
             self.do_at_table("next")
@@ -186,7 +186,7 @@ class App:
             return view
         if self._dropped:
             view.pad = Pad("The die fell. Its face", "roll ", urgent=True)
-        if dealer.watcher.waiting_for:
+        if dealer.tracker.waiting_for:
             view.actions.insert(0, Action("Ignore the old cards", "proceed"))
         view.question, view.prompt = dealer.question, dealer.note or view.prompt
         if self._notice:
@@ -209,7 +209,7 @@ class App:
             word, _, name = rest.partition(" ")
             self.dealer.answer(None if word.lower() == "none" else read_card(word), {"": None, "-": ""}.get(name, name))
         elif verb == "proceed":
-            self.dealer.watcher.go_on()
+            self.dealer.tracker.go_on()
             self.dealer.deal()
         elif verb == "learn":
             self._learn(read_card(rest))
@@ -221,11 +221,12 @@ class App:
             raise Refusal(self.game.error)
 
     def _learn(self, card: str) -> None:
-        glimpse, track = self.dealer.glimpse, self.dealer.asked_about
-        if not (self.eyes and glimpse):
+        observation, track = self.dealer.observation, self.dealer.asked_about
+        if not (self.eyes and observation):
             raise Refusal("the camera is not giving a picture")
         self.eyes.teach(
-            card, around(glimpse.picture, track.sighting.middle, 1.2 * track.reach) if track else glimpse.picture
+            card,
+            around(observation.picture, track.sighting.middle, 1.2 * track.reach) if track else observation.picture,
         )
 
     def _real(self, line: str) -> bool:

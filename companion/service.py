@@ -12,10 +12,10 @@ from functools import partial
 from pathlib import Path
 
 from companion.app import App
-from companion.game.session import Game
-from companion.inputs.camera import Eyes
+from companion.game.session import Session
+from companion.inputs.camera import CameraReader
 from companion.phones.address import gm_link, note_address
-from companion.phones.api import Desk
+from companion.phones.api import Api
 from companion.phones.token import Token
 from companion.rules.refusal import Refusal
 from companion.rules.state import Table
@@ -56,7 +56,7 @@ class Service:
         with ExitStack() as self._open:  # closed again only if something below fails
             journal = Journal(folder)
             self._open.callback(journal.close)
-            self.app = App(Game(table, seed, journal), clock)
+            self.app = App(Session(table, seed, journal), clock)
             self.app.on_change.append(self._show)
             self.token = Token(folder)
             self._serve(folder)
@@ -113,12 +113,12 @@ class Service:
             self.screen = None
 
     def _serve(self, folder: Path) -> None:
-        self.desk = Desk(self.app, self.token)
-        self.app.on_change.append(self.desk.publish)
-        self.desk.publish()
+        self.api = Api(self.app, self.token)
+        self.app.on_change.append(self.api.publish)
+        self.api.publish()
         host, port = read_address(self._settings.listen or default_address())
         try:
-            self.server = server = Server(host, port, self.desk, self.desk.broadcast)
+            self.server = server = Server(host, port, self.api, self.api.broadcast)
         except OSError as error:
             why = f"cannot listen on {host}:{port}: {str(error.strerror).partition(' (')[0]}"
             if self._settings.listen and not self._supervisor.present:
@@ -142,7 +142,7 @@ class Service:
             source = camera.Camera(
                 settings.camera, lambda working, text: app.post(partial(self._camera_says, working, text))
             )
-            app.eyes = Eyes(
+            app.eyes = CameraReader(
                 source,
                 folder / LEARNED,
                 app.see,
@@ -229,7 +229,7 @@ class Service:
         token = self.token.value
         self.token.refresh()
         if self.token.value != token:
-            self.desk.broadcast.hang_up("gm")
+            self.api.broadcast.hang_up("gm")
         if self.app.invite or self.app.showing == "phone":  # the network may have come up since
             self._show()
         if (stamp := self._stamp()) != self._file_stamp:

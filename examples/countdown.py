@@ -2,7 +2,7 @@
 
 from companion.rules.cards import PIPS
 from companion.rules.state import Entry, Fight
-from companion.rules.system import Claim, Option, Sight, System
+from companion.rules.system import Claim, Option, Readout, System
 
 
 class Countdown(System):
@@ -15,6 +15,6 @@ class Countdown(System):
             counts.append(13)
         return [Claim(level=-count, phase=count) for count in counts]
 
-    def sight(self, fight: Fight) -> Sight:
+    def readout(self, fight: Fight) -> Readout:
         turns = fight.round.turns
-        return Sight(token=str(turns[-1].phase) if turns else None, caption="Count", timeline=True)
+        return Readout(token=str(turns[-1].phase) if turns else None, caption="Count", timeline=True)

@@ -23,7 +23,7 @@ HISTORY_COMMANDS = {
 _MOST_ROSTERS = 200
 
 
-class Game:
+class Session:
     def __init__(self, table: Table | None = None, seed: int | None = None, journal: Journal | None = None) -> None:
         """Resumes the journal's fight if it has one, taking in any edits to `table`."""
         self.journal = journal or Journal()

@@ -13,18 +13,18 @@ from vision.cards.annotate import annotated
 from vision.pictures import BadPicture, jpeg
 from vision.pixels import Picture
 from vision.reader import Reader
-from vision.tracking.live import Glimpse, LiveReader
+from vision.tracking.live import LiveReader, Observation
 
 _LIVE_WIDTH = 960
 _LINGER = 3.0  # seconds for which the live view is kept up after it was last asked for
 
 
-class Eyes(Worker):
+class CameraReader(Worker):
     def __init__(
         self,
         camera: Camera,
         learned: Path | None,
-        saw: Callable[[Glimpse], None],
+        saw: Callable[[Observation], None],
         say: Callable[[str, bool], None],
         report: Report,
     ) -> None:
@@ -55,13 +55,13 @@ class Eyes(Worker):
                 self._listed = frame.time
                 if reader.lessons.refresh():
                     live.forget()
-            glimpse = live.see(frame.picture, frame.time, frame.first)
+            observation = live.see(frame.picture, frame.time, frame.first)
             if self._reported:  # an earlier frame made the reader fail
                 self.report(True, "reading again")
-            self._saw(glimpse)
+            self._saw(observation)
             if frame.time < self._live_until and frame.time - self._drawn > 0.25:
-                view = jpeg(annotated(frame.picture, glimpse.sightings, _LIVE_WIDTH))
-                self._live, self._drawn = (view, aim.advice(frame.picture, glimpse.sightings)), frame.time
+                view = jpeg(annotated(frame.picture, observation.sightings, _LIVE_WIDTH))
+                self._live, self._drawn = (view, aim.advice(frame.picture, observation.sightings)), frame.time
 
     def _learn(self, reader: Reader, card: str, picture: Picture) -> None:
         try:

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from companion.game.session import Game
+from companion.game.session import Session
 from companion.rules import flow
 from companion.rules.cards import JOKER, pretty
 from companion.rules.refusal import Refusal
 from display.view import Action, Question, face_text, listed
 from vision.pictures import around, jpeg
 from vision.tracking import markers
-from vision.tracking.live import Glimpse
-from vision.tracking.tracker import Play, Stage, Watcher
+from vision.tracking.live import Observation
+from vision.tracking.tracker import Play, RoundStage, Tracker
 from vision.tracking.tracks import Track
 
 _MIDWAY = 1.18  # a card is between two seats unless the second is this much further off than the first
@@ -19,12 +19,12 @@ _SPOT = ""  # stands for the action-card spot among the seats' names
 
 
 class Dealer:
-    def __init__(self, game: Game, do: Callable[[str], bool]) -> None:
+    def __init__(self, game: Session, do: Callable[[str], bool]) -> None:
         self._game, self._do = game, do
-        self.watcher = Watcher()
+        self.tracker = Tracker()
         self.question: Question | None = None
         self.note = ""  # what is holding up the deal
-        self.glimpse: Glimpse | None = None
+        self.observation: Observation | None = None
         self._asked: Track | None = None
         self._seats: dict[str, complex] = {}
         self._ruled: dict[Track, str] = {}  # cards that the GM has named, while they wait for a seat
@@ -34,19 +34,19 @@ class Dealer:
     def asked_about(self) -> Track | None:
         return self._asked
 
-    def see(self, glimpse: Glimpse, aiming: bool = False) -> None:
-        self.glimpse = glimpse
-        self._tell_watcher()
-        self.watcher.see(glimpse)
+    def see(self, observation: Observation, aiming: bool = False) -> None:
+        self.observation = observation
+        self._tell_tracker()
+        self.tracker.see(observation)
         if aiming:
-            self.watcher.ignore_new()
+            self.tracker.ignore_new()
         self.deal()
 
     def blind(self) -> None:
         """The camera has gone: nothing that it saw may hold up play."""
-        self.watcher.go_on()
-        self.watcher.ignore_new()
-        self.glimpse = None
+        self.tracker.go_on()
+        self.tracker.ignore_new()
+        self.observation = None
         self.deal()
 
     def answer(self, card: str | None, name: str | None = None) -> None:
@@ -55,7 +55,7 @@ class Dealer:
         if track is None:
             raise Refusal("the camera has no question")
         if card is None:
-            self.watcher.deny(track)
+            self.tracker.deny(track)
         elif name is not None or not self._seats:
             if not self._send(track, card, name):
                 track.stage, track.asking = "new", True
@@ -65,14 +65,14 @@ class Dealer:
         self.deal()
 
     def deal(self) -> None:
-        self._tell_watcher()
+        self._tell_tracker()
         self._find_seats()
         self._follow_moves()
-        asked, self._asked, strays = self._asked, None, []
-        arrivals = self.watcher.arrivals()
+        asked, self._asked, misplaced = self._asked, None, []
+        arrivals = self.tracker.arrivals()
         self._ruled = {track: card for track, card in self._ruled.items() if track in arrivals}
         for track in arrivals:
-            if self.watcher.waiting_for:  # the card before this one ended the round
+            if self.tracker.waiting_for:  # the card before this one ended the round
                 break
             card = self._ruled.get(track) or self._name(track)
             seats = self._nearest(track)
@@ -89,23 +89,23 @@ class Dealer:
                 self._ask(track, f"Whose is the {face_text(card)}?", choices, asked)
             elif seats and not self._wants(seats[0]):
                 if track.gone:  # it is new again wherever it is put down
-                    self.watcher.tracks.remove(track)
+                    self.tracker.tracks.remove(track)
                 else:
-                    strays.append(f"{seats[0]} has a card too many" if seats[0] else "The action card came early")
+                    misplaced.append(f"{seats[0]} has a card too many" if seats[0] else "The action card came early")
             else:
                 self._send(track, card, seats[0] if seats else None)
             if self._asked:
                 break
         if self._asked is None:
             self.question = None
-        self.note = self._holdup(strays)
+        self.note = self._holdup(misplaced)
 
-    def _tell_watcher(self) -> None:
+    def _tell_tracker(self) -> None:
         fight = self._game.fight
         round = fight.round
-        stage: Stage = "closing" if flow.last_action(fight) else "running" if round.begun else "between"
+        stage: RoundStage = "closing" if flow.last_action(fight) else "running" if round.begun else "between"
         decks, jokers = int(round.options.get("decks", 1)), int(round.options.get("jokers", 2))
-        self.watcher.told(
+        self.tracker.told(
             Play((fight.number, round.number), stage, round.real, decks, jokers, flow.system_of(fight).suits_matter)
         )
 
@@ -127,26 +127,26 @@ class Dealer:
         if accepted:
             # A card that ends a round belongs to that round; one that opens a deal, to the new one.
             fight = self._game.fight if self._game.fight.round.begun else before
-            self.watcher.count(track, card, (fight.number, fight.round.number), doubtful)
+            self.tracker.count(track, card, (fight.number, fight.round.number), doubtful)
             self._seated[track] = name or _SPOT
         else:
-            self.watcher.ignore(track)
-        self._tell_watcher()
+            self.tracker.ignore(track)
+        self._tell_tracker()
         return accepted
 
     def _ask(self, track: Track, text: str, choices: list[Action], before: Track | None) -> None:
         self._asked = track
         if track is not before or self.question is None or self.question.text != text:
-            assert self.glimpse
+            assert self.observation
             picture = (
-                around(self.glimpse.picture, track.sighting.middle, track.reach)
+                around(self.observation.picture, track.sighting.middle, track.reach)
                 if track.picture is None
                 else track.picture
             )
             self.question = Question(text, [*choices, Action("No new card", "answer none")], jpeg(picture))
 
     def _find_seats(self) -> None:
-        found = self.glimpse.markers if self.glimpse else {}
+        found = self.observation.markers if self.observation else {}
         names = [c.name for c in self._game.fight.roster if not c.sheet.automatic] if found else []
         self._seats = {name: found[number] for name, number in markers.numbers(names).items() if number in found}
         if self._seats and markers.ACTION_SPOT in found:
@@ -198,11 +198,11 @@ class Dealer:
                 self._seated[track] = seats[0]
                 self._do(f"give {track.card} {seats[0]}")
 
-    def _holdup(self, strays: list[str]) -> str:
-        if old := self.watcher.waiting_for:
-            if self.watcher.held_back:
+    def _holdup(self, misplaced: list[str]) -> str:
+        if old := self.tracker.waiting_for:
+            if self.tracker.held_back:
                 return "Old cards are still in view: clear them, or press Next to count the new ones"
             return f"Camera waits for the old cards to go ({', '.join(map(pretty, old[:3]))}{'…' * (len(old) > 3)})"
-        if strays and (short := self._owed()):
-            strays.append(f"{listed(short[:4])} {'is' if len(short) == 1 else 'are'} short")
-        return ". ".join(dict.fromkeys(strays))
+        if misplaced and (short := self._owed()):
+            misplaced.append(f"{listed(short[:4])} {'is' if len(short) == 1 else 'are'} short")
+        return ". ".join(dict.fromkeys(misplaced))

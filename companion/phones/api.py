@@ -36,7 +36,7 @@ _SYSTEMS = {
 }
 
 
-class Desk:
+class Api:
     def __init__(self, app: App, token: Token) -> None:
         self._app, self._token = app, token
         self.broadcast = Broadcast()
@@ -80,16 +80,18 @@ class Desk:
         )
 
     def camera(self, raw: bool) -> Reply:
-        eyes, glimpse = self._app.eyes, self._app.dealer.glimpse
-        if not (eyes and glimpse):
+        eyes, observation = self._app.eyes, self._app.dealer.observation
+        if not (eyes and observation):
             return failure(503, "the camera is not giving a picture")
         return Reply(
-            200, jpeg(glimpse.picture, 95) if raw else eyes.live_view()[0] or jpeg(glimpse.picture, 60), "image/jpeg"
+            200,
+            jpeg(observation.picture, 95) if raw else eyes.live_view()[0] or jpeg(observation.picture, 60),
+            "image/jpeg",
         )
 
     def advice(self) -> Reply:
-        eyes, glimpse = self._app.eyes, self._app.dealer.glimpse
-        cards = [sighting.card for sighting in glimpse.sightings if sighting.sure] if glimpse else []
+        eyes, observation = self._app.eyes, self._app.dealer.observation
+        cards = [sighting.card for sighting in observation.sightings if sighting.sure] if observation else []
         return Reply(200, msgspec.json.encode({"advice": eyes.live_view()[1] if eyes else [], "cards": cards}))
 
     def log(self, format: str) -> Reply:

@@ -1,4 +1,4 @@
-"""Deals drawn cards onto a simulated table; its frames pass through the real reader, watcher, rules and screen."""
+"""Deals drawn cards onto a simulated table; its frames pass through the real reader, tracker, rules and screen."""
 
 import time
 from argparse import Namespace
@@ -7,7 +7,7 @@ from collections.abc import Callable
 import cv2
 
 from companion.app import App
-from companion.game.session import Game
+from companion.game.session import Session
 from companion.rules import flow
 from companion.rules.cards import DECK, JOKER
 from companion.storage.table_files import example, read_table
@@ -68,7 +68,7 @@ def main(args: Namespace) -> int:
         except NoScreen as why:
             console.print(f"No window ({why}), so the demo plays here.\n")
     seed = 4 if args.seed is None else args.seed % 2**63
-    app = App(Game(read_table(example("u13")), seed), lambda: now)
+    app = App(Session(read_table(example("u13")), seed), lambda: now)
     app.devices["Camera"] = Health("Camera", "ok", "simulated")
     table, live, printed = SimulatedTable(seed), LiveReader(Reader()), -1
 
@@ -97,10 +97,10 @@ def main(args: Namespace) -> int:
     started = time.monotonic()
     for picture in frames():
         now += 1 / FRAME_RATE
-        app.see(glimpse := live.see(picture, now))
+        app.see(observation := live.see(picture, now))
         app.step()
         if screen:
-            screen.beside(jpeg(annotated(picture, glimpse.sightings, 800)))
+            screen.beside(jpeg(annotated(picture, observation.sightings, 800)))
             screen.poll()
             if screen.closed:
                 break

@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import closing
 
-from companion.game.session import HISTORY_COMMANDS, Game
+from companion.game.session import HISTORY_COMMANDS, Session
 from companion.game.syntax import COMMANDS, LONGEST_LINE
 from companion.rules.secrecy import as_players_see_it
 from companion.storage.journal import Journal
@@ -26,7 +26,7 @@ def _lines() -> Iterator[str]:
 def main(args: Namespace) -> int:
     table = read_table(args.table, args.system)
     with closing(Journal(args.state_dir)) as journal:
-        game, console, told = Game(table, args.seed, journal), terminal.console(), ""
+        game, console, told = Session(table, args.seed, journal), terminal.console(), ""
 
         def show() -> None:
             nonlocal told

@@ -37,7 +37,7 @@ class Claim(NamedTuple):
     phase: int | None = None
 
 
-class Sight(Struct):
+class Readout(Struct):
     """What a system wants shown, in terms that every screen can draw."""
 
     face: str | None = None  # a card or a d12 face
@@ -74,7 +74,7 @@ class System:
         """All of an entrant's claims this round. A claim's place in the list is its number, and must not shift."""
         raise NotImplementedError
 
-    def sight(self, fight: Fight) -> Sight:
+    def readout(self, fight: Fight) -> Readout:
         raise NotImplementedError
 
     def label(self, turn: Turn, fight: Fight) -> str:

@@ -66,15 +66,17 @@ def spoken(fight: Fight) -> str:
 
 def view(fight: Fight) -> View:
     round, system, names = fight.round, flow.system_of(fight), _names(fight)
-    sight, up_next, owed = system.sight(fight), _up_next(fight), flow.owed_real(fight)
+    readout, up_next, owed = system.readout(fight), _up_next(fight), flow.owed_real(fight)
     shown = View(
-        system.title, round.number, "Acting now", _actors(fight), prompt=sight.prompt, notice=". ".join(fight.news)
+        system.title, round.number, "Acting now", _actors(fight), prompt=readout.prompt, notice=". ".join(fight.news)
     )
-    shown.face, shown.token, shown.caption, shown.note = sight.face, sight.token, sight.caption, sight.note
+    shown.face, shown.token, shown.caption, shown.note = readout.face, readout.token, readout.caption, readout.note
     if len(round.acting) > 1:
         shown.lead = "Acting together"
     if up_next:
-        shown.then = f"Next: {listed([names[id] for id in up_next])}" + f", {sight.condition}" * bool(sight.condition)
+        shown.then = f"Next: {listed([names[id] for id in up_next])}" + f", {readout.condition}" * bool(
+            readout.condition
+        )
     elif why := flow.last_action(fight):
         shown.then, shown.prompt = why, "Press Next to end the round"
     if not round.acting:
@@ -85,8 +87,8 @@ def view(fight: Fight) -> View:
         shown.pad = Pad("The d12 shows", "roll ")
     steps = system.upcoming(fight) if round.playing else []
     tied = _tied(round.turns[-1:] + steps) if system.deals else set()
-    shown.rows = [_row(fight, c, owed, up_next, sight.details.get(c.id, ""), tied) for c in fight.roster]
-    if sight.timeline:
+    shown.rows = [_row(fight, c, owed, up_next, readout.details.get(c.id, ""), tied) for c in fight.roster]
+    if readout.timeline:
         past = [_step(fight, turn, names, "past") for turn in round.turns[-_MOST_STEPS:]]
         for step in past[-1:]:
             step.state = "now"

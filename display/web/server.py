@@ -36,7 +36,7 @@ class Reply(NamedTuple):
     type: str = "application/json"
 
 
-class Desk(Protocol):
+class Api(Protocol):
     """What the pages may ask of the game. These are called on the server's threads."""
 
     def is_gm(self, token: str) -> bool: ...
@@ -57,13 +57,13 @@ def _send(reply: Reply) -> Response:
     return Response(reply.body, reply.status, {"Cache-Control": "no-store"}, mimetype=reply.type)
 
 
-def create_app(desk: Desk, broadcast: Broadcast) -> Flask:
+def create_app(api: Api, broadcast: Broadcast) -> Flask:
     app = Flask(__name__, static_folder=PAGES, static_url_path="/pages")
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY
 
     def audience() -> str:
         scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-        return "gm" if scheme.lower() == "bearer" and desk.is_gm(token.strip()) else "players"
+        return "gm" if scheme.lower() == "bearer" and api.is_gm(token.strip()) else "players"
 
     def for_gm(method: str, route: str, answer: Callable[..., Reply]) -> None:
         def view(**parts: str) -> Response:
@@ -75,7 +75,7 @@ def create_app(desk: Desk, broadcast: Broadcast) -> Flask:
 
     def command() -> Reply:
         try:
-            return desk.command(msgspec.json.decode(request.get_data(), type=Order))
+            return api.command(msgspec.json.decode(request.get_data(), type=Order))
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             return failure(400, f'the body must be JSON such as {{"command": "next"}}: {error}')
 
@@ -100,13 +100,13 @@ def create_app(desk: Desk, broadcast: Broadcast) -> Flask:
     for_gm(
         "POST",
         "/api/roster",
-        lambda: desk.roster(request.get_data(), request.args.get("name", "roster.csv"), "join" in request.args),
+        lambda: api.roster(request.get_data(), request.args.get("name", "roster.csv"), "join" in request.args),
     )
-    for_gm("POST", "/api/token", desk.renew_token)
-    for_gm("GET", "/api/camera.jpg", lambda: desk.camera("raw" in request.args))
-    for_gm("GET", "/api/camera", desk.advice)
-    for_gm("GET", "/api/log.<format>", desk.log)
-    for_gm("GET", "/api/odds/<system>", lambda system: desk.odds(system, request.args.to_dict()))
+    for_gm("POST", "/api/token", api.renew_token)
+    for_gm("GET", "/api/camera.jpg", lambda: api.camera("raw" in request.args))
+    for_gm("GET", "/api/camera", api.advice)
+    for_gm("GET", "/api/log.<format>", api.log)
+    for_gm("GET", "/api/odds/<system>", lambda system: api.odds(system, request.args.to_dict()))
 
     @app.errorhandler(HTTPException)
     def explain(error: HTTPException) -> Response:
@@ -125,7 +125,7 @@ def create_app(desk: Desk, broadcast: Broadcast) -> Flask:
 
 
 class Server:
-    def __init__(self, host: str, port: int, desk: Desk, broadcast: Broadcast) -> None:
+    def __init__(self, host: str, port: int, api: Api, broadcast: Broadcast) -> None:
         """Raises OSError if the address cannot be had."""
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
         self.host, self.port = listener.getsockname()[:2]
@@ -133,7 +133,7 @@ class Server:
         self._channels: dict[int, Any] = {}
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         self._server: Any = create_server(
-            create_app(desk, broadcast),
+            create_app(api, broadcast),
             self._channels,
             sockets=[listener],
             threads=sum(MOST_STREAMS.values()) + 6,  # each stream holds one, and commands must still get through

@@ -25,10 +25,10 @@ PI_4 = (
 DRAW = """
 import pygame
 from companion.views import fight as present
-from companion.game.session import Game
+from companion.game.session import Session
 from companion.storage.table_files import example, read_table
 from display.screen.window import Screen
-game, screen = Game(read_table(example("u13")), 1), Screen((480, 320))
+game, screen = Session(read_table(example("u13")), 1), Screen((480, 320))
 for _ in range(6):
     game.do("next")
     screen.show(present.view(game.fight))

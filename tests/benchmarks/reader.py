@@ -71,7 +71,7 @@ def main(baseline_file=None, *pictures):
         spread(table, DECK[:18])
         camera.watch(table.wait(4))
         report(
-            f"A still {size[1]}p table, reader and watcher",
+            f"A still {size[1]}p table, reader and tracker",
             (partial(camera.watch, [table.picture()]) for _ in range(150)),
         )
     print(f"Models: {sum(path.stat().st_size for path in MODELS.glob('*.onnx')) / 1e6:.2f} MB")

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from companion.analysis.odds import simulate
 from companion.app import App
-from companion.game.session import Game
-from companion.phones.api import Desk
+from companion.game.session import Session
+from companion.phones.api import Api
 from companion.phones.token import Token
 from companion.storage.journal import DATABASE, Journal
 from companion.storage.table_files import example, read_table
@@ -27,7 +27,7 @@ def crowd(system):
 def time_commands(game):
     """Each from its text to the disk, and on to both states that the phones are sent."""
     app = App(game)
-    app.on_change.append(Desk(app, Token(None)).publish)
+    app.on_change.append(Api(app, Token(None)).publish)
 
     def command(line):
         assert app.do(line)
@@ -42,15 +42,15 @@ def main():
     print(f"20,000 U13 rounds of seven combatants: {milliseconds(partial(simulate, seven, 20_000, 1)) / 1000:.1f} s")
     for system in ("u13", "sr", "savage-worlds"):
         with tempfile.TemporaryDirectory() as folder, closing(Journal(Path(folder))) as journal:
-            print(f"A command with 100 combatants, {system}: {time_commands(Game(crowd(system), 1, journal))}")
+            print(f"A command with 100 combatants, {system}: {time_commands(Session(crowd(system), 1, journal))}")
     with tempfile.TemporaryDirectory() as folder:
         for commands in (2_000, 100_000):
             with closing(Journal(Path(folder))) as journal:
-                game = Game(crowd("u13"), 1, journal)
+                game = Session(crowd("u13"), 1, journal)
                 while game.revision < commands:
                     game.do("next")
             opened = []
-            start = milliseconds(lambda opened=opened: opened.append(Game(None, 1, Journal(Path(folder)))))
+            start = milliseconds(lambda opened=opened: opened.append(Session(None, 1, Journal(Path(folder)))))
             size = Path(folder, DATABASE).stat().st_size / 1e6
             each = time_commands(opened[0])
             print(f"After {commands:,} commands: {size:.0f} MB, start-up {start:.0f} ms, a command {each}")

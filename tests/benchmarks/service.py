@@ -81,7 +81,7 @@ def delays(folder, ribbon, felt):
 
     def play():
         try:
-            eventually(lambda: service.app.dealer.glimpse)
+            eventually(lambda: service.app.dealer.observation)
             time.sleep(3)
             cards, presses, stop = [], [], threading.Event()
             for number, card in enumerate(DECK[:18]):
@@ -91,7 +91,7 @@ def delays(folder, ribbon, felt):
             threading.Thread(target=flicker, args=(ribbon, felt, stop)).start()
             time.sleep(1.5)
             for _ in range(60):
-                service.app.post(service.app.dealer.watcher.go_on)
+                service.app.post(service.app.dealer.tracker.go_on)
                 pins.pin(17).drive_low()
                 time.sleep(0.08)
                 presses.append(delay(pins.pin(17).drive_high))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.game.session import Game
+from companion.game.session import Session
 from companion.rules.refusal import Refusal
 from companion.storage import export, journal
 from companion.storage.journal import DATABASE, Journal
@@ -31,7 +31,7 @@ def start(tmp_path):
         for one in opened:
             one.close()
         opened.append(Journal(tmp_path))
-        return Game(table, 1, opened[-1])
+        return Session(table, 1, opened[-1])
 
     yield start
     for one in opened:

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.game.session import Game
+from companion.game.session import Session
 from companion.game.syntax import COMMANDS
 from companion.rules import flow
 from companion.rules.cards import D12, DECK
@@ -82,13 +82,13 @@ def check(fight):
 @pytest.mark.parametrize("seed", range(3))
 def test_any_evening(tmp_path, system, seed):
     rng, table = random.Random(f"{system}{seed}"), table_of(*ROSTER, system=system)
-    game = Game(table, seed, Journal(tmp_path if seed == 0 else None))
+    game = Session(table, seed, Journal(tmp_path if seed == 0 else None))
     snapshot = lambda: msgspec.structs.replace(game.fight, news=[])  # noqa: E731
     past, future = [snapshot()], []
     for _ in range(150 if seed == 0 else 600):
         if seed == 0 and rng.random() < 0.08:
             game.journal.close()
-            game = Game(table, None, Journal(tmp_path))
+            game = Session(table, None, Journal(tmp_path))
         line, revision = any_command(rng, game.fight), game.revision
         accepted = game.do(line)
         assert game.revision == revision + accepted
@@ -114,6 +114,6 @@ def test_any_evening(tmp_path, system, seed):
     st.lists(st.text(max_size=8) | st.sampled_from(["Aria", "KH", "7", '"', "name=", "-1", "²"]), max_size=4),
 )
 def test_any_line_is_accepted_or_refused_with_a_reason(verb, words):
-    game = Game(table_of(*ROSTER, system="sr"), 1)
+    game = Session(table_of(*ROSTER, system="sr"), 1)
     assert game.do(" ".join([verb, *words])) or game.error
     check(game.fight)

@@ -45,7 +45,7 @@ def test_a_press_just_before_the_camera_reads_the_flip_draws_only_the_real_card(
         rig.app.do(line)
     rig.push()
     rig.lay("2C", 400 + 300j)
-    rig.until(lambda: rig.app.dealer.watcher.tracks and rig.app.dealer.watcher.tracks[0].stage == "counted")
+    rig.until(lambda: rig.app.dealer.tracker.tracks and rig.app.dealer.tracker.tracks[0].stage == "counted")
     assert (rig.state["action_card"], rig.acting) == ("2C", ["Dax"])
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from companion.app import App
-from companion.game.session import Game
+from companion.game.session import Session
 from companion.rules import flow
 from companion.rules.cards import DECK, JOKER
 from companion.rules.state import Sheet, Table
@@ -19,11 +19,11 @@ WAYS = ("pitched", "by hand", "piled", "one at a time", "seats")
 
 
 class Camera:
-    """Frames go through the real reader and watcher to a game, on a clock that the frames drive."""
+    """Frames go through the real reader and tracker to a game, on a clock that the frames drive."""
 
     def __init__(self, reader, table=PARTY, game=None):
         self.now = 0.0
-        self.app = App(game or Game(table, seed=1), lambda: self.now)
+        self.app = App(game or Session(table, seed=1), lambda: self.now)
         self.live = LiveReader(reader)
         self.commands = []
         do = self.app.game.do
@@ -52,7 +52,7 @@ class Evening:
             seed, top=("felt", "wood", "carpet", "paint")[seed % 4], card_height=140 + seed * 7 % 40
         )
         self.rng = table.rng
-        self.camera, self.truth = Camera(reader), Game(PARTY, seed=1)
+        self.camera, self.truth = Camera(reader), Session(PARTY, seed=1)
         self.dealt, self.laid = [], {}
         for _ in range(6):
             table.put_trinket(complex(self.rng.uniform(20, 1260), self.rng.uniform(20, 700)))

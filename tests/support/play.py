@@ -1,6 +1,6 @@
 """A game driven by commands, so that a test reads like play."""
 
-from companion.game.session import Game
+from companion.game.session import Session
 from companion.rules import registry
 from companion.rules.secrecy import as_players_see_it
 from companion.rules.sheets import number_equal_names, read_options, read_sheet
@@ -19,7 +19,7 @@ def table_of(*combatants, system="u13", **options):
 
 class Play:
     def seat(self, *combatants, seed=1, **rules):
-        self.game = Game(table_of(*combatants, **rules), seed)
+        self.game = Session(table_of(*combatants, **rules), seed)
         return self
 
     def do(self, *lines):

@@ -48,7 +48,7 @@ class Rig:
         self.app = self.service.app
         self.until(lambda: all(health.text != "starting" for health in self.app.devices.values()))
         if self.health("Camera") == "ok":
-            self.until(lambda: self.app.dealer.glimpse)
+            self.until(lambda: self.app.dealer.observation)
         return self
 
     def shut_down(self):
@@ -78,8 +78,8 @@ class Rig:
     def frames(self, count):
         """Let the camera look that many more times."""
         for _ in range(count):
-            last = self.app.dealer.glimpse
-            self.until(lambda last=last: self.app.dealer.glimpse is not last)
+            last = self.app.dealer.observation
+            self.until(lambda last=last: self.app.dealer.observation is not last)
 
     def lay(self, card, at, degrees=5):
         thing = self.felt.put(self.felt.card(card, at, degrees))

@@ -1,9 +1,9 @@
-"""Frames of the simulated table, through the real reader and watcher, to the game."""
+"""Frames of the simulated table, through the real reader and tracker, to the game."""
 
 import numpy as np
 import pytest
 
-from companion.game.session import Game
+from companion.game.session import Session
 from tests.support.messy import WAYS, Camera, Evening
 from tests.support.play import table_of, who
 from vision.drawing.simulation import SimulatedTable
@@ -153,7 +153,7 @@ def test_an_undone_card_stays_undone_until_it_is_laid_again(reader):
 
 
 def test_a_card_that_was_covered_at_a_restart_is_not_dealt_again(reader):
-    game = Game(MANY, 1)
+    game = Session(MANY, 1)
     game.do("card KH")
     scene = Scene(reader, game=game)
     scene.deal("KH", 300 + 200j)

@@ -4,32 +4,32 @@ import cv2
 import numpy as np
 
 from vision.pixels import Array
-from vision.tracking.live import CELL, Glimpse
+from vision.tracking.live import CELL, Observation
 
 _SETTLED = 2.5  # seconds for which a spot must be still before it is taken for table
 _EVERY = 0.5
 
 
-class Tabletop:
-    def __init__(self, glimpse: Glimpse, cards: list[tuple[complex, float]]) -> None:
+class Background:
+    def __init__(self, observation: Observation, cards: list[tuple[complex, float]]) -> None:
         """`cards` are the middles and reaches of those already lying there, under which the table must be guessed."""
-        self._now = self._smooth(glimpse)
+        self._now = self._smooth(observation)
         self._bare = self._now.copy()
         under = self._near(cards)
         self._bare[under] = np.median(self._now[~under] if not under.all() else self._now.reshape(-1, 3), 0)
         self._changed_at = np.full(self._now.shape[:2], -1e9)
         self._gain: Array = np.ones(3, np.float32)  # of the whole picture, since the start
         self._light = self._gain
-        self._learned_at = self._moved_at = glimpse.time
+        self._learned_at = self._moved_at = observation.time
 
-    def see(self, glimpse: Glimpse, cards: list[tuple[complex, float]]) -> None:
-        now = glimpse.time
-        if glimpse.changed is not None:
-            touched = cv2.dilate(glimpse.changed, np.ones((5, 5), np.uint8))  # the smoothing spreads a change
+    def see(self, observation: Observation, cards: list[tuple[complex, float]]) -> None:
+        now = observation.time
+        if observation.changed is not None:
+            touched = cv2.dilate(observation.changed, np.ones((5, 5), np.uint8))  # the smoothing spreads a change
             self._changed_at[touched > 0] = self._moved_at = now
-            self._now = self._smooth(glimpse)
+            self._now = self._smooth(observation)
             self._gain = np.median((self._now[::5, ::5] / self._bare[::5, ::5]).reshape(-1, 3), 0)
-            if glimpse.sightings:  # so this is how the table is lit now, and no sleeve over the lens
+            if observation.sightings:  # so this is how the table is lit now, and no sleeve over the lens
                 self._light = self._gain
         # Shortly after the last change everything has been learned, and a still table costs nothing.
         if now - self._learned_at >= _EVERY and self._learned_at <= self._moved_at + _SETTLED:
@@ -49,9 +49,9 @@ class Tabletop:
         """When anything last moved at these points."""
         return max(float(self._changed_at[self._cell(point)]) for point in points)
 
-    def _smooth(self, glimpse: Glimpse) -> Array:
+    def _smooth(self, observation: Observation) -> Array:
         # The offset keeps ratios tame where the table is nearly black.
-        return cv2.blur(glimpse.thumbnail, (3, 3)).astype(np.float32) + 12
+        return cv2.blur(observation.thumbnail, (3, 3)).astype(np.float32) + 12
 
     def _cell(self, at: complex) -> tuple[int, int]:
         rows, columns = self._now.shape[:2]

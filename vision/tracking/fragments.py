@@ -2,14 +2,14 @@
 
 from vision.cards.pairing import Sighting
 from vision.pixels import JOKER
-from vision.tracking.background import Tabletop
+from vision.tracking.background import Background
 from vision.tracking.tracks import Moment, Track
 
 _FLAWLESS = 0.997  # a clarity that half-covered indices did not reach on the simulated table
 _SCRAP = 0.8
 
 
-def stray(sighting: Sighting, moment: Moment, table: Tabletop) -> bool:
+def is_fragment(sighting: Sighting, moment: Moment, table: Background) -> bool:
     """For a sighting that matches no track."""
     if len(sighting.corners) > 1:
         return _scraps(sighting, moment)
@@ -39,7 +39,7 @@ def _other_corner(sighting: Sighting, track: Track, moment: Moment) -> bool:
     return beside and track.card in sighting.guesses and (not sighting.sure or moment.copies(track.card) == 1)
 
 
-def _pips(sighting: Sighting, track: Track, moment: Moment, table: Tabletop) -> bool:
+def _pips(sighting: Sighting, track: Track, moment: Moment, table: Background) -> bool:
     """Two pips can pass for an index, but the table is bare where its card would be."""
     on_its_face = len(track.sighting.corners) > 1 and abs(sighting.at - track.sighting.at) < 0.8 * track.reach
     return moment.in_view(track) and on_its_face and table.is_bare([sighting.middle])

@@ -18,13 +18,13 @@ Box = tuple[int, int, int, int]  # left, top, right, bottom
 
 
 @dataclass
-class Glimpse:
+class Observation:
     """The table at one moment."""
 
     time: float
     picture: Picture
     thumbnail: Picture
-    changed: Array | None  # the thumbnail's cells that differ from the last glimpse, if any do
+    changed: Array | None  # the thumbnail's cells that differ from the last observation, if any do
     sightings: list[Sighting]
     markers: dict[int, complex]
     first: bool = False  # since the camera was connected
@@ -44,7 +44,7 @@ class LiveReader:
     def forget(self) -> None:
         self._read = None
 
-    def see(self, picture: Picture, now: float, first: bool = False) -> Glimpse:
+    def see(self, picture: Picture, now: float, first: bool = False) -> Observation:
         height, width = picture.shape[:2]
         columns, rows = max(1, width // CELL), max(1, height // CELL)
         # Sampling a quarter of the pixels and then averaging is several times quicker than averaging them all.
@@ -74,11 +74,11 @@ class LiveReader:
                 cells = np.s_[max(0, box[1] // CELL) : box[3] // CELL, max(0, box[0] // CELL) : box[2] // CELL]
                 self._read[cells] = thumbnail[cells]
             if not boxes:
-                return Glimpse(now, picture, thumbnail, None, self._sightings, self._markers)
+                return Observation(now, picture, thumbnail, None, self._sightings, self._markers)
         self._sightings = gather(self._corners)
         if sizes := [sighting.size for sighting in self._sightings if sighting.sure]:
             self._size = float(np.median(sizes))
-        return Glimpse(now, picture, thumbnail, changed, self._sightings, self._markers, first)
+        return Observation(now, picture, thumbnail, changed, self._sightings, self._markers, first)
 
     @property
     def _finest(self) -> int:

@@ -13,9 +13,9 @@ from vision.cards.pairing import Sighting
 from vision.pictures import around
 from vision.pixels import JOKER
 from vision.tracking import matching, tracks
-from vision.tracking.background import Tabletop
-from vision.tracking.fragments import stray
-from vision.tracking.live import Glimpse
+from vision.tracking.background import Background
+from vision.tracking.fragments import is_fragment
+from vision.tracking.live import Observation
 from vision.tracking.tracks import Moment, Track, slip
 
 STILL = 0.15  # seconds
@@ -26,15 +26,15 @@ _OUT_OF_SIGHT = 4.0
 _CARRIED = 2.5  # the longest that a hand takes to move a card
 _WARM_UP = 3.0
 _MOST_TRACKS = 300
-Stage = Literal["between", "running", "closing"]  # closing: the round's last action
+RoundStage = Literal["between", "running", "closing"]  # closing: the round's last action
 
 
 @dataclass
 class Play:
-    """What the watcher needs to know of the game."""
+    """What the tracker needs to know of the game."""
 
     round: tuple[int, int] = (0, 0)
-    stage: Stage = "between"
+    stage: RoundStage = "between"
     dealt: list[str] = field(default_factory=list)  # the real cards that this round has accepted
     decks: int = 1
     jokers: int = 2
@@ -44,13 +44,13 @@ class Play:
         return self.decks * (max(2, self.jokers) if card == JOKER else 1)
 
 
-class Watcher:
+class Tracker:
     def __init__(self) -> None:
         self.tracks: list[Track] = []
-        self._table: Tabletop | None = None
+        self._table: Background | None = None
         self._forgotten: list[Track] = []
         self._sightings: list[Sighting] = []
-        self._strays: list[tuple[Sighting, float]] = []  # those that were passed over, and since when
+        self._fragments: list[tuple[Sighting, float]] = []  # those that were passed over, and since when
         self._play = Play()
         self._now = self._started = 0.0
         self._warming = False
@@ -113,32 +113,32 @@ class Watcher:
                 break
         return ready
 
-    def see(self, glimpse: Glimpse) -> None:
-        before, now = self._now, glimpse.time
+    def see(self, observation: Observation) -> None:
+        before, now = self._now, observation.time
         self._now = now
-        if glimpse.first or self._table is None:
+        if observation.first or self._table is None:
             self._started, self._warming = now, True
             self.tracks = [track for track in self.tracks if track.stage != "new"]
-            self._table = Tabletop(glimpse, [(s.middle, 5.5 * s.size) for s in glimpse.sightings])
+            self._table = Background(observation, [(s.middle, 5.5 * s.size) for s in observation.sightings])
         else:
-            self._table.see(glimpse, [(t.sighting.middle, t.reach) for t in self.tracks if not t.gone])
+            self._table.see(observation, [(t.sighting.middle, t.reach) for t in self.tracks if not t.gone])
             # A camera that has just started may take some frames to find its exposure.
             if self._warming:
-                ramping = glimpse.changed is not None and glimpse.changed.mean() > 0.6
-                black = now - self._started < 0.35 and glimpse.thumbnail.max() < 12
+                ramping = observation.changed is not None and observation.changed.mean() > 0.6
+                black = now - self._started < 0.35 and observation.thumbnail.max() < 12
                 self._warming = now - self._started < _WARM_UP and bool(ramping or black)
-        if glimpse.sightings is self._sightings and not self._new():  # a still table must cost next to nothing
+        if observation.sightings is self._sightings and not self._new():  # a still table must cost next to nothing
             for track in self.tracks:
                 if track.last_seen == before:
                     track.last_seen, track.frames = now, track.frames + 1
         else:
-            self._sightings = glimpse.sightings
+            self._sightings = observation.sightings
             moment = self._moment()
-            left = [(s, self._first_noticed(s), stray(s, moment, self._table)) for s in matching.match(moment)]
-            self._strays = [(s, since) for s, since, passed_over in left if passed_over]
+            left = [(s, self._first_noticed(s), is_fragment(s, moment, self._table)) for s in matching.match(moment)]
+            self._fragments = [(s, since) for s, since, passed_over in left if passed_over]
             self._enrol([(s, since) for s, since, passed_over in left if not passed_over])
         for track in self.tracks:
-            if track.last_seen < now and not track.gone and (glimpse.changed is not None or track.bare_frames):
+            if track.last_seen < now and not track.gone and (observation.changed is not None or track.bare_frames):
                 track.bare_frames = (
                     track.bare_frames + 1 if self._table.is_bare(track.spots) and not self._cover(track) else 0
                 )
@@ -146,7 +146,7 @@ class Watcher:
         matching.note_burials(self._moment())
         self._forget()
         for track in self._new():
-            self._judge(track, glimpse)
+            self._judge(track, observation)
 
     def _moment(self) -> Moment:
         return Moment(self._now, self.tracks, self._sightings, self._play.copies)
@@ -179,7 +179,7 @@ class Watcher:
 
     def _first_noticed(self, sighting: Sighting) -> float:
         """A card that was at first taken for a stray corner keeps its place in the order."""
-        earlier = (since for s, since in self._strays if s.card == sighting.card and slip(s, sighting) < 0.35)
+        earlier = (since for s, since in self._fragments if s.card == sighting.card and slip(s, sighting) < 0.35)
         return min(earlier, default=self._now)
 
     def _enrol(self, noticed: list[tuple[Sighting, float]]) -> None:
@@ -210,7 +210,7 @@ class Watcher:
         buried = self._now - track.last_seen < _LOST and self._cover(track)  # the next card has already landed on it
         return track.frames >= 2 and (track.distinct or buried)
 
-    def _judge(self, track: Track, glimpse: Glimpse) -> None:
+    def _judge(self, track: Track, observation: Observation) -> None:
         """Decide whether a new card is really new, and whether to ask about it."""
         rested = track.last_seen - track.rested_since
         if self._settled(track) and not track.distinct:
@@ -228,7 +228,7 @@ class Watcher:
             and not track.asking
             and self._calm(track)
         ):
-            track.asking, track.picture = True, around(glimpse.picture, track.sighting.middle, 1.1 * track.reach)
+            track.asking, track.picture = True, around(observation.picture, track.sighting.middle, 1.1 * track.reach)
 
     def _calm(self, track: Track) -> bool:
         """Nothing has moved there lately, so no hand is about to uncover more of it."""

@@ -9,7 +9,7 @@ from typing import Literal
 from vision.cards.pairing import Sighting, misfit
 from vision.pixels import Picture
 
-Stage = Literal["new", "counted", "ignored"]
+Standing = Literal["new", "counted", "ignored"]
 
 
 @dataclass(eq=False)
@@ -20,7 +20,7 @@ class Track:
     last_seen: float
     rested_since: float
     rest: Sighting  # where it came to rest, with as many corners as it has shown there
-    stage: Stage = "new"
+    stage: Standing = "new"
     frames: int = 1  # in which it was seen at rest
     sure_frames: int = 0  # in a row, under this name
     rank_frames: int = 0  # likewise, for the rank alone

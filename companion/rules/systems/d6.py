@@ -1,7 +1,7 @@
 """The old way: a d6 and a modifier, for each combatant or for each side."""
 
 from companion.rules.state import Entry, Fight, Round, Turn
-from companion.rules.system import Claim, Option, Sight, System, d6
+from companion.rules.system import Claim, Option, Readout, System, d6
 
 
 def _sides(round: Round) -> list[list[int]]:
@@ -59,14 +59,16 @@ class D6(System):
     def label(self, turn: Turn, fight: Fight) -> str:
         return f"{turn.level:.0f}"
 
-    def sight(self, fight: Fight) -> Sight:
+    def readout(self, fight: Fight) -> Readout:
         round = fight.round
-        sight = Sight(caption="Initiative", timeline=True)
+        readout = Readout(caption="Initiative", timeline=True)
         if round.turns:
-            sight.token = self.label(round.turns[-1], fight)
+            readout.token = self.label(round.turns[-1], fight)
         for turn in self.upcoming(fight, 1) if round.playing else ():
-            sight.condition = f"on {self.label(turn, fight)}"
+            readout.condition = f"on {self.label(turn, fight)}"
         for id, entry in round.entries.items():
             score = _score(entry)
-            sight.details[id] = f"d6{entry.sheet.modifier:+}".removesuffix("+0") if score is None else f"score {score}"
-        return sight
+            readout.details[id] = (
+                f"d6{entry.sheet.modifier:+}".removesuffix("+0") if score is None else f"score {score}"
+            )
+        return readout

@@ -3,7 +3,7 @@
 from companion.rules.cards import JOKER, PIPS, SUITS, is_card, pretty
 from companion.rules.refusal import Refusal
 from companion.rules.state import Entry, Fight, Round, Turn
-from companion.rules.system import DECK_OPTIONS, CardSystem, Claim, Sight
+from companion.rules.system import DECK_OPTIONS, CardSystem, Claim, Readout
 
 EDGES = ("quick", "level-headed", "improved-level-headed", "hesitant")
 
@@ -85,17 +85,17 @@ class SavageWorlds(CardSystem):
         card = self._card(turn, fight)
         return "Joker +2" if card == JOKER else pretty(card) if card else ""
 
-    def sight(self, fight: Fight) -> Sight:
+    def readout(self, fight: Fight) -> Readout:
         round = fight.round
-        sight = Sight(caption="Acting on", timeline=True)
+        readout = Readout(caption="Acting on", timeline=True)
         if round.turns:
-            sight.face = self._card(round.turns[-1], fight)
-        if sight.face == JOKER:
-            sight.caption = "+2 to rolls and damage"
+            readout.face = self._card(round.turns[-1], fight)
+        if readout.face == JOKER:
+            readout.caption = "+2 to rolls and damage"
         for turn in self.upcoming(fight, 1) if round.playing else ():
-            sight.condition = f"on {self.label(turn, fight)}"
+            readout.condition = f"on {self.label(turn, fight)}"
         if any(JOKER in entry.hand for entry in round.entries.values()):
-            sight.note = "A joker was dealt: shuffle after this round"
+            readout.note = "A joker was dealt: shuffle after this round"
         for id, entry in round.entries.items():
-            sight.details[id] = "joker +2" if JOKER in entry.hand else ", ".join(entry.sheet.edges)
-        return sight
+            readout.details[id] = "joker +2" if JOKER in entry.hand else ", ".join(entry.sheet.edges)
+        return readout

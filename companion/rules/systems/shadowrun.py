@@ -1,7 +1,7 @@
 """Shadowrun: one score a round, one action for each ten of it, and four ways to order them."""
 
 from companion.rules.state import Entry, Fight, Round, Turn, Value
-from companion.rules.system import Claim, Option, Sight, System, d6
+from companion.rules.system import Claim, Option, Readout, System, d6
 
 
 def wound_modifier(boxes: int) -> int:
@@ -31,19 +31,19 @@ class Shadowrun(System):
     def claims(self, fight: Fight, id: int, entry: Entry) -> list[Claim]:
         return self.spread(self.score(entry), entry.sheet.reaction, fight.round.options)
 
-    def sight(self, fight: Fight) -> Sight:
+    def readout(self, fight: Fight) -> Readout:
         round = fight.round
-        sight = Sight(caption=self.caption, timeline=True)
+        readout = Readout(caption=self.caption, timeline=True)
         if round.turns:
-            sight.token = self.label(round.turns[-1], fight)
+            readout.token = self.label(round.turns[-1], fight)
         for turn in self.upcoming(fight, 1) if round.playing else ():
-            sight.condition = f"at {self.label(turn, fight)}"
+            readout.condition = f"at {self.label(turn, fight)}"
         for id, entry in round.entries.items():
             rolled = id not in round.debts
-            sight.details[id] = (
+            readout.details[id] = (
                 f"score {self.score(entry)}" if rolled else f"{entry.sheet.reaction} + {entry.sheet.dice}d6"
             )
-        return sight
+        return readout
 
 
 class Centred(Shadowrun):
@@ -89,14 +89,14 @@ class ThirdEdition(Shadowrun):
     def label(self, turn: Turn, fight: Fight) -> str:
         return f"{turn.phase} · P{self._pass(turn)}"
 
-    def sight(self, fight: Fight) -> Sight:
-        sight, turns = super().sight(fight), fight.round.turns
+    def readout(self, fight: Fight) -> Readout:
+        readout, turns = super().readout(fight), fight.round.turns
         if turns:
             last = self._pass((turns + self.upcoming(fight))[-1])
-            sight.token, sight.caption = str(turns[-1].phase), f"Pass {self._pass(turns[-1])} of {last}"
+            readout.token, readout.caption = str(turns[-1].phase), f"Pass {self._pass(turns[-1])} of {last}"
         for turn in self.upcoming(fight, 1) if fight.round.playing else ():
-            sight.condition = f"at {turn.phase} in pass {self._pass(turn)}"
-        return sight
+            readout.condition = f"at {turn.phase} in pass {self._pass(turn)}"
+        return readout
 
 
 class Even(Shadowrun):

@@ -3,7 +3,7 @@
 from companion.rules import chance
 from companion.rules.refusal import Refusal
 from companion.rules.state import PARTY, Entry, Fight, Round, Turn
-from companion.rules.system import Claim, Option, Sight, System
+from companion.rules.system import Claim, Option, Readout, System
 
 
 def _bag(round: Round) -> list[tuple[int, int]]:
@@ -49,19 +49,19 @@ class Troika(System):
             claims |= {other: [] for other in round.acting if other != id}
         return ""
 
-    def sight(self, fight: Fight) -> Sight:
+    def readout(self, fight: Fight) -> Readout:
         round, bag = fight.round, _bag(fight.round)
-        sight = Sight(prompt="Press Next to draw a token", caption="Token drawn")
+        readout = Readout(prompt="Press Next to draw a token", caption="Token drawn")
         owners = [
             id for turn in round.turns[-1:] for id, numbers in turn.claims.items() if numbers and id in round.entries
         ]
         if owners and len(round.turns[-1].claims) > 1:
-            sight.token, sight.caption = round.entries[owners[0]].sheet.side, "Any one of them acts"
+            readout.token, readout.caption = round.entries[owners[0]].sheet.side, "Any one of them acts"
         elif owners:
-            sight.token = fight.who(owners[0]).name
+            readout.token = fight.who(owners[0]).name
         elif round.ended and not round.begun:
-            sight.token = "End of round"
-        sight.note = f"In the bag: {len(bag)} token{'s' * (len(bag) != 1)} and the end of the round"
+            readout.token = "End of round"
+        readout.note = f"In the bag: {len(bag)} token{'s' * (len(bag) != 1)} and the end of the round"
         for id, entry in round.entries.items():
-            sight.details[id] = f"{sum(owner == id for owner, _ in bag)} of {entry.sheet.tokens} in the bag"
-        return sight
+            readout.details[id] = f"{sum(owner == id for owner, _ in bag)} of {entry.sheet.tokens} in the bag"
+        return readout

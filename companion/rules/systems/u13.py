@@ -4,7 +4,7 @@ from companion.rules import chance
 from companion.rules.cards import D12, JOKER, PIPS, a_rank, pretty
 from companion.rules.refusal import Refusal
 from companion.rules.state import Entry, Fight, Round, Value
-from companion.rules.system import DECK_OPTIONS, CardSystem, Claim, Option, Sight, System, draw_again, is_die
+from companion.rules.system import DECK_OPTIONS, CardSystem, Claim, Option, Readout, System, draw_again, is_die
 
 _PASSES = {"fast": ("fast",), "normal": ("fast", "normal"), "slow": ("fast", "normal", "slow")}
 _CLAIMS: dict[Value, dict[str, Claim]] = {
@@ -98,12 +98,12 @@ class Unlucky(System):
         """What the next action card can be, with how many ways each can come."""
         raise NotImplementedError
 
-    def sight(self, fight: Fight) -> Sight:
+    def readout(self, fight: Fight) -> Readout:
         round = fight.round
         thing = self.deals
-        sight = Sight(round.action_card, caption=f"Action {thing}")
+        readout = Readout(round.action_card, caption=f"Action {thing}")
         if round.action_card is None and round.playing:
-            sight.token, sight.caption = "First move", f"No action {thing} yet"
+            readout.token, readout.caption = "First move", f"No action {thing} yet"
         best = self.upcoming(fight, 1) if round.playing and not self.exhausted(fight) else []
         if best and not round.closing and not self._tie_goes_on(fight):
             lowest = 2 if round.options.get("ace") == "high" else 1
@@ -111,16 +111,16 @@ class Unlucky(System):
             ways = self.outcomes(round)
             beaten = sum(count for face, count in ways.items() if self.value(round, face) < level)
             under = a_rank(level - 1, dice=thing == "roll")
-            sight.condition = (
+            readout.condition = (
                 f"but cannot beat any {thing}"
                 if level <= lowest
                 else f"on {under}" + " or lower" * (level - 1 > lowest)
             )
             if ways:
-                sight.note = f"{beaten / sum(ways.values()):.0%} that play goes on ({beaten}/{sum(ways.values())})"
-            sight.prompt = f"Press Next, or {'flip an action card' if thing == 'card' else 'roll the d12'}"
-        sight.details = {id: e.sheet.speed for id, e in round.entries.items() if e.sheet.speed != "normal"}
-        return sight
+                readout.note = f"{beaten / sum(ways.values()):.0%} that play goes on ({beaten}/{sum(ways.values())})"
+            readout.prompt = f"Press Next, or {'flip an action card' if thing == 'card' else 'roll the d12'}"
+        readout.details = {id: e.sheet.speed for id, e in round.entries.items() if e.sheet.speed != "normal"}
+        return readout
 
 
 class U13(Unlucky, CardSystem):
