@@ -15,8 +15,9 @@ from companion.inputs.dealer import Dealer
 from companion.rules import flow
 from companion.rules.cards import read_card
 from companion.rules.refusal import Refusal, unknown
-from companion.rules.secrecy import as_players_see_it, discreet
+from companion.rules.secrecy import as_players_see_it
 from companion.views import fight as present
+from companion.views import refusals
 from display.view import Action, Health, Pad, View
 from hardware.tower_lines import Heard
 from vision.pictures import around
@@ -131,11 +132,8 @@ class App:
     def do_at_table(self, line: str) -> bool:
         """A command whose sender has only the table's screen on which to hear of a refusal."""
         accepted = self.do(line)
-        if not accepted:
-            error = self.game.error or ""
-            self.say(
-                error if discreet(self.game.fight, error) and "unknown combatant" not in error else "That was refused"
-            )
+        if self.game.refusal:
+            self.say(refusals.for_table(self.game.refusal, self.game.fight))
         return accepted
 
     def press(self) -> None:
@@ -217,13 +215,13 @@ class App:
             if rest not in ("table", "phone", "camera"):
                 raise unknown("view", rest, ("table", "phone", "camera"))
             self.showing, self.invite = "table" if rest == self.showing else rest, False
-        elif not self.game.do(line):
-            raise Refusal(self.game.error)
+        elif not self.game.do(line) and self.game.refusal:
+            raise self.game.refusal
 
     def _learn(self, card: str) -> None:
         observation, track = self.dealer.observation, self.dealer.asked_about
         if not (self.eyes and observation):
-            raise Refusal("the camera is not giving a picture")
+            raise Refusal("no-picture")
         self.eyes.teach(
             card,
             around(observation.picture, track.sighting.middle, 1.2 * track.reach) if track else observation.picture,

@@ -13,6 +13,7 @@ from typing import NoReturn
 
 from companion.rules.refusal import Refusal
 from companion.rules.registry import SYSTEMS
+from companion.views import refusals
 
 
 class _Parser(argparse.ArgumentParser):
@@ -121,7 +122,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         status: int = importlib.import_module(f"companion.programs.{args.program}").main(args)
         sys.stdout.flush()
     except Refusal as refusal:
-        print(f"turncrier: {refusal}", file=sys.stderr)
+        print(f"turncrier: {refusals.for_gm(refusal)}", file=sys.stderr)
         return 2
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -17,11 +17,12 @@ from companion.inputs.camera import CameraReader
 from companion.phones.address import gm_link, note_address
 from companion.phones.api import Api
 from companion.phones.token import Token
-from companion.rules.refusal import Refusal
+from companion.rules.refusal import BadInput, Refusal
 from companion.rules.state import Table
 from companion.settings import LEARNED, Settings, default_address, read_address
 from companion.storage.journal import Journal
 from companion.storage.table_files import read_table
+from companion.views import refusals
 from display import terminal, voice
 from display.screen.controls import BACK, PRESS
 from display.screen.window import NoScreen, Screen
@@ -122,7 +123,7 @@ class Service:
         except OSError as error:
             why = f"cannot listen on {host}:{port}: {str(error.strerror).partition(' (')[0]}"
             if self._settings.listen and not self._supervisor.present:
-                raise Refusal(why) from None
+                raise BadInput(why) from None
             self.app.report(Health("Phones", "trouble", why))
             return
         self._open.callback(server.close)
@@ -256,4 +257,4 @@ class Service:
         try:
             self.app.game.follow_file(read_table(Path(self._settings.table), self._settings.system or None))
         except Refusal as refusal:
-            self.app.say(str(refusal))
+            self.app.say(refusals.for_gm(refusal))

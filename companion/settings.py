@@ -10,7 +10,7 @@ import msgspec
 import platformdirs
 from msgspec import Meta, Struct
 
-from companion.rules.refusal import Refusal, unknown
+from companion.rules.refusal import BadInput, Refusal, unknown
 from companion.storage.table_files import LARGEST_FILE, read_toml
 
 LEARNED = "learned"  # a folder in the state folder
@@ -77,7 +77,7 @@ def default_address() -> str:
 def read_address(text: str) -> tuple[str, int]:
     match = re.fullmatch(r"\[?(.+?)\]?:([0-9]{1,5})", text.strip())
     if not match or int(match[2]) > 65535:
-        raise Refusal(f"listen: {text!r} is not HOST:PORT, such as 0.0.0.0:8013")
+        raise BadInput(f"listen: {text!r} is not HOST:PORT, such as 0.0.0.0:8013")
     return match[1], int(match[2])
 
 
@@ -90,9 +90,11 @@ def read_settings(given: Path | None) -> Settings:
         with path.open("rb") as file:
             return _checked(read_toml(file.read(LARGEST_FILE)), path.parent)
     except OSError as error:
-        raise Refusal(f"{path}: {error.strerror}") from None
-    except (Refusal, msgspec.ValidationError) as error:
-        raise Refusal(f"{path}: {str(error).replace('`$.', '`')}") from None
+        raise BadInput(f"{path}: {error.strerror}") from None
+    except Refusal as refusal:
+        raise refusal.within(path) from None
+    except msgspec.ValidationError as error:
+        raise BadInput(f"{path}: {str(error).replace('`$.', '`')}") from None
 
 
 def _checked(document: dict[str, object], folder: Path) -> Settings:
@@ -104,9 +106,9 @@ def _checked(document: dict[str, object], folder: Path) -> Settings:
     pins = settings.pins.wired()
     for name, pin in msgspec.structs.asdict(settings.pins).items():
         if pin is True:
-            raise Refusal(f"pins.{name} must be a GPIO number, or false")
+            raise BadInput(f"pins.{name} must be a GPIO number, or false")
         if name in pins and list(pins.values()).count(pin) > 1:
-            raise Refusal(f"GPIO {pin} is given twice in [pins]")
+            raise BadInput(f"GPIO {pin} is given twice in [pins]")
     if settings.listen:
         read_address(settings.listen)
     return msgspec.structs.replace(settings, table=str(folder / settings.table) if settings.table else "")

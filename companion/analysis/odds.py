@@ -37,7 +37,7 @@ def play_round(fight: Fight) -> list[dict[int, int]]:
     round = fight.round
     while fight.round is round:
         flow.press(fight)
-    fight.news.clear()
+    fight.events.clear()
     return [{id: len(numbers) for id, numbers in turn.claims.items() if numbers} for turn in round.turns]
 
 

@@ -5,11 +5,12 @@ from collections.abc import Callable
 
 from companion.game import syntax
 from companion.rules import flow, roster
+from companion.rules.events import Redone, Undone
 from companion.rules.refusal import Refusal, unknown
-from companion.rules.secrecy import copy
 from companion.rules.sheets import read_name, same
 from companion.rules.state import PARTY, Fight, Table
 from companion.storage.journal import UNREADABLE, Journal, Line, State, pack
+from companion.views import refusals
 from companion.views.fight import spoken
 
 HISTORY_COMMANDS = {
@@ -27,7 +28,7 @@ class Session:
     def __init__(self, table: Table | None = None, seed: int | None = None, journal: Journal | None = None) -> None:
         """Resumes the journal's fight if it has one, taking in any edits to `table`."""
         self.journal = journal or Journal()
-        self.error: str | None = None
+        self.refusal: Refusal | None = None
         self.resumed = bool(self.journal.states)
         if self.resumed:
             self._state = self.journal.states[max(self.journal.states)]
@@ -43,6 +44,10 @@ class Session:
         return self._state.revision
 
     @property
+    def error(self) -> str | None:
+        return refusals.for_gm(self.refusal, self.fight) if self.refusal else None
+
+    @property
     def last_command(self) -> str:
         """What undo would take back, or "" if it cannot."""
         return self._state.command if self._state.back in self.journal.states else ""
@@ -55,9 +60,9 @@ class Session:
         try:
             act()
         except Refusal as refusal:
-            self.error = str(refusal)
+            self.refusal = refusal
             return False
-        self.error = None
+        self.refusal = None
         return True
 
     def follow_file(self, table: Table) -> None:
@@ -77,7 +82,7 @@ class Session:
         verb, rest = syntax.split(line)
         if verb in ("undo", "redo"):
             if rest:
-                raise Refusal(f"{verb} takes nothing after it")
+                raise Refusal("bad-input", text=f"{verb} takes nothing after it")
             self._step(verb)
         elif verb == "save":
             self._save(rest)
@@ -91,8 +96,7 @@ class Session:
             self._change(f"{verb} {rest}".strip(), lambda fight: syntax.carry_out(fight, verb, rest, others))
 
     def _change(self, command: str, change: Callable[[Fight], None]) -> None:
-        fight = copy(self.fight)
-        fight.news = []
+        fight = self.fight.copy()
         change(fight)
         began = fight.round.begun or fight.number != self.fight.number
         state = State(self.revision + 1, self.revision, None, command, pack(fight))
@@ -102,14 +106,14 @@ class Session:
         now = self._state
         wanted = now.back if verb == "undo" else now.forward
         if wanted is None or wanted not in self.journal.states:
-            raise Refusal(f"there is nothing to {verb}")
+            raise Refusal("nothing-to-undo" if verb == "undo" else "nothing-to-redo")
         then = self.journal.states[wanted]
         try:
             fight = then.fight()
         except UNREADABLE:
-            raise Refusal(f"cannot {verb}: that part of the journal is damaged") from None
+            raise Refusal("history-damaged", verb=verb) from None
         back, forward = (then.back, now.revision) if verb == "undo" else (now.revision, then.forward)
-        fight.news = ["Undone" if verb == "undo" else "Redone"]
+        fight.events = [Undone() if verb == "undo" else Redone()]
         state = State(now.revision + 1, back, forward, then.command, then.packed)
         self._accept(state, fight, f"{verb} ({(now if verb == 'undo' else then).command})", fight.round.number)
 
@@ -126,14 +130,14 @@ class Session:
     def _save(self, rest: str) -> None:
         which, _, label = rest.partition(" ")
         if which not in ("all", "party", "foes"):
-            raise Refusal("say whom to save: save all|party|foes LABEL")
+            raise Refusal("save-whom")
         sheets = tuple(
             c.sheet for c in self.fight.roster if which == "all" or (c.sheet.side == PARTY) == (which == "party")
         )
         if not sheets:
-            raise Refusal("there is nobody to save")
+            raise Refusal("nobody-to-save")
         label = read_name(label, "the label")
         label = next((known for known in self.journal.rosters if same(known) == same(label)), label)
         if label not in self.journal.rosters and len(self.journal.rosters) >= _MOST_ROSTERS:
-            raise Refusal(f"the limit is {_MOST_ROSTERS} saved rosters")
+            raise Refusal("too-many-rosters", limit=_MOST_ROSTERS)
         self.journal.keep_roster(label, Table(self.fight.system, self.fight.options, sheets))

@@ -34,7 +34,7 @@ class Words:
     def word(self) -> str:
         match = _WORD.match(self.rest)
         if not match:
-            raise Refusal(f"something is missing: {self._usage}")
+            raise Refusal("word-missing", usage=self._usage)
         self.rest = self.rest[match.end() :]
         return _unquote(match[1])
 
@@ -47,7 +47,7 @@ class Words:
 
     def who(self) -> Combatant:
         if not self.rest:
-            raise Refusal(f"a name is missing: {self._usage}")
+            raise Refusal("name-missing", usage=self._usage)
         name, self.rest = self.rest, ""
         # A name may itself be in quotes, so they are dropped only if it is not.
         exact = any(same(combatant.name) == same(name) for combatant in self._fight.roster)
@@ -61,7 +61,7 @@ class Words:
 
     def end(self) -> None:
         if self.rest:
-            raise Refusal(f"{self.rest[:40]!r} is too much: {self._usage}")
+            raise Refusal("too-many-words", text=self.rest[:40], usage=self._usage)
 
 
 def _card(fight: Fight, words: Words) -> None:
@@ -73,7 +73,7 @@ def _mend(fight: Fight, words: Words) -> None:
     old, new = read_face(words.word()), read_face(words.word())
     holders = [id for id, entry in fight.round.entries.items() if old in entry.hand]
     if not words.rest and len(holders) != 1:
-        raise Refusal(f"several hold {old}: add a name" if holders else f"nobody holds {old}")
+        raise Refusal("several-hold" if holders else "nobody-holds", face=old, remedy="add a name")
     rulings.mend(fight, words.who() if words.rest else fight.who(holders[0]), old, new)
 
 
@@ -92,7 +92,7 @@ def _edit(keys: Callable[[Words], dict[str, str]]) -> Callable[[Fight, Words], N
     def run(fight: Fight, words: Words) -> None:
         changes = keys(words)
         if not changes:
-            raise Refusal("nothing to set: give KEY=VALUE before the name")
+            raise Refusal("nothing-to-set")
         roster.edit(fight, words.who(), changes)
 
     return run
@@ -108,14 +108,14 @@ def _condition(fight: Fight, words: Words) -> None:
     label = read_name(words.word(), "the condition").casefold()
     rounds, combatant = read_number("rounds", words.word(), 0, 999), words.who()
     if label not in combatant.conditions and len(combatant.conditions) >= _MOST_CONDITIONS:
-        raise Refusal(f"the limit is {_MOST_CONDITIONS} conditions each")
+        raise Refusal("too-many-conditions", combatant.id, limit=_MOST_CONDITIONS)
     combatant.conditions[label] = rounds
 
 
 def _clear(fight: Fight, words: Words) -> None:
     label, combatant = same(words.word()), words.who()
     if combatant.conditions.pop(label, None) is None:
-        raise Refusal(f"{combatant.name} is not {label}")
+        raise Refusal("no-such-condition", combatant.id, label=label)
 
 
 def _seat(fight: Fight, words: Words) -> None:
@@ -175,7 +175,7 @@ COMMANDS = {command.usage.split()[0]: command for command in _COMMANDS}
 def split(line: str) -> tuple[str, str]:
     """The verb, and the rest of the line."""
     if len(line) > LONGEST_LINE:
-        raise Refusal(f"the command is {len(line)} characters long; the limit is {LONGEST_LINE}")
+        raise Refusal("line-too-long", length=len(line), limit=LONGEST_LINE)
     if not line.isprintable():
         line = "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in line)
     verb, _, rest = line.strip().partition(" ")
@@ -185,7 +185,7 @@ def split(line: str) -> tuple[str, str]:
 def carry_out(fight: Fight, verb: str, rest: str, others: tuple[str, ...] = ()) -> None:
     """Change the fight, which is left half changed if this raises. `others` are verbs worth suggesting."""
     if verb not in COMMANDS:
-        raise unknown("command", verb, (*COMMANDS, *others))
+        raise unknown("command", verb, (*COMMANDS, *others), "unknown-command")
     words = Words(rest, COMMANDS[verb].usage, fight)
     COMMANDS[verb].run(fight, words)
     words.end()

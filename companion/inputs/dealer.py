@@ -53,13 +53,13 @@ class Dealer:
         """The GM's word on the card in question; None if it is no new card."""
         track = self._asked
         if track is None:
-            raise Refusal("the camera has no question")
+            raise Refusal("no-question")
         if card is None:
             self.tracker.deny(track)
         elif name is not None or not self._seats:
             if not self._send(track, card, name):
                 track.stage, track.asking = "new", True
-                raise Refusal(self._game.error or "")
+                raise self._game.refusal or Refusal("no-question")
         else:
             self._ruled[track] = card
         self.deal()

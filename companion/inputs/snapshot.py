@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 
 from companion.phones import address
-from companion.rules.refusal import Refusal
+from companion.rules.refusal import BadInput
 from hardware.camera import Camera, Frame
 from vision.pictures import decode
 from vision.pixels import Picture
@@ -17,7 +17,7 @@ def snapshot(source: str, folder: Path) -> Picture:
     if (served := address.ask(folder, "/api/camera.jpg?raw")) and (picture := decode(served)) is not None:
         return picture
     if source == "none":
-        raise Refusal("the camera is set to none")
+        raise BadInput("the camera is set to none")
     failures: list[str] = []
     frames: list[Frame] = []
     camera = Camera(source, lambda working, text: None if working else failures.append(text))
@@ -30,5 +30,5 @@ def snapshot(source: str, folder: Path) -> Picture:
         camera.stop()
         camera.join(3)
     if not frames:
-        raise Refusal(failures[0] if failures else "the camera sends no frames")
+        raise BadInput(failures[0] if failures else "the camera sends no frames")
     return frames[-1].picture

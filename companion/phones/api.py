@@ -19,6 +19,7 @@ from companion.rules.systems.savage_worlds import EDGES
 from companion.storage import export
 from companion.storage.table_files import parse_table
 from companion.views import fight as present
+from companion.views import refusals
 from display.web.broadcast import Broadcast
 from display.web.server import Order, Reply, failure
 from vision.pictures import jpeg
@@ -73,7 +74,7 @@ class Api:
             own_system = label.lower().endswith(".toml")
             table = parse_table(data, label, None if own_system else game.fight.system)
         except Refusal as refusal:
-            return failure(400, str(refusal))
+            return failure(400, refusals.for_gm(refusal))
         table = table if own_system else Table(table.system, game.fight.options, table.sheets)
         return self._on_main_loop(
             lambda: self._state(200 if game.attempt(lambda: game.take_roster(label, table, join)) else 409)
@@ -107,7 +108,7 @@ class Api:
                 return failure(404, "the log comes as md, csv or json")
             text = export.FORMATS[format](export.read_log(self._app.game.journal.path))
         except Refusal as refusal:
-            return failure(503, str(refusal))
+            return failure(503, refusals.for_gm(refusal))
         return Reply(200, text.encode(), "text/csv" if format == "csv" else "text/markdown")
 
     def odds(self, system: str, given: dict[str, str]) -> Reply:
@@ -117,7 +118,7 @@ class Api:
             chosen = registry.named(system)
             table = Table(chosen.name, read_options(chosen, given), sheets)
         except Refusal as refusal:
-            return failure(400, str(refusal))
+            return failure(400, refusals.for_gm(refusal))
         if not sheets:
             return failure(409, "nobody is in the fight")
         if not self._simulating.acquire(timeout=_PATIENCE):
@@ -131,7 +132,7 @@ class Api:
         try:
             self._token.renew()
         except Refusal as refusal:
-            return failure(409, str(refusal))
+            return failure(409, refusals.for_gm(refusal))
         self.broadcast.hang_up("gm")
         return Reply(200, msgspec.json.encode({"token": self._token.value}))
 

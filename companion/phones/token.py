@@ -6,7 +6,7 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 
-from companion.rules.refusal import Refusal
+from companion.rules.refusal import BadInput, Refusal
 
 
 class Token:
@@ -30,7 +30,7 @@ class Token:
 
     def renew(self) -> None:
         if self._fixed:
-            raise Refusal("the token is set by TURNCRIER_TOKEN: change it there")
+            raise BadInput("the token is set by TURNCRIER_TOKEN: change it there")
         value = secrets.token_urlsafe(16)
         self._keep(value)
         self.value = value
@@ -47,4 +47,4 @@ class Token:
                 os.fsync(file.fileno())
             part.replace(self._path)
         except OSError as error:
-            raise Refusal(f"{self._path}: cannot keep the token: {error.strerror}") from None
+            raise BadInput(f"{self._path}: cannot keep the token: {error.strerror}") from None

@@ -5,7 +5,7 @@ import msgspec
 from rich.text import Text
 
 from companion.analysis.evenness import compare
-from companion.rules.refusal import Refusal
+from companion.rules.refusal import BadInput
 from companion.rules.sheets import HIGHEST_SCORE, number_equal_names, read_name, read_number
 from companion.rules.state import Sheet
 from display import terminal
@@ -29,7 +29,7 @@ def main(args: Namespace) -> int:
     sheets = number_equal_names([Sheet(read_name(name or score)) for name, _, score in given])
     scores = {sheet.name: number for sheet, number in zip(sheets, numbers, strict=True)}
     if not 0 < sum(-(-score // 10) for score in numbers) <= _MOST_ACTIONS:
-        raise Refusal(f"give scores that come to between 1 and {_MOST_ACTIONS} actions")
+        raise BadInput(f"give scores that come to between 1 and {_MOST_ACTIONS} actions")
     result = compare(scores)
     if args.chart:
         rows = [

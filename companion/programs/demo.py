@@ -11,6 +11,7 @@ from companion.game.session import Session
 from companion.rules import flow
 from companion.rules.cards import DECK, JOKER
 from companion.storage.table_files import example, read_table
+from companion.views import news
 from display import terminal
 from display.screen.window import NoScreen, Screen
 from display.view import Health, face_text
@@ -82,7 +83,7 @@ def main(args: Namespace) -> int:
                 terminal.panel(view) if len(fight.round.turns) == 1 else f"  {terminal.line(view).partition('. ')[2]}"
             )
         elif printed != app.game.revision and not fight.round.begun:
-            console.print("".join(f"  {line}\n" for line in fight.news), end="")
+            console.print("".join(f"  {line}\n" for line in news.lines(fight, fight.events)), end="")
         printed = app.game.revision
 
     def frames() -> Frames:

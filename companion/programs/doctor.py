@@ -14,6 +14,7 @@ from companion.rules.refusal import Refusal
 from companion.settings import LEARNED, Settings, read_settings, settings_file, state_folder, with_flags
 from companion.storage import journal
 from companion.storage.table_files import read_table
+from companion.views import refusals
 from display import terminal, voice
 from display.screen.window import NoScreen, Screen
 from hardware import camera, panel, power
@@ -41,11 +42,11 @@ def _camera(settings: Settings, folder: Path) -> Finding:
     try:
         picture = snapshot(settings.camera, folder)
     except Refusal as error:
-        unasked = settings.camera == "auto" and str(error) == camera.NONE_FOUND
+        unasked = settings.camera == "auto" and refusals.for_gm(error) == camera.NONE_FOUND
         return Finding(
             "Camera",
             "absent" if unasked else "FAIL",
-            str(error),
+            refusals.for_gm(error),
             'plug in a USB camera, or power off and reseat the ribbon; or set camera = "none"',
         )
     sightings = Reader(folder / LEARNED).read(picture)
@@ -215,7 +216,7 @@ def _findings(args: Namespace) -> Iterator[Finding]:
         path = settings_file(args.settings)
         yield Finding("Settings", "ok", str(path) if path.exists() else "the defaults")
     except Refusal as error:
-        yield Finding("Settings", "FAIL", str(error), "mend that line, then restart the service")
+        yield Finding("Settings", "FAIL", refusals.for_gm(error), "mend that line, then restart the service")
     state = address.ask_json(folder, "/api/state")
     served = {device["name"]: device for device in state["view"]["devices"]} if state else None
     if state:

@@ -2,7 +2,7 @@ from argparse import Namespace
 
 from companion.inputs.snapshot import snapshot
 from companion.rules.cards import read_card
-from companion.rules.refusal import Refusal
+from companion.rules.refusal import BadInput
 from companion.settings import learned_folder, read_settings, state_folder, with_flags
 from vision.pictures import BadPicture, load
 from vision.reader import Reader
@@ -20,7 +20,7 @@ def main(args: Namespace) -> int:
     if args.forget:
         lessons = list(folder.glob(f"{card}-*.png"))
         if not lessons:
-            raise Refusal(f"{folder}: nothing has been learned of {card}")
+            raise BadInput(f"{folder}: nothing has been learned of {card}")
         for lesson in lessons:
             lesson.unlink()
         print(f"Forgot {card}")
@@ -33,5 +33,5 @@ def main(args: Namespace) -> int:
             )
         )
     except BadPicture as error:
-        raise Refusal(str(error)) from None
+        raise BadInput(str(error)) from None
     return 0

@@ -8,7 +8,7 @@ from rich.table import Table as Grid
 
 from companion.analysis.odds import Odds, simulate
 from companion.rules import registry
-from companion.rules.refusal import Refusal
+from companion.rules.refusal import BadInput
 from companion.rules.sheets import read_options
 from companion.rules.state import Table
 from companion.storage.table_files import read_table
@@ -27,7 +27,7 @@ def _table(args: Namespace, choice: str | None) -> Table:
     name, *pairs = choice.replace(",", " ").replace(":", " ").split() or [""] if choice is not None else [None]
     table = read_table(args.table, name)
     if not all("=" in str(pair) for pair in pairs):
-        raise Refusal(f"--system {choice}: write options as KEY=VALUE, and repeat --system for each system")
+        raise BadInput(f"--system {choice}: write options as KEY=VALUE, and repeat --system for each system")
     options = dict(str(pair).split("=", 1) for pair in pairs)
     return Table(table.system, read_options(registry.named(table.system), table.options | options), table.sheets)
 

@@ -7,7 +7,7 @@ from argparse import Namespace
 from itertools import count
 from pathlib import Path
 
-from companion.rules.refusal import Refusal
+from companion.rules.refusal import BadInput
 from companion.settings import LEARNED, state_folder
 from companion.storage import journal
 
@@ -42,9 +42,9 @@ def _unpack(file: Path, scratch: Path) -> None:
     try:
         with zipfile.ZipFile(file) as archive:
             if sum(member.file_size for member in archive.infolist()) > _LARGEST:
-                raise Refusal(f"{file}: larger than any backup can be")
+                raise BadInput(f"{file}: larger than any backup can be")
             lessons = [name for name in archive.namelist() if re.fullmatch(rf"{LEARNED}/\w+-\d+\.png", name)]
             archive.extractall(scratch, [journal.DATABASE, *lessons])
         journal.load(scratch / journal.DATABASE)
     except (zipfile.BadZipFile, KeyError, zlib.error, *journal.UNREADABLE) as error:
-        raise Refusal(f"{file}: not a backup that can be restored: {error}") from None
+        raise BadInput(f"{file}: not a backup that can be restored: {error}") from None

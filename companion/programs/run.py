@@ -11,10 +11,11 @@ import cv2
 
 from companion.programs.link import print_link
 from companion.rules import registry
-from companion.rules.refusal import Refusal
+from companion.rules.refusal import BadInput, Refusal
 from companion.service import Service
 from companion.settings import Settings, read_address, read_settings, state_folder, with_flags
 from companion.storage.table_files import read_table
+from companion.views import refusals
 from display.view import Health
 from hardware import camera
 from hardware.systemd import Supervisor
@@ -29,6 +30,14 @@ def _share_memory() -> None:
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
+def _check_camera(source: str) -> None:
+    try:
+        if source != "none":
+            camera.check(source)
+    except Unavailable as why:
+        raise BadInput(str(why)) from None
+
+
 def main(args: Namespace) -> int:
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     cv2.setNumThreads(1)
@@ -40,13 +49,12 @@ def main(args: Namespace) -> int:
             table = read_table(Path(settings.table), settings.system or None)
         elif settings.system:
             registry.named(settings.system)
-        if settings.camera != "none":
-            camera.check(settings.camera)
-    except (Refusal, Unavailable) as error:
+        _check_camera(settings.camera)
+    except Refusal as refusal:
         # Under systemd an exit would be a silent restart loop; the screen and the page can say what is wrong.
         if not Supervisor().present:
-            raise Refusal(str(error)) from None
-        warning = str(error)
+            raise
+        warning = refusals.for_gm(refusal)
     if args.listen:
         read_address(args.listen)
     service = Service(settings, table, state_folder(args.state_dir), args.seed, args.size)

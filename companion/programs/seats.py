@@ -1,6 +1,6 @@
 from argparse import Namespace
 
-from companion.rules.refusal import Refusal
+from companion.rules.refusal import BadInput
 from companion.rules.state import Sheet
 from companion.settings import state_folder
 from companion.storage import journal
@@ -18,13 +18,13 @@ def _roster(args: Namespace) -> list[Sheet]:
         states = journal.load(path)[0]
         return [combatant.sheet for combatant in states[max(states)].fight().roster]
     except (*journal.UNREADABLE, ValueError):
-        raise Refusal(f"{path}: there is no saved fight to take the names from: give a table file") from None
+        raise BadInput(f"{path}: there is no saved fight to take the names from: give a table file") from None
 
 
 def main(args: Namespace) -> int:
     names = [sheet.name for sheet in _roster(args) if not sheet.automatic]
     if not 0 < len(names) < seat_markers.MOST_MARKERS:
-        raise Refusal(
+        raise BadInput(
             f"{len(names)} combatants are dealt real cards; the page holds 1 to {seat_markers.MOST_MARKERS - 1}"
         )
     numbers = markers.numbers(names)

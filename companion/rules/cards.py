@@ -23,13 +23,13 @@ def read_card(text: str) -> str:
     card = text.upper().translate(_LETTERS)
     card = "10" + card[1:] if card.startswith("T") else card
     if card != JOKER and card not in DECK:
-        raise Refusal(f"{text!r} is not a card: give a rank (A, 2 to 10, J, Q, K) and a suit (S, H, D, C), or JOKER")
+        raise Refusal("not-a-card", text=text)
     return card
 
 
 def read_roll(text: str) -> str:
     if text.lstrip("0") not in D12:
-        raise Refusal(f"{text!r} is not a d12 roll: give a whole number from 1 to 12")
+        raise Refusal("not-a-roll", text=text)
     return text.lstrip("0")
 
 

@@ -1,6 +1,6 @@
 """Turncrier's own dice and deck."""
 
-from companion.rules.cards import D12, DECK, JOKER, pretty
+from companion.rules.cards import D12, DECK, JOKER
 from companion.rules.refusal import Refusal
 from companion.rules.state import Fight, Round
 
@@ -69,8 +69,8 @@ def show(round: Round, card: str) -> None:
     limit = copies(round, card)
     if round.real.count(card) >= limit:
         if card == JOKER:
-            raise Refusal(f"that is one joker too many: the deck holds {limit}")
-        raise Refusal(f"{card} ({pretty(card)}) has already been seen this round")
+            raise Refusal("too-many-jokers", limit=limit)
+        raise Refusal("already-seen", face=card)
     round.real.append(card)
     round.seen[card] = round.seen.get(card, 0) + 1
 

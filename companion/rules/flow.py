@@ -1,10 +1,11 @@
 """The course of a round: deal, play, end. Every function changes the fight that it is given."""
 
 from companion.rules.cards import is_card
+from companion.rules.events import ConditionEnded, Dealt, Reason, RoundEnded, SetAside
 from companion.rules.refusal import Refusal
 from companion.rules.registry import SYSTEMS
-from companion.rules.state import Combatant, Entry, Fight, Round, Table
-from companion.rules.system import System, draw_again
+from companion.rules.state import Combatant, Ending, Entry, Fight, Round, Table
+from companion.rules.system import System
 
 
 def system_of(fight: Fight) -> System:
@@ -36,20 +37,19 @@ def reopen(fight: Fight) -> None:
     round.debts = system.debts(round)
 
 
-def end_round(fight: Fight, why: str, action_card: str | None = None) -> None:
+def end_round(fight: Fight, why: Reason, action_card: str | None = None) -> None:
     old, system = fight.round, system_of(fight)
-    fight.news.append(f"Round {old.number} ends. {why}")
+    fight.events.append(RoundEnded(old.number, why, action_card))
     for combatant in fight.roster:
         combatant.holding = combatant.holding and system.holds_last and fight.system == old.system
         for label, left in list(combatant.conditions.items()):
             if left == 1:
                 del combatant.conditions[label]
-                fight.news.append(f"{combatant.name} is no longer {label}")
+                fight.events.append(ConditionEnded(label, who=combatant.id))
             elif left:
                 combatant.conditions[label] = left - 1
-    fight.round = Round(
-        old.number + 1, old.system, old.options, discards=system.leftovers(old), action_card=action_card, ended=why
-    )
+    fight.round = Round(old.number + 1, old.system, old.options, discards=system.leftovers(old))
+    fight.round.action_card, fight.round.ending = action_card, Ending(why, action_card)
     reopen(fight)
 
 
@@ -63,10 +63,10 @@ def dealing(fight: Fight) -> bool:
     return bool(fight.round.debts) or (not fight.round.playing and bool(system_of(fight).deals))
 
 
-def last_action(fight: Fight) -> str:
-    """Why the next input will end the round, or "" if it will not."""
+def last_action(fight: Fight) -> Reason | None:
+    """Why the next input will end the round, if it will."""
     round = fight.round
-    return system_of(fight).exhausted(fight) if round.playing and not round.debts else ""
+    return system_of(fight).exhausted(fight) if round.playing and not round.debts else None
 
 
 def press(fight: Fight) -> None:
@@ -78,7 +78,7 @@ def press(fight: Fight) -> None:
             conclude(fight, system_of(fight).advance(fight))
         return
     if not fight.round.begun and not any(combatant.standing for combatant in fight.roster):
-        raise Refusal("nobody is in the fight: add a combatant")
+        raise Refusal("nobody-in-fight")
     _begin(fight)
     settle(fight, supply_all=True)
 
@@ -94,26 +94,26 @@ def give(fight: Fight, face: str, to: int | None = None, doubtful: bool = False)
         return
     id = owed_real(fight) if to is None else to
     if id is None:
-        raise Refusal(f"nobody is owed a real {thing}: press Next")
+        raise Refusal("only-auto-owed", thing=thing)
     if id not in round.debts:
-        raise Refusal(f"{fight.who(id).name} is not owed a {thing}")
+        raise Refusal("not-owed", id, thing=thing)
     _begin(fight)
     if counts:
-        _pay(fight, id, face)
+        _pay(fight, id, face, real=True)
         settle(fight)
     else:
-        fight.news.append(draw_again(face))
+        fight.events.append(SetAside(face, who=id))
 
 
 def give_score(fight: Fight, total: int, id: int) -> None:
     _end_if_played_out(fight)
-    round, system, name = fight.round, system_of(fight), fight.who(id).name
+    round, system = fight.round, system_of(fight)
     if not system.takes_scores:
-        raise Refusal(f"{system.title} has no scores")
+        raise Refusal("takes-no-scores", system=system.title)
     if id not in round.entries:
-        raise Refusal(f"{name} is not in this round")
+        raise Refusal("not-in-round", id)
     if round.playing and id not in round.debts:
-        raise Refusal(f"{name} is not owed a score: play the round out, or use `rescore {total} {name}`")
+        raise Refusal("no-score-owed", id, total=total)
     _begin(fight)
     owed = list(round.debts)
     system.set_score(fight, id, total)
@@ -127,13 +127,13 @@ def settle(fight: Fight, supply_all: bool = False) -> None:
     if not round.begun or not (supply_all or owed_real(fight) is None):
         return
     while round.debts:
-        _pay(fight, round.debts[0], system.supply(fight))
+        _pay(fight, round.debts[0], system.supply(fight), real=False)
     if not round.playing:
         round.playing = True
         conclude(fight, system.start(fight))
 
 
-def conclude(fight: Fight, why: str) -> None:
+def conclude(fight: Fight, why: Reason | None) -> None:
     if why:
         end_round(fight, why, fight.round.action_card)
 
@@ -149,7 +149,8 @@ def _begin(fight: Fight) -> None:
         round.begun, round.action_card = True, None
 
 
-def _pay(fight: Fight, id: int, face: str) -> None:
+def _pay(fight: Fight, id: int, face: str, real: bool) -> None:
+    fight.events.append(Dealt(face, real, who=id))
     round = fight.round
     owed = list(round.debts) if round.playing else []
     round.debts.remove(id)

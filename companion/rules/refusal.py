@@ -1,17 +1,46 @@
-"""The one error that the rules raise."""
+"""Why something cannot be accepted: a code and its facts. `views/refusals.py` puts it into words."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
+from typing import Literal, Self
+
+Code = Literal[
+    # What was typed, or written in a file
+    "bad-input", "line-too-long", "word-missing", "name-missing", "too-many-words", "nothing-to-set", "save-whom",
+    "unknown-command", "unknown-combatant", "unknown-word", "not-a-card", "not-a-roll", "not-a-number", "not-a-switch",
+    "not-text", "empty-text", "text-too-long", "control-character", "nameless", "score-too-high",
+    # The roster
+    "too-many-combatants", "name-taken", "already-out", "already-in", "too-many-conditions", "no-such-condition",
+    # The deal
+    "nobody-in-fight", "nobody-owed", "only-auto-owed", "not-owed", "no-score-owed", "not-in-round", "already-seen",
+    "too-many-jokers", "takes-no-scores", "takes-no-rolls", "takes-nothing",
+    # Rulings and corrections
+    "already-holding", "not-acting", "not-holding", "deal-unfinished", "not-tied", "not-held", "nobody-holds",
+    "several-hold", "nobody-else-holds", "does-not-count", "already-acted", "already-moved", "nothing-to-exchange",
+    # The history, and the table's devices
+    "nothing-to-undo", "nothing-to-redo", "history-damaged", "nobody-to-save", "too-many-rosters", "no-question",
+    "no-picture",
+]  # fmt: skip
 
 
 class Refusal(Exception):
-    """A command or a table that cannot be accepted. Its text is for the GM."""
+    def __init__(self, code: Code, /, *who: int, **facts: object) -> None:
+        """`who` holds the id of every combatant that it concerns."""
+        super().__init__(code, who, facts)
+        self.code, self.who, self.facts = code, who, facts
+        self.places: tuple[str, ...] = ()
+
+    def within(self, place: object) -> Self:
+        """Adds where it was met, such as a row and then its file."""
+        self.places = (str(place), *self.places)
+        return self
 
 
-def unknown(kind: str, word: str, known: Iterable[str]) -> Refusal:
-    """Names the nearest known word, or all of them if none is near."""
-    by_lower = {choice.casefold(): choice for choice in known}
-    near = get_close_matches(word[:100].casefold(), by_lower, 1)
-    listed = ", ".join(list(by_lower.values())[:30])
-    hint = f"did you mean {by_lower[near[0]]!r}?" if near else f"choose from {listed}" if listed else "there are none"
-    return Refusal(f"unknown {kind} {word[:100]!r}: {hint}")
+class BadInput(Refusal):
+    """A file, a flag or a folder that cannot be used. Its text is for whoever gave it, and never for the players."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__("bad-input", text=text)
+
+
+def unknown(kind: str, word: str, known: Iterable[str], code: Code = "unknown-word") -> Refusal:
+    return Refusal(code, kind=kind, word=word[:100], known=tuple(known))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import asdict, replace
 
 from companion.rules import flow, registry
+from companion.rules.events import MemberFell, SystemDeferred, WaitsForDeal
 from companion.rules.refusal import Refusal, unknown
 from companion.rules.sheets import MOST_COMBATANTS, free_name, read_options, read_sheet, same
 from companion.rules.state import PARTY, Combatant, Entry, Fight, Round, Sheet, Table
@@ -13,26 +14,26 @@ from companion.rules.state import PARTY, Combatant, Entry, Fight, Round, Sheet, 
 def find(fight: Fight, name: str) -> Combatant:
     wanted = same(name)
     if not wanted:
-        raise Refusal("a name is missing")
+        raise Refusal("nameless")
     for combatant in fight.roster:
         if same(combatant.name) == wanted:
             return combatant
-    raise unknown("combatant", name, (combatant.name for combatant in fight.roster))
+    raise unknown("combatant", name, (combatant.name for combatant in fight.roster), "unknown-combatant")
 
 
 def take_out(fight: Fight, combatant: Combatant) -> None:
     if not combatant.standing:
-        raise Refusal(f"{combatant.name} is out already")
+        raise Refusal("already-out", combatant.id)
     combatant.fallen += 1
     if combatant.standing:
-        fight.news.append(f"{combatant.name}: {combatant.standing} left")
+        fight.events.append(MemberFell(combatant.standing, who=combatant.id))
     else:
         _leave_round(fight, combatant)
 
 
 def bring_in(fight: Fight, combatant: Combatant) -> None:
     if not combatant.fallen:
-        raise Refusal(f"{combatant.name} is in the fight already")
+        raise Refusal("already-in", combatant.id)
     combatant.fallen -= 1
     if combatant.standing == 1:
         _arrive(fight, combatant)
@@ -54,7 +55,7 @@ def edit(fight: Fight, combatant: Combatant, keys: Mapping[str, object]) -> None
     """Name, count and hiding count at once; the rest, from the next deal."""
     sheet = read_sheet(keys, combatant.sheet)
     if any(same(other.name) == same(sheet.name) for other in fight.roster if other is not combatant):
-        raise Refusal(f"another combatant is called {sheet.name}")
+        raise Refusal("name-taken", wanted=sheet.name)
     _rewrite(combatant, sheet)
     entry = fight.round.entries.get(combatant.id)
     if entry and sheet.automatic != entry.sheet.automatic:
@@ -81,7 +82,7 @@ def choose_system(fight: Fight, name: str, options: Mapping[str, object]) -> Non
     kept = fight.options if system.name == fight.system else {}
     fight.system, fight.options = system.name, read_options(system, {**kept, **options})
     if fight.round.begun:
-        fight.news.append("This counts from the next deal")
+        fight.events.append(SystemDeferred())
     else:
         for combatant in fight.roster:
             combatant.holding &= fight.round.system == system.name
@@ -137,7 +138,7 @@ def _rewrite(combatant: Combatant, sheet: Sheet) -> None:
 
 def _enrol(fight: Fight, sheet: Sheet) -> Combatant:
     if len(fight.roster) >= MOST_COMBATANTS:
-        raise Refusal(f"the limit is {MOST_COMBATANTS} combatants")
+        raise Refusal("too-many-combatants", limit=MOST_COMBATANTS)
     key, names = same(sheet.name), [combatant.name for combatant in fight.roster]
     kin = [c for c in fight.roster if key in (same(c.name), same(c.name).rstrip("0123456789").removesuffix(" "))]
     twin = next((c for c in kin if same(c.name) == key), None)
@@ -157,7 +158,7 @@ def _arrive(fight: Fight, combatant: Combatant) -> None:
     if not round.begun:
         flow.reopen(fight)
     elif not system.admits_arrivals:
-        fight.news.append(f"{combatant.name} joins at the next deal")
+        fight.events.append(WaitsForDeal(who=combatant.id))
     else:
         entry = round.entries[combatant.id] = Entry(combatant.sheet, combatant.wounds)
         round.debts += [combatant.id] * system.owed(round, entry)

@@ -9,9 +9,9 @@ from companion.rules.state import Combatant, Entry, Fight
 def hold(fight: Fight, combatant: Combatant) -> None:
     acting = fight.round.acting
     if combatant.holding:
-        raise Refusal(f"{combatant.name} is holding an action already")
+        raise Refusal("already-holding", combatant.id)
     if combatant.id not in acting:
-        raise Refusal(f"{combatant.name} is not acting, so has no action to hold")
+        raise Refusal("not-acting", combatant.id)
     combatant.holding = True
     acting[combatant.id] -= 1
     if not acting[combatant.id]:
@@ -22,9 +22,9 @@ def use_held(fight: Fight, combatant: Combatant) -> None:
     """They act now, ahead of whoever is acting, who keeps their turn."""
     round, id = fight.round, combatant.id
     if not combatant.holding:
-        raise Refusal(f"{combatant.name} is not holding an action")
+        raise Refusal("not-holding", id)
     if not round.playing:
-        raise Refusal("finish the deal first")
+        raise Refusal("deal-unfinished")
     combatant.holding = False
     round.entries.setdefault(id, Entry(combatant.sheet, combatant.wounds))
     moves = round.acting.pop(id, 0) + 1
@@ -40,7 +40,7 @@ def put_first(fight: Fight, combatant: Combatant) -> None:
     levels = {turn.level for turn in current + turns if id in turn.claims}
     tied = {t.level for t in current + turns if t.level in levels and t.claims.keys() & round.entries.keys() - {id}}
     if not tied or not flow.system_of(fight).deals:
-        raise Refusal(f"{combatant.name} is not in a tie")
+        raise Refusal("not-tied", id)
     round.first = [id, *(other for other in round.first if other != id)]
     if current and current[0].level in tied:
         _call_again(fight)
@@ -50,11 +50,11 @@ def mend(fight: Fight, combatant: Combatant, old: str, new: str) -> None:
     """One card or roll in a hand was really another."""
     entry, system = _entry(fight, combatant), flow.system_of(fight)
     if old not in entry.hand:
-        raise Refusal(f"{combatant.name} does not hold {old}")
+        raise Refusal("not-held", combatant.id, face=old)
     if is_card(old):
         chance.unshow(fight.round, old)
     if not system.admit(fight, new):
-        raise Refusal(f"{new} does not count in {system.title}")
+        raise Refusal("does-not-count", face=new, system=system.title)
     place = entry.hand.index(old)
     again = _release(fight, {combatant.id}, {(combatant.id, place)})
     system.mend(fight, combatant.id, place, new)
@@ -77,19 +77,19 @@ def hand_over(fight: Fight, face: str, to: Combatant) -> None:
     round, system, taker = fight.round, flow.system_of(fight), _entry(fight, to)
     holders = [id for id, entry in round.entries.items() if face in entry.hand and id != to.id]
     if not holders:
-        raise Refusal(f"nobody else holds {face}")
+        raise Refusal("nobody-else-holds", face=face)
     giver = round.entries[holders[-1]]
     place = giver.hand.index(face)
     if to.id in round.debts:
         if giver.taken:
-            raise Refusal(f"{fight.who(holders[-1]).name} has acted already: use `mend`")
+            raise Refusal("already-acted", holders[-1])
         del giver.hand[place]
         round.debts.remove(to.id)
         round.debts.insert(0, holders[-1])
         system.receive(fight, to.id, face)
         return
     if not taker.hand:
-        raise Refusal(f"{to.name} has nothing to give in exchange")
+        raise Refusal("nothing-to-exchange", to.id)
     last = len(taker.hand) - 1
     again = _release(fight, {holders[-1], to.id}, {(holders[-1], place), (to.id, last)})
     other = taker.hand[last]
@@ -101,7 +101,7 @@ def hand_over(fight: Fight, face: str, to: Combatant) -> None:
 
 def _entry(fight: Fight, combatant: Combatant) -> Entry:
     if combatant.id not in fight.round.entries:
-        raise Refusal(f"{combatant.name} is not in this round")
+        raise Refusal("not-in-round", combatant.id)
     return fight.round.entries[combatant.id]
 
 

@@ -1,26 +1,15 @@
 """The one place where secrets are removed: all that the players see is made from what this returns."""
 
-import msgspec
-
 from companion.rules import chance
 from companion.rules.state import Fight
 from companion.rules.system import hidden_turn
-
-
-def copy(fight: Fight) -> Fight:
-    return msgspec.msgpack.decode(msgspec.msgpack.encode(fight), type=Fight)
-
-
-def discreet(fight: Fight, text: str) -> bool:
-    """Whether a message names no hidden combatant."""
-    return not any(combatant.sheet.hidden and combatant.name in text for combatant in fight.roster)
 
 
 def as_players_see_it(secret: Fight) -> Fight:
     hidden = {combatant.id for combatant in secret.roster if combatant.sheet.hidden}
     if not hidden:
         return secret
-    fight = copy(secret)
+    fight = secret.copy()
     round = fight.round
     if hidden_turn(fight):
         round.acting = {id: moves for id, moves in round.shown.items() if id in round.entries} | round.acting
@@ -28,7 +17,7 @@ def as_players_see_it(secret: Fight) -> Fight:
         for card in round.entries.pop(id).hand:
             chance.unshow(round, card)
     fight.roster = [combatant for combatant in fight.roster if combatant.id not in hidden]
-    fight.news = [line for line in fight.news if discreet(secret, line)]
+    fight.events = [event for event in secret.events if event.who not in hidden]
     fight.source = None
     round.debts = [id for id in round.debts if id not in hidden]
     round.first = [id for id in round.first if id not in hidden]

@@ -40,14 +40,14 @@ def same(name: str) -> str:
 
 def read_name(value: object, key: str = "name") -> str:
     if not isinstance(value, str):
-        raise Refusal(f"{key} must be text, not {value!r}")
+        raise Refusal("not-text", key=key, value=value)
     name = tidy(value)
     if not name:
-        raise Refusal(f"{key} is empty")
+        raise Refusal("empty-text", key=key)
     if len(name) > LONGEST_NAME:
-        raise Refusal(f"{key} is {len(name)} characters long; the limit is {LONGEST_NAME}")
+        raise Refusal("text-too-long", key=key, length=len(name), limit=LONGEST_NAME)
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
-        raise Refusal(f"{key} {name!r} holds a control character")
+        raise Refusal("control-character", key=key, text=name)
     return name
 
 
@@ -58,7 +58,7 @@ def read_number(key: str, value: object, least: int, most: int) -> int:
     # A spreadsheet may hand over 6 as 6.0 or 6,00, or, as above, 6E+00.
     whole = re.fullmatch(r"([+-]?[0-9]{1,12})(?:[.,]0{1,2})?", text)
     if not whole or not least <= int(whole[1]) <= most:
-        raise Refusal(f"{key} must be a whole number from {least} to {most}, not {text[:40]!r}")
+        raise Refusal("not-a-number", key=key, least=least, most=most, text=text[:40])
     return int(whole[1])
 
 
@@ -66,7 +66,7 @@ def read_switch(key: str, value: object) -> bool:
     try:
         return _SWITCHES[same(str(value))]
     except KeyError:
-        raise Refusal(f"{key} must be yes or no, true or false, 1 or 0, not {str(value)[:40]!r}") from None
+        raise Refusal("not-a-switch", key=key, text=str(value)[:40]) from None
 
 
 def _read_edges(value: object) -> tuple[str, ...]:
@@ -100,10 +100,10 @@ def _read_key(key: str, value: object) -> object:
 def read_sheet(keys: Mapping[str, object], base: Sheet | None = None) -> Sheet:
     values: dict[str, Any] = {key: _read_key(key, value) for key, value in keys.items()}
     if base is None and "name" not in values:
-        raise Refusal("the name is missing")
+        raise Refusal("nameless")
     sheet = replace(base, **values) if base else Sheet(**values)
     if sheet.reaction + 6 * sheet.dice > HIGHEST_SCORE:
-        raise Refusal(f"reaction {sheet.reaction} and {sheet.dice} dice could pass the score limit of {HIGHEST_SCORE}")
+        raise Refusal("score-too-high", reaction=sheet.reaction, dice=sheet.dice, limit=HIGHEST_SCORE)
     return sheet
 
 
@@ -117,7 +117,7 @@ def free_name(name: str, taken: Iterable[str], start: int = 1) -> str:
 def number_equal_names(sheets: list[Sheet]) -> tuple[Sheet, ...]:
     """The visible are numbered first, and as if the hidden were absent: a gap would give one away."""
     if len(sheets) > MOST_COMBATANTS:
-        raise Refusal(f"there are {len(sheets)} combatants; the limit is {MOST_COMBATANTS}")
+        raise Refusal("too-many-combatants", limit=MOST_COMBATANTS)
     everyone = Counter(same(sheet.name) for sheet in sheets)
     visible = Counter(same(sheet.name) for sheet in sheets if not sheet.hidden)
     named, taken = list(sheets), [sheet.name for sheet in sheets]

@@ -10,7 +10,10 @@ Invariants:
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
+from msgspec.structs import replace
+
+from companion.rules.events import Event, Reason
 
 Value = str | int | bool
 Speed = Literal["fast", "normal", "slow"]
@@ -82,6 +85,11 @@ class Turn(Struct, omit_defaults=True):
     phase: int | None = None
 
 
+class Ending(Struct, frozen=True):
+    reason: Reason
+    card: str | None = None  # the action card that nobody beat
+
+
 class Round(Struct, omit_defaults=True):
     number: int
     system: str
@@ -100,10 +108,10 @@ class Round(Struct, omit_defaults=True):
     spare_decks: int = 0
     action_card: str | None = None
     closing: bool = False  # only those who have not moved may still act
-    ended: str = ""  # why the round before this one ended
+    ending: Ending | None = None  # of the round before this one
 
 
-class Fight(Struct):
+class Fight(Struct, omit_defaults=True):
     system: str
     options: dict[str, Value]
     roster: list[Combatant]
@@ -113,7 +121,11 @@ class Fight(Struct):
     next_id: int = 1
     number: int = 1  # rises with each new fight
     source: Table | None = None  # the table file as it was last read
-    news: list[str] = []  # what the last command brought about
+    events: list[Event] = []  # what the last command brought about
 
     def who(self, id: int) -> Combatant:
         return next(combatant for combatant in self.roster if combatant.id == id)
+
+    def copy(self) -> "Fight":
+        """One that shares nothing with this, and has no events."""
+        return msgpack.decode(msgpack.encode(replace(self, events=[])), type=Fight)

@@ -12,7 +12,8 @@ from typing import ClassVar, NamedTuple
 from msgspec import Struct
 
 from companion.rules import chance
-from companion.rules.cards import JOKER, PIPS, is_card, pretty
+from companion.rules.cards import JOKER, PIPS, is_card
+from companion.rules.events import HoldLapsed, Reason, TurnCalled
 from companion.rules.refusal import Refusal
 from companion.rules.state import Entry, Fight, Round, Turn, Value
 
@@ -118,22 +119,22 @@ class System:
         """The cards that stay out of the deck for the next round."""
         return {}
 
-    def exhausted(self, fight: Fight) -> str:
-        """Why the round is over once those acting have finished, or "" if it is not."""
-        return "" if self.upcoming(fight, 1) else "Everyone has acted"
+    def exhausted(self, fight: Fight) -> Reason | None:
+        """Why the round is over once those acting have finished, if it is."""
+        return None if self.upcoming(fight, 1) else "all acted"
 
-    def advance(self, fight: Fight, face: str | None = None) -> str:
-        """Move on, by a press or by a real `face`. Returns why the round ends, or "" if it goes on."""
+    def advance(self, fight: Fight, face: str | None = None) -> Reason | None:
+        """Move on, by a press or by a real `face`. Returns why the round ends, if it does."""
         if face is not None:
-            raise Refusal(f"nobody is owed a {'card' if is_card(face) else 'roll'}: play the round out, or undo")
+            raise Refusal("nobody-owed", thing="card" if is_card(face) else "roll")
         self.take(fight, self.upcoming(fight, 1)[0])
-        return ""
+        return None
 
-    def start(self, fight: Fight) -> str:
+    def start(self, fight: Fight) -> Reason | None:
         """The deal is complete."""
         for turn in self.upcoming(fight, 1):
             self.take(fight, turn)
-        return ""
+        return None
 
     def upcoming(self, fight: Fight, most: int | None = None) -> list[Turn]:
         """The turns still to come, in order."""
@@ -169,10 +170,11 @@ class System:
         round.acting = {id: len(numbers) for id, numbers in turn.claims.items()}
         for id, numbers in turn.claims.items():
             round.entries[id].taken += numbers
+            fight.events.append(TurnCalled(who=id))
         for combatant in fight.roster:
             if combatant.holding and combatant.id in turn.claims:
                 combatant.holding = False
-                fight.news.append(f"{combatant.name}'s held action lapses")
+                fight.events.append(HoldLapsed(who=combatant.id))
 
 
 class CardSystem(System):
@@ -208,7 +210,3 @@ def is_die(face: str) -> bool:
 def d6(face: str) -> int:
     """A d12, or an ace to a queen, as a d6."""
     return (PIPS[face] + 1) // 2
-
-
-def draw_again(face: str) -> str:
-    return f"{'A joker' if face == JOKER else pretty(face)} is set aside: draw again"

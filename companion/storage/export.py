@@ -6,14 +6,14 @@ import re
 import sqlite3
 from pathlib import Path
 
-from companion.rules.refusal import Refusal
+from companion.rules.refusal import BadInput
 from companion.storage.journal import Line, read_only
 
 
 def read_log(database: Path | None, fight: int | None = None, most: int = -1) -> list[Line]:
     """The last `most` lines of a fight, by default the one in play."""
     if database is None or not database.exists():
-        raise Refusal(f"{database or 'the journal'}: no fight has been saved")
+        raise BadInput(f"{database or 'the journal'}: no fight has been saved")
     try:
         with read_only(database) as journal:
             current = "(SELECT fight FROM log ORDER BY revision DESC LIMIT 1)"
@@ -22,9 +22,9 @@ def read_log(database: Path | None, fight: int | None = None, most: int = -1) ->
             )
             lines = [Line(*row) for row in rows][::-1]
     except (sqlite3.Error, OverflowError) as error:
-        raise Refusal(f"{database}: {error}") from None
+        raise BadInput(f"{database}: {error}") from None
     if not lines:
-        raise Refusal(f"{database}: the log has no fight {fight or ''}".strip())
+        raise BadInput(f"{database}: the log has no fight {fight or ''}".strip())
     return lines
 
 

@@ -20,8 +20,9 @@ from typing import NamedTuple
 
 import msgspec
 
-from companion.rules.refusal import Refusal
+from companion.rules.refusal import BadInput
 from companion.rules.state import Fight, Table
+from companion.storage import format_1
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +56,8 @@ class State(NamedTuple):
     packed: bytes
 
     def fight(self) -> Fight:
-        return msgspec.json.decode(zlib.decompress(self.packed), type=Fight)
+        stored = zlib.decompress(self.packed)
+        return format_1.upgrade(msgspec.json.decode(stored, type=Fight), stored)
 
 
 class Line(NamedTuple):
@@ -71,7 +73,7 @@ class NewerFormat(Exception):
 
 
 def pack(fight: Fight) -> bytes:
-    return zlib.compress(msgspec.json.encode(fight), 1)
+    return zlib.compress(msgspec.json.encode(msgspec.structs.replace(fight, events=[])), 1)
 
 
 def lock(folder: Path) -> int:
@@ -80,14 +82,14 @@ def lock(folder: Path) -> int:
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     except OSError as error:
-        raise Refusal(f"{folder}: cannot be the state folder: {error.strerror}") from None
+        raise BadInput(f"{folder}: cannot be the state folder: {error.strerror}") from None
     for _ in range(10):  # `in_use` holds it for an instant
         with suppress(BlockingIOError):
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
             return descriptor
         time.sleep(0.02)
     os.close(descriptor)
-    raise Refusal(f"{folder}: another Turncrier is already using this state folder")
+    raise BadInput(f"{folder}: another Turncrier is already using this state folder")
 
 
 def in_use(folder: Path) -> bool:

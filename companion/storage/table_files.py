@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from companion.rules import registry
-from companion.rules.refusal import Refusal, unknown
+from companion.rules.refusal import BadInput, Refusal, unknown
 from companion.rules.sheets import KEYS, MOST_COMBATANTS, number_equal_names, read_options, read_sheet, same
 from companion.rules.state import Sheet, Table
 
@@ -34,7 +34,7 @@ def read_table(path: Path, system: str | None = None) -> Table:
         with path.open("rb") as file:
             data = file.read(LARGEST_FILE + 1)
     except OSError as error:
-        raise Refusal(f"{path}: {error.strerror}") from None
+        raise BadInput(f"{path}: {error.strerror}") from None
     return parse_table(data, str(path), system)
 
 
@@ -42,21 +42,21 @@ def parse_table(data: bytes, name: str, system: str | None = None) -> Table:
     """`system` replaces a table file's own, and a spreadsheet needs it."""
     try:
         if len(data) > LARGEST_FILE:
-            raise Refusal("the file is larger than the limit of 1 MB")
+            raise BadInput("the file is larger than the limit of 1 MB")
         if data.startswith(b"\xd0\xcf\x11\xe0"):
-            raise Refusal("this is an old or password-protected workbook: save it as .xlsx or .csv")
+            raise BadInput("this is an old or password-protected workbook: save it as .xlsx or .csv")
         workbook, suffix = data.startswith(b"PK\x03\x04"), Path(name).suffix.lower()
         if not workbook and suffix not in (".csv", ".tsv", ".txt", ".xlsx"):
             return _from_toml(read_toml(data), system)
         if not workbook and suffix == ".xlsx":
-            raise Refusal("this is not an .xlsx workbook")
+            raise BadInput("this is not an .xlsx workbook")
         sheets = _from_rows(_workbook_rows(data) if workbook else _csv_rows(decode(data)))
         if system is None:
-            raise Refusal(f"a roster names no system: add --system, with one of {', '.join(registry.SYSTEMS)}")
+            raise BadInput(f"a roster names no system: add --system, with one of {', '.join(registry.SYSTEMS)}")
         chosen = registry.named(system)
         return Table(chosen.name, read_options(chosen, {}), sheets)
     except Refusal as refusal:
-        raise Refusal(f"{name}: {refusal}") from None
+        raise refusal.within(name) from None
 
 
 def decode(data: bytes) -> str:
@@ -71,7 +71,7 @@ def decode(data: bytes) -> str:
             return re.sub("\r+\n?", "\n", data.decode(encoding)).rstrip("\x1a\0").lstrip("\ufeff")
         except UnicodeDecodeError:
             continue
-    raise Refusal("this is not text in UTF-8, UTF-16 or Windows-1252")
+    raise BadInput("this is not text in UTF-8, UTF-16 or Windows-1252")
 
 
 def read_toml(data: bytes) -> dict[str, object]:
@@ -79,14 +79,14 @@ def read_toml(data: bytes) -> dict[str, object]:
     try:
         return tomllib.loads(text)
     except RecursionError:
-        raise Refusal("its brackets are nested too deeply") from None
+        raise BadInput("its brackets are nested too deeply") from None
     except ValueError as error:
         try:  # word processors and phones curl the quotes, and web pages harden the spaces
             return tomllib.loads(
                 re.sub('[“„]([^\n"]*)[”“]|‘([^\n"]*)’', lambda m: f'"{m[1] or m[2] or ""}"', text).replace("\xa0", " ")
             )
         except (ValueError, RecursionError):
-            raise Refusal(f"not valid TOML: {error}") from None
+            raise BadInput(f"not valid TOML: {error}") from None
 
 
 def _from_toml(document: Mapping[str, object], override: str | None) -> Table:
@@ -95,14 +95,14 @@ def _from_toml(document: Mapping[str, object], override: str | None) -> Table:
             raise unknown("key", key, _TOP_KEYS)
     rules, combatants = document.get("rules", {}), document.get("combatant", [])
     if not isinstance(rules, dict):
-        raise Refusal("rules must be a section: write [rules]")
+        raise BadInput("rules must be a section: write [rules]")
     if not isinstance(combatants, list) or not all(isinstance(keys, dict) for keys in combatants):
-        raise Refusal("each combatant needs a section of its own: write [[combatant]], with two brackets")
+        raise BadInput("each combatant needs a section of its own: write [[combatant]], with two brackets")
     system = registry.named(str(document.get("system", override or "u13")))
     try:
         options = read_options(system, rules)
     except Refusal as refusal:
-        raise Refusal(f"[rules]: {refusal}") from None
+        raise refusal.within("[rules]") from None
     if override and (other := registry.named(override)) is not system:
         system, options = other, read_options(other, {key: rules[key] for key in rules if key in other.options})
     return Table(system.name, options, _sheets((f"combatant {n}", keys) for n, keys in enumerate(combatants, 1)))
@@ -113,7 +113,7 @@ def _sheets(entries: Iterable[tuple[str, Mapping[str, object]]]) -> tuple[Sheet,
     for place, keys in entries:
         try:
             if len(sheets) == MOST_COMBATANTS:
-                raise Refusal(f"the limit is {MOST_COMBATANTS} combatants")
+                raise BadInput(f"the limit is {MOST_COMBATANTS} combatants")
             sheets.append(read_sheet(keys))
         except Refusal as refusal:
             who = (
@@ -121,9 +121,9 @@ def _sheets(entries: Iterable[tuple[str, Mapping[str, object]]]) -> tuple[Sheet,
                 if str(keys.get("name", "")).strip().isprintable() and keys.get("name")
                 else ""
             )
-            raise Refusal(f"{place}{who}: {refusal}") from None
+            raise refusal.within(place + who) from None
     if not sheets:
-        raise Refusal("there is no combatant in it")
+        raise BadInput("there is no combatant in it")
     return number_equal_names(sheets)
 
 
@@ -149,9 +149,9 @@ def _csv_rows(text: str) -> list[Cells]:
     try:
         rows.extend(reader)
     except csv.Error as error:
-        raise Refusal(f"row {len(rows) + 1}: {error}") from None
+        raise BadInput(f"row {len(rows) + 1}: {error}") from None
     if rows and any(str(cell).count("\n") and str(cell).count(separator) and text.count('"') % 2 for cell in rows[-1]):
-        raise Refusal(f"row {len(rows)}: a quotation mark is never closed")
+        raise BadInput(f"row {len(rows)}: a quotation mark is never closed")
     return rows
 
 
@@ -162,7 +162,7 @@ def _workbook_rows(data: bytes) -> list[Cells]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > LARGEST_WORKBOOK:
-                raise Refusal("the workbook is larger than the limit of 10 MB, unpacked")
+                raise BadInput("the workbook is larger than the limit of 10 MB, unpacked")
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # of styles and extensions, which do not matter here
             values, formulas = (
@@ -183,7 +183,7 @@ def _workbook_rows(data: bytes) -> list[Cells]:
     except Refusal:
         raise
     except Exception as error:  # openpyxl lets through whatever its zip and XML readers raise
-        raise Refusal(f"the workbook cannot be read: {error}") from None
+        raise BadInput(f"the workbook cannot be read: {error}") from None
     return []
 
 
@@ -201,11 +201,11 @@ def _computed(values: Cells, formulas: Cells) -> Cells:
 def _from_rows(rows: list[Cells]) -> tuple[Sheet, ...]:
     top = next((number for number, cells in enumerate(rows) if _is_header(cells)), None)
     if top is None:
-        raise Refusal("no row has a `name` cell, so there is no header")
+        raise BadInput("no row has a `name` cell, so there is no header")
     header = [same(str(cell or "")) for cell in rows[top]]
     for key in KEYS:
         if header.count(key) > 1:
-            raise Refusal(f"row {top + 1}: there are two `{key}` columns")
+            raise BadInput(f"row {top + 1}: there are two `{key}` columns")
     return _sheets(_keyed(header, rows[top + 1 :], top + 2))
 
 
@@ -220,7 +220,7 @@ def _keyed(header: list[str], rows: list[Cells], first: int) -> Iterator[tuple[s
         }
         for key, cell in keys.items():
             if isinstance(cell, _Uncomputed):
-                raise Refusal(
+                raise BadInput(
                     f"row {number}: {key} is a formula with no saved value: open the workbook and save it again"
                 )
         for key in {"name", "side"} & keys.keys():

@@ -5,7 +5,9 @@ from typing import Any, Literal
 from companion.game.syntax import quote
 from companion.rules import flow
 from companion.rules.cards import pretty
+from companion.rules.events import RoundEnded
 from companion.rules.state import Combatant, Fight, Turn
+from companion.views import news
 from display.view import Action, Held, Pad, Row, Step, View, listed
 
 _TIMES = {1: "", 2: " (twice)", 3: " (three times)"}
@@ -55,7 +57,7 @@ def state(fight: Fight, revision: int, error: str | None) -> dict[str, Any]:
 
 def spoken(fight: Fight) -> str:
     """A line for the log."""
-    round, owed, parts = fight.round, flow.owed_real(fight), list(fight.news)
+    round, owed, parts = fight.round, flow.owed_real(fight), news.lines(fight, fight.events)
     if round.acting:
         card = f"Action card {pretty(round.action_card)}. " if round.action_card else ""
         parts.append(f"{card}Acting: {listed(_actors(fight))}")
@@ -67,9 +69,8 @@ def spoken(fight: Fight) -> str:
 def view(fight: Fight) -> View:
     round, system, names = fight.round, flow.system_of(fight), _names(fight)
     readout, up_next, owed = system.readout(fight), _up_next(fight), flow.owed_real(fight)
-    shown = View(
-        system.title, round.number, "Acting now", _actors(fight), prompt=readout.prompt, notice=". ".join(fight.news)
-    )
+    shown = View(system.title, round.number, "Acting now", _actors(fight), prompt=readout.prompt)
+    shown.notice = ". ".join(news.lines(fight, fight.events))
     shown.face, shown.token, shown.caption, shown.note = readout.face, readout.token, readout.caption, readout.note
     if len(round.acting) > 1:
         shown.lead = "Acting together"
@@ -78,7 +79,7 @@ def view(fight: Fight) -> View:
             readout.condition
         )
     elif why := flow.last_action(fight):
-        shown.then, shown.prompt = why, "Press Next to end the round"
+        shown.then, shown.prompt = news.why_it_ends(why), "Press Next to end the round"
     if not round.acting:
         shown.lead, shown.names = f"Round {round.number}", ["Press Next" if round.turns else "Get ready"]
     if not round.playing or round.debts:
@@ -101,9 +102,9 @@ def view(fight: Fight) -> View:
 
 def _show_the_deal(shown: View, fight: Fight, owed: int | None) -> None:
     round, system = fight.round, flow.system_of(fight)
-    if not round.begun and round.ended:
-        shown.then = f"Round {round.number - 1} is over. {round.ended}"
-        shown.notice = ". ".join(line for line in fight.news if round.ended not in line)
+    if not round.begun and round.ending:
+        shown.then = f"Round {round.number - 1} is over. {news.why_it_ends(round.ending.reason, round.ending.card)}"
+        shown.notice = ". ".join(news.lines(fight, (e for e in fight.events if not isinstance(e, RoundEnded))))
     if owed is None:
         shown.lead, shown.names = f"Round {round.number}", ["Press Next"]
         if not fight.roster:
@@ -117,7 +118,7 @@ def _show_the_deal(shown: View, fight: Fight, owed: int | None) -> None:
     thing = "card" if system.deals == "card" else "roll"
     shown.lead, shown.names = "Deal to" if thing == "card" else "Roll for", [name]
     shown.prompt = f"{'Deal a card' if thing == 'card' else 'Roll the d12'}, or press Next for the rest"
-    if round.begun or not round.ended:
+    if round.begun or not round.ending:
         after = next((f"Then {fight.who(id).name}. " for id in real if id != owed), "")
         shown.then = f"{after}{len(real)} {thing}{'s' * (len(real) > 1)} to go"
     if system.takes_scores:

@@ -1,4 +1,5 @@
 import io
+import re
 import zipfile
 
 import openpyxl
@@ -9,7 +10,9 @@ from hypothesis import strategies as st
 from companion.rules.refusal import Refusal
 from companion.settings import read_settings
 from companion.storage.table_files import example, parse_table, read_table
+from companion.views.refusals import for_gm
 from tests.support.play import table_of, who
+from tests.support.refused import refused
 
 CLEAN = table_of(
     who("Zoë, the Bold", speed="fast", reaction=6, auto=True), who("Orc", speed="slow", edges=["quick", "level-headed"])
@@ -97,10 +100,10 @@ def test_a_workbook_with_a_cover_sheet_and_a_title():
     ids=lambda value: str(value)[:20],
 )
 def test_a_bad_file_names_the_file_the_place_and_the_cause(name, data, cause):
-    with pytest.raises(Refusal) as refusal:
+    with refused() as refusal:
         parse_table(data if isinstance(data, bytes) else data.encode(), name, "u13")
-    assert str(refusal.value).startswith(f"{name}: ")
-    assert cause in str(refusal.value)
+    assert refusal.text.startswith(f"{name}: ")
+    assert cause in refusal.text
 
 
 def test_a_workbook_that_unpacks_too_far_is_refused_unread():
@@ -132,7 +135,7 @@ def test_a_mangled_file_is_read_or_refused(sample, damage):
     try:
         assert parse_table(data, name, "u13").sheets
     except Refusal as refusal:
-        assert str(refusal).startswith(name)
+        assert for_gm(refusal).startswith(name)
 
 
 @pytest.mark.parametrize(
@@ -147,5 +150,6 @@ def test_a_mangled_file_is_read_or_refused(sample, damage):
 )
 def test_a_bad_settings_file(tmp_path, text, cause):
     (tmp_path / "s.toml").write_text(text)
-    with pytest.raises(Refusal, match=rf"s\.toml: .*{cause}"):
+    with refused() as refusal:
         read_settings(tmp_path / "s.toml")
+    assert re.search(rf"s\.toml: .*{cause}", refusal.text)

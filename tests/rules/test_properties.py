@@ -83,7 +83,7 @@ def check(fight):
 def test_any_evening(tmp_path, system, seed):
     rng, table = random.Random(f"{system}{seed}"), table_of(*ROSTER, system=system)
     game = Session(table, seed, Journal(tmp_path if seed == 0 else None))
-    snapshot = lambda: msgspec.structs.replace(game.fight, news=[])  # noqa: E731
+    snapshot = lambda: msgspec.structs.replace(game.fight, events=[])  # noqa: E731
     past, future = [snapshot()], []
     for _ in range(150 if seed == 0 else 600):
         if seed == 0 and rng.random() < 0.08:

@@ -46,7 +46,7 @@ class SavageWorlds(CardSystem):
 
     def admit(self, fight: Fight, face: str, doubtful: bool = False) -> bool:
         if not is_card(face):
-            raise Refusal("Savage Worlds is played with cards, not rolls")
+            raise Refusal("takes-no-rolls", system=self.title)
         return super().admit(fight, face, doubtful)
 
     def receive(self, fight: Fight, id: int, face: str) -> None:

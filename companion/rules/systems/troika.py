@@ -1,6 +1,7 @@
 """Troika: tokens come out of a bag until the one that ends the round."""
 
 from companion.rules import chance
+from companion.rules.events import Reason
 from companion.rules.refusal import Refusal
 from companion.rules.state import PARTY, Entry, Fight, Round, Turn
 from companion.rules.system import Claim, Option, Readout, System
@@ -24,19 +25,19 @@ class Troika(System):
         return []  # there is no order until a token is drawn
 
     def admit(self, fight: Fight, face: str, doubtful: bool = False) -> bool:
-        raise Refusal("Troika uses no cards or dice: press Next to draw a token")
+        raise Refusal("takes-nothing", system=self.title)
 
-    def exhausted(self, fight: Fight) -> str:
-        return ""
+    def exhausted(self, fight: Fight) -> Reason | None:
+        return None
 
-    def start(self, fight: Fight) -> str:
+    def start(self, fight: Fight) -> Reason | None:
         return self.advance(fight)
 
-    def advance(self, fight: Fight, face: str | None = None) -> str:
+    def advance(self, fight: Fight, face: str | None = None) -> Reason | None:
         round, bag = fight.round, _bag(fight.round)
         place = chance.below(fight, len(bag) + 1)
         if place == len(bag):
-            return "The end-of-round token was drawn"
+            return "end token"
         id, number = bag[place]
         claims, side = {id: [number]}, round.entries[id].sheet.side
         self.take(fight, Turn(claims))
@@ -47,7 +48,7 @@ class Troika(System):
                 i: 1 for i, e in round.entries.items() if e.sheet.side == side and fight.who(i).sheet.hidden == hidden
             }
             claims |= {other: [] for other in round.acting if other != id}
-        return ""
+        return None
 
     def readout(self, fight: Fight) -> Readout:
         round, bag = fight.round, _bag(fight.round)
@@ -59,7 +60,7 @@ class Troika(System):
             readout.token, readout.caption = round.entries[owners[0]].sheet.side, "Any one of them acts"
         elif owners:
             readout.token = fight.who(owners[0]).name
-        elif round.ended and not round.begun:
+        elif round.ending and not round.begun:
             readout.token = "End of round"
         readout.note = f"In the bag: {len(bag)} token{'s' * (len(bag) != 1)} and the end of the round"
         for id, entry in round.entries.items():

@@ -1,10 +1,11 @@
 """Unlucky 13: the highest card moves, and each later move must beat a fresh action card."""
 
 from companion.rules import chance
-from companion.rules.cards import D12, JOKER, PIPS, a_rank, pretty
+from companion.rules.cards import D12, JOKER, PIPS, a_rank
+from companion.rules.events import ActionCardShown, Reason, SetAside, TwoMoreOwed
 from companion.rules.refusal import Refusal
 from companion.rules.state import Entry, Fight, Round, Value
-from companion.rules.system import DECK_OPTIONS, CardSystem, Claim, Option, Readout, System, draw_again, is_die
+from companion.rules.system import DECK_OPTIONS, CardSystem, Claim, Option, Readout, System, is_die
 
 _PASSES = {"fast": ("fast",), "normal": ("fast", "normal"), "slow": ("fast", "normal", "slow")}
 _CLAIMS: dict[Value, dict[str, Claim]] = {
@@ -43,7 +44,7 @@ class Unlucky(System):
     def receive(self, fight: Fight, id: int, face: str) -> None:
         if face == JOKER:
             fight.round.debts += [id, id]
-            fight.news.append(f"A joker: two more cards for {fight.who(id).name}")
+            fight.events.append(TwoMoreOwed(who=id))
         else:
             fight.round.entries[id].hand.append(face)
 
@@ -51,7 +52,7 @@ class Unlucky(System):
         if face != JOKER:
             return super().mend(fight, id, place, face)
         if fight.round.entries[id].taken:
-            raise Refusal(f"{fight.who(id).name} has moved already: undo to the deal to give them a joker")
+            raise Refusal("already-moved", id)
         del fight.round.entries[id].hand[place]
         return self.receive(fight, id, face)
 
@@ -59,9 +60,9 @@ class Unlucky(System):
         entry = fight.round.entries[id]
         return [number not in entry.taken for number in range(len(entry.hand))]
 
-    def exhausted(self, fight: Fight) -> str:
+    def exhausted(self, fight: Fight) -> Reason | None:
         moved = all(entry.taken for entry in fight.round.entries.values())
-        return "Everyone has moved" if moved and not self._tie_goes_on(fight) else ""
+        return "all moved" if moved and not self._tie_goes_on(fight) else None
 
     def _tie_goes_on(self, fight: Fight) -> bool:
         """The GM has parted a tie, and the rest of it acts with no new action card."""
@@ -70,29 +71,31 @@ class Unlucky(System):
             t.level == round.turns[-1].level for t in self.upcoming(fight, 1)
         )
 
-    def advance(self, fight: Fight, face: str | None = None) -> str:
+    def advance(self, fight: Fight, face: str | None = None) -> Reason | None:
         round = fight.round
         if round.closing or self._tie_goes_on(fight):
             return super().advance(fight, face)
         if face == JOKER or (face and self.deals == "roll" and not is_die(face)):
-            fight.news.append(draw_again(face))
-            return ""
+            fight.events.append(SetAside(face))
+            return None
+        real = face is not None
         while face is None or face == JOKER:
             face = self.supply(fight)
         round.action_card = face
+        fight.events.append(ActionCardShown(face, real))
         return self.start(fight)
 
-    def start(self, fight: Fight) -> str:
+    def start(self, fight: Fight) -> Reason | None:
         round = fight.round
         best = self.upcoming(fight, 1)
         card = None if round.closing else round.action_card
         if card and not (best and best[0].level > self.value(round, card)):
             round.closing = bool(round.options["everyone_acts"])
             if not (round.closing and (best := self.upcoming(fight, 1))):
-                return f"Nobody beat the {pretty(card)}"
+                return "unbeaten"
         for turn in best:
             self.take(fight, turn)
-        return ""
+        return None
 
     def outcomes(self, round: Round) -> dict[str, int]:
         """What the next action card can be, with how many ways each can come."""

@@ -1,0 +1,73 @@
+"""What a command brought about. Events name combatants by id, hold no wording, and are never stored."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Reason = Literal["all acted", "all moved", "unbeaten", "end token"]  # for which a round ends
+
+
+class Event(Struct, frozen=True, kw_only=True):
+    who: int | None = None  # whom it concerns: if they are hidden, so is the event
+
+
+class Dealt(Event, frozen=True):
+    """A card or a roll went to a hand."""
+
+    face: str
+    real: bool  # or else Turncrier's own
+
+
+class SetAside(Event, frozen=True):
+    """A real card cannot stand for what is owed, and another must be drawn."""
+
+    face: str
+
+
+class TwoMoreOwed(Event, frozen=True):
+    """For a joker, in U13."""
+
+
+class ActionCardShown(Event, frozen=True):
+    face: str
+    real: bool
+
+
+class TurnCalled(Event, frozen=True):
+    """There is one for each of those who act together."""
+
+
+class RoundEnded(Event, frozen=True):
+    number: int
+    reason: Reason
+    card: str | None
+
+
+class MemberFell(Event, frozen=True):
+    """One of a group is out, and the rest fight on."""
+
+    left: int
+
+
+class WaitsForDeal(Event, frozen=True):
+    """An arrival cannot join the round in play."""
+
+
+class ConditionEnded(Event, frozen=True):
+    label: str
+
+
+class HoldLapsed(Event, frozen=True):
+    pass
+
+
+class SystemDeferred(Event, frozen=True):
+    """A change of system or options must wait for the next deal."""
+
+
+class Undone(Event, frozen=True):
+    pass
+
+
+class Redone(Event, frozen=True):
+    pass

@@ -1,0 +1,49 @@
+"""Events in words. Most need none, as the fight itself shows them."""
+
+from collections.abc import Iterable
+
+from companion.rules import events
+from companion.rules.cards import JOKER, pretty
+from companion.rules.events import Event, Reason
+from companion.rules.state import Fight
+
+_REASONS: dict[Reason, str] = {
+    "all acted": "Everyone has acted",
+    "all moved": "Everyone has moved",
+    "unbeaten": "Nobody beat the {card}",
+    "end token": "The end-of-round token was drawn",
+}
+
+
+def why_it_ends(reason: Reason, card: str | None = None) -> str:
+    return _REASONS[reason].format(card=card and pretty(card))
+
+
+def lines(fight: Fight, happened: Iterable[Event]) -> list[str]:
+    names: dict[int | None, str] = {None: "", **{combatant.id: combatant.name for combatant in fight.roster}}
+    return [line for event in happened if event.who in names and (line := _line(event, names[event.who]))]
+
+
+def _line(event: Event, name: str) -> str:
+    match event:
+        case events.RoundEnded(number, reason, card):
+            return f"Round {number} ends. {why_it_ends(reason, card)}"
+        case events.SetAside(face):
+            return f"{'A joker' if face == JOKER else pretty(face)} is set aside: draw again"
+        case events.TwoMoreOwed():
+            return f"A joker: two more cards for {name}"
+        case events.MemberFell(left):
+            return f"{name}: {left} left"
+        case events.WaitsForDeal():
+            return f"{name} joins at the next deal"
+        case events.ConditionEnded(label):
+            return f"{name} is no longer {label}"
+        case events.HoldLapsed():
+            return f"{name}'s held action lapses"
+        case events.SystemDeferred():
+            return "This counts from the next deal"
+        case events.Undone():
+            return "Undone"
+        case events.Redone():
+            return "Redone"
+    return ""

@@ -1,0 +1,110 @@
+"""A refusal in words: all of it for the GM, and no more than is safe where the players can see or hear."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Any
+
+from companion.rules.cards import pretty
+from companion.rules.refusal import Code, Refusal
+from companion.rules.state import Fight
+
+_UNKNOWN = "unknown {kind} {word!r}: {hint}"
+# These tell nothing that the players cannot see for themselves, unless they concern someone hidden.
+_OPEN: dict[Code, str] = {
+    "line-too-long": "the command is {length} characters long; the limit is {limit}",
+    "word-missing": "something is missing: {usage}",
+    "name-missing": "a name is missing: {usage}",
+    "nameless": "the name is missing",
+    "nothing-to-set": "nothing to set: give KEY=VALUE before the name",
+    "save-whom": "say whom to save: save all|party|foes LABEL",
+    "already-out": "{name} is out already",
+    "already-in": "{name} is in the fight already",
+    "too-many-conditions": "the limit is {limit} conditions each",
+    "no-such-condition": "{name} is not {label}",
+    "nobody-in-fight": "nobody is in the fight: add a combatant",
+    "nobody-owed": "nobody is owed a {thing}: play the round out, or undo",
+    "only-auto-owed": "nobody is owed a real {thing}: press Next",
+    "not-owed": "{name} is not owed a {thing}",
+    "no-score-owed": "{name} is not owed a score: play the round out, or use `rescore {total} {name}`",
+    "not-in-round": "{name} is not in this round",
+    "already-seen": "{face} ({sign}) has already been seen this round",
+    "too-many-jokers": "that is one joker too many: the deck holds {limit}",
+    "takes-no-scores": "{system} has no scores",
+    "takes-no-rolls": "{system} is played with cards, not rolls",
+    "takes-nothing": "{system} uses no cards or dice: press Next to draw a token",
+    "already-holding": "{name} is holding an action already",
+    "not-holding": "{name} is not holding an action",
+    "deal-unfinished": "finish the deal first",
+    "not-held": "{name} does not hold {face}",
+    "does-not-count": "{face} does not count in {system}",
+    "already-acted": "{name} has acted already: use `mend`",
+    "already-moved": "{name} has moved already: undo to the deal to give them a joker",
+    "nothing-to-exchange": "{name} has nothing to give in exchange",
+    "nothing-to-undo": "there is nothing to undo",
+    "nothing-to-redo": "there is nothing to redo",
+    "history-damaged": "cannot {verb}: that part of the journal is damaged",
+    "too-many-rosters": "the limit is {limit} saved rosters",
+    "no-question": "the camera has no question",
+    "no-picture": "the camera is not giving a picture",
+}
+# These repeat what the GM wrote, or would read otherwise if nobody were hidden.
+_PRIVATE: dict[Code, str] = {
+    "bad-input": "{text}",
+    "too-many-words": "{text!r} is too much: {usage}",
+    "unknown-command": _UNKNOWN,
+    "unknown-combatant": _UNKNOWN,
+    "unknown-word": _UNKNOWN,
+    "not-a-card": "{text!r} is not a card: give a rank (A, 2 to 10, J, Q, K) and a suit (S, H, D, C), or JOKER",
+    "not-a-roll": "{text!r} is not a d12 roll: give a whole number from 1 to 12",
+    "not-a-number": "{key} must be a whole number from {least} to {most}, not {text!r}",
+    "not-a-switch": "{key} must be yes or no, true or false, 1 or 0, not {text!r}",
+    "not-text": "{key} must be text, not {value!r}",
+    "empty-text": "{key} is empty",
+    "text-too-long": "{key} is {length} characters long; the limit is {limit}",
+    "control-character": "{key} {text!r} holds a control character",
+    "score-too-high": "reaction {reaction} and {dice} dice could pass the score limit of {limit}",
+    "too-many-combatants": "the limit is {limit} combatants",
+    "name-taken": "another combatant is called {wanted}",
+    "not-acting": "{name} is not acting, so has no action to hold",
+    "not-tied": "{name} is not in a tie",
+    "nobody-holds": "nobody holds {face}",
+    "nobody-else-holds": "nobody else holds {face}",
+    "several-hold": "several hold {face}: {remedy}",
+    "nobody-to-save": "there is nobody to save",
+}
+WORDING = _OPEN | _PRIVATE
+_TYPING_SLIPS: dict[Code, str] = {
+    "unknown-command": "that is not a command",
+    "not-a-card": "that is not a card",
+    "not-a-roll": "a d12 shows 1 to 12",
+    "not-a-number": "{key} must be a whole number from {least} to {most}",
+}
+_REFUSED = "that was refused"
+
+
+def for_gm(refusal: Refusal, fight: Fight | None = None) -> str:
+    """`fight` is the one that refused, and gives the names."""
+    return ": ".join([*refusal.places, WORDING[refusal.code].format_map(_facts(refusal, fight))])
+
+
+def for_table(refusal: Refusal, fight: Fight) -> str:
+    if any(combatant.sheet.hidden and combatant.id in refusal.who for combatant in fight.roster):
+        return _REFUSED
+    return (_OPEN | _TYPING_SLIPS).get(refusal.code, _REFUSED).format_map(_facts(refusal, fight))
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    by_lower = {choice.casefold(): choice for choice in known}
+    return next((by_lower[near] for near in get_close_matches(word.casefold(), by_lower, 1)), None)
+
+
+def _facts(refusal: Refusal, fight: Fight | None) -> dict[str, Any]:
+    facts: dict[str, Any] = dict(refusal.facts)
+    names = {combatant.id: combatant.name for combatant in fight.roster} if fight else {}
+    facts["name"] = next((names[id] for id in refusal.who if id in names), "that combatant")
+    if "face" in facts:
+        facts["sign"] = pretty(facts["face"])
+    if "known" in facts:
+        near, listed = nearest(facts["word"], facts["known"]), ", ".join(facts["known"][:30])
+        facts["hint"] = f"did you mean {near!r}?" if near else f"choose from {listed}" if listed else "there are none"
+    return facts
