@@ -1,5 +1,6 @@
 """Everything that can be shown, in terms that no initiative system owns."""
 
+import re
 from typing import Literal
 
 from msgspec import Struct
@@ -32,9 +33,9 @@ class Step(Struct):
     state: Literal["past", "now", "ahead"]
 
 
-class Health(Struct):
+class Health(Struct, frozen=True):
     name: str
-    state: Literal["ok", "off", "trouble"]
+    state: Literal["ok", "starting", "off", "absent", "trouble"]  # off: by the settings; absent: sought, and not found
     text: str = ""
 
 
@@ -59,6 +60,7 @@ class View(Struct):
     lead: str  # "Acting now", "Deal to"
     names: list[str]  # each with "twice" where it applies
     then: str = ""  # who is next, and on what condition
+    call: str = ""  # the lead and the names, for the voice
     prompt: str = ""
     notice: str = ""
     alarm: bool = False  # the notice is of trouble
@@ -70,6 +72,9 @@ class View(Struct):
     timeline: list[Step] = []
     devices: list[Health] = []
     actions: list[Action] = []  # for the fight as a whole
+    offers: list[Action] = []  # that are worth a button of their own just now
+    next_means: str = ""  # when Next does not simply move on
+    undo_means: str = ""
     question: Question | None = None
     pad: Pad | None = None
     link: str = ""  # to show as a QR code
@@ -78,6 +83,11 @@ class View(Struct):
 
 def face_text(face: str) -> str:
     return face[:-1] + SIGNS[face[-1]] if face[-1] in SIGNS else "Joker" if face == "JOKER" else face
+
+
+def printable(text: str) -> str:
+    """Text from a file or a device may hold a NUL, which SDL refuses, or half a character, which UTF-8 does."""
+    return re.sub("[\0-\x1f\ud800-\udfff]", "\ufffd", " ".join(text.split()))
 
 
 def is_red(face: str) -> bool:

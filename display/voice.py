@@ -4,7 +4,7 @@ import shutil
 import subprocess
 from contextlib import suppress
 
-from display.view import View, listed
+from display.view import View
 
 PROGRAM = "espeak-ng"
 _SIGNS = str.maketrans({"♠": " of spades", "♥": " of hearts", "♦": " of diamonds", "♣": " of clubs", "(": "", ")": ""})
@@ -22,24 +22,16 @@ class Voice:
 
     def follow(self, view: View) -> None:
         """Say what has changed. A newer call cuts an older one short, so the voice never lags."""
-        turn = (
-            view.round,
-            view.lead,
-            view.names,
-            view.face,
-            view.token,
-            view.timeline,
-            [row.cards for row in view.rows],
-            view.note,
-        )
+        # The same call is made again when someone acts twice running, which only the rest of these shows.
+        hands = [row.cards for row in view.rows]
+        turn = view.round, view.call, view.face, view.token, view.timeline, hands, view.note
         alarm = view.notice if view.alarm else ""
         now = (turn, alarm, view.question and view.question.text)
         before, self._last = self._last or (None, "", None), now
         if view.question and now[2] != before[2]:
             self.say(f"{view.question.text} {view.question.choices[0].label}?")
         elif turn != before[0]:
-            call = listed(view.names) if view.lead.startswith("Acting") else f"{view.lead} {listed(view.names)}"
-            self.say(f"Round {view.round}. " * (view.round != self._round and not view.lead.startswith("Round")) + call)
+            self.say(f"Round {view.round}. " * (view.round != self._round) + view.call)
             self._round = view.round
         elif alarm and alarm != before[1]:
             self.say(alarm)

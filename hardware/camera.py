@@ -15,12 +15,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hardware import ribbon
-from hardware.worker import Report, Unavailable, Worker
+from hardware.worker import Absent, Report, Unavailable, Worker
 
 Picture = NDArray[Any]
 Shots = Generator[Callable[[], Picture | None], None, None]  # each decodes its frame only if it is called
 BY_ID = Path("/dev/v4l/by-id")
-NONE_FOUND = "no camera found"
 _INTERVAL = 0.08  # the least time between frames that are looked at: about ten a second
 
 # Read by OpenCV when a capture is opened. A stalled camera otherwise blocks for ten seconds.
@@ -133,7 +132,7 @@ class Camera(Worker):
                 if (picture := shot()) is not None:
                     self._wanted.clear()
                     self._frames.put(Frame(picture, now, first))
-                    self.report(True, f"{name}, {picture.shape[1]}×{picture.shape[0]}")
+                    self.report("ok", f"{name}, {picture.shape[1]}×{picture.shape[0]}")
                     first, last, decoded = False, now, now
                 elif now - decoded > ribbon.SILENCE:
                     raise Unavailable("the camera sends only broken frames")
@@ -146,7 +145,7 @@ class Camera(Worker):
             cameras = ribbon.listing(self._stop)
             if source == "auto" and not cameras:
                 self.retry = 3.0
-                raise Unavailable(NONE_FOUND)
+                raise Absent("no camera found")
             return "ribbon camera", self._ribbon(cameras)
         return Path(source).name, _usb(source) if is_device(source) else _video(source, self._stop)
 

@@ -68,7 +68,7 @@ class Panel(Worker):
                 for name, pin in self._pins.items():
                     devices[name] = self._open(name, pin, factory)
             self._devices = devices
-            self.report(True, ", ".join(f"{name} on GPIO {pin}" for name, pin in self._pins.items()))
+            self.report("ok", ", ".join(f"{name} on GPIO {pin}" for name, pin in self._pins.items()))
             self._stop.wait()
         finally:
             self._devices = {}

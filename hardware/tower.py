@@ -43,7 +43,7 @@ class Tower(Worker):
 
     def _listen(self, port: serial.Serial) -> None:
         lines, opened, complained = TowerLines(), time.monotonic(), -1e9
-        allowance, then, first = float(_BURST), opened, True
+        allowance, then, first, flooded = float(_BURST), opened, True, False
         while not self._stop.is_set():
             # Never readline(): a time-out in the middle of a 12 would make it a 1 and a 2.
             data = port.read(min(max(1, port.in_waiting), 4096))
@@ -52,9 +52,9 @@ class Tower(Worker):
                 lines.joined_mid_line()
             first = first and not data
             allowance, then = min(_BURST, allowance + (now - then) * _A_SECOND), now
-            flooded = self._reported == (False, "it is sending too fast: ignored") and allowance < _A_SECOND
+            flooded = flooded and allowance < _A_SECOND
             for heard in lines.feed(data):
-                if heard.kind == "bad":
+                if heard.kind in ("bad", "noise"):
                     if now - complained > 1:
                         complained = now
                         self._hear(heard)
@@ -63,7 +63,9 @@ class Tower(Worker):
                 else:
                     allowance -= 1
                     self._hear(heard)
-            if now - opened >= _JUST_OPENED:
-                self.report(not flooded, "it is sending too fast: ignored" if flooded else self._port)
+            if flooded:
+                self.report("trouble", "it is sending too fast: ignored")
+            elif now - opened >= _JUST_OPENED:
+                self.report("ok", self._port)
             if len(data) > 1000:
                 self._stop.wait(0.01)  # a flood must not starve the button of the interpreter

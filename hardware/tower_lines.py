@@ -18,7 +18,7 @@ _CHATTER = re.compile(r"PING\b.*|#.*|.*batt.*", re.IGNORECASE)
 
 
 class Heard(NamedTuple):
-    kind: Literal["roll", "drop", "hello", "bad"]
+    kind: Literal["roll", "drop", "hello", "bad", "noise"]
     text: str = ""  # the face, or what is wrong
 
 
@@ -39,7 +39,7 @@ class TowerLines:
         heard = []
         for line in lines:
             if self._overlong or len(line) > LONGEST_LINE:
-                heard.append(Heard("bad", "noise on the line: a line was too long"))
+                heard.append(Heard("noise", "noise on the line: a line was too long"))
             elif not (self._first_line_cut and line.strip().isdigit()) and (one := self._read(line)):
                 heard.append(one)
             self._overlong = self._first_line_cut = False
@@ -51,7 +51,7 @@ class TowerLines:
         if re.search(rb"[^\t -~]", raw):
             if b"HELLO" in raw:  # a board's boot loader may print noise just before
                 return self._hello()
-            return Heard("bad", "noise on the line: check the cable and the baud rate")
+            return Heard("noise", "noise on the line: check the cable and the baud rate")
         line = raw.decode().strip()
         word = line.upper().partition(" ")[0]
         if word == "HELLO":

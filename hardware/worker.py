@@ -2,12 +2,18 @@
 
 import threading
 from collections.abc import Callable
+from typing import Literal
 
-Report = Callable[[bool, str], None]  # whether the device works, and a few words on it
+State = Literal["ok", "absent", "trouble"]
+Report = Callable[[State, str], None]  # with a few words on it
 
 
 class Unavailable(Exception):
     """The device cannot be used just now. The text says why, for the GM."""
+
+
+class Absent(Unavailable):
+    """No such device was asked for by name, and none was found."""
 
 
 class Worker:
@@ -15,7 +21,7 @@ class Worker:
 
     def __init__(self, name: str, report: Report) -> None:
         self._report = report
-        self._reported: tuple[bool, str] | None = None
+        self._reported: tuple[State, str] | None = None
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name=name, daemon=True)
 
@@ -31,10 +37,10 @@ class Worker:
             self._thread.join(seconds)
         return not self._thread.is_alive()
 
-    def report(self, working: bool, text: str) -> None:
-        if (working, text) != self._reported:
-            self._reported = working, text
-            self._report(working, text)
+    def report(self, state: State, text: str) -> None:
+        if (state, text) != self._reported:
+            self._reported = state, text
+            self._report(state, text)
 
     def work(self) -> None:
         """Return when stopped; raise Unavailable when the device fails."""
@@ -45,7 +51,7 @@ class Worker:
             try:
                 self.work()
             except Unavailable as why:
-                self.report(False, str(why))
+                self.report("absent" if isinstance(why, Absent) else "trouble", str(why))
             except Exception as error:  # whatever a driver throws, the thread must live to try again
-                self.report(False, f"{type(error).__name__}: {error}")
+                self.report("trouble", f"{type(error).__name__}: {error}")
             self._stop.wait(self.retry)

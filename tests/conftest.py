@@ -34,6 +34,14 @@ def home(tmp_path, monkeypatch):
         monkeypatch.delenv(name, raising=False)
 
 
+@pytest.fixture(autouse=True)
+def no_fault_is_swallowed(request, caplog):
+    """The loop logs a fault and plays on. A test must not, unless it is marked as causing one."""
+    yield
+    faults = [record.exc_text for record in caplog.get_records("call") if record.exc_info]
+    assert bool(faults) == bool(request.node.get_closest_marker("causes_a_fault")), faults
+
+
 @pytest.fixture
 def table():
     return Play()

@@ -1,20 +1,22 @@
-"""Text to a change of the fight. Every input, from a finger on a button to a card, comes down to one of these lines."""
+"""A line of text to a command, and a device's command to a line for the log."""
 
 import re
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Container, Mapping
+from typing import Any, NamedTuple, get_args
 
-from companion.rules import flow, roster, rulings
-from companion.rules.cards import read_card, read_face, read_roll
+from companion.game import commands as c
+from companion.game.commands import Command, Sender
+from companion.rules import corrections
+from companion.rules.cards import is_card, read_card, read_face, read_roll
 from companion.rules.refusal import Refusal, unknown
 from companion.rules.sheets import HIGHEST_SCORE, MOST_COMBATANTS, read_name, read_number, read_sheet, same
-from companion.rules.state import Combatant, Fight
+from companion.rules.state import Fight
 
 LONGEST_LINE = 1000
-_MOST_CONDITIONS = 12
 _QUOTED = r'"(?:[^"]|"")*"'
 _WORD = re.compile(rf"({_QUOTED}|\S+)\s*")
 _PAIR = re.compile(rf"([A-Za-z_]+)=({_QUOTED}|\S*)\s*")
+_JOINERS = "\u200c\u200d"  # not printable, but part of Persian names and of emoji
 
 
 def quote(text: str) -> str:
@@ -29,163 +31,206 @@ class Words:
     """What follows the verb, taken from the left."""
 
     def __init__(self, text: str, usage: str, fight: Fight) -> None:
-        self.rest, self._usage, self._fight = text, usage, fight
+        self.left, self.usage, self.fight = text, usage, fight
 
     def word(self) -> str:
-        match = _WORD.match(self.rest)
+        match = _WORD.match(self.left)
         if not match:
-            raise Refusal("word-missing", usage=self._usage)
-        self.rest = self.rest[match.end() :]
+            raise Refusal("word-missing", usage=self.usage)
+        self.left = self.left[match.end() :]
         return _unquote(match[1])
+
+    def rest(self) -> str:
+        rest, self.left = self.left, ""
+        return rest
+
+    def is_only(self, word: str) -> bool:
+        """Takes the rest, if it is just this word."""
+        return self.left.lower() == word and bool(self.rest())
+
+    def one_of(self, kind: str, choices: tuple[str, ...]) -> str:
+        if (word := self.word()).lower() not in choices:
+            raise unknown(kind, word, choices)
+        return word.lower()
 
     def pairs(self) -> dict[str, str]:
         pairs = {}
-        while match := _PAIR.match(self.rest):
+        while match := _PAIR.match(self.left):
             pairs[match[1].lower()] = _unquote(match[2])
-            self.rest = self.rest[match.end() :]
+            self.left = self.left[match.end() :]
         return pairs
-
-    def who(self) -> Combatant:
-        if not self.rest:
-            raise Refusal("name-missing", usage=self._usage)
-        name, self.rest = self.rest, ""
-        # A name may itself be in quotes, so they are dropped only if it is not.
-        exact = any(same(combatant.name) == same(name) for combatant in self._fight.roster)
-        return roster.find(self._fight, name if exact else _unquote(name))
-
-    def anyone(self) -> int | None:
-        return self.who().id if self.rest else None
 
     def score(self) -> int:
         return read_number("a score", self.word(), -HIGHEST_SCORE, HIGHEST_SCORE)
 
-    def end(self) -> None:
-        if self.rest:
-            raise Refusal("too-many-words", text=self.rest[:40], usage=self._usage)
+    def who(self) -> int:
+        if not self.left:
+            raise Refusal("name-missing", usage=self.usage)
+        return self.find(self.rest())
+
+    def anyone(self) -> int | None:
+        return self.who() if self.left else None
+
+    def find(self, name: str) -> int:
+        ids = {same(combatant.name): combatant.id for combatant in self.fight.roster}
+        # A name may itself be in quotes, so they are dropped only if it is not.
+        name = name if same(name) in ids else _unquote(name)
+        if same(name) not in ids:
+            raise unknown("combatant", name, (combatant.name for combatant in self.fight.roster), "unknown-combatant")
+        return ids[same(name)]
 
 
-def _card(fight: Fight, words: Words) -> None:
+Fields = tuple[Any, ...]  # of a command, in order
+
+
+def _card(words: Words) -> Fields:
     word = words.word()
-    flow.give(fight, read_card(word.removesuffix("?")), words.anyone(), doubtful=word.endswith("?"))
+    return read_card(word.removesuffix("?")), words.anyone(), word.endswith("?")
 
 
-def _mend(fight: Fight, words: Words) -> None:
-    old, new = read_face(words.word()), read_face(words.word())
-    holders = [id for id, entry in fight.round.entries.items() if old in entry.hand]
-    if not words.rest and len(holders) != 1:
-        raise Refusal("several-hold" if holders else "nobody-holds", face=old, remedy="add a name")
-    rulings.mend(fight, words.who() if words.rest else fight.who(holders[0]), old, new)
-
-
-def _rescore(fight: Fight, words: Words) -> None:
-    total = words.score()
-    rulings.mend_score(fight, words.who(), total)
-
-
-def _add(fight: Fight, words: Words) -> None:
+def _add(words: Words) -> Fields:
     keys = words.pairs()
-    name, words.rest = _unquote(words.rest), ""
-    roster.add(fight, read_sheet({"name": name} | keys))
+    return (read_sheet({"name": _unquote(words.rest())} | keys),)
 
 
-def _edit(keys: Callable[[Words], dict[str, str]]) -> Callable[[Fight, Words], None]:
-    def run(fight: Fight, words: Words) -> None:
-        changes = keys(words)
-        if not changes:
-            raise Refusal("nothing-to-set")
-        roster.edit(fight, words.who(), changes)
-
-    return run
+def _edit(words: Words, keys: Mapping[str, str]) -> Fields:
+    if not keys:
+        raise Refusal("nothing-to-set")
+    return tuple(keys.items()), words.who()
 
 
-def _wound(fight: Fight, words: Words) -> None:
+def _wound(words: Words) -> Fields:
     word = words.word()
-    boxes, combatant = read_number("wounds", word, -99, 99), words.who()
-    roster.wound(fight, combatant, min(99, max(0, boxes + combatant.wounds * (word[0] in "+-−"))))
+    return read_number("wounds", word, -99, 99), word[0] in "+-−", words.who()
 
 
-def _condition(fight: Fight, words: Words) -> None:
-    label = read_name(words.word(), "the condition").casefold()
-    rounds, combatant = read_number("rounds", words.word(), 0, 999), words.who()
-    if label not in combatant.conditions and len(combatant.conditions) >= _MOST_CONDITIONS:
-        raise Refusal("too-many-conditions", combatant.id, limit=_MOST_CONDITIONS)
-    combatant.conditions[label] = rounds
+def _condition(words: Words) -> Fields:
+    return read_name(words.word(), "the condition"), read_number("rounds", words.word(), 0, 999), words.who()
 
 
-def _clear(fight: Fight, words: Words) -> None:
-    label, combatant = same(words.word()), words.who()
-    if combatant.conditions.pop(label, None) is None:
-        raise Refusal("no-such-condition", combatant.id, label=label)
+def _mend(words: Words) -> Fields:
+    old, new = read_face(words.word()), read_face(words.word())
+    return old, new, words.anyone() or _only_holder(words.fight, old, "add a name")
 
 
-def _seat(fight: Fight, words: Words) -> None:
-    place = read_number("the place", words.word(), 1, MOST_COMBATANTS)
-    roster.move(fight, words.who(), place)
+def _only_holder(fight: Fight, face: str, remedy: str) -> int:
+    holders = corrections.holders(fight, face)
+    if len(holders) != 1:
+        raise Refusal("several-hold" if holders else "nobody-holds", *holders, face=face, remedy=remedy)
+    return holders[0]
 
 
-def _new(fight: Fight, words: Words) -> None:
-    party_only = words.rest.lower() == "party"
-    words.rest = "" if party_only else words.rest
-    roster.start_again(fight, party_only)
+def _nothing(words: Words) -> Fields:
+    if words.left:
+        raise Refusal("takes-no-words", verb=words.usage)
+    return ()
 
 
-class Command(NamedTuple):
+def _save(words: Words) -> Fields:
+    whom, _, label = words.rest().partition(" ")
+    if whom not in ("all", "party", "foes"):
+        raise Refusal("save-whom")
+    return whom, read_name(label, "the label")
+
+
+def _answer(words: Words) -> Fields:
+    if (word := words.word()).lower() == "none":
+        words.rest()
+        return (None,)
+    return (read_card(word), None, True) if words.is_only("-") else (read_card(word), words.anyone())
+
+
+def _name(words: Words) -> Fields:
+    return (words.who(),)
+
+
+class Verb(NamedTuple):
     usage: str
     help: str
-    run: Callable[[Fight, Words], None]
+    command: type[Command]
+    read: Callable[[Words], Fields] = lambda _: ()
 
 
-_COMMANDS = (
-    Command("next", "supply everything still owed, else move on", lambda f, w: flow.press(f)),
-    Command("card CARD [NAME]", "a real card", _card),
-    Command("roll FACE [NAME]", "a real d12", lambda f, w: flow.give(f, read_roll(w.word()), w.anyone())),
-    Command("score TOTAL NAME", "a whole initiative total", lambda f, w: flow.give_score(f, w.score(), w.who().id)),
-    Command("out NAME", "take a combatant, or one of a group, out", lambda f, w: roster.take_out(f, w.who())),
-    Command("in NAME", "bring them back, as an arrival", lambda f, w: roster.bring_in(f, w.who())),
-    Command("add [KEY=VALUE...] NAME", "an arrival, with a table file's keys", _add),
-    Command("remove NAME", "strike them from the roster", lambda f, w: roster.remove(f, w.who())),
-    Command("set KEY=VALUE... NAME", "change a table file's keys", _edit(Words.pairs)),
-    Command("speed SPEED NAME", "fast, normal or slow, from the next deal", _edit(lambda w: {"speed": w.word()})),
-    Command("hide NAME", "show them to the GM alone", _edit(lambda w: {"hidden": "yes"})),
-    Command("reveal NAME", "show them to everyone", _edit(lambda w: {"hidden": "no"})),
-    Command("place NUMBER NAME", "move them to that place in the deal order", _seat),
-    Command("wound BOXES NAME", "their wounds: 3 in all, or +1, or -1", _wound),
-    Command("condition LABEL ROUNDS NAME", "a condition that counts down; 0 lasts until cleared", _condition),
-    Command("clear LABEL NAME", "end a condition", _clear),
-    Command("hold NAME", "keep the current action for later", lambda f, w: rulings.hold(f, w.who())),
-    Command("act NAME", "use a held action now", lambda f, w: rulings.use_held(f, w.who())),
-    Command("first NAME", "put them first in their tie", lambda f, w: rulings.put_first(f, w.who())),
-    Command("mend OLD NEW [NAME]", "a card or roll in a hand was really another", _mend),
-    Command("rescore TOTAL NAME", "mend a score", _rescore),
-    Command(
-        "give CARD NAME",
-        "a card went to the wrong player",
-        lambda f, w: rulings.hand_over(f, read_face(w.word()), w.who()),
-    ),
-    Command(
-        "system SYSTEM [KEY=VALUE...]",
-        "the system and its options, from the next deal",
-        lambda f, w: roster.choose_system(f, w.word(), w.pairs()),
-    ),
-    Command("new [party]", "a new fight with everyone, or with the party alone", _new),
+# fmt: off
+_VERBS = (
+    Verb("next", "supply everything still owed, else move on", c.Next),
+    Verb("card CARD [NAME]", "a real card", c.Deal, _card),
+    Verb("roll FACE [NAME]", "a real d12", c.Deal, lambda w: (read_roll(w.word()), w.anyone())),
+    Verb("score TOTAL NAME", "a whole initiative total", c.Score, lambda w: (w.score(), w.who())),
+    Verb("out NAME", "take a combatant, or one of a group, out", c.TakeOut, _name),
+    Verb("in NAME", "bring them back", c.BringIn, _name),
+    Verb("add [KEY=VALUE...] NAME", "an arrival, with a table file's keys", c.Add, _add),
+    Verb("remove NAME", "strike them from the roster", c.Remove, _name),
+    Verb("set KEY=VALUE... NAME", "change a table file's keys", c.Edit, lambda w: _edit(w, w.pairs())),
+    Verb("speed SPEED NAME", "fast, normal or slow, from the next deal",
+         c.Edit, lambda w: _edit(w, {"speed": w.word()})),
+    Verb("hide NAME", "show them to the GM alone", c.Edit, lambda w: _edit(w, {"hidden": "yes"})),
+    Verb("reveal NAME", "show them to everyone", c.Edit, lambda w: _edit(w, {"hidden": "no"})),
+    Verb("place NUMBER NAME", "move them to that place in the deal order",
+         c.Place, lambda w: (read_number("the place", w.word(), 1, MOST_COMBATANTS), w.who())),
+    Verb("wound BOXES NAME", "their wounds: 3 in all, or +1, or -1", c.Wound, _wound),
+    Verb("condition LABEL ROUNDS NAME", "a condition that counts down; 0 lasts until cleared",
+         c.AddCondition, _condition),
+    Verb("clear LABEL NAME", "end a condition", c.ClearCondition, lambda w: (w.word(), w.who())),
+    Verb("hold NAME", "keep the current action for later", c.Hold, _name),
+    Verb("act NAME", "use a held action now", c.Act, _name),
+    Verb("first NAME", "put them first in their tie", c.PutFirst, _name),
+    Verb("mend OLD NEW [NAME]", "a card or roll in a hand was really another", c.Mend, _mend),
+    Verb("rescore TOTAL NAME", "mend a score", c.Rescore, lambda w: (w.score(), w.who())),
+    Verb("give CARD NAME", "a card went to the wrong player", c.Give, lambda w: (read_face(w.word()), w.who())),
+    Verb("system SYSTEM [KEY=VALUE...]", "the system and its options, from the next deal",
+         c.ChooseSystem, lambda w: (w.word(), tuple(w.pairs().items()))),
+    Verb("new [party]", "a new fight with everyone, or with the party alone",
+         c.NewFight, lambda w: (w.is_only("party"),)),
+    Verb("undo", "one accepted command back, across rounds", c.Undo, _nothing),
+    Verb("redo", "and forward again", c.Redo, _nothing),
+    Verb("save all|party|foes LABEL", "keep those combatants under a label", c.Save, _save),
+    Verb("load LABEL", "a new fight with a saved roster", c.Load, lambda w: (w.rest(), False)),
+    Verb("join LABEL", "a saved roster arrives in this fight", c.Load, lambda w: (w.rest(), True)),
+    Verb("forget LABEL", "delete a saved roster", c.Forget, lambda w: (w.rest(),)),
+    Verb("press next|undo", "what that button does just now",
+         c.Press, lambda w: (w.one_of("button", ("next", "undo")),)),
+    Verb("answer CARD|none [NAME]", "settle the camera's question", c.Answer, _answer),
+    Verb("proceed", "stop waiting for the old cards to go", c.Proceed),
+    Verb("learn CARD", "learn the card in question, or the only one in view",
+         c.Learn, lambda w: (read_card(w.word()),)),
+    Verb("show table|phone|camera", "what the screen shows", c.Show, lambda w: (w.one_of("view", get_args(c.Page)),)),
 )
-COMMANDS = {command.usage.split()[0]: command for command in _COMMANDS}
+# fmt: on
+VERBS = {verb.usage.split()[0]: verb for verb in _VERBS}
 
 
-def split(line: str) -> tuple[str, str]:
-    """The verb, and the rest of the line."""
+def parse(line: str, sender: Sender, fight: Fight, handled: Container[type[Command]]) -> Command:
+    """Names are looked up in `fight`. A verb is unknown unless its command is among the `handled`."""
     if len(line) > LONGEST_LINE:
         raise Refusal("line-too-long", length=len(line), limit=LONGEST_LINE)
-    if not line.isprintable():
-        line = "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in line)
-    verb, _, rest = line.strip().partition(" ")
-    return verb.lower(), rest.strip()
+    line = "".join(character if character.isprintable() or character in _JOINERS else " " for character in line)
+    first, _, rest = line.strip().partition(" ")
+    first, rest = first.lower(), rest.strip()
+    if first not in VERBS or VERBS[first].command not in handled:
+        raise unknown("command", first, (word for word, v in VERBS.items() if v.command in handled), "unknown-command")
+    verb = VERBS[first]
+    words = Words(rest, verb.usage, fight)
+    fields = verb.read(words)
+    if words.left:
+        raise Refusal("too-many-words", text=words.left[:40], usage=verb.usage)
+    return verb.command(*fields, sender=sender, typed=f"{first} {rest}".strip())
 
 
-def carry_out(fight: Fight, verb: str, rest: str, others: tuple[str, ...] = ()) -> None:
-    """Change the fight, which is left half changed if this raises. `others` are verbs worth suggesting."""
-    if verb not in COMMANDS:
-        raise unknown("command", verb, (*COMMANDS, *others), "unknown-command")
-    words = Words(rest, COMMANDS[verb].usage, fight)
-    COMMANDS[verb].run(fight, words)
-    words.end()
+def written(command: Command, fight: Fight) -> str:
+    """As the log shows it. Only a device, or a file, sends a command that was never typed."""
+    if command.typed:
+        return command.typed
+    match command:
+        case c.Deal(face, who, doubtful):
+            name = "" if who is None else fight.who(who).name
+            return f"{'card' if is_card(face) else 'roll'} {face}{'?' * doubtful} {name}".strip()
+        case c.Give(face, who):
+            return f"give {face} {fight.who(who).name}"
+        case c.ChooseSystem(name):
+            return f"system {name}"
+        case c.TakeRoster(_, label, join):
+            return f"{'join' if join else 'load'} {label}"
+        case c.FollowFile():
+            return "(the table file was edited)"
+    return next(word for word, verb in VERBS.items() if verb.command is type(command))

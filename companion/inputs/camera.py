@@ -1,70 +1,61 @@
-"""The thread that reads the camera's frames, so that the button never waits for the reader."""
+"""The loop's side of the camera: observations go to the dealer, and lessons to the reader."""
 
-import queue
-import time
 from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
+from functools import partial
 
-from hardware.camera import Camera
-from hardware.worker import Report, Worker
-from vision.cards import aim
-from vision.cards.annotate import annotated
-from vision.pictures import BadPicture, jpeg
-from vision.pixels import Picture
-from vision.reader import Reader
-from vision.tracking.live import LiveReader, Observation
+from companion.game.commands import Learn
+from companion.game.session import Session
+from companion.inputs.camera_reader import CameraReader
+from companion.inputs.dealer import Dealer
+from companion.inputs.pages import ScreenPages
+from companion.loop import Work
+from companion.rules.refusal import Refusal
+from companion.views.status import Aim
+from vision.pictures import around
+from vision.tracking.live import Observation
 
-_LIVE_WIDTH = 960
-_LINGER = 3.0  # seconds for which the live view is kept up after it was last asked for
+_SILENCE = 3.0  # seconds, after which what the camera last saw holds nothing up
+_LESSON_MARGIN = 1.2  # of a card's reach
 
 
-class CameraReader(Worker):
+class CameraInput:
     def __init__(
         self,
-        camera: Camera,
-        learned: Path | None,
-        saw: Callable[[Observation], None],
-        say: Callable[[str, bool], None],
-        report: Report,
+        session: Session,
+        dealer: Dealer,
+        pages: ScreenPages,
+        post: Callable[[Work], None],
+        clock: Callable[[], float],
     ) -> None:
-        super().__init__("eyes", report)
-        self._camera, self._learned, self._saw, self._say = camera, learned, saw, say
-        self._lessons: queue.SimpleQueue[tuple[str, Picture]] = queue.SimpleQueue()
-        self._live_until = self._drawn = self._listed = 0.0
-        self._live: tuple[bytes, list[str]] = b"", []
+        self._dealer, self._pages, self._post, self._clock = dealer, pages, post, clock
+        self.reader: CameraReader | None = None
+        self._seen_at = 0.0
+        session.handle(Learn, self._learn)
 
-    def live_view(self) -> tuple[bytes, list[str]]:
-        """The view with what is read drawn on it, and advice. It is drawn only while someone keeps asking."""
-        now = time.monotonic()
-        self._live_until = now + _LINGER
-        return self._live if now - self._drawn < _LINGER else (b"", [])
+    @property
+    def aim(self) -> Aim:
+        return self.reader.live_view() if self.reader and self._pages.page == "camera" else Aim()
 
-    def teach(self, card: str, picture: Picture) -> None:
-        self._lessons.put((card, picture))
+    def read_by(self, reader: CameraReader) -> None:
+        self.reader = reader
 
-    def work(self) -> None:
-        reader = Reader(self._learned)
-        live = LiveReader(reader)
-        while not self._stop.is_set():
-            with suppress(queue.Empty):
-                self._learn(reader, *self._lessons.get_nowait())
-            if (frame := self._camera.frame(0.2)) is None:
-                continue
-            if frame.time - self._listed > 1:
-                self._listed = frame.time
-                if reader.lessons.refresh():
-                    live.forget()
-            observation = live.see(frame.picture, frame.time, frame.first)
-            if self._reported:  # an earlier frame made the reader fail
-                self.report(True, "reading again")
-            self._saw(observation)
-            if frame.time < self._live_until and frame.time - self._drawn > 0.25:
-                view = jpeg(annotated(frame.picture, observation.sightings, _LIVE_WIDTH))
-                self._live, self._drawn = (view, aim.advice(frame.picture, observation.sightings)), frame.time
+    def see(self, observation: Observation) -> None:
+        """From the reader's thread."""
+        self._post(partial(self._see, observation))
 
-    def _learn(self, reader: Reader, card: str, picture: Picture) -> None:
-        try:
-            self._say(reader.lessons.teach(card, picture), False)
-        except BadPicture as error:
-            self._say(f"Not learned: {error}", True)
+    def notice_silence(self) -> None:
+        if self._dealer.observation and self._clock() - self._seen_at > _SILENCE:
+            self._dealer.blind()
+
+    def _see(self, observation: Observation) -> None:
+        self._seen_at = self._clock()
+        self._dealer.see(observation, aiming=self._pages.page == "camera")
+
+    def _learn(self, learn: Learn) -> None:
+        observation, track = self._dealer.observation, self._dealer.asked_about
+        if not (self.reader and observation):
+            raise Refusal("no-picture")
+        picture = observation.picture
+        if track:
+            picture = around(picture, track.sighting.middle, _LESSON_MARGIN * track.reach)
+        self.reader.teach(learn.card, picture)

@@ -2,37 +2,33 @@
 
 from collections.abc import Callable
 
+from companion.game.commands import Answer, Deal, Give, Proceed
 from companion.game.session import Session
+from companion.inputs.seats import Seats
 from companion.rules import flow
-from companion.rules.cards import JOKER, pretty
+from companion.rules.cards import JOKER
 from companion.rules.refusal import Refusal
-from display.view import Action, Question, face_text, listed
+from companion.views.status import ACTION_SPOT, Holdup, WhichCard, WhoseCard
 from vision.pictures import around, jpeg
-from vision.tracking import markers
 from vision.tracking.live import Observation
 from vision.tracking.tracker import Play, RoundStage, Tracker
 from vision.tracking.tracks import Track
 
-_MIDWAY = 1.18  # a card is between two seats unless the second is this much further off than the first
-_FAR = 4.0  # in reaches of a card: beyond this from every marker, it may be for someone who has none
-_SPOT = ""  # stands for the action-card spot among the seats' names
+_FRAMES_AT_REST = 3  # before a card that was moved counts as being at its new seat
 
 
 class Dealer:
-    def __init__(self, game: Session, do: Callable[[str], bool]) -> None:
-        self._game, self._do = game, do
+    def __init__(self, session: Session, lay: Callable[[Deal], bool]) -> None:
+        self._session, self._lay = session, lay
         self.tracker = Tracker()
-        self.question: Question | None = None
-        self.note = ""  # what is holding up the deal
         self.observation: Observation | None = None
-        self._asked: Track | None = None
-        self._seats: dict[str, complex] = {}
-        self._ruled: dict[Track, str] = {}  # cards that the GM has named, while they wait for a seat
-        self._seated: dict[Track, str] = {}  # who was given each card of this deal
-
-    @property
-    def asked_about(self) -> Track | None:
-        return self._asked
+        self.question: WhichCard | WhoseCard | None = None
+        self.asked_about: Track | None = None
+        self.holdup = Holdup()
+        self._named: dict[Track, str] = {}  # cards that the GM has named, while they wait for a seat
+        self._seated: dict[Track, int] = {}  # who was given each card of this deal
+        session.handle(Answer, self._answer)
+        session.handle(Proceed, self._proceed)
 
     def see(self, observation: Observation, aiming: bool = False) -> None:
         self.observation = observation
@@ -40,68 +36,83 @@ class Dealer:
         self.tracker.see(observation)
         if aiming:
             self.tracker.ignore_new()
-        self.deal()
+        self._deal()
 
     def blind(self) -> None:
         """The camera has gone: nothing that it saw may hold up play."""
         self.tracker.go_on()
         self.tracker.ignore_new()
         self.observation = None
-        self.deal()
+        self._deal()
 
-    def answer(self, card: str | None, name: str | None = None) -> None:
-        """The GM's word on the card in question; None if it is no new card."""
-        track = self._asked
+    def _proceed(self, _: Proceed) -> None:
+        self.tracker.go_on()
+        self._deal()
+
+    def _answer(self, answer: Answer) -> None:
+        track = self.asked_about
         if track is None:
             raise Refusal("no-question")
-        if card is None:
+        if answer.card is None:
             self.tracker.deny(track)
-        elif name is not None or not self._seats:
-            if not self._send(track, card, name):
-                track.stage, track.asking = "new", True
-                raise self._game.refusal or Refusal("no-question")
-        else:
-            self._ruled[track] = card
-        self.deal()
+        elif answer.who is None and not answer.action_card and self._seats().places:
+            self._named[track] = answer.card
+        elif not self._send(track, answer.card, answer.who):
+            track.stage, track.asking = "new", True
+            assert self._session.refusal
+            raise self._session.refusal
+        self._deal()
 
-    def deal(self) -> None:
+    def _deal(self) -> None:
         self._tell_tracker()
-        self._find_seats()
         self._follow_moves()
-        asked, self._asked, misplaced = self._asked, None, []
-        arrivals = self.tracker.arrivals()
-        self._ruled = {track: card for track, card in self._ruled.items() if track in arrivals}
+        arrivals, overfull, question, asked_about = self.tracker.arrivals(), [], None, None
+        self._named = {track: card for track, card in self._named.items() if track in arrivals}
         for track in arrivals:
             if self.tracker.waiting_for:  # the card before this one ended the round
                 break
-            card = self._ruled.get(track) or self._name(track)
-            seats = self._nearest(track)
-            if track.asking and track not in self._ruled:
-                choices = [Action(face_text(guess), f"answer {guess}") for guess in self._unseen(track.guesses)]
-                self._ask(
-                    track,
-                    "Is this another joker?" if track.card == JOKER and track.sure else "Which card is this?",
-                    choices,
-                    asked,
-                )
-            elif len(seats) > 1:
-                choices = [Action(seat or "Action card", f"answer {card} {seat or '-'}") for seat in seats]
-                self._ask(track, f"Whose is the {face_text(card)}?", choices, asked)
-            elif seats and not self._wants(seats[0]):
-                if track.gone:  # it is new again wherever it is put down
-                    self.tracker.tracks.remove(track)
-                else:
-                    misplaced.append(f"{seats[0]} has a card too many" if seats[0] else "The action card came early")
-            else:
-                self._send(track, card, seats[0] if seats else None)
-            if self._asked:
+            card, seats = self._named.get(track) or self._name(track), self._seats()
+            near = seats.nearest(track)
+            if question := self._question(track, card, near):
+                asked_about = track
                 break
-        if self._asked is None:
-            self.question = None
-        self.note = self._holdup(misplaced)
+            if not near or seats.wants(near[0]):
+                self._send(track, card, near[0] if near and near[0] != ACTION_SPOT else None)
+            elif track.gone:  # it is new again wherever it is put down
+                self.tracker.tracks.remove(track)
+            else:
+                overfull.append(near[0])
+        self.question, self.asked_about = question, asked_about
+        short = self._seats().owed() if overfull else []
+        self.holdup = Holdup(
+            tuple(self.tracker.waiting_for), self.tracker.held_back, tuple(dict.fromkeys(overfull)), tuple(short)
+        )
+
+    def _question(self, track: Track, card: str, near: list[int]) -> WhichCard | WhoseCard | None:
+        """One that is open stays as it is, so that its choices never change under a finger."""
+        open = self.question if track is self.asked_about else None
+        if track.asking and track not in self._named:
+            second_joker = track.card == JOKER and track.sure
+            if isinstance(open, WhichCard) and open.second_joker == second_joker:
+                return open
+            return WhichCard(tuple(self._unseen(track.guesses)), self._picture(track), second_joker)
+        if len(near) < 2:
+            return None
+        if isinstance(open, WhoseCard) and open.card == card:
+            return open
+        return WhoseCard(card, tuple(near), self._picture(track))
+
+    def _picture(self, track: Track) -> bytes:
+        assert self.observation
+        if track.picture is None:
+            return jpeg(around(self.observation.picture, track.sighting.middle, track.reach))
+        return jpeg(track.picture)
+
+    def _seats(self) -> Seats:
+        return Seats(self._session.fight, self.observation.markers if self.observation else {})
 
     def _tell_tracker(self) -> None:
-        fight = self._game.fight
+        fight = self._session.fight
         round = fight.round
         stage: RoundStage = "closing" if flow.last_action(fight) else "running" if round.begun else "between"
         decks, jokers = int(round.options.get("decks", 1)), int(round.options.get("jokers", 2))
@@ -110,99 +121,35 @@ class Dealer:
         )
 
     def _unseen(self, guesses: list[str]) -> list[str]:
-        real = self._game.fight.round.real
+        real = self._session.fight.round.real
         return [guess for guess in guesses if guess not in real or guess == JOKER] or guesses
 
     def _name(self, track: Track) -> str:
-        return (
-            track.card
-            if track.sure
-            else self._unseen([g for g in track.guesses if g[:-1] == track.card[:-1]] or [track.card])[0]
-        )
+        if track.sure:
+            return track.card
+        return self._unseen([guess for guess in track.guesses if guess[:-1] == track.card[:-1]] or [track.card])[0]
 
-    def _send(self, track: Track, card: str, name: str | None) -> bool:
-        doubtful = not (track.sure or track.asking)
-        before = self._game.fight
-        accepted = self._do(f"card {card}{'?' * doubtful} {name or ''}".strip())
-        if accepted:
+    def _send(self, track: Track, card: str, who: int | None) -> bool:
+        doubtful, before = not (track.sure or track.asking), self._session.fight
+        if accepted := self._lay(Deal(card, who, doubtful, sender="camera")):
             # A card that ends a round belongs to that round; one that opens a deal, to the new one.
-            fight = self._game.fight if self._game.fight.round.begun else before
+            fight = self._session.fight if self._session.fight.round.begun else before
             self.tracker.count(track, card, (fight.number, fight.round.number), doubtful)
-            self._seated[track] = name or _SPOT
+            if who is not None:
+                self._seated[track] = who
         else:
             self.tracker.ignore(track)
         self._tell_tracker()
         return accepted
 
-    def _ask(self, track: Track, text: str, choices: list[Action], before: Track | None) -> None:
-        self._asked = track
-        if track is not before or self.question is None or self.question.text != text:
-            assert self.observation
-            picture = (
-                around(self.observation.picture, track.sighting.middle, track.reach)
-                if track.picture is None
-                else track.picture
-            )
-            self.question = Question(text, [*choices, Action("No new card", "answer none")], jpeg(picture))
-
-    def _find_seats(self) -> None:
-        found = self.observation.markers if self.observation else {}
-        names = [c.name for c in self._game.fight.roster if not c.sheet.automatic] if found else []
-        self._seats = {name: found[number] for name, number in markers.numbers(names).items() if number in found}
-        if self._seats and markers.ACTION_SPOT in found:
-            self._seats[_SPOT] = found[markers.ACTION_SPOT]
-
-    def _owed(self) -> list[str]:
-        fight = self._game.fight
-        return [
-            fight.who(id).name for id in dict.fromkeys(fight.round.debts) if not fight.round.entries[id].sheet.automatic
-        ]
-
-    def _nearest(self, track: Track) -> list[str]:
-        """The seat that a card lies at, two if it lies between them, or none if deal order decides."""
-        fight = self._game.fight
-        playing = fight.round.playing and not fight.round.debts and not flow.last_action(fight)
-        if not self._seats or (playing and _SPOT not in self._seats):
-            return []
-        (near, first), *others = sorted((abs(at - track.sighting.middle), name) for name, at in self._seats.items())
-        unmarked = [name for name in self._owed() if name not in self._seats]
-        if unmarked and near > _FAR * track.reach:
-            return unmarked[:1]
-        close = [name for far, name in others[:1] if far < _MIDWAY * near]
-        if close and (wanting := [name for name in (first, *close) if self._wants(name)]):
-            return wanting if playing else [first, *close]
-        return [first]
-
-    def _wants(self, seat: str) -> bool:
-        fight = self._game.fight
-        if flow.last_action(fight):
-            return seat != _SPOT
-        return not flow.dealing(fight) if seat == _SPOT else seat in self._owed()
-
     def _follow_moves(self) -> None:
         """During the deal, a card that is moved to a short hand goes with it."""
-        fight = self._game.fight
-        if not (fight.round.begun and self._seats) or fight.round.playing:
-            self._seated = {}
-        self._seated = {t: seat for t, seat in self._seated.items() if t.round == (fight.number, fight.round.number)}
+        fight = self._session.fight
+        dealing, now = fight.round.begun and not fight.round.playing, (fight.number, fight.round.number)
+        self._seated = {track: seat for track, seat in self._seated.items() if dealing and track.round == now}
         for track, seat in list(self._seated.items()):
-            seats = self._nearest(track)
-            if (
-                seat
-                and track.frames >= 3
-                and track.card != JOKER
-                and len(seats) == 1
-                and seats[0] != seat
-                and seats[0] in self._owed()
-            ):
-                self._seated[track] = seats[0]
-                self._do(f"give {track.card} {seats[0]}")
-
-    def _holdup(self, misplaced: list[str]) -> str:
-        if old := self.tracker.waiting_for:
-            if self.tracker.held_back:
-                return "Old cards are still in view: clear them, or press Next to count the new ones"
-            return f"Camera waits for the old cards to go ({', '.join(map(pretty, old[:3]))}{'…' * (len(old) > 3)})"
-        if misplaced and (short := self._owed()):
-            misplaced.append(f"{listed(short[:4])} {'is' if len(short) == 1 else 'are'} short")
-        return ". ".join(dict.fromkeys(misplaced))
+            seats = self._seats()
+            near = seats.nearest(track) if track.frames >= _FRAMES_AT_REST and track.card != JOKER else []
+            if len(near) == 1 and near[0] != seat and near[0] in seats.owed():
+                self._seated[track] = near[0]
+                self._session.do(Give(track.card, near[0], sender="camera"))

@@ -6,6 +6,7 @@ from pathlib import Path
 from companion.phones import address
 from companion.rules.refusal import BadInput
 from hardware.camera import Camera, Frame
+from hardware.worker import State
 from vision.pictures import decode
 from vision.pixels import Picture
 
@@ -13,14 +14,23 @@ _PATIENCE = 8.0  # seconds
 _FRAMES = 12  # a camera needs some to find its exposure and focus
 
 
+class NoCamera(BadInput):
+    """None was named, and none was found."""
+
+
 def snapshot(source: str, folder: Path) -> Picture:
     if (served := address.ask(folder, "/api/camera.jpg?raw")) and (picture := decode(served)) is not None:
         return picture
     if source == "none":
         raise BadInput("the camera is set to none")
-    failures: list[str] = []
+    failures: list[BadInput] = []
     frames: list[Frame] = []
-    camera = Camera(source, lambda working, text: None if working else failures.append(text))
+
+    def report(state: State, text: str) -> None:
+        if state != "ok":
+            failures.append(NoCamera(text) if state == "absent" else BadInput(text))
+
+    camera = Camera(source, report)
     camera.start()
     deadline = time.monotonic() + _PATIENCE
     try:
@@ -30,5 +40,5 @@ def snapshot(source: str, folder: Path) -> Picture:
         camera.stop()
         camera.join(3)
     if not frames:
-        raise BadInput(failures[0] if failures else "the camera sends no frames")
+        raise failures[0] if failures else BadInput("the camera sends no frames")
     return frames[-1].picture

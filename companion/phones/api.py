@@ -1,118 +1,108 @@
-"""The game's side of the web server: it hands requests to the main loop, and publishes the states."""
+"""The game's side of the web server: it hands requests to the loop, and publishes the states."""
 
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from companion.analysis import odds
-from companion.app import App
+from companion.core import Core
+from companion.game.commands import TakeRoster
 from companion.phones.token import Token
-from companion.rules import flow, registry
+from companion.rules import registry
 from companion.rules.refusal import Refusal
-from companion.rules.secrecy import as_players_see_it
-from companion.rules.sheets import RANGES, read_options
-from companion.rules.state import Sheet, Table
-from companion.rules.systems.savage_worlds import EDGES
+from companion.rules.sheets import read_options
+from companion.rules.state import Table
 from companion.storage import export
 from companion.storage.table_files import parse_table
-from companion.views import fight as present
-from companion.views import refusals
+from companion.views import phones, refusals
+from companion.views.status import Status
 from display.web.broadcast import Broadcast
 from display.web.server import Order, Reply, failure
 from vision.pictures import jpeg
 
 _PATIENCE = 5.0  # seconds
 _REMEMBERED_ORDERS = 200
+_LOG_LINES = 300  # that the page shows
 _ODDS_WORK = 6_000  # combatant-rounds that a phone waits for
-_SYSTEMS = {
-    name: {
-        "title": system.title,
-        "keys": system.keys,
-        "options": {key: option._asdict() for key, option in system.options.items()},
-    }
-    for name, system in registry.SYSTEMS.items()
-}
 
 
 class Api:
-    def __init__(self, app: App, token: Token) -> None:
-        self._app, self._token = app, token
+    def __init__(self, core: Core, token: Token) -> None:
+        self._core, self._session, self._token = core, core.session, token
         self.broadcast = Broadcast()
         self._done: dict[str, None] = {}  # the ids of recent orders
         self._simulating = threading.Lock()
 
-    def publish(self) -> None:
-        game = self._app.game
-        players = present.state(as_players_see_it(game.fight), game.revision, None) | {
-            "view": self._app.view("players")
-        }
-        self.broadcast.publish({"gm": msgspec.json.encode(self._gm_state()), "players": msgspec.json.encode(players)})
+    # On the loop's thread
+
+    def publish(self, status: Status) -> None:
+        states = {"gm": phones.for_gm(status), "players": phones.for_players(status)}
+        self.broadcast.publish({audience: msgspec.json.encode(state) for audience, state in states.items()})
+
+    def follow_token(self) -> None:
+        before = self._token.value
+        self._token.refresh()
+        if self._token.value != before:
+            self.broadcast.hang_up("gm")
+
+    # On the server's threads
 
     def is_gm(self, token: str) -> bool:
         return self._token.matches(token)
 
     def command(self, order: Order) -> Reply:
         def carry_out() -> Reply:
-            if order.id not in self._done:
-                if order.revision is not None and order.revision != self._app.game.revision:
-                    stale = f"revision {order.revision} is stale: the fight has moved on to {self._app.game.revision}"
-                    return Reply(409, msgspec.json.encode(self._gm_state() | {"error": stale}))
-                if not self._app.do(order.command):
-                    return self._state(409)
-                if order.id:
-                    self._done = dict.fromkeys([*self._done, order.id[:100]][-_REMEMBERED_ORDERS:])
-            return self._state(200)
+            id = (order.id or "")[:100]
+            if id in self._done:
+                return self._state(True)
+            if order.revision not in (None, self._session.revision):
+                stale = Refusal("stale", theirs=order.revision, ours=self._session.revision)
+                return Reply(409, msgspec.json.encode(phones.for_gm(replace(self._core.status(), refusal=stale))))
+            if (accepted := self._session.enter(order.command, "phone")) and id:
+                self._done = dict.fromkeys([*self._done, id][-_REMEMBERED_ORDERS:])
+            return self._state(accepted)
 
-        return self._on_main_loop(carry_out)
+        return self._on_the_loop(carry_out)
 
     def roster(self, data: bytes, name: str, join: bool) -> Reply:
-        game, label = self._app.game, "".join(filter(str.isprintable, name))[-100:]
+        fight, label = self._session.fight, "".join(filter(str.isprintable, name))[-100:]
         try:
             own_system = label.lower().endswith(".toml")
-            table = parse_table(data, label, None if own_system else game.fight.system)
+            table = parse_table(data, label, None if own_system else fight.system)
         except Refusal as refusal:
             return failure(400, refusals.for_gm(refusal))
-        table = table if own_system else Table(table.system, game.fight.options, table.sheets)
-        return self._on_main_loop(
-            lambda: self._state(200 if game.attempt(lambda: game.take_roster(label, table, join)) else 409)
-        )
+        take = TakeRoster(table if own_system else replace(table, options=fight.options), label, join, sender="phone")
+        return self._on_the_loop(lambda: self._state(self._session.do(take)))
 
     def camera(self, raw: bool) -> Reply:
-        eyes, observation = self._app.eyes, self._app.dealer.observation
-        if not (eyes and observation):
-            return failure(503, "the camera is not giving a picture")
-        return Reply(
-            200,
-            jpeg(observation.picture, 95) if raw else eyes.live_view()[0] or jpeg(observation.picture, 60),
-            "image/jpeg",
-        )
+        reader, observation = self._core.camera.reader, self._core.dealer.observation
+        if not (reader and observation):
+            return failure(503, refusals.for_gm(Refusal("no-picture")))
+        if raw:
+            return Reply(200, jpeg(observation.picture, 95), "image/jpeg")
+        return Reply(200, reader.live_view().picture or jpeg(observation.picture, 60), "image/jpeg")
 
     def advice(self) -> Reply:
-        eyes, observation = self._app.eyes, self._app.dealer.observation
+        reader, observation = self._core.camera.reader, self._core.dealer.observation
         cards = [sighting.card for sighting in observation.sightings if sighting.sure] if observation else []
-        return Reply(200, msgspec.json.encode({"advice": eyes.live_view()[1] if eyes else [], "cards": cards}))
+        return Reply(200, msgspec.json.encode(phones.CameraReport(reader.live_view().advice if reader else (), cards)))
 
     def log(self, format: str) -> Reply:
+        if format not in ("json", *export.FORMATS):
+            return failure(404, "the log comes as md, csv or json")
         try:
-            if format == "json":
-                return Reply(
-                    200,
-                    msgspec.json.encode(
-                        [line._asdict() for line in export.read_log(self._app.game.journal.path, most=300)]
-                    ),
-                )
-            if format not in export.FORMATS:
-                return failure(404, "the log comes as md, csv or json")
-            text = export.FORMATS[format](export.read_log(self._app.game.journal.path))
+            lines = export.read_log(self._session.journal.path, most=_LOG_LINES if format == "json" else -1)
         except Refusal as refusal:
             return failure(503, refusals.for_gm(refusal))
-        return Reply(200, text.encode(), "text/csv" if format == "csv" else "text/markdown")
+        if format == "json":
+            return Reply(200, msgspec.json.encode([line._asdict() for line in lines]))
+        return Reply(200, export.FORMATS[format](lines).encode(), "text/csv" if format == "csv" else "text/markdown")
 
     def odds(self, system: str, given: dict[str, str]) -> Reply:
-        fight = self._app.game.fight
+        fight = self._session.fight
         sheets = tuple(combatant.sheet for combatant in fight.roster if combatant.standing)
         try:
             chosen = registry.named(system)
@@ -136,38 +126,19 @@ class Api:
         self.broadcast.hang_up("gm")
         return Reply(200, msgspec.json.encode({"token": self._token.value}))
 
-    def _gm_state(self) -> dict[str, Any]:
-        game = self._app.game
-        fight, system = game.fight, flow.system_of(game.fight)
-        setup = {
-            "system": fight.system,
-            "options": fight.options,
-            "roster": [msgspec.structs.asdict(combatant.sheet) for combatant in fight.roster],
-            "saved": {
-                label: [sheet.name for sheet in table.sheets[:12]] for label, table in game.journal.rosters.items()
-            },
-            "systems": _SYSTEMS,
-            "ranges": RANGES,
-            "edges": EDGES,
-            "blank": msgspec.structs.asdict(Sheet("")),
-            "takes": {"cards": bool(system.deals), "rolls": system.takes_rolls, "scores": system.takes_scores},
-        }
-        extras = {"view": self._app.view("gm"), "setup": setup, "undo": game.last_command}
-        return present.state(fight, game.revision, game.error) | extras
+    def _state(self, accepted: bool) -> Reply:
+        self._core.loop.publish()
+        return Reply(200 if accepted else 409, self.broadcast.latest("gm"))
 
-    def _state(self, status: int) -> Reply:
-        self._app.refresh()
-        return Reply(status, self.broadcast.latest("gm"))
-
-    def _on_main_loop(self, work: Callable[[], Reply]) -> Reply:
+    def _on_the_loop(self, work: Callable[[], Reply]) -> Reply:
         reply: Future[Reply] = Future()
 
         def run() -> None:
             if reply.set_running_or_notify_cancel():
-                self._app.invite = False  # the GM has found the page
+                self._core.pages.gm_has_joined()
                 reply.set_result(work())
 
-        self._app.post(run)
+        self._core.loop.post(run)
         try:
             return reply.result(_PATIENCE)
         except TimeoutError:

@@ -6,12 +6,14 @@ from collections.abc import Callable
 
 import cv2
 
-from companion.app import App
-from companion.game.session import Session
+from companion.core import Core
+from companion.game.commands import Answer, ChooseSystem, Deal, Next
 from companion.rules import flow
 from companion.rules.cards import DECK, JOKER
+from companion.storage.journal import Journal
 from companion.storage.table_files import example, read_table
-from companion.views import news
+from companion.views import audiences, news
+from companion.views.status import Status
 from display import terminal
 from display.screen.window import NoScreen, Screen
 from display.view import Health, face_text
@@ -24,17 +26,17 @@ from vision.tracking.live import LiveReader
 _ACTION_SPOT = 640 + 570j
 
 
-def play_round(app: App, table: SimulatedTable, pause: float, say: Callable[[str], None]) -> Frames:
+def play_round(core: Core, table: SimulatedTable, pause: float, say: Callable[[str], None]) -> Frames:
     """What a GM does in one round, going by what the screen asks for."""
-    game, rng = app.game, table.rng
-    deck, number = [str(card) for card in rng.permutation([*DECK, JOKER, JOKER])], game.fight.round.number
-    seats = {c.id: complex(150 + 240 * place, 190) for place, c in enumerate(game.fight.roster)}
+    session, rng = core.session, table.rng
+    deck, number = [str(card) for card in rng.permutation([*DECK, JOKER, JOKER])], session.fight.round.number
+    seats = {c.id: complex(150 + 240 * place, 190) for place, c in enumerate(session.fight.roster)}
     laid = dict.fromkeys([*seats, None], 0)
-    while game.fight.round.number == number:
-        fight, owed = game.fight, flow.owed_real(game.fight)
+    while session.fight.round.number == number:
+        fight, owed = session.fight, flow.owed_real(session.fight)
         if owed is None and (flow.last_action(fight) or flow.system_of(fight).deals != "card"):
             say("The GM presses Next")
-            app.do_at_table("next")
+            session.do(Next(sender="button"))
         else:
             card, nth = deck.pop(), laid[owed]
             laid[owed] += 1
@@ -45,16 +47,16 @@ def play_round(app: App, table: SimulatedTable, pause: float, say: Callable[[str
             )
             yield from table.slide(table.card(card, at, rng.normal(0, 7)))
             for _ in range(3 * FRAME_RATE):
-                if game.fight is not fight:
+                if session.fight is not fight:
                     break
-                if app.dealer.question:
-                    app.do_at_table(f"answer {card}")
+                if core.dealer.question:
+                    session.do(Answer(card, sender="screen"))
                 yield table.picture()
             else:
                 say("The camera missed it, so the GM types it in")
-                app.do_at_table(f"card {card}")
-        app.refresh()
-        yield from table.wait(0.1 if flow.owed_real(game.fight) and game.fight.round.begun else pause)
+                session.do(Deal(card, sender="screen"))
+        core.loop.publish()
+        yield from table.wait(0.1 if flow.owed_real(session.fight) and session.fight.round.begun else pause)
     yield from table.gather()
     yield from table.wait(1)
 
@@ -69,37 +71,37 @@ def main(args: Namespace) -> int:
         except NoScreen as why:
             console.print(f"No window ({why}), so the demo plays here.\n")
     seed = 4 if args.seed is None else args.seed % 2**63
-    app = App(Session(read_table(example("u13")), seed), lambda: now)
-    app.devices["Camera"] = Health("Camera", "ok", "simulated")
+    core = Core(Journal(), read_table(example("u13")), seed, lambda: now)
+    core.board.report(Health("Camera", "ok", "simulated"))
     table, live, printed = SimulatedTable(seed), LiveReader(Reader()), -1
 
-    def show() -> None:
+    def show(status: Status) -> None:
         nonlocal printed
-        view, fight = app.view("table"), app.game.fight
+        view, fight = audiences.for_table(status), status.fight
         if screen:
             screen.show(view)
-        if printed != app.game.revision and fight.round.playing:
+        if printed != status.revision and fight.round.playing:
             console.print(
                 terminal.panel(view) if len(fight.round.turns) == 1 else f"  {terminal.line(view).partition('. ')[2]}"
             )
-        elif printed != app.game.revision and not fight.round.begun:
+        elif printed != status.revision and not fight.round.begun:
             console.print("".join(f"  {line}\n" for line in news.lines(fight, fight.events)), end="")
-        printed = app.game.revision
+        printed = status.revision
 
     def frames() -> Frames:
         yield from table.wait(0.5)
         for number in range(args.rounds):
             if number == (args.rounds + 1) // 2:
-                app.do("system sr")
-            console.rule(f"Round {number + 1}: {flow.system_of(app.game.fight).title}")
-            yield from play_round(app, table, 1.8 if screen else 0.3, lambda text: console.print(text, style="dim"))
+                core.session.do(ChooseSystem("sr", sender="screen"))
+            console.rule(f"Round {number + 1}: {flow.system_of(core.session.fight).title}")
+            yield from play_round(core, table, 1.8 if screen else 0.3, lambda text: console.print(text, style="dim"))
 
-    app.on_change.append(show)
+    core.loop.listeners.append(show)
     started = time.monotonic()
     for picture in frames():
         now += 1 / FRAME_RATE
-        app.see(observation := live.see(picture, now))
-        app.step()
+        core.camera.see(observation := live.see(picture, now))
+        core.loop.step()
         if screen:
             screen.beside(jpeg(annotated(picture, observation.sightings, 800)))
             screen.poll()

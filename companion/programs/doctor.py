@@ -8,19 +8,20 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from companion.inputs.snapshot import snapshot
+from companion.inputs.snapshot import NoCamera, snapshot
 from companion.phones import address
 from companion.rules.refusal import Refusal
 from companion.settings import LEARNED, Settings, read_settings, settings_file, state_folder, with_flags
 from companion.storage import journal
 from companion.storage.table_files import read_table
 from companion.views import refusals
+from companion.views.audiences import NOT_SAVING
 from display import terminal, voice
 from display.screen.window import NoScreen, Screen
-from hardware import camera, panel, power
+from hardware import panel, power
 from hardware.tower import Tower
 from hardware.tower_lines import Heard
-from hardware.worker import Worker
+from hardware.worker import State, Worker
 from vision.cards import aim
 from vision.reader import Reader
 
@@ -42,10 +43,9 @@ def _camera(settings: Settings, folder: Path) -> Finding:
     try:
         picture = snapshot(settings.camera, folder)
     except Refusal as error:
-        unasked = settings.camera == "auto" and refusals.for_gm(error) == camera.NONE_FOUND
         return Finding(
             "Camera",
-            "absent" if unasked else "FAIL",
+            "absent" if isinstance(error, NoCamera) else "FAIL",
             refusals.for_gm(error),
             'plug in a USB camera, or power off and reseat the ribbon; or set camera = "none"',
         )
@@ -55,12 +55,12 @@ def _camera(settings: Settings, folder: Path) -> Finding:
     return Finding("Camera", "ok", text, ". ".join(notes))
 
 
-def _try(worker: Worker, said: list[tuple[bool, str]]) -> tuple[bool, str]:
+def _try(worker: Worker, said: list[tuple[State, str]]) -> tuple[bool, str]:
     worker.start()
     deadline = time.monotonic() + 3
     while not said and time.monotonic() < deadline:
         time.sleep(0.02)
-    return said[0] if said else (False, "it does not answer")
+    return (said[0][0] == "ok", said[0][1]) if said else (False, "it does not answer")
 
 
 def _tower(settings: Settings, served: Served) -> Finding:
@@ -70,7 +70,7 @@ def _tower(settings: Settings, served: Served) -> Finding:
     if served and "Tower" in served:
         working = served["Tower"]["state"] == "ok"
         return Finding("Tower", "ok" if working else "FAIL", served["Tower"]["text"], remedy * (not working))
-    said, heard = list[tuple[bool, str]](), list[Heard]()
+    said, heard = list[tuple[State, str]](), list[Heard]()
     tower = Tower(settings.tower, settings.baud, heard.append, lambda *report: said.append(report))
     working, text = _try(tower, said)
     deadline = time.monotonic() + 3  # opening resets an Uno, which then says HELLO
@@ -78,7 +78,7 @@ def _tower(settings: Settings, served: Served) -> Finding:
         time.sleep(0.02)
     tower.stop()
     tower.join(1)
-    if working and heard and all(one.text.startswith("noise") for one in heard):
+    if working and heard and all(one.kind == "noise" for one in heard):
         working, text = False, heard[0].text
     return (
         Finding("Tower", "ok", f"{text}; " + ("it speaks" if heard else "open, but silent so far"))
@@ -89,7 +89,7 @@ def _tower(settings: Settings, served: Served) -> Finding:
 
 def _buttons(settings: Settings, served: Served, press: bool) -> Iterator[Finding]:
     pins, remedy = settings.pins.wired(), "check the pins in the settings file against the wiring"
-    if served and "Button" in served and served["Button"]["state"] != "off":
+    if served and "Button" in served and served["Button"]["state"] in ("ok", "trouble"):
         working = served["Button"]["state"] == "ok"
         yield Finding(
             "GPIO",
@@ -106,7 +106,7 @@ def _buttons(settings: Settings, served: Served, press: bool) -> Iterator[Findin
             "the keys and the phone do the same",
         )
         return
-    said, pressed = list[tuple[bool, str]](), set[str]()
+    said, pressed = list[tuple[State, str]](), set[str]()
     buttons = panel.Panel(pins, lambda name, _: pressed.add(name), lambda *report: said.append(report))
     working, text = _try(buttons, said)
     yield Finding("GPIO", "ok" if working else "FAIL", text, remedy * (not working))
@@ -139,8 +139,7 @@ def _screen(settings: Settings, served: Served) -> Finding:
     if not settings.screen:
         return Finding("Screen", "absent", "switched off")
     if served is not None and "Screen" in served:
-        text = served["Screen"]["text"]
-        return Finding("Screen", "absent", text, "" if text.startswith("switched off") else remedy)
+        return Finding("Screen", "absent", served["Screen"]["text"], remedy * (served["Screen"]["state"] != "off"))
     if served is not None:
         return Finding("Screen", "ok", "the service is drawing on it")
     try:
@@ -174,8 +173,8 @@ def _disk(folder: Path, served: Served) -> Finding:
         next(p for p in (folder, *folder.resolve().parents) if p.exists()),
     )
     free = shutil.disk_usage(there).free
-    if served and "Not saving" in served:
-        return Finding("Disk", "FAIL", f"not saving: {served['Not saving']['text']}", remedy)
+    if served and NOT_SAVING in served:
+        return Finding("Disk", "FAIL", f"not saving: {served[NOT_SAVING]['text']}", remedy)
     if not os.access(there, os.W_OK) or not there.is_dir() or free < _LEAST_FREE:
         return Finding(
             "Disk",

@@ -4,12 +4,15 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import closing
 
-from companion.game.session import HISTORY_COMMANDS, Session
-from companion.game.syntax import COMMANDS, LONGEST_LINE
-from companion.rules.secrecy import as_players_see_it
+import msgspec
+
+from companion.game.session import Session
+from companion.game.syntax import LONGEST_LINE, VERBS
 from companion.storage.journal import Journal
 from companion.storage.table_files import read_table
-from companion.views import fight as present
+from companion.views import refusals
+from companion.views.fight import log_line, view_of
+from companion.views.state import state
 from display import terminal
 
 
@@ -26,30 +29,33 @@ def _lines() -> Iterator[str]:
 def main(args: Namespace) -> int:
     table = read_table(args.table, args.system)
     with closing(Journal(args.state_dir)) as journal:
-        game, console, told = Session(table, args.seed, journal), terminal.console(), ""
+        session, console, told = Session(journal, log_line, table, args.seed), terminal.console(), ""
 
         def show() -> None:
             nonlocal told
             if (trouble := f"not saving: {journal.trouble}" if journal.trouble else journal.notice) not in ("", told):
                 print(f"turncrier: {(told := trouble)}", file=sys.stderr)
-            fight = as_players_see_it(game.fight) if args.players else game.fight
+            fight, refusal = session.public if args.players else session.fight, session.refusal
             if args.json:
-                print(json.dumps(present.state(fight, game.revision, None if args.players else game.error)), flush=True)
-            elif game.error:
-                console.print(f"Refused: {game.error}", style="bold red")
+                shown = state(fight, session.revision, None if args.players else refusal)
+                print(json.dumps(msgspec.to_builtins(shown)), flush=True)
+            elif refusal:
+                explain = refusals.for_table if args.players else refusals.for_gm
+                console.print(f"Refused: {explain(refusal, session.fight)}", style="bold red")
             else:
-                console.print(terminal.panel(present.view(fight)))
+                console.print(terminal.panel(view_of(fight)))
 
         if not args.json:
             console.print("Type `card KH`, `roll 7`, `next` or `undo`; `help` lists the rest, and `quit` ends.")
             show()
         for line in _lines():
             if args.json or line.lower() not in ("help", "?", "quit", "exit"):
-                game.do(line)
+                session.enter(line, "terminal")
                 show()
             elif line.lower() in ("quit", "exit"):
                 break
             else:
-                for usage, help in ({c.usage: c.help for c in COMMANDS.values()} | HISTORY_COMMANDS).items():
-                    console.print(f"{usage:30} {help}")
+                for verb in VERBS.values():
+                    if verb.command in session.handlers:
+                        console.print(f"{verb.usage:30} {verb.help}")
     return 0

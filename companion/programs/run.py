@@ -1,6 +1,9 @@
 import ctypes
+import faulthandler
+import gc
 import logging
 import os
+import signal
 import sys
 import threading
 from argparse import Namespace
@@ -9,6 +12,7 @@ from pathlib import Path
 
 import cv2
 
+from companion.game.commands import ChooseSystem
 from companion.programs.link import print_link
 from companion.rules import registry
 from companion.rules.refusal import BadInput, Refusal
@@ -38,34 +42,51 @@ def _check_camera(source: str) -> None:
         raise BadInput(str(why)) from None
 
 
+def serve(service: Service) -> int:
+    """Turn the loop until it is told to stop."""
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: service.stop())
+    faulthandler.enable()  # the watchdog's SIGABRT then logs the line that hung
+    sys.setswitchinterval(0.001)  # so that the button does not wait long for a busy thread
+    gc.freeze()  # or each full collection walks every library's objects, and holds up a press by 25 ms
+    service.supervisor.say("READY=1")
+    try:
+        while service.exit_status is None:
+            service.step()
+    finally:
+        service.supervisor.say("STOPPING=1")
+        service.close()
+    return service.exit_status
+
+
 def main(args: Namespace) -> int:
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     cv2.setNumThreads(1)
     _share_memory()
+    # Under systemd an exit would be a silent restart loop; the screen and the page can say what is wrong.
+    forgiven = (Refusal,) if Supervisor().present else ()
     settings, table, warning = with_flags(Settings(), args), None, ""
     try:
         settings = with_flags(read_settings(args.settings), args)
-        if settings.table:
-            table = read_table(Path(settings.table), settings.system or None)
-        elif settings.system:
+        if settings.system:
             registry.named(settings.system)
         _check_camera(settings.camera)
-    except Refusal as refusal:
-        # Under systemd an exit would be a silent restart loop; the screen and the page can say what is wrong.
-        if not Supervisor().present:
-            raise
+    except forgiven as refusal:
         warning = refusals.for_gm(refusal)
+    if settings.table:
+        with suppress(*forgiven):  # the service reads it again, and says what is wrong
+            table = read_table(Path(settings.table), settings.system or None)
     if args.listen:
         read_address(args.listen)
     service = Service(settings, table, state_folder(args.state_dir), args.seed, args.size)
     if warning:
-        service.app.report(Health("Settings", "trouble", warning))
-    elif settings.system and not table and not service.app.game.resumed:
-        service.app.do(f"system {settings.system}")
-    service.app.refresh()
-    if not service.screen and sys.stdout.isatty() and service.server:  # never into a log
+        service.core.board.report(Health("Settings", "trouble", warning))
+    elif settings.system and not table and not service.core.session.resumed:
+        service.core.session.do(ChooseSystem(settings.system, sender="file"))
+    service.core.loop.publish()
+    if not service.screen.window and sys.stdout.isatty() and service.server:  # never into a log
         print_link(service.server.host, service.server.port, service.token.value)
-    status = service.run()
-    if any(thread.name in ("camera", "eyes", "journal") for thread in threading.enumerate()):
+    status = serve(service)
+    if any(thread.name in ("camera", "reader", "journal") for thread in threading.enumerate()):
         os._exit(status)  # it is stalled in a driver, and would abort the interpreter's own exit
     return status

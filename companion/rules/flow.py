@@ -69,6 +69,18 @@ def last_action(fight: Fight) -> Reason | None:
     return system_of(fight).exhausted(fight) if round.playing and not round.debts else None
 
 
+def up_next(fight: Fight) -> list[int]:
+    if not fight.round.playing or last_action(fight):
+        return []
+    return [id for turn in system_of(fight).upcoming(fight, 1) for id in turn.claims]
+
+
+def hand(fight: Fight, id: int) -> list[tuple[str, bool]]:
+    """Each card or roll, and whether it still counts."""
+    entry = fight.round.entries.get(id)
+    return list(zip(entry.hand, system_of(fight).unspent(fight, id), strict=True)) if entry and entry.hand else []
+
+
 def press(fight: Fight) -> None:
     """The GM's button."""
     if fight.round.playing and not fight.round.debts:

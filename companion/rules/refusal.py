@@ -7,7 +7,7 @@ Code = Literal[
     # What was typed, or written in a file
     "bad-input", "line-too-long", "word-missing", "name-missing", "too-many-words", "nothing-to-set", "save-whom",
     "unknown-command", "unknown-combatant", "unknown-word", "not-a-card", "not-a-roll", "not-a-number", "not-a-switch",
-    "not-text", "empty-text", "text-too-long", "control-character", "nameless", "score-too-high",
+    "not-text", "empty-text", "text-too-long", "control-character", "nameless", "score-too-high", "takes-no-words",
     # The roster
     "too-many-combatants", "name-taken", "already-out", "already-in", "too-many-conditions", "no-such-condition",
     # The deal
@@ -18,7 +18,9 @@ Code = Literal[
     "several-hold", "nobody-else-holds", "does-not-count", "already-acted", "already-moved", "nothing-to-exchange",
     # The history, and the table's devices
     "nothing-to-undo", "nothing-to-redo", "history-damaged", "nobody-to-save", "too-many-rosters", "no-question",
-    "no-picture",
+    "no-picture", "stale",
+    # A fault in Turncrier itself
+    "fault",
 ]  # fmt: skip
 
 

@@ -6,19 +6,11 @@ from msgspec.structs import asdict, replace
 
 from companion.rules import flow, registry
 from companion.rules.events import MemberFell, SystemDeferred, WaitsForDeal
-from companion.rules.refusal import Refusal, unknown
+from companion.rules.refusal import Refusal
 from companion.rules.sheets import MOST_COMBATANTS, free_name, read_options, read_sheet, same
 from companion.rules.state import PARTY, Combatant, Entry, Fight, Round, Sheet, Table
 
-
-def find(fight: Fight, name: str) -> Combatant:
-    wanted = same(name)
-    if not wanted:
-        raise Refusal("nameless")
-    for combatant in fight.roster:
-        if same(combatant.name) == wanted:
-            return combatant
-    raise unknown("combatant", name, (combatant.name for combatant in fight.roster), "unknown-combatant")
+_MOST_WOUNDS, _MOST_CONDITIONS = 99, 12
 
 
 def take_out(fight: Fight, combatant: Combatant) -> None:
@@ -70,11 +62,28 @@ def move(fight: Fight, combatant: Combatant, place: int) -> None:
     flow.reopen(fight)
 
 
-def wound(fight: Fight, combatant: Combatant, boxes: int) -> None:
-    combatant.wounds = boxes
+def wound(fight: Fight, combatant: Combatant, boxes: int, added: bool) -> None:
+    combatant.wounds = min(_MOST_WOUNDS, max(0, boxes + combatant.wounds * added))
     if combatant.id in fight.round.debts:
-        fight.round.entries[combatant.id].wounds = boxes
+        fight.round.entries[combatant.id].wounds = combatant.wounds
     flow.reopen(fight)
+
+
+def add_condition(combatant: Combatant, label: str, rounds: int) -> None:
+    known = _condition(combatant, label)
+    if not known and len(combatant.conditions) >= _MOST_CONDITIONS:
+        raise Refusal("too-many-conditions", combatant.id, limit=_MOST_CONDITIONS)
+    combatant.conditions[known or label] = rounds
+
+
+def clear_condition(combatant: Combatant, label: str) -> None:
+    if not (known := _condition(combatant, label)):
+        raise Refusal("no-such-condition", combatant.id, label=same(label))
+    del combatant.conditions[known]
+
+
+def _condition(combatant: Combatant, label: str) -> str | None:
+    return next((known for known in combatant.conditions if same(known) == same(label)), None)
 
 
 def choose_system(fight: Fight, name: str, options: Mapping[str, object]) -> None:
@@ -96,6 +105,11 @@ def start_again(fight: Fight, party_only: bool) -> None:
     fight.number += 1
     fight.round = Round(1, fight.system, fight.options)
     flow.reopen(fight)
+
+
+def join(fight: Fight, table: Table) -> None:
+    for sheet in table.sheets:
+        add(fight, sheet)
 
 
 def load(fight: Fight, table: Table) -> None:

@@ -126,6 +126,9 @@ class Fight(Struct, omit_defaults=True):
     def who(self, id: int) -> Combatant:
         return next(combatant for combatant in self.roster if combatant.id == id)
 
+    def names(self) -> dict[int, str]:
+        return {combatant.id: combatant.name for combatant in self.roster}
+
     def copy(self) -> "Fight":
         """One that shares nothing with this, and has no events."""
         return msgpack.decode(msgpack.encode(replace(self, events=[])), type=Fight)

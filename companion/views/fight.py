@@ -1,6 +1,6 @@
-"""A fight as the contract's state, as a View, and in words. Give these the players' fight for the players."""
+"""A fight as a View, and as a line of the log. Give these the players' fight for the players."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from companion.game.syntax import quote
 from companion.rules import flow
@@ -14,49 +14,12 @@ _TIMES = {1: "", 2: " (twice)", 3: " (three times)"}
 _MOST_STEPS = 40  # of the timeline, either side of now
 
 
-def _names(fight: Fight) -> dict[int, str]:
-    return {combatant.id: combatant.name for combatant in fight.roster}
-
-
-def _up_next(fight: Fight) -> list[int]:
-    if not fight.round.playing or flow.last_action(fight):
-        return []
-    return [id for turn in flow.system_of(fight).upcoming(fight, 1) for id in turn.claims]
-
-
-def _hand(fight: Fight, id: int) -> list[Held]:
-    entry = fight.round.entries.get(id)
-    if not entry or not entry.hand:
-        return []
-    return [
-        Held(face, not live) for face, live in zip(entry.hand, flow.system_of(fight).unspent(fight, id), strict=True)
-    ]
-
-
 def _actors(fight: Fight) -> list[str]:
-    names = _names(fight)
+    names = fight.names()
     return [names[id] + _TIMES.get(moves, f" ({moves} times)") for id, moves in fight.round.acting.items()]
 
 
-def state(fight: Fight, revision: int, error: str | None) -> dict[str, Any]:
-    round, names, owed = fight.round, _names(fight), flow.owed_real(fight)
-    return {
-        "revision": revision,
-        "system": round.system,
-        "round": round.number,
-        "awaiting": "deal" if flow.dealing(fight) else "next",
-        "awaiting_for": None if owed is None else names[owed],
-        "acting": [{"name": names[id], "moves": moves} for id, moves in round.acting.items()],
-        "up_next": [names[id] for id in _up_next(fight)],
-        "action_card": round.action_card,
-        "phase": round.turns[-1].phase if round.turns else None,
-        "hands": {name: [held.face for held in _hand(fight, id) if not held.spent] for id, name in names.items()},
-        "error": error,
-    }
-
-
-def spoken(fight: Fight) -> str:
-    """A line for the log."""
+def log_line(fight: Fight) -> str:
     round, owed, parts = fight.round, flow.owed_real(fight), news.lines(fight, fight.events)
     if round.acting:
         card = f"Action card {pretty(round.action_card)}. " if round.action_card else ""
@@ -66,9 +29,9 @@ def spoken(fight: Fight) -> str:
     return ". ".join(parts)
 
 
-def view(fight: Fight) -> View:
-    round, system, names = fight.round, flow.system_of(fight), _names(fight)
-    readout, up_next, owed = system.readout(fight), _up_next(fight), flow.owed_real(fight)
+def view_of(fight: Fight) -> View:
+    round, system, names = fight.round, flow.system_of(fight), fight.names()
+    readout, up_next, owed = system.readout(fight), flow.up_next(fight), flow.owed_real(fight)
     shown = View(system.title, round.number, "Acting now", _actors(fight), prompt=readout.prompt)
     shown.notice = ". ".join(news.lines(fight, fight.events))
     shown.face, shown.token, shown.caption, shown.note = readout.face, readout.token, readout.caption, readout.note
@@ -97,6 +60,7 @@ def view(fight: Fight) -> View:
             s for s in past + [_step(fight, turn, names, "ahead") for turn in steps[:_MOST_STEPS]] if s.names
         ]
     shown.actions = [Action("Redo", "redo"), Action("New fight", "new"), Action("New fight, party only", "new party")]
+    shown.call = listed(shown.names) if owed is None else f"{shown.lead} {names[owed]}"
     return shown
 
 
@@ -140,7 +104,7 @@ def _tied(turns: list[Turn]) -> set[int]:
 
 def _row(fight: Fight, combatant: Combatant, owed: int | None, up_next: list[int], detail: str, tied: set[int]) -> Row:
     id, name, sheet, round = combatant.id, combatant.name, combatant.sheet, fight.round
-    row = Row(name, "waiting", _hand(fight, id), detail)
+    row = Row(name, "waiting", [Held(face, not live) for face, live in flow.hand(fight, id)], detail)
     if not combatant.standing:
         row.state = "out"
     elif id == owed or id in round.acting or id in up_next:

@@ -20,8 +20,9 @@ def why_it_ends(reason: Reason, card: str | None = None) -> str:
 
 
 def lines(fight: Fight, happened: Iterable[Event]) -> list[str]:
-    names: dict[int | None, str] = {None: "", **{combatant.id: combatant.name for combatant in fight.roster}}
-    return [line for event in happened if event.who in names and (line := _line(event, names[event.who]))]
+    names = fight.names()
+    present = (event for event in happened if event.who is None or event.who in names)
+    return [line for event in present if (line := _line(event, "" if event.who is None else names[event.who]))]
 
 
 def _line(event: Event, name: str) -> str:
@@ -37,7 +38,7 @@ def _line(event: Event, name: str) -> str:
         case events.WaitsForDeal():
             return f"{name} joins at the next deal"
         case events.ConditionEnded(label):
-            return f"{name} is no longer {label}"
+            return f"{name} is no longer {label.casefold()}"
         case events.HoldLapsed():
             return f"{name}'s held action lapses"
         case events.SystemDeferred():

@@ -14,6 +14,7 @@ _OPEN: dict[Code, str] = {
     "line-too-long": "the command is {length} characters long; the limit is {limit}",
     "word-missing": "something is missing: {usage}",
     "name-missing": "a name is missing: {usage}",
+    "takes-no-words": "{verb} takes nothing after it",
     "nameless": "the name is missing",
     "nothing-to-set": "nothing to set: give KEY=VALUE before the name",
     "save-whom": "say whom to save: save all|party|foes LABEL",
@@ -46,6 +47,8 @@ _OPEN: dict[Code, str] = {
     "too-many-rosters": "the limit is {limit} saved rosters",
     "no-question": "the camera has no question",
     "no-picture": "the camera is not giving a picture",
+    "stale": "revision {theirs} is stale: the fight has moved on to {ours}",
+    "fault": "Turncrier failed at that ({kind}); the fight is as it was",
 }
 # These repeat what the GM wrote, or would read otherwise if nobody were hidden.
 _PRIVATE: dict[Code, str] = {
@@ -100,7 +103,7 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
 
 def _facts(refusal: Refusal, fight: Fight | None) -> dict[str, Any]:
     facts: dict[str, Any] = dict(refusal.facts)
-    names = {combatant.id: combatant.name for combatant in fight.roster} if fight else {}
+    names = fight.names() if fight else {}
     facts["name"] = next((names[id] for id in refusal.who if id in names), "that combatant")
     if "face" in facts:
         facts["sign"] = pretty(facts["face"])

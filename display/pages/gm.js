@@ -18,7 +18,7 @@ function fight({ view, setup, awaiting_for: owed }) {
     view.question && question(view.question), call(view),
     view.notice && h(view.alarm ? "p.alarm" : "p", view.notice), h("p.quiet", view.prompt), timeline(view),
     h("div.buttons",
-      view.actions.filter((action) => action.command === "proceed").map((action) => doing(action.label, action.command, "lit")),
+      view.offers.map((action) => doing(action.label, action.command, "lit")),
       owed && setup.takes.scores && button("Total…", () => pickNumber(`${owed}'s total`, (total) => `score ${total} ${owed}`), "lit"),
       view.rows.length > 0 && setup.takes.cards && button("Card…", () => pickCard(owed ? `A card for ${owed}` : "The card", (card) => `card ${card}`)),
       view.rows.length > 0 && setup.takes.rolls && button("d12…", () => pickRoll("The d12 shows", (face) => `roll ${face}`)),
@@ -106,7 +106,7 @@ function devices({ view }) {
   return [
     live, advice, h("div.buttons", button("Learn the card in view…", () => pickCard("The only card in view is", (card) => `learn ${card}`))),
     view.notice && h(view.alarm ? "p.alarm" : "p", view.notice),
-    h("h2", "Devices"), view.devices.map((one) => h(one.state === "trouble" ? "p.alarm" : "p", h("b", `${HEALTH[one.state]} ${one.name} `), one.text)),
+    h("h2", "Devices"), view.devices.map((one) => h(one.state === "trouble" ? "p.alarm" : "p", h("b", `${HEALTH[one.state] ?? "–"} ${one.name} `), one.text)),
     h("h2", "Phones"), h("p", "The players' page is ", h("b", location.origin)),
     h("div.buttons", doing("Show my QR code on the screen", "show phone"),
       button("Renew the token…", () => open("Renew the token?", h("p", "Every other phone that has the GM's page loses it."), h("div.buttons", button("Renew", renew, "lit"))))),
@@ -148,8 +148,8 @@ table.show = (state) => {
     return $("main").replaceChildren(h("p.alarm", "This phone does not have the GM's token."),
       h("p", "Scan the QR code on the table's screen (tap ☰, or press Q), or run “turncrier link”."), h("a.button", { href: "/" }, "The players' page"));
   }
-  $("#last").textContent = state.undo;
-  $("#undo").disabled = !state.undo;
+  $("#last").textContent = state.view.undo_means || state.undo;
+  $("#undo").disabled = !$("#last").textContent;
   const urgent = Boolean(state.view.pad?.urgent);
   if (urgent && !dropped) pickRoll(state.view.pad.label, (face) => `roll ${face}`);
   dropped = urgent;
@@ -161,7 +161,7 @@ table.show = (state) => {
 };
 
 $("nav").append(...Object.keys(TABS).map((name) => button(name, () => turnTo(name))));
-$("#next").onclick = () => send(table.state.view.question?.choices[0].command ?? "next");
-$("#undo").onclick = () => send("undo");
+$("#next").onclick = () => send("press next");
+$("#undo").onclick = () => send("press undo");
 follow(headers, table.show);
 watch();

@@ -33,7 +33,7 @@ export async function post(route, body, tries = 1) {
       const response = await fetch(route, { method: "POST", headers: headers(), body, signal: AbortSignal.timeout(6000) });
       const answer = await response.json().catch(() => ({ error: `refused: ${response.statusText}` }));
       if (answer.revision >= table.state.revision) table.show(answer);
-      complain(response.ok ? "" : /is stale/.test(answer.error) ? "The fight had just moved on. Look, and tap again." : answer.error);
+      complain(response.ok ? "" : answer.error_code === "stale" ? "The fight had just moved on. Look, and tap again." : answer.error);
       return response.ok && answer;
     } catch {
       await new Promise((resolve) => setTimeout(resolve, 400));
@@ -49,6 +49,6 @@ export async function send(command) {
   if (command === last.command && performance.now() - last.at < 400) return false; // a double tap
   last = { command, at: performance.now() };
   const id = crypto.getRandomValues(new Uint32Array(3)).join("-");
-  const revision = /^(next|undo|redo|answer)\b/.test(command) ? table.state.revision : undefined;
+  const revision = /^(press|redo|answer)\b/.test(command) ? table.state.revision : undefined;
   return post("/api/command", JSON.stringify({ command, revision, id }), 3);
 }

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import pygame
 
 from display import fonts
+from display.screen.controls import Target
 
 Colour = tuple[int, int, int]
 Align = Literal["left", "centre", "right"]
@@ -63,7 +64,7 @@ class Canvas:
         self.surface = surface
         self.unit = min(surface.get_width() / 480, surface.get_height() / 320)
         self.width, self.height = surface.get_width() / self.unit, surface.get_height() / self.unit
-        self.targets: list[tuple[pygame.Rect, str]] = []  # what a tap does, topmost last
+        self.targets: list[tuple[pygame.Rect, Target]] = []  # what a tap does, topmost last
         self.words: list[str] = []  # all the text that was drawn
 
     def rect(self, box: Box) -> pygame.Rect:
@@ -77,13 +78,13 @@ class Canvas:
         ends = [(x * self.unit, y * self.unit) for x, y in (start, end)]
         pygame.draw.line(self.surface, colour, ends[0], ends[1], max(1, round(width * self.unit)))
 
-    def tap(self, box: Box, command: str) -> None:
-        self.targets.append((self.rect(box), command))
+    def tap(self, box: Box, target: Target) -> None:
+        self.targets.append((self.rect(box), target))
 
-    def button(self, box: Box, label: str, command: str, size: float = 13, lit: bool = False) -> None:
+    def button(self, box: Box, label: str, target: Target, size: float = 13, lit: bool = False) -> None:
         self.fill(box, GOLD if lit else RAISED)
         self.text(label, box.inset(3), size, NIGHT if lit else WHITE, bold=True, align="centre", least=size * 0.5)
-        self.tap(box, command)
+        self.tap(box, target)
 
     def measure(self, text: str, size: float, bold: bool = False) -> float:
         return font_for(text, 60, bold).size(text)[0] * size / 60

@@ -1,24 +1,42 @@
 """Keys and taps to commands, and what is half typed or open meanwhile."""
 
+from dataclasses import dataclass
+from enum import Enum, auto
+
 import pygame
 
 from display.view import Action, View
 
-# What the screen hands on besides command lines: the two buttons, which the table treats specially.
-PRESS, BACK = "@press", "@back"
-# What it handles itself.
-MENU, PAD, CLOSE, KEY = "@menu ", "@pad", "@close", "@key "
+NEXT, UNDO = "press next", "press undo"
+
+
+@dataclass(frozen=True)
+class Menu:
+    name: str = ""  # of a combatant; with none, it is the fight's own
+
+
+@dataclass(frozen=True)
+class PadKey:
+    key: str
+
+
+class Switch(Enum):
+    PAD = auto()
+    CLOSE = auto()
+
+
+Target = str | Menu | PadKey | Switch  # a command's line, or something that the screen does by itself
 
 _DIGITS = {getattr(pygame, f"K_{prefix}{n}"): str(n) for n in range(10) for prefix in ("", "KP")}
 _ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
-_KEYS = {
-    **dict.fromkeys((*_ENTER, pygame.K_SPACE, pygame.K_PAGEDOWN), PRESS),
-    **dict.fromkeys((pygame.K_BACKSPACE, pygame.K_u, pygame.K_KP_MINUS, pygame.K_PAGEUP), BACK),
+_KEYS: dict[int, Target] = {
+    **dict.fromkeys((*_ENTER, pygame.K_SPACE, pygame.K_PAGEDOWN), NEXT),
+    **dict.fromkeys((pygame.K_BACKSPACE, pygame.K_u, pygame.K_KP_MINUS, pygame.K_PAGEUP), UNDO),
     **dict.fromkeys((pygame.K_r, pygame.K_KP_PLUS), "redo"),
     **dict.fromkeys((pygame.K_c, pygame.K_KP_PERIOD), "proceed"),
     **dict.fromkeys((pygame.K_q, pygame.K_KP_DIVIDE), "show phone"),
     **dict.fromkeys((pygame.K_a, pygame.K_KP_MULTIPLY), "show camera"),
-    pygame.K_ESCAPE: CLOSE,
+    pygame.K_ESCAPE: Switch.CLOSE,
 }
 
 
@@ -38,7 +56,8 @@ class Controls:
 
     def menu_of(self, view: View) -> list[Action] | None:
         if self.menu == "":
-            return [Action("Phone's QR code", "show phone"), Action("Aim the camera", "show camera"), *view.actions]
+            pages = [Action("Phone's QR code", "show phone"), Action("Aim the camera", "show camera")]
+            return pages + view.offers + view.actions
         return next((row.actions for row in view.rows if row.name == self.menu), None)
 
     def key(self, key: int, character: str, view: View) -> str | None:
@@ -48,23 +67,22 @@ class Controls:
             choices, number = view.question.choices, int(_DIGITS[key])
             return choices[number - 1].command if number <= len(choices) else None
         if key in _DIGITS:
-            return self.choose(KEY + _DIGITS[key], view)
+            return self.choose(PadKey(_DIGITS[key]), view)
         if self.typed and key in (*_ENTER, pygame.K_BACKSPACE, pygame.K_KP_MINUS):
-            return self.choose(KEY + ("↵" if key in _ENTER else "⌫"), view)
+            return self.choose(PadKey("↵" if key in _ENTER else "⌫"), view)
         if character in (":", "/") and key != pygame.K_KP_DIVIDE:
             self.line = ""
         return self.choose(_KEYS[key], view) if key in _KEYS else None
 
-    def choose(self, target: str, view: View) -> str | None:
+    def choose(self, target: Target, view: View) -> str | None:
         """What a tap or a key comes to, if it is for the table to carry out."""
-        if target.startswith(KEY):
-            return self._dial(target[-1], view)
-        name, was_open = target.removeprefix(MENU), self.pad_open
-        self.menu = name if target.startswith(MENU) and name != self.menu else None
-        self.pad_open, self.typed = target == PAD and not was_open, ""
-        if target == CLOSE:
-            return "show table" if view.live or view.link else None
-        return None if target == PAD or target.startswith(MENU) else target
+        if isinstance(target, PadKey):
+            return self._dial(target.key, view)
+        self.menu = target.name if isinstance(target, Menu) and target.name != self.menu else None
+        self.pad_open, self.typed = target is Switch.PAD and not self.pad_open, ""
+        if target is Switch.CLOSE and (view.live or view.link):
+            return "show table"
+        return target if isinstance(target, str) else None
 
     def _dial(self, key: str, view: View) -> str | None:
         if not view.pad:

@@ -2,11 +2,11 @@
 
 from display.screen import figures
 from display.screen.canvas import ALARM, DIM, GOLD, GREY, NIGHT, PANEL, RAISED, TEAL, WHITE, Box, Canvas
-from display.screen.controls import BACK, CLOSE, KEY, MENU, PAD, PRESS, Controls
+from display.screen.controls import NEXT, UNDO, Controls, Menu, PadKey, Switch, Target
 from display.view import Action, Question, Row, Step, View
 
 _MARKS = {"acting": "▶ ", "owed": "▷ ", "next": "› ", "waiting": "", "out": "✗ "}
-_HEALTH = {"ok": ("✓", GREY), "off": ("–", DIM), "trouble": ("✗", (255, 130, 130))}
+_HEALTH = {"ok": ("✓", GREY), "trouble": ("✗", (255, 130, 130))}
 _EDGE, _HEAD, _FOOT = 8, 28, 36
 
 
@@ -57,7 +57,7 @@ def _table(canvas: Canvas, body: Box, view: View) -> None:
 def _header(canvas: Canvas, view: View) -> None:
     right = canvas.width - _EDGE
     for health in reversed(view.devices):
-        mark, colour = _HEALTH[health.state]
+        mark, colour = _HEALTH.get(health.state, ("–", DIM))
         right -= 8 + canvas.text(
             f"{mark} {health.name}", Box(0, 0, right, _HEAD), 9.5, colour, health.state == "trouble", "right"
         )
@@ -121,7 +121,7 @@ def _row(canvas: Canvas, box: Box, row: Row) -> None:
     canvas.fill(box, NIGHT if row.state == "out" else RAISED if row.state in ("acting", "owed") else PANEL)
     if row.state in ("acting", "owed"):
         canvas.fill(box, GOLD, line=1)
-    canvas.tap(box, MENU + row.name)
+    canvas.tap(box, Menu(row.name))
     cards, tall = row.cards[-7:], min(box.h - 4, 20)
     wide = min(
         tall * (1.0 if all(held.face.isdigit() for held in cards) else 1.55), box.w * 0.55 / max(1, len(cards)) - 2
@@ -151,10 +151,12 @@ def _footer(canvas: Canvas, view: View, controls: Controls) -> None:
     elif view.notice and not alarm and view.prompt and len(text + view.prompt) < 90:
         text += f". {view.prompt}"
     canvas.fill(bar, ALARM if alarm else PANEL, 0)
-    buttons = [("☰", MENU), *[("123", PAD)] * bool(view.pad), ("Undo", BACK), ("Next", PRESS)]
+    buttons: list[tuple[str, Target]] = [("☰", Menu()), ("Undo", UNDO), ("Next", NEXT)]
+    if view.pad:
+        buttons.insert(1, ("123", Switch.PAD))
     strip = Box(bar.w - 42 * len(buttons) - 2, bar.y + 3, 42 * len(buttons) - 3, bar.h - 6)
     for (label, command), cell in zip(buttons, strip.grid(len(buttons), 1, 3), strict=True):
-        canvas.button(cell, label, command, 11, lit=command == PRESS)
+        canvas.button(cell, label, command, 11, lit=command == NEXT)
     canvas.paragraph(("⚠ " * alarm + text).split(), Box(_EDGE, bar.y + 1, strip.x - 2 * _EDGE, bar.h - 2), 14, 9, WHITE)
 
 
@@ -172,16 +174,16 @@ def _pad(canvas: Canvas, body: Box, label: str, typed: str) -> None:
     left, right = body.grid(2, 1, 10)
     canvas.paragraph(label.split(), left._replace(h=left.h * 0.35), 24, 12, GOLD, True, "centre")
     canvas.text(typed or "_", Box(left.x, left.y + left.h * 0.35, left.w, left.h * 0.45), 80, WHITE, True, "centre")
-    canvas.button(Box(left.x, left.y + left.h - 36, left.w, 36), "Close", CLOSE)
+    canvas.button(Box(left.x, left.y + left.h - 36, left.w, 36), "Close", Switch.CLOSE)
     for key, cell in zip("789456123⌫0↵", right.grid(3, 4, 4), strict=True):
-        canvas.button(cell, key, KEY + key, 26, lit=key == "↵")
+        canvas.button(cell, key, PadKey(key), 26, lit=key == "↵")
 
 
 def _menu(canvas: Canvas, body: Box, title: str, actions: list[Action]) -> None:
     canvas.text(title, body._replace(h=28), 20, GOLD, True, least=12)
-    actions = [*actions[:15], Action("Close", CLOSE)]
-    cells = Box(body.x, body.y + 32, body.w, body.h - 32).grid(
-        3 + (len(actions) > 12), max(3, min(4, -(-len(actions) // 3))), 5
-    )
-    for action, cell in zip(actions, cells, strict=False):
-        canvas.button(cell, action.label, action.command, 15)
+    buttons: list[tuple[str, Target]] = [(action.label, action.command) for action in actions[:15]]
+    buttons.append(("Close", Switch.CLOSE))
+    columns, rows = 3 + (len(buttons) > 12), max(3, min(4, -(-len(buttons) // 3)))
+    cells = Box(body.x, body.y + 32, body.w, body.h - 32).grid(columns, rows, 5)
+    for (label, target), cell in zip(buttons, cells, strict=False):
+        canvas.button(cell, label, target, 15)

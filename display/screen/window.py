@@ -68,7 +68,7 @@ class Screen:
             self._draw(self._view)
 
     def poll(self) -> list[str]:
-        """What the keys and taps since the last call ask for: command lines, PRESS and BACK."""
+        """The command lines that the keys and taps since the last call come to."""
         asked, view, stale = [], self._view, False
         for event in pygame.event.get():
             self.closed |= event.type == pygame.QUIT

@@ -24,14 +24,15 @@ PI_4 = (
 )
 DRAW = """
 import pygame
-from companion.views import fight as present
 from companion.game.session import Session
+from companion.storage.journal import Journal
+from companion.views.fight import log_line, view_of
 from companion.storage.table_files import example, read_table
 from display.screen.window import Screen
-game, screen = Session(read_table(example("u13")), 1), Screen((480, 320))
+game, screen = Session(Journal(), log_line, read_table(example("u13")), 1), Screen((480, 320))
 for _ in range(6):
-    game.do("next")
-    screen.show(present.view(game.fight))
+    game.enter("next", "terminal")
+    screen.show(view_of(game.fight))
     screen.poll()
 print(pygame.version.ver, pygame.__file__, *screen.words)
 """

@@ -7,8 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from companion.analysis.odds import simulate
-from companion.app import App
-from companion.game.session import Session
+from companion.core import Core
 from companion.phones.api import Api
 from companion.phones.token import Token
 from companion.storage.journal import DATABASE, Journal
@@ -24,14 +23,13 @@ def crowd(system):
     )
 
 
-def time_commands(game):
+def time_commands(core):
     """Each from its text to the disk, and on to both states that the phones are sent."""
-    app = App(game)
-    app.on_change.append(Api(app, Token(None)).publish)
+    core.loop.listeners.append(Api(core, Token(None)).publish)
 
     def command(line):
-        assert app.do(line)
-        app.refresh()
+        assert core.session.enter(line, "phone")
+        core.loop.publish()
 
     return summary([milliseconds(partial(command, line)) for line in ["next", "next", "undo", "redo"] * 50])
 
@@ -42,19 +40,19 @@ def main():
     print(f"20,000 U13 rounds of seven combatants: {milliseconds(partial(simulate, seven, 20_000, 1)) / 1000:.1f} s")
     for system in ("u13", "sr", "savage-worlds"):
         with tempfile.TemporaryDirectory() as folder, closing(Journal(Path(folder))) as journal:
-            print(f"A command with 100 combatants, {system}: {time_commands(Session(crowd(system), 1, journal))}")
+            print(f"A command with 100 combatants, {system}: {time_commands(Core(journal, crowd(system), 1))}")
     with tempfile.TemporaryDirectory() as folder:
         for commands in (2_000, 100_000):
             with closing(Journal(Path(folder))) as journal:
-                game = Session(crowd("u13"), 1, journal)
+                game = Core(journal, crowd("u13"), 1).session
                 while game.revision < commands:
-                    game.do("next")
+                    game.enter("next", "terminal")
             opened = []
-            start = milliseconds(lambda opened=opened: opened.append(Session(None, 1, Journal(Path(folder)))))
+            start = milliseconds(lambda opened=opened: opened.append(Core(Journal(Path(folder)), None, 1)))
             size = Path(folder, DATABASE).stat().st_size / 1e6
             each = time_commands(opened[0])
             print(f"After {commands:,} commands: {size:.0f} MB, start-up {start:.0f} ms, a command {each}")
-            opened[0].journal.close()
+            opened[0].session.journal.close()
 
 
 if __name__ == "__main__":

@@ -11,6 +11,8 @@ import threading
 import time
 from pathlib import Path
 
+from companion.programs.run import serve
+
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 
 import cv2
@@ -71,17 +73,17 @@ def delays(folder, ribbon, felt):
     settings = Settings(camera="pi", listen="127.0.0.1:0")
     service = Service(settings, table_of(*"ABCDEFGHIJKLMNOPQR"), folder, 1, (1920, 1080))
     listeners, shown = phones(service.server.port), {}
-    service.app.on_change.insert(1, lambda: shown.setdefault(service.app.game.revision, time.monotonic()))
+    service.core.loop.listeners.insert(1, lambda status: shown.setdefault(status.revision, time.monotonic()))
 
     def delay(act):
-        revision = service.app.game.revision + 1
+        revision = service.core.session.revision + 1
         act()
         started = time.monotonic()
         return (eventually(lambda: shown.get(revision)) - started) * 1000
 
     def play():
         try:
-            eventually(lambda: service.app.dealer.observation)
+            eventually(lambda: service.core.dealer.observation)
             time.sleep(3)
             cards, presses, stop = [], [], threading.Event()
             for number, card in enumerate(DECK[:18]):
@@ -91,7 +93,7 @@ def delays(folder, ribbon, felt):
             threading.Thread(target=flicker, args=(ribbon, felt, stop)).start()
             time.sleep(1.5)
             for _ in range(60):
-                service.app.post(service.app.dealer.tracker.go_on)
+                service.core.loop.post(service.core.dealer.tracker.go_on)
                 pins.pin(17).drive_low()
                 time.sleep(0.08)
                 presses.append(delay(pins.pin(17).drive_high))
@@ -99,12 +101,12 @@ def delays(folder, ribbon, felt):
             stop.set()
             print(f"From a press to the screen, reader busy: {summary(presses)}")
             revisions = listeners.communicate("")[0].strip()
-            print(f"The phones are at revisions {revisions}; the table at {service.app.game.revision}")
+            print(f"The phones are at revisions {revisions}; the table at {service.core.session.revision}")
         finally:
-            service.exit_status = 0
+            service.stop()
 
     threading.Thread(target=play).start()
-    service.run()
+    serve(service)
 
 
 def memory(folder, ribbon, felt):

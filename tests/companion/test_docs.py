@@ -4,9 +4,7 @@ import re
 import runpy
 
 from companion.analysis.odds import simulate
-from companion.app import TABLE_COMMANDS
-from companion.game.session import HISTORY_COMMANDS
-from companion.game.syntax import COMMANDS
+from companion.game.syntax import VERBS
 from companion.rules.registry import SYSTEMS
 from companion.settings import Settings, read_settings
 from tests.support.play import table_of
@@ -26,7 +24,7 @@ def test_adding_a_system_takes_a_module_and_a_registry_line(table, monkeypatch):
 
 def test_every_command_and_option_is_in_the_manual():
     commands = (ROOT / "docs/commands.md").read_text().replace("\\|", "|")
-    usages = [*(command.usage for command in COMMANDS.values()), *HISTORY_COMMANDS, *TABLE_COMMANDS]
+    usages = [verb.usage for verb in VERBS.values()]
     assert [usage for usage in usages if f"`{usage}`" not in commands] == []
     for name, system in SYSTEMS.items():
         page = (ROOT / f"docs/systems/{name}.md").read_text()

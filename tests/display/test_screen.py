@@ -5,7 +5,6 @@ import pypdfium2
 import pytest
 
 from companion.rules.registry import SYSTEMS
-from companion.views import fight as present
 from display.screen.window import NoScreen, Screen
 from tests.support.play import who
 from tests.support.process import turncrier
@@ -45,7 +44,7 @@ def test_the_action_card_is_large_and_its_suit_shows_without_colour(screen, tabl
 
 
 def test_the_qr_code_scans(screen, table):
-    view = present.view(table.seat("A").game.fight)
+    view = table.seat("A").view
     view.link = "http://192.168.100.200:8013/gm#abcdefghijklmnopqrstuv"
     screen.show(view)
     assert cv2.QRCodeDetector().detectAndDecode(pixels())[0] == view.link

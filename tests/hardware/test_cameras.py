@@ -109,6 +109,6 @@ def test_a_usb_camera_is_found_set_up_drained_and_found_again(tmp_path, monkeypa
     eventually(lambda: calls.count("grab") > 80)
     assert calls.count("decode") == 1
     plugged.unlink()
-    eventually(lambda: not reports[-1][0])
+    eventually(lambda: reports[-1][0] != "ok")
     (tmp_path / "usb-Other-video-index0").touch()
     assert eventually(lambda: source.frame(1)).first

@@ -67,7 +67,7 @@ def test_a_group_fights_on_until_its_last_member_falls(table, system):
 def test_a_deck_that_runs_dry_deals_no_card_that_is_still_held(table, seed):
     table.seat(*(f"P{n}" for n in range(30)), system="savage-worlds", jokers=0, seed=seed).order()
     table.press()
-    assert len({entry.hand[0] for entry in table.game.fight.round.entries.values()}) == 30
+    assert len({entry.hand[0] for entry in table.session.fight.round.entries.values()}) == 30
     table.seat(*(f"P{n}" for n in range(52)), jokers=0, seed=seed).press()
     held, spent = [card for hand in table.hands.values() for card in hand], table.acting
     table.press()
@@ -146,7 +146,7 @@ def test_a_hidden_combatant_leaves_no_trace(table, system, seed):
 
 def test_a_hidden_combatant_changes_no_visible_hand_and_no_odds(table):
     table.seat("A", "B", who("Sniper", hidden=True, speed="fast"), jokers=0).deal(12, 11)
-    assert [len(entry.hand) for entry in table.game.fight.round.entries.values()] == [1, 1, 2]
+    assert [len(entry.hand) for entry in table.session.fight.round.entries.values()] == [1, 1, 2]
     assert table.players_view.note.endswith("/52)")
     table.do("reveal Sniper")
     assert list(table.players["hands"]) == ["A", "B", "Sniper"]

@@ -32,14 +32,14 @@ def test_the_savage_worlds_deck_carries_over_until_a_joker(table):
     dealt = []
     for _ in range(26):
         table.press()
-        dealt += [entry.hand[0] for entry in table.game.fight.round.entries.values()]
+        dealt += [entry.hand[0] for entry in table.session.fight.round.entries.values()]
         table.order()
     assert len(set(dealt)) == 52
     table.seat("A", "B", **SW).deal("KH", "2C")
     table.order()
     table.deal("KH", "JOKER")  # the GM may have shuffled
     table.order()
-    assert table.game.fight.round.discards == {}
+    assert table.session.fight.round.discards == {}
 
 
 def test_someone_on_hold_in_savage_worlds_stays_so_and_gets_no_card(table):
@@ -84,7 +84,7 @@ def test_the_system_changes_between_rounds_and_the_party_stays(table):
     table.do("system sr step=8")
     assert table.system == "u13"
     table.flip("5D")
-    assert (table.system, table.round, table.game.fight.round.options["step"], list(table.hands)) == (
+    assert (table.system, table.round, table.session.fight.round.options["step"], list(table.hands)) == (
         "sr",
         2,
         8,

@@ -7,16 +7,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.game.session import Session
-from companion.game.syntax import COMMANDS
+from companion.game.commands import Change
+from companion.game.syntax import VERBS
 from companion.rules import flow
 from companion.rules.cards import D12, DECK
 from companion.rules.registry import SYSTEMS
 from companion.rules.secrecy import as_players_see_it
 from companion.storage.journal import Journal
-from companion.views import fight as present
-from tests.support.play import table_of, who
+from companion.views.fight import view_of
+from companion.views.state import state
+from tests.support.play import Play, table_of, who
 
+COMMANDS = [word for word, verb in VERBS.items() if issubclass(verb.command, Change)]
 ROSTER = (
     who("Aria", speed="fast", reaction=17, dice=2, edges=["quick", "level-headed"]),
     who("Bo", edges=["hesitant"]),
@@ -72,9 +74,9 @@ def check(fight):
     assert len({combatant.name.casefold() for combatant in fight.roster}) == len(fight.roster)
     assert round.playing or not round.acting
     assert not (round.begun and round.debts) or flow.owed_real(fight) is not None
-    present.view(fight)
+    view_of(fight)
     public = as_players_see_it(fight)
-    shown = msgspec.json.encode([present.state(public, 0, None), present.view(public)]).decode()
+    shown = msgspec.json.encode([state(public, 0, None), view_of(public)]).decode()
     assert not [c.name for c in fight.roster if c.sheet.hidden and f'"{c.name}"' in shown]
 
 
@@ -82,16 +84,16 @@ def check(fight):
 @pytest.mark.parametrize("seed", range(3))
 def test_any_evening(tmp_path, system, seed):
     rng, table = random.Random(f"{system}{seed}"), table_of(*ROSTER, system=system)
-    game = Session(table, seed, Journal(tmp_path if seed == 0 else None))
+    game = Play().open(table, seed, Journal(tmp_path if seed == 0 else None))
     snapshot = lambda: msgspec.structs.replace(game.fight, events=[])  # noqa: E731
     past, future = [snapshot()], []
     for _ in range(150 if seed == 0 else 600):
         if seed == 0 and rng.random() < 0.08:
-            game.journal.close()
-            game = Session(table, None, Journal(tmp_path))
-        line, revision = any_command(rng, game.fight), game.revision
-        accepted = game.do(line)
-        assert game.revision == revision + accepted
+            game.session.journal.close()
+            game = Play().open(table, None, Journal(tmp_path))
+        line, revision = any_command(rng, game.fight), game.session.revision
+        accepted = game.tries(line)
+        assert game.session.revision == revision + accepted
         if line.strip() in ("undo", "redo"):
             assert accepted == bool(past[1:] if "undo" in line else future)
             if accepted:
@@ -101,12 +103,12 @@ def test_any_evening(tmp_path, system, seed):
         assert snapshot() == past[-1], line
         check(game.fight)
     number = game.fight.round.number
-    game.do("add Last")
+    game.tries("add Last")
     for _ in range(400):  # however it was left, the button alone finishes the round
         if game.fight.round.number == number:
-            assert game.do("next")
+            game.do("next")
     assert game.fight.round.number > number
-    game.journal.close()
+    game.session.journal.close()
 
 
 @given(
@@ -114,6 +116,6 @@ def test_any_evening(tmp_path, system, seed):
     st.lists(st.text(max_size=8) | st.sampled_from(["Aria", "KH", "7", '"', "name=", "-1", "²"]), max_size=4),
 )
 def test_any_line_is_accepted_or_refused_with_a_reason(verb, words):
-    game = Session(table_of(*ROSTER, system="sr"), 1)
-    assert game.do(" ".join([verb, *words])) or game.error
+    game = Play().open(table_of(*ROSTER, system="sr"), 1)
+    assert game.tries(" ".join([verb, *words])) or game.error
     check(game.fight)

@@ -69,7 +69,7 @@ def test_saved_parties_and_encounters(table):
 
 def test_an_edited_table_file_counts_from_the_next_deal_and_keeps_changes_made_at_the_table(table):
     table.seat("A", "B", "Gone").do("add Late", "wound 1 A", "card KH")
-    table.game.follow_file(table_of(who("A", speed="fast"), "B", "New"))
+    table.session.follow_file(table_of(who("A", speed="fast"), "B", "New"))
     table.deal("9C", "8C", "7C")
     assert table.acting == ["A"]
     table.flip("KS")

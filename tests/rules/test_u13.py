@@ -33,7 +33,7 @@ def test_the_last_card_of_the_deal_starts_play(table):
     assert table.state == {
         "revision": 2, "system": "u13", "round": 1, "awaiting": "next", "awaiting_for": None,
         "acting": [{"name": "Bo", "moves": 1}], "up_next": ["Aria"], "action_card": None, "phase": None,
-        "hands": {"Aria": ["9C"], "Bo": []}, "error": None,
+        "hands": {"Aria": ["9C"], "Bo": []}, "error": None, "error_code": None,
     }  # fmt: skip
 
 
@@ -105,7 +105,7 @@ def test_the_button_never_draws_a_card_that_was_seen(table):
     for seed in range(30):
         table.seat(*(f"P{n}" for n in range(52)), seed=seed, jokers=0).deal(*DECK[:40])
         table.press()
-        assert sorted(entry.hand[0] for entry in table.game.fight.round.entries.values()) == sorted(DECK)
+        assert sorted(entry.hand[0] for entry in table.session.fight.round.entries.values()) == sorted(DECK)
 
 
 def test_automatic_combatants_come_after_the_last_real_card(table):
@@ -150,6 +150,6 @@ def test_arrivals_and_speed_count_from_the_next_deal(table):
     table.press(2)
     assert [
         len(entry.hand) >= least
-        for entry, least in zip(table.game.fight.round.entries.values(), (1, 2, 1), strict=True)
+        for entry, least in zip(table.session.fight.round.entries.values(), (1, 2, 1), strict=True)
     ] == [True] * 3
     assert table.round == 2

@@ -1,8 +1,10 @@
 """The whole application: from pixels, serial bytes and pin edges to what the screen shows."""
 
 import pygame
+import pytest
 
 from companion.service import POWER_OFF
+from display.screen.controls import NEXT, UNDO, Menu, PadKey, Switch
 from tests.support.devices import install, write_video
 from tests.support.play import table_of, who
 
@@ -42,14 +44,41 @@ def test_a_press_just_before_the_camera_reads_the_flip_draws_only_the_real_card(
     rig.fit_ribbon()
     rig.boot(table_of("Aria", "Dax", "Orc"))
     for line in ("card KH", "card QS", "card JD"):
-        rig.app.do(line)
+        rig.do(line)
     rig.push()
     rig.lay("2C", 400 + 300j)
-    rig.until(lambda: rig.app.dealer.tracker.tracks and rig.app.dealer.tracker.tracks[0].stage == "counted")
+    rig.until(lambda: rig.core.dealer.tracker.tracks and rig.core.dealer.tracker.tracks[0].stage == "counted")
     assert (rig.state["action_card"], rig.acting) == ("2C", ["Dax"])
 
 
-def test_next_overrides_the_wait_once_new_cards_lie_among_the_old(rig):
+NEXT_FROM = {
+    "button": lambda rig: rig.push(),
+    "key": lambda rig: rig.keys(" "),
+    "touch": lambda rig: rig.tap(NEXT),
+    "phone": lambda rig: rig.http("POST", "/api/command", {"command": "press next"}),
+}
+UNDO_FROM = {
+    "button": lambda rig: rig.push(pin=27),
+    "key": lambda rig: rig.keys("u"),
+    "touch": lambda rig: rig.tap(UNDO),
+    "phone": lambda rig: rig.http("POST", "/api/command", {"command": "press undo"}),
+}
+
+
+@pytest.mark.parametrize("way", UNDO_FROM)
+def test_undo_says_no_to_a_question_and_else_undoes_from_anywhere(rig, way):
+    rig.fit_ribbon()
+    rig.boot(TWO).do("card KH")
+    rig.lay("VS", 200 + 250j)
+    rig.until(lambda: "Which card is this?" in rig.screen)
+    UNDO_FROM[way](rig)
+    assert (rig.state["hands"], "Which card" in rig.screen) == ({"Aria": ["KH"], "Dax": []}, False)
+    UNDO_FROM[way](rig)
+    assert rig.state["hands"] == {"Aria": [], "Dax": []}
+
+
+@pytest.mark.parametrize("way", NEXT_FROM)
+def test_next_from_anywhere_overrides_the_wait_once_new_cards_lie_among_the_old(rig, way):
     rig.fit_ribbon()
     rig.boot(TWO)
     for card, x in (("KH", 150), ("3S", 380), ("9D", 610)):
@@ -57,7 +86,7 @@ def test_next_overrides_the_wait_once_new_cards_lie_among_the_old(rig):
     rig.lay("5C", 300 + 400j)
     rig.until(lambda: "press Next to count" in rig.screen)
     assert rig.state["revision"] == 3
-    rig.push()
+    NEXT_FROM[way](rig)
     assert rig.state["hands"] == {"Aria": ["5C"], "Dax": []}
 
 
@@ -126,7 +155,7 @@ def test_a_long_hold_switches_off_with_the_fight_as_it_was_but_a_stuck_button_do
     rig.pass_time(1)
     rig.pins.pin(17).drive_low()
     rig.pass_time(20)
-    assert "next is stuck down" in rig.app.devices["Button"].text
+    assert "next is stuck down" in rig.core.board.devices["Button"].text
     rig.pins.pin(17).drive_high()
     rig.settle()
     assert (rig.service.exit_status, rig.health("Button"), rig.acting) == (None, "ok", acting)
@@ -148,22 +177,21 @@ def test_keys_and_the_number_pad(rig):
 
 def test_a_touch_screen_alone(rig):
     rig.boot(RUNNERS, size=(480, 320))
-    for target in ("@pad", "@key 9", "@key ↵", "@press", "@menu Joe", "wound +1 Joe", "@menu Joe", "out Joe", "@back"):
+    for target in (Switch.PAD, PadKey("9"), PadKey("↵"), NEXT):
         rig.tap(target)
-    assert (rig.state["revision"], rig.app.game.fight.roster[1].wounds, rig.app.game.fight.roster[1].standing) == (
-        5,
-        1,
-        1,
-    )
+    for target in (Menu("Joe"), "wound +1 Joe", Menu("Joe"), "out Joe", UNDO):
+        rig.tap(target)
+    joe = rig.core.session.fight.roster[1]
+    assert (rig.state["revision"], joe.wounds, joe.standing) == (5, 1, 1)
 
 
 def test_the_screen_is_drawn_only_on_change_and_shows_nobody_hidden(rig):
     rig.fit_ribbon()
     rig.boot(table_of("Aria", who("Sniper", hidden=True)))
-    draws = rig.service.screen.draws
+    draws = rig.service.screen.window.draws
     rig.frames(4)
     rig.pass_time(2)
-    assert rig.service.screen.draws == draws
+    assert rig.service.screen.window.draws == draws
     rig.keys(*":out Snipr", pygame.K_RETURN)
     assert "refused" in rig.screen
     for _ in range(6):
@@ -195,6 +223,6 @@ def test_the_calls_are_spoken(rig, monkeypatch):
     said.touch()
     rig.boot(table_of("Aria", "the goblins"), voice=True, screen=False)
     for line, words in (("card KH", "Deal to the goblins"), ("card KS", "Aria and the goblins")):
-        rig.app.do(line)
+        rig.do(line)
         rig.until(lambda words=words: said.read_text() == words)
     assert rig.acting == ["Aria", "the goblins"]

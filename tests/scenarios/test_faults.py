@@ -73,7 +73,7 @@ def test_cards_still_lying_there_are_not_dealt_again(rig):
 def test_with_no_screen_and_no_device_it_says_so_and_plays_on(rig, monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "no-such-driver")
     rig.boot(THREE, camera="/dev/video77", tower=str(rig.tower.path))
-    assert [rig.health(name) for name in ("Screen", "Camera", "Tower")] == ["off", "trouble", "trouble"]
+    assert [rig.health(name) for name in ("Screen", "Camera", "Tower")] == ["absent", "trouble", "trouble"]
     rig.push()
     assert rig.acting
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")  # a monitor is plugged in
@@ -117,7 +117,7 @@ def test_a_failing_ribbon_camera_is_restarted_and_deals_no_backlog(rig, monkeypa
         rig.until(lambda: "✗ Camera" in rig.screen)
     rig.lay("5D", 200 + 200j)
     rig.ribbon.fail("")
-    rig.until(lambda: "✓ Camera" in rig.screen and rig.app.dealer.observation)
+    rig.until(lambda: "✓ Camera" in rig.screen and rig.core.dealer.observation)
     rig.frames(4)
     rig.deal("9C", 600 + 200j)
     assert rig.state["hands"]["Aria"] == ["9C"]

@@ -2,11 +2,14 @@
 
 from collections import Counter
 
-from companion.app import App
-from companion.game.session import Session
+from companion.core import Core
+from companion.game.commands import Deal
 from companion.rules import flow
 from companion.rules.cards import DECK, JOKER
 from companion.rules.state import Sheet, Table
+from companion.storage.journal import Journal
+from companion.views.status import WhoseCard
+from tests.support.play import Play
 from vision.drawing.simulation import FRAME_RATE, SimulatedTable
 from vision.tracking import markers
 from vision.tracking.live import LiveReader
@@ -21,28 +24,27 @@ WAYS = ("pitched", "by hand", "piled", "one at a time", "seats")
 class Camera:
     """Frames go through the real reader and tracker to a game, on a clock that the frames drive."""
 
-    def __init__(self, reader, table=PARTY, game=None):
+    def __init__(self, reader, table=PARTY, journal=None):
         self.now = 0.0
-        self.app = App(game or Session(table, seed=1), lambda: self.now)
+        self.core = Core(journal or Journal(), table, 1, lambda: self.now)
         self.live = LiveReader(reader)
-        self.commands = []
-        do = self.app.game.do
+        self.cards = []  # that the camera sent, whether or not they were accepted
+        deal = self.core.session.handlers[Deal]
 
-        def recorded(line):
-            self.commands.append(line)
-            return do(line)
+        def recorded(command):
+            self.cards.append(command.face + "?" * command.doubtful)
+            deal(command)
 
-        self.app.game.do = recorded
+        self.core.session.handle(Deal, recorded)
 
-    @property
-    def cards(self):
-        return [line.split()[1] for line in self.commands if line.startswith("card ")]
+    def do(self, line):
+        return self.core.session.enter(line, "phone")
 
     def watch(self, frames):
         for picture in frames:
             self.now += 1 / FRAME_RATE
-            self.app.see(self.live.see(picture, self.now))
-            self.app.step()
+            self.core.camera.see(self.live.see(picture, self.now))
+            self.core.loop.step()
 
 
 class Evening:
@@ -52,7 +54,7 @@ class Evening:
             seed, top=("felt", "wood", "carpet", "paint")[seed % 4], card_height=140 + seed * 7 % 40
         )
         self.rng = table.rng
-        self.camera, self.truth = Camera(reader), Session(PARTY, seed=1)
+        self.camera, self.truth = Camera(reader), Play().open(PARTY)
         self.dealt, self.laid = [], {}
         for _ in range(6):
             table.put_trinket(complex(self.rng.uniform(20, 1260), self.rng.uniform(20, 700)))
@@ -65,7 +67,7 @@ class Evening:
     def watch(self, frames):
         for picture in frames:
             self.camera.watch([picture])
-            dealer = self.camera.app.dealer
+            dealer = self.camera.core.dealer
             if dealer.question:
                 self.tally["asked"] += 1
                 place = dealer.asked_about.sighting.middle - self.table.shift
@@ -73,14 +75,14 @@ class Evening:
                 self.notes.append(f"round {self.truth.fight.number - 1} asked {dealer.asked_about.guesses} near {card}")
                 card, nth = (JOKER, 2) if card == JOKER + "2" else (card, 1)
                 owed = card and [c.rstrip("?") for c in self.camera.cards].count(card) < nth
-                seat = dict(self.dealt).get(card) or "-" if dealer.question.text.startswith("Whose") else ""
-                self.camera.app.do(f"answer {card} {seat}" if owed else "answer none")
+                seat = dict(self.dealt).get(card) or "-" if isinstance(dealer.question, WhoseCard) else ""
+                self.camera.do(f"answer {card} {seat}" if owed else "answer none")
 
     def play_round(self):
         table, rng, truth = self.table, self.rng, self.truth
         deck = [str(card) for card in rng.permutation([*DECK, JOKER, JOKER])]
         self.dealt, self.laid, hands = [], {}, Counter()
-        self.camera.commands.clear()
+        self.camera.cards.clear()
         while truth.fight.round.number == 1 and not flow.last_action(truth.fight):
             fight, card = truth.fight, deck.pop()
             owed = (
@@ -88,7 +90,7 @@ class Evening:
                 and fight.round.debts[rng.integers(len(fight.round.debts)) if self.way == "seats" else 0]
             )
             name = fight.who(owed).name if owed else None
-            assert truth.do(f"card {card} {name or ''}")
+            truth.do(f"card {card} {name or ''}")
             self.dealt.append((card, name))
             self._lay(card, name, hands[name])
             hands[name] += 1
@@ -102,7 +104,7 @@ class Evening:
         if extra := self.camera.cards:
             self.tally["twice"] += len(extra)
             self.notes.append(f"counted while gathering: {extra}")
-        for game in (truth, self.camera.app.game):
+        for game in (truth, self.camera):
             game.do("new")
 
     def _lay(self, card, name, nth):
@@ -150,7 +152,7 @@ class Evening:
         self.tally["twice"] += sum(count for card, count in extra.items() if card in wanted)
         self.tally["wrong"] += sum(count for card, count in extra.items() if card not in wanted)
         self.tally["missed"] += missing.total()
-        ours, true = (game.fight.round for game in (self.camera.app.game, self.truth))
+        ours, true = (game.fight.round for game in (self.camera.core.session, self.truth))
         alike = ours.action_card == true.action_card and [e.hand for e in ours.entries.values()] == [
             e.hand for e in true.entries.values()
         ]
@@ -160,4 +162,4 @@ class Evening:
             self.notes.append(
                 f"round {self.truth.fight.number - 1} dealt {' '.join(wanted)}\n  got {' '.join(self.camera.cards)}"
             )
-        self.camera.commands.clear()
+        self.camera.cards.clear()

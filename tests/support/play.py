@@ -1,11 +1,14 @@
 """A game driven by commands, so that a test reads like play."""
 
+import msgspec
+
 from companion.game.session import Session
 from companion.rules import registry
-from companion.rules.secrecy import as_players_see_it
 from companion.rules.sheets import number_equal_names, read_options, read_sheet
 from companion.rules.state import Table
-from companion.views import fight as present
+from companion.storage.journal import Journal
+from companion.views.fight import log_line, view_of
+from companion.views.state import state
 
 
 def who(name, **keys):
@@ -17,21 +20,31 @@ def table_of(*combatants, system="u13", **options):
     return Table(system, read_options(registry.named(system), options), sheets)
 
 
+def state_of(session):
+    return msgspec.to_builtins(state(session.fight, session.revision, session.refusal))
+
+
 class Play:
     def seat(self, *combatants, seed=1, **rules):
-        self.game = Session(table_of(*combatants, **rules), seed)
+        return self.open(table_of(*combatants, **rules), seed)
+
+    def open(self, table, seed=1, journal=None):
+        self.session = Session(journal or Journal(), log_line, table, seed)
         return self
+
+    def tries(self, line):
+        return self.session.enter(line, "terminal")
 
     def do(self, *lines):
         for line in lines:
-            assert self.game.do(line), f"{line}: {self.game.error}"
+            assert self.tries(line), f"{line}: {self.error}"
 
     def refuse(self, line):
         """Returns why, having checked that nothing else changed."""
-        before = self.game.revision, self.game.fight
-        assert not self.game.do(line)
-        assert (self.game.revision, self.game.fight) == before
-        return self.game.error
+        before = self.session.revision, self.fight
+        assert not self.tries(line)
+        assert (self.session.revision, self.fight) == before
+        return self.error
 
     def deal(self, *cards):
         self.do(*(f"roll {card}" if isinstance(card, int) else f"card {card}" for card in cards))
@@ -50,26 +63,30 @@ class Play:
         return " ".join(turns)
 
     @property
+    def fight(self):
+        return self.session.fight
+
+    @property
     def state(self):
-        return present.state(self.game.fight, self.game.revision, self.game.error)
+        return state_of(self.session)
 
     @property
     def players(self):
-        return present.state(as_players_see_it(self.game.fight), self.game.revision, None)
+        return msgspec.to_builtins(state(self.session.public, self.session.revision))
 
     @property
     def view(self):
-        return present.view(self.game.fight)
+        return view_of(self.fight)
 
     @property
     def players_view(self):
-        return present.view(as_players_see_it(self.game.fight))
+        return view_of(self.session.public)
 
     @property
     def acting(self):
         return [actor["name"] for actor in self.state["acting"]]
 
     def __getattr__(self, key):
-        if key == "game":
+        if key == "session":
             raise AttributeError("seat someone first")
         return self.state[key]

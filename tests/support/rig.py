@@ -11,8 +11,8 @@ from gpiozero.pins.mock import MockFactory
 
 from companion.service import Service
 from companion.settings import Settings
-from companion.views import fight as present
 from tests.support.devices import FakeRibbon, PtyTower, eventually
+from tests.support.play import state_of
 from vision.drawing.simulation import SimulatedTable
 
 
@@ -45,10 +45,10 @@ class Rig:
         """The application's clock moves only by `pass_time`."""
         settings = {"camera": "pi" if self.ribbon else "none", "listen": "127.0.0.1:0"} | settings
         self.service = Service(Settings(**settings), table, self.state_dir, 1, size, lambda: self.now)
-        self.app = self.service.app
-        self.until(lambda: all(health.text != "starting" for health in self.app.devices.values()))
+        self.core = self.service.core
+        self.until(lambda: all(health.state != "starting" for health in self.core.board.devices.values()))
         if self.health("Camera") == "ok":
-            self.until(lambda: self.app.dealer.observation)
+            self.until(lambda: self.core.dealer.observation)
         return self
 
     def shut_down(self):
@@ -67,7 +67,7 @@ class Rig:
 
     def settle(self):
         for _ in range(8):
-            self.service.step(0)
+            self.core.loop.step()
 
     def pass_time(self, seconds):
         while seconds > 0:  # in small steps, as a silent camera is given up after a few seconds
@@ -78,8 +78,8 @@ class Rig:
     def frames(self, count):
         """Let the camera look that many more times."""
         for _ in range(count):
-            last = self.app.dealer.observation
-            self.until(lambda last=last: self.app.dealer.observation is not last)
+            last = self.core.dealer.observation
+            self.until(lambda last=last: self.core.dealer.observation is not last)
 
     def lay(self, card, at, degrees=5):
         thing = self.felt.put(self.felt.card(card, at, degrees))
@@ -110,10 +110,15 @@ class Rig:
             pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=code, unicode=key if isinstance(key, str) else ""))
             self.pass_time(0.5)
 
-    def tap(self, command):
-        area = next(area for area, target in reversed(self.service.screen._canvas.targets) if target == command)
+    def tap(self, wanted):
+        area = next(area for area, target in reversed(self.service.screen.window._canvas.targets) if target == wanted)
         pygame.event.post(pygame.event.Event(pygame.MOUSEBUTTONDOWN, button=1, pos=area.center))
         self.pass_time(0.5)
+
+    def do(self, *lines):
+        for line in lines:
+            assert self.core.session.enter(line, "phone"), self.state["error"]
+        self.settle()
 
     def meanwhile(self, work, *args):
         """Run something that blocks, while the main loop turns."""
@@ -127,14 +132,14 @@ class Rig:
         )
 
     def health(self, name):
-        return self.app.devices[name].state
+        return self.core.board.devices[name].state
 
     def flashes(self, pin):
         return sum(bool(change.state) for change in self.pins.pin(pin).states)
 
     @property
     def state(self):
-        return present.state(self.app.game.fight, self.app.game.revision, self.app.game.error)
+        return state_of(self.core.session)
 
     @property
     def acting(self):
@@ -143,4 +148,4 @@ class Rig:
     @property
     def screen(self):
         """All the text on it."""
-        return " ".join(self.service.screen.words)
+        return " ".join(self.service.screen.window.words)

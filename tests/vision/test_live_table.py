@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from companion.game.session import Session
+from companion.views import audiences
 from tests.support.messy import WAYS, Camera, Evening
-from tests.support.play import table_of, who
+from tests.support.play import Play, table_of, who
 from vision.drawing.simulation import SimulatedTable
 from vision.tracking import markers
 from vision.tracking.live import LiveReader
@@ -14,9 +14,9 @@ MANY = table_of(*"ABCDEF")
 
 
 class Scene:
-    def __init__(self, reader, table=MANY, game=None, felt=None):
-        self.felt, self.camera = felt or SimulatedTable(9, (960, 540), 150), Camera(reader, table, game)
-        self.app, self.watch = self.camera.app, self.camera.watch
+    def __init__(self, reader, table=MANY, journal=None, felt=None):
+        self.felt, self.camera = felt or SimulatedTable(9, (960, 540), 150), Camera(reader, table, journal)
+        self.core, self.watch, self.do = self.camera.core, self.camera.watch, self.camera.do
         self.wait(0.3)
 
     def wait(self, seconds):
@@ -29,8 +29,12 @@ class Scene:
         return thing
 
     @property
+    def view(self):
+        return audiences.for_table(self.core.status())
+
+    @property
     def hands(self):
-        return {entry.sheet.name: entry.hand for entry in self.app.game.fight.round.entries.values() if entry.hand}
+        return {entry.sheet.name: entry.hand for entry in self.core.session.fight.round.entries.values() if entry.hand}
 
 
 @pytest.mark.parametrize(("seed", "way"), list(enumerate(WAYS)))
@@ -83,7 +87,7 @@ def test_a_card_pushed_half_out_of_the_picture_is_no_new_card(reader):
         scene.wait(0.4)
         card.at -= 3
         scene.felt.bump(0)
-    assert (scene.camera.cards, scene.app.dealer.question) == (["6D", "KS"], None)
+    assert (scene.camera.cards, scene.view.question) == (["6D", "KS"], None)
 
 
 def test_two_jokers_are_two_cards_and_one_moved_is_one(reader):
@@ -91,7 +95,7 @@ def test_two_jokers_are_two_cards_and_one_moved_is_one(reader):
     joker = scene.deal("JOKER", 200 + 150j)
     scene.watch(scene.felt.move(joker, 750 + 150j))
     scene.wait(1)
-    assert (scene.camera.cards, scene.app.dealer.question) == (["JOKER"], None)
+    assert (scene.camera.cards, scene.view.question) == (["JOKER"], None)
     scene.deal("JOKER", 200 + 400j)
     assert scene.camera.cards == ["JOKER", "JOKER"]
 
@@ -113,10 +117,10 @@ def test_a_joker_that_the_gm_calls_no_new_card_leaves_room_for_the_second(reader
     scene.deal("9H", 215 + 210j)
     scene.watch(scene.felt.move(joker, 700 + 150j))
     scene.wait(1.5)
-    assert scene.app.dealer.question.text == "Is this another joker?"
-    scene.app.back()
+    assert scene.view.question.text == "Is this another joker?"
+    scene.do("press undo")
     scene.deal("JOKER", 450 + 380j, rest=1.5)
-    assert (scene.camera.cards, scene.app.dealer.question) == (["JOKER", "9H", "JOKER"], None)
+    assert (scene.camera.cards, scene.view.question) == (["JOKER", "9H", "JOKER"], None)
 
 
 def test_two_jokers_shown_one_at_a_time(reader):
@@ -132,7 +136,7 @@ def test_old_cards_that_were_only_covered_are_not_dealt_into_the_next_round(read
     scene = Scene(reader, table_of("A", "B"))
     for card, at in (("KH", 480 + 330j), ("3C", 480 + 120j), ("9D", 700 + 300j)):
         scene.deal(card, at)
-    assert scene.app.game.fight.round.number == 2
+    assert scene.core.session.fight.round.number == 2
     blank = np.full_like(scene.felt.picture(), 3 if cover == "darkness" else 170)
     scene.watch(scene.felt.reach(480 + 60j, linger=6) if cover == "arm" else [blank] * 60)
     scene.wait(1.5)
@@ -143,7 +147,7 @@ def test_an_undone_card_stays_undone_until_it_is_laid_again(reader):
     scene = Scene(reader)
     scene.deal("KH", 200 + 150j)
     slip = scene.deal("3C", 450 + 150j)
-    scene.app.do("undo")
+    scene.do("undo")
     scene.wait(1)
     assert scene.hands == {"A": ["KH"]}
     scene.felt.take(slip)
@@ -153,11 +157,11 @@ def test_an_undone_card_stays_undone_until_it_is_laid_again(reader):
 
 
 def test_a_card_that_was_covered_at_a_restart_is_not_dealt_again(reader):
-    game = Session(MANY, 1)
-    game.do("card KH")
-    scene = Scene(reader, game=game)
+    before = Play().open(MANY)
+    before.deal("KH")
+    scene = Scene(reader, journal=before.session.journal)
     scene.deal("KH", 300 + 200j)
-    assert (scene.camera.cards, game.error) == ([], None)
+    assert (scene.camera.cards, scene.core.session.refusal) == ([], None)
 
 
 def smudged(scene):
@@ -172,7 +176,7 @@ def test_a_doubtful_suit_holds_up_play_only_where_suits_matter(reader, system, a
     scene = Scene(reader, table_of(*"ABC", system=system))
     scene.felt.put(smudged(scene))
     scene.wait(1.5)
-    assert (bool(scene.app.dealer.question), [card[0] + card[-1] for card in scene.camera.cards]) == (
+    assert (bool(scene.view.question), [card[0] + card[-1] for card in scene.camera.cards]) == (
         asks,
         [] if asks else ["7?"],
     )
@@ -193,14 +197,14 @@ def test_with_seats_any_deal_order_will_do_and_a_bump_needs_nothing(reader):
     scene.deal("KH", 330 + 240j)
     scene.deal("QH", 160 + 260j)
     scene.deal("5D", 640 + 500j)
-    assert (scene.hands, scene.app.game.fight.round.action_card) == ({"A": ["KH", "QH"], "B": ["3C"]}, "5D")
+    assert (scene.hands, scene.core.session.fight.round.action_card) == ({"A": ["KH", "QH"], "B": ["3C"]}, "5D")
 
 
 @pytest.mark.parametrize("moved", [0, 1])
 def test_a_hand_that_is_over_is_named_and_moving_either_card_mends_it(reader, moved):
     scene = seated(reader)
     cards = [scene.deal("3C", 1120 + 240j), scene.deal("KH", 950 + 240j)]
-    assert scene.app.view("table").prompt == "B has a card too many. A is short"
+    assert scene.view.prompt == "B has a card too many. A is short"
     scene.watch(scene.felt.move(cards[moved], 200 + 240j))
     scene.wait(0.6)
     assert scene.hands == {"A": [cards[moved].card], "B": [cards[1 - moved].card]}
@@ -209,10 +213,10 @@ def test_a_hand_that_is_over_is_named_and_moving_either_card_mends_it(reader, mo
 def test_a_card_midway_between_two_seats_is_asked_about(reader):
     scene = seated(reader)
     scene.deal("3C", 630 + 100j)
-    question = scene.app.dealer.question
+    question = scene.view.question
     assert (question.text, [choice.label for choice in question.choices]) == (
         "Whose is the 3♣?",
         ["A", "B", "No new card"],
     )
-    scene.app.do(question.choices[1].command)
+    scene.do(question.choices[1].command)
     assert scene.hands == {"B": ["3C"]}

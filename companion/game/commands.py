@@ -1,0 +1,189 @@
+"""Everything that can be asked of Turncrier, as frozen values. Combatants are named by id."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from companion.rules.state import Sheet, Table
+
+Sender = Literal["terminal", "phone", "button", "screen", "camera", "tower", "file"]
+Page = Literal["table", "phone", "camera"]  # of the table's screen
+
+
+class Command(Struct, frozen=True, kw_only=True, tag=True, omit_defaults=True):
+    sender: Sender
+    typed: str = ""  # as the GM wrote it, for the log
+
+    @property
+    def concerns(self) -> tuple[int, ...]:
+        """The combatants whom it names."""
+        named = (getattr(self, field, None) for field in ("who", "other"))
+        return tuple(id for id in named if id is not None)
+
+
+# Changes to the fight
+
+
+class Change(Command, frozen=True):
+    pass
+
+
+class Next(Change, frozen=True):
+    pass
+
+
+class Deal(Change, frozen=True):
+    """A real card or roll: for `who`, else for whoever is owed one, else as the action card."""
+
+    face: str
+    who: int | None = None
+    doubtful: bool = False  # its suit is a guess
+
+
+class Score(Change, frozen=True):
+    total: int
+    who: int
+
+
+class TakeOut(Change, frozen=True):
+    who: int
+
+
+class BringIn(Change, frozen=True):
+    who: int
+
+
+class Add(Change, frozen=True):
+    sheet: Sheet
+
+
+class Remove(Change, frozen=True):
+    who: int
+
+
+class Edit(Change, frozen=True):
+    keys: tuple[tuple[str, str], ...]
+    who: int
+
+
+class Place(Change, frozen=True):
+    place: int
+    who: int
+
+
+class Wound(Change, frozen=True):
+    boxes: int
+    added: bool  # to those that they have, rather than in all
+    who: int
+
+
+class AddCondition(Change, frozen=True):
+    label: str
+    rounds: int
+    who: int
+
+
+class ClearCondition(Change, frozen=True):
+    label: str
+    who: int
+
+
+class Hold(Change, frozen=True):
+    who: int
+
+
+class Act(Change, frozen=True):
+    who: int
+
+
+class PutFirst(Change, frozen=True):
+    who: int
+
+
+class Mend(Change, frozen=True):
+    old: str
+    new: str
+    who: int
+
+
+class Rescore(Change, frozen=True):
+    total: int
+    who: int
+
+
+class Give(Change, frozen=True):
+    face: str
+    who: int
+
+
+class ChooseSystem(Change, frozen=True):
+    name: str
+    options: tuple[tuple[str, str], ...] = ()
+
+
+class NewFight(Change, frozen=True):
+    party_only: bool
+
+
+class TakeRoster(Change, frozen=True):
+    table: Table
+    label: str
+    join: bool  # this fight, rather than start a new one
+
+
+class FollowFile(Change, frozen=True):
+    table: Table
+
+
+# The fight's history, and saved rosters
+
+
+class Undo(Command, frozen=True):
+    pass
+
+
+class Redo(Command, frozen=True):
+    pass
+
+
+class Save(Command, frozen=True):
+    whom: Literal["all", "party", "foes"]
+    label: str
+
+
+class Load(Command, frozen=True):
+    label: str
+    join: bool
+
+
+class Forget(Command, frozen=True):
+    label: str
+
+
+# What only a running table can do
+
+
+class Press(Command, frozen=True):
+    """Next or Undo, from a button, a key, a touch or the phone."""
+
+    button: Literal["next", "undo"]
+
+
+class Answer(Command, frozen=True):
+    """The GM's word on the camera's question."""
+
+    card: str | None  # None if it is no new card
+    who: int | None = None
+    action_card: bool = False
+
+
+class Proceed(Command, frozen=True):
+    pass
+
+
+class Learn(Command, frozen=True):
+    card: str
+
+
+class Show(Command, frozen=True):
+    page: Page

@@ -1,0 +1,38 @@
+"""What each change does to a fight."""
+
+from collections.abc import Callable
+from typing import Any
+
+from companion.game import commands as c
+from companion.rules import corrections, flow, roster, rulings
+from companion.rules.state import Fight
+
+CHANGES: dict[type[c.Change], Callable[[Fight, Any], None]] = {
+    c.Next: lambda fight, _: flow.press(fight),
+    c.Deal: lambda fight, deal: flow.give(fight, deal.face, deal.who, deal.doubtful),
+    c.Score: lambda fight, score: flow.give_score(fight, score.total, score.who),
+    c.TakeOut: lambda fight, out: roster.take_out(fight, fight.who(out.who)),
+    c.BringIn: lambda fight, back: roster.bring_in(fight, fight.who(back.who)),
+    c.Add: lambda fight, add: roster.add(fight, add.sheet),
+    c.Remove: lambda fight, remove: roster.remove(fight, fight.who(remove.who)),
+    c.Edit: lambda fight, edit: roster.edit(fight, fight.who(edit.who), dict(edit.keys)),
+    c.Place: lambda fight, place: roster.move(fight, fight.who(place.who), place.place),
+    c.Wound: lambda fight, wound: roster.wound(fight, fight.who(wound.who), wound.boxes, wound.added),
+    c.AddCondition: lambda fight, add: roster.add_condition(fight.who(add.who), add.label, add.rounds),
+    c.ClearCondition: lambda fight, clear: roster.clear_condition(fight.who(clear.who), clear.label),
+    c.Hold: lambda fight, hold: rulings.hold(fight, fight.who(hold.who)),
+    c.Act: lambda fight, act: rulings.use_held(fight, fight.who(act.who)),
+    c.PutFirst: lambda fight, first: rulings.put_first(fight, fight.who(first.who)),
+    c.Mend: lambda fight, mend: corrections.mend(fight, mend.who, mend.old, mend.new),
+    c.Rescore: lambda fight, rescore: corrections.mend_score(fight, rescore.who, rescore.total),
+    c.Give: lambda fight, give: corrections.hand_over(fight, give.face, give.who),
+    c.ChooseSystem: lambda fight, choice: roster.choose_system(fight, choice.name, dict(choice.options)),
+    c.NewFight: lambda fight, new: roster.start_again(fight, new.party_only),
+    c.TakeRoster: lambda fight, take: (roster.join if take.join else roster.load)(fight, take.table),
+    c.FollowFile: lambda fight, follow: roster.follow_file(fight, follow.table),
+}
+
+
+def apply(fight: Fight, change: c.Change) -> None:
+    """If this raises, the fight is left half changed: give it a copy."""
+    CHANGES[type(change)](fight, change)

@@ -1,0 +1,43 @@
+"""The one meaning of Next and Undo, whether a button, a key, a touch or the GM's phone gave them."""
+
+from collections.abc import Callable
+
+from companion.game.commands import Answer, Command, Next, Press, Proceed, Sender, Undo
+from companion.game.session import Session
+from companion.inputs.dealer import Dealer
+from companion.inputs.one_draw import OneDraw
+from companion.views.status import ACTION_SPOT, WhichCard
+from hardware.gestures import DOUBLE_PRESS
+
+
+class Buttons:
+    def __init__(self, session: Session, dealer: Dealer, draws: OneDraw, clock: Callable[[], float]) -> None:
+        self._session, self._dealer, self._draws, self._clock = session, dealer, draws, clock
+        self._pressed_at: dict[Sender, float] = {}
+        session.handle(Press, self._press)
+
+    def _press(self, press: Press) -> None:
+        if press.button == "undo":
+            self._session.run(self._undo(press.sender))
+        elif not self._is_double(press.sender) and (command := self._next(press.sender)):
+            self._session.run(command)
+
+    def _is_double(self, sender: Sender) -> bool:
+        if self._clock() - self._pressed_at.get(sender, float("-inf")) < DOUBLE_PRESS:
+            return True
+        self._pressed_at[sender] = self._clock()
+        return False
+
+    def _next(self, sender: Sender) -> Command | None:
+        question = self._dealer.question
+        if isinstance(question, WhichCard):
+            return Answer(question.guesses[0], sender=sender)
+        if question:
+            seat = question.seats[0]
+            return Answer(question.card, None if seat == ACTION_SPOT else seat, seat == ACTION_SPOT, sender=sender)
+        if self._dealer.holdup.new_among_old:
+            return Proceed(sender=sender)
+        return None if self._draws.just_flipped else Next(sender=sender)
+
+    def _undo(self, sender: Sender) -> Command:
+        return Answer(None, sender=sender) if self._dealer.question else Undo(sender=sender)

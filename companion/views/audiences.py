@@ -1,0 +1,74 @@
+"""The whole View for each audience: the GM's phone, the table's screen and voice, and the players' phones.
+
+The last two are made from the players' fight alone, and from the public wording of each notice.
+"""
+
+from companion.rules.state import Fight
+from companion.views import camera
+from companion.views.fight import view_of
+from companion.views.status import Notice, Status
+from display.view import Action, Health, Pad, View
+
+NOT_SAVING = "Not saving"
+
+
+def for_gm(status: Status) -> View:
+    view = _worked_by_the_gm(status, status.fight)
+    view.devices = _devices(status)
+    if notice := _notice(status):
+        view.notice, view.alarm = notice.text, notice.alarm
+    return view
+
+
+def for_table(status: Status) -> View:
+    """The GM works this screen, but the players see it."""
+    view = _worked_by_the_gm(status, status.public)
+    view.devices, view.link = _marks(status), status.link
+    if (notice := _notice(status)) and notice.public:
+        view.notice, view.alarm = notice.public, notice.alarm
+    if status.page == "camera":
+        view.live, view.prompt = status.aim.picture, "No card is dealt while you aim"
+        view.notice = ". ".join(status.aim.advice) or "The view is good" * bool(view.live)
+        view.alarm = bool(status.aim.advice)
+    return view
+
+
+def for_players(status: Status) -> View:
+    view = view_of(status.public)
+    view.devices, view.actions, view.pad, view.prompt = _marks(status), [], None, ""
+    for row in view.rows:
+        row.actions = []
+    return view
+
+
+def _worked_by_the_gm(status: Status, fight: Fight) -> View:
+    view = view_of(fight)
+    view.prompt = camera.holdup(status.holdup, fight) or view.prompt
+    if status.die_fell:
+        view.pad = Pad("The die fell. Its face", "roll ", urgent=True)
+    if status.holdup.old_cards:
+        view.offers.append(Action("Ignore the old cards", "proceed"))
+    if status.question:
+        view.question = camera.question(status.question, fight)
+        view.next_means, view.undo_means = view.question.choices[0].label, view.question.choices[-1].label
+    elif status.holdup.new_among_old:
+        view.next_means = "Count the new cards"
+    return view
+
+
+def _notice(status: Status) -> Notice | None:
+    if status.notice:
+        return status.notice
+    if status.unsaved:
+        text = f"{NOT_SAVING}: {status.unsaved}"
+        also = status.warning or Notice("", "", True)
+        return Notice(". ".join(filter(None, [text, also.text])), ". ".join(filter(None, [text, also.public])), True)
+    return None if status.holdup.old_cards or status.holdup.overfull else status.warning
+
+
+def _devices(status: Status) -> list[Health]:
+    return [*status.devices, *[Health(NOT_SAVING, "trouble", status.unsaved)] * bool(status.unsaved)]
+
+
+def _marks(status: Status) -> list[Health]:
+    return [Health(health.name, health.state) for health in _devices(status)]

@@ -1,0 +1,92 @@
+"""What each page is sent: the promised state, and beside it what only the pages rely on."""
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from companion.rules import flow, registry
+from companion.rules.sheets import RANGES
+from companion.rules.state import Sheet, Value
+from companion.rules.systems.savage_worlds import EDGES
+from companion.views import audiences
+from companion.views.state import State, state
+from companion.views.status import Status
+from display.view import View
+
+_MOST_NAMES = 12  # of a saved roster
+Keys = dict[str, Value | tuple[str, ...]]  # a combatant's, all of them
+
+
+class OptionForm(Struct):
+    default: Value
+    help: str
+    choices: tuple[str, ...]
+    least: int
+    most: int
+
+
+class SystemForm(Struct):
+    title: str
+    keys: tuple[str, ...]
+    options: dict[str, OptionForm]
+
+
+class Takes(Struct):
+    cards: bool
+    rolls: bool
+    scores: bool
+
+
+class Setup(Struct):
+    """What the GM's forms are made from."""
+
+    system: str
+    options: dict[str, Value]
+    roster: list[Keys]
+    blank: Keys
+    saved: dict[str, list[str]]
+    systems: dict[str, SystemForm]
+    ranges: dict[str, tuple[int, int]]
+    edges: tuple[str, ...]
+    takes: Takes
+
+
+class CameraReport(Struct):
+    advice: tuple[str, ...]
+    cards: list[str]
+
+
+class PlayersState(State):
+    view: View
+
+
+class GmState(State):
+    view: View
+    setup: Setup
+    undo: str
+
+
+def for_players(status: Status) -> PlayersState:
+    return PlayersState(**asdict(state(status.public, status.revision)), view=audiences.for_players(status))
+
+
+def for_gm(status: Status) -> GmState:
+    promised = asdict(state(status.fight, status.revision, status.refusal))
+    return GmState(**promised, view=audiences.for_gm(status), setup=_setup(status), undo=status.last_command)
+
+
+def _setup(status: Status) -> Setup:
+    fight, playing = status.fight, flow.system_of(status.fight)
+    return Setup(
+        system=fight.system,
+        options=fight.options,
+        roster=[asdict(combatant.sheet) for combatant in fight.roster],
+        blank=asdict(Sheet("")),
+        saved={label: [sheet.name for sheet in table.sheets[:_MOST_NAMES]] for label, table in status.rosters.items()},
+        systems={
+            name: SystemForm(system.title, system.keys, {key: OptionForm(*o) for key, o in system.options.items()})
+            for name, system in registry.SYSTEMS.items()
+        },
+        ranges=RANGES,
+        edges=EDGES,
+        takes=Takes(bool(playing.deals), playing.takes_rolls, playing.takes_scores),
+    )

@@ -1,0 +1,48 @@
+"""The state that docs/interfaces.md promises. Give it the players' fight for the players."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from companion.rules import flow
+from companion.rules.refusal import Refusal
+from companion.rules.state import Fight
+from companion.views import refusals
+
+
+class Actor(Struct):
+    name: str
+    moves: int
+
+
+class State(Struct):
+    revision: int
+    system: str
+    round: int
+    awaiting: Literal["deal", "next"]
+    awaiting_for: str | None
+    acting: list[Actor]
+    up_next: list[str]
+    action_card: str | None
+    phase: int | None
+    hands: dict[str, list[str]]
+    error: str | None
+    error_code: str | None
+
+
+def state(fight: Fight, revision: int, refusal: Refusal | None = None) -> State:
+    round, names, owed = fight.round, fight.names(), flow.owed_real(fight)
+    return State(
+        revision=revision,
+        system=round.system,
+        round=round.number,
+        awaiting="deal" if flow.dealing(fight) else "next",
+        awaiting_for=None if owed is None else names[owed],
+        acting=[Actor(names[id], moves) for id, moves in round.acting.items()],
+        up_next=[names[id] for id in flow.up_next(fight)],
+        action_card=round.action_card,
+        phase=round.turns[-1].phase if round.turns else None,
+        hands={name: [face for face, live in flow.hand(fight, id) if live] for id, name in names.items()},
+        error=refusals.for_gm(refusal, fight) if refusal else None,
+        error_code=refusal.code if refusal else None,
+    )
