@@ -112,8 +112,18 @@ class Rescore(Change, frozen=True):
 
 
 class Give(Change, frozen=True):
+    """`other` was dealt a card that belongs to `who`."""
+
     face: str
     who: int
+    other: int
+
+
+class Swap(Change, frozen=True):
+    face: str
+    who: int
+    other_face: str
+    other: int
 
 
 class ChooseSystem(Change, frozen=True):

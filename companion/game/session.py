@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
-from companion.game import handlers, syntax
+from companion.game import handlers, replay, syntax
 from companion.game.commands import Change, Command, FollowFile, Forget, Load, Redo, Save, Sender, TakeRoster, Undo
 from companion.rules import flow
 from companion.rules.events import Event, Redone, Undone
@@ -99,8 +99,13 @@ class Session:
         before, text = self.fight, syntax.written(command, self.fight)
         fight = before.copy()
         handlers.apply(fight, command)
+        tape = replay.unpack(self._state.tape)
+        if tape and (exact := replay.corrected(tape, before, command, fight, self._fight_at)):
+            fight, tape = exact
+        else:
+            tape = replay.extended(tape, self.revision, before, command, fight)
         began = fight.round.begun or fight.number != before.number
-        state = State(self.revision + 1, self.revision, None, text, pack(fight))
+        state = State(self.revision + 1, self.revision, None, text, pack(fight), replay.pack(tape))
         self._keep(state, fight, text, (fight if began else before).round.number)
         self._tell(command)
 
@@ -110,15 +115,19 @@ class Session:
         if wanted is None or wanted not in self.journal.states:
             raise Refusal("nothing-to-undo" if undoing else "nothing-to-redo")
         then = self.journal.states[wanted]
-        try:
-            fight = then.fight()
-        except UNREADABLE:
-            raise Refusal("history-damaged", verb=verb) from None
+        if not (fight := self._fight_at(wanted)):
+            raise Refusal("history-damaged", verb=verb)
         fight.events = [Undone() if undoing else Redone()]
         back, forward = (then.back, now.revision) if undoing else (now.revision, then.forward)
         state = then._replace(revision=now.revision + 1, back=back, forward=forward)
         self._keep(state, fight, f"{verb} ({(now if undoing else then).command})", fight.round.number)
         self._tell(command)
+
+    def _fight_at(self, revision: int) -> Fight | None:
+        try:
+            return self.journal.states[revision].fight()
+        except (KeyError, *UNREADABLE):
+            return None
 
     def _keep(self, state: State, fight: Fight, text: str, round: int) -> None:
         line = Line(state.revision, fight.number, round, text, self._narrate(fight))

@@ -60,6 +60,13 @@ class Words:
             self.left = self.left[match.end() :]
         return pairs
 
+    def named(self, *keys: str) -> dict[str, int]:
+        """Those whom any of these keys name."""
+        pairs = self.pairs()
+        for key in pairs.keys() - keys:
+            raise unknown("key", key, keys)
+        return {key: self.find(name) for key, name in pairs.items()}
+
     def score(self) -> int:
         return read_number("a score", self.word(), -HIGHEST_SCORE, HIGHEST_SCORE)
 
@@ -111,6 +118,20 @@ def _condition(words: Words) -> Fields:
 def _mend(words: Words) -> Fields:
     old, new = read_face(words.word()), read_face(words.word())
     return old, new, words.anyone() or _only_holder(words.fight, old, "add a name")
+
+
+def _give(words: Words) -> Fields:
+    named, face, taker = words.named("from"), read_face(words.word()), words.who()
+    givers = [id for id in corrections.holders(words.fight, face) if id != taker]
+    if not givers and "from" not in named:
+        raise Refusal("nobody-else-holds", taker, face=face)
+    return face, taker, named.get("from") or givers[-1]
+
+
+def _swap(words: Words) -> Fields:
+    named, first, second = words.named("from", "to"), read_face(words.word()), read_face(words.word())
+    one = named.get("from") or _only_holder(words.fight, first, "put from=NAME before the cards")
+    return first, one, second, named.get("to") or _only_holder(words.fight, second, "put to=NAME before the cards")
 
 
 def _only_holder(fight: Fight, face: str, remedy: str) -> int:
@@ -177,7 +198,8 @@ _VERBS = (
     Verb("first NAME", "put them first in their tie", c.PutFirst, _name),
     Verb("mend OLD NEW [NAME]", "a card or roll in a hand was really another", c.Mend, _mend),
     Verb("rescore TOTAL NAME", "mend a score", c.Rescore, lambda w: (w.score(), w.who())),
-    Verb("give CARD NAME", "a card went to the wrong player", c.Give, lambda w: (read_face(w.word()), w.who())),
+    Verb("give [from=NAME] CARD NAME", "a card went to the wrong player", c.Give, _give),
+    Verb("swap [from=NAME] [to=NAME] CARD CARD", "two dealt cards change hands", c.Swap, _swap),
     Verb("system SYSTEM [KEY=VALUE...]", "the system and its options, from the next deal",
          c.ChooseSystem, lambda w: (w.word(), tuple(w.pairs().items()))),
     Verb("new [party]", "a new fight with everyone, or with the party alone",

@@ -152,4 +152,4 @@ class Dealer:
             near = seats.nearest(track) if track.frames >= _FRAMES_AT_REST and track.card != JOKER else []
             if len(near) == 1 and near[0] != seat and near[0] in seats.owed():
                 self._seated[track] = near[0]
-                self._session.do(Give(track.card, near[0], sender="camera"))
+                self._session.do(Give(track.card, near[0], seat, sender="camera"))

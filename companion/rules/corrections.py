@@ -1,99 +1,133 @@
-"""Mending a slip in the round as it stands."""
+"""Mends a slip in the round as it stands. Turns that have been played stay played.
+
+Where no turn has rested on the slip, `game/replay.py` goes further, and plays the round again without it.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from typing import NamedTuple
 
 from companion.rules import chance, flow
-from companion.rules.cards import is_card
+from companion.rules.cards import JOKER, is_card
+from companion.rules.recall import recalled
 from companion.rules.refusal import Refusal
-from companion.rules.state import Entry, Fight
+from companion.rules.state import Fight
+from companion.rules.system import DISCARDED
+
+
+class Slot(NamedTuple):
+    """Where one card or roll lies."""
+
+    who: int
+    place: int
 
 
 def holders(fight: Fight, face: str) -> list[int]:
-    return [id for id, entry in fight.round.entries.items() if face in entry.hand]
+    return [id for id, entry in fight.round.entries.items() if face in entry.hand or (face == JOKER and entry.jokers)]
 
 
 def mend(fight: Fight, id: int, old: str, new: str) -> None:
     """One card or roll in a hand was really another."""
-    entry, system = entry_of(fight, id), flow.system_of(fight)
-    if old not in entry.hand:
-        raise Refusal("not-held", id, face=old)
+    system, slot = flow.system_of(fight), _find(fight, id, old)
     if is_card(old):
         chance.unshow(fight.round, old)
     if not system.admit(fight, new):
         raise Refusal("does-not-count", face=new, system=system.title)
-    place = entry.hand.index(old)
-    again = _release(fight, {id}, {(id, place)})
-    system.mend(fight, id, place, new)
-    _resume(fight, again)
+    with _correcting(fight, slot):
+        system.mend(fight, *slot, new)
 
 
 def mend_score(fight: Fight, id: int, total: int) -> None:
     system = flow.system_of(fight)
-    entry_of(fight, id)
+    flow.entry_of(fight, id)
     if not fight.round.playing or id in fight.round.debts or not system.takes_scores:
         flow.give_score(fight, total, id)
         return
-    again = _release(fight, {id}, set())
-    system.set_score(fight, id, total)
-    _resume(fight, again)
+    with _correcting(fight, Slot(id, 0)):
+        system.set_score(fight, id, total)
 
 
-def hand_over(fight: Fight, face: str, to: int) -> None:
-    """A card went to the wrong player. If the right one's hand is full, they give their latest in exchange."""
-    round, system, taker = fight.round, flow.system_of(fight), entry_of(fight, to)
-    holders = [id for id, entry in round.entries.items() if face in entry.hand and id != to]
-    if not holders:
+def swap(fight: Fight, first: tuple[int, str], second: tuple[int, str]) -> None:
+    """Each is a holder and their card. A card that has been played stays played, whoever holds it."""
+    system, entries = flow.system_of(fight), fight.round.entries
+    one, other = _find(fight, *first), _find(fight, *second)
+    if one.who == other.who:
+        raise Refusal("same-hand", one.who)
+    with _correcting(fight, one, other):
+        system.mend(fight, *one, second[1])
+        system.mend(fight, *other, first[1])
+        if system.claims_are_cards and DISCARDED not in (one.place, other.place):
+            played, unplayed = sorted((one, other), key=lambda slot: slot.place not in entries[slot.who].taken)
+            if played.place in entries[played.who].taken and unplayed.place not in entries[unplayed.who].taken:
+                entries[played.who].taken.remove(played.place)
+                entries[unplayed.who].taken.append(unplayed.place)
+
+
+def hand_over(fight: Fight, face: str, giver: int, taker: int) -> None:
+    """A card went to the wrong player. If the right one is owed none, they give one in exchange."""
+    round, system = fight.round, flow.system_of(fight)
+    flow.entry_of(fight, taker)
+    slot = _find(fight, giver, face)
+    if giver == taker:
         raise Refusal("nobody-else-holds", face=face)
-    giver = round.entries[holders[-1]]
-    place = giver.hand.index(face)
-    if to in round.debts:
-        if giver.taken:
-            raise Refusal("already-acted", holders[-1])
-        del giver.hand[place]
-        round.debts.remove(to)
-        round.debts.insert(0, holders[-1])
-        system.receive(fight, to, face)
+    if taker not in round.debts:
+        swap(fight, (giver, face), (taker, given_in_exchange(fight, taker)))
         return
-    if not taker.hand:
-        raise Refusal("nothing-to-exchange", to)
-    last = len(taker.hand) - 1
-    again = _release(fight, {holders[-1], to}, {(holders[-1], place), (to, last)})
-    other = taker.hand[last]
-    system.mend(fight, holders[-1], place, other)
-    if taker.hand:
-        system.mend(fight, to, last, face)
-    _resume(fight, again)
-
-
-def entry_of(fight: Fight, id: int) -> Entry:
-    if id not in fight.round.entries:
-        raise Refusal("not-in-round", id)
-    return fight.round.entries[id]
-
-
-def _release(fight: Fight, ids: set[int], cards: set[tuple[int, int]]) -> bool:
-    """Take back the current call if the mend bears on it: it is the round's first, or rests on what is mended."""
-    round = fight.round
-    if not round.turns or not round.acting or any(c.holding and c.id in round.turns[-1].claims for c in fight.roster):
-        return False
-    used = {(id, number) for id, numbers in round.turns[-1].claims.items() for number in numbers}
-    by_card = flow.system_of(fight).claims_are_cards
-    if len(round.turns) > 1 and not (used & cards if by_card else ids & round.acting.keys()):
-        return False
-    take_back(fight)
-    return True
-
-
-def _resume(fight: Fight, again: bool) -> None:
-    round = fight.round
-    if again and round.debts and not round.turns:
-        round.playing = False
-    elif again:
-        flow.conclude(fight, flow.system_of(fight).start(fight))
+    if round.entries[giver].taken != round.entries[giver].missed:
+        raise Refusal("already-acted", giver)
+    round.debts.remove(taker)
+    system.receive(fight, taker, face)
+    system.withdraw(fight, *slot)
+    flow.recount_missed(fight, giver)
+    if taker not in round.debts:
+        flow.miss_the_past(fight, taker)
     flow.settle(fight)
 
 
-def take_back(fight: Fight) -> None:
+def given_in_exchange(fight: Fight, id: int) -> str:
+    """Their latest card, other than one that an earlier turn has used."""
+    round, entry = fight.round, fight.round.entries[id]
+    in_play = round.turns[-1].claims.get(id, []) if _can_recall(fight) else []
+    spent = set(entry.taken).difference(in_play) if flow.system_of(fight).claims_are_cards else set()
+    left = [face for place, face in enumerate(entry.hand) if place not in spent]
+    if not left:
+        raise Refusal("nothing-to-exchange", id)
+    return left[-1]
+
+
+def _find(fight: Fight, id: int, face: str) -> Slot:
+    """Of equal cards in a hand, one that has yet to be played."""
+    entry = flow.entry_of(fight, id)
+    places = [place for place, held in enumerate(entry.hand) if held == face]
+    if places and flow.system_of(fight).claims_are_cards:
+        return Slot(id, min(places, key=lambda place: place in entry.taken))
+    if places or (face == JOKER and entry.jokers):
+        return Slot(id, places[0] if places else DISCARDED)
+    raise Refusal("not-held", id, face=face)
+
+
+@contextmanager
+def _correcting(fight: Fight, *slots: Slot) -> Iterator[None]:
+    """The call is made again if it is the round's first, or rests on one of the slots."""
     round = fight.round
-    for id, numbers in round.turns.pop().claims.items():
-        if id in round.acting:
-            round.entries[id].taken = [number for number in round.entries[id].taken if number not in numbers]
-    round.acting = {}
+    again = _can_recall(fight) and (len(round.turns) == 1 or any(_in_play(fight, slot) for slot in slots))
+    with recalled(fight) if again else nullcontext():
+        yield
+        for id in round.entries:
+            flow.recount_missed(fight, id)
+    flow.settle(fight)
+
+
+def _can_recall(fight: Fight) -> bool:
+    """Not once someone has chosen to hold the turn's action."""
+    round = fight.round
+    return bool(round.turns and round.acting) and not any(
+        combatant.holding and combatant.id in round.turns[-1].claims for combatant in fight.roster
+    )
+
+
+def _in_play(fight: Fight, slot: Slot) -> bool:
+    numbers = fight.round.turns[-1].claims.get(slot.who, []) if slot.who in fight.round.acting else []
+    if flow.system_of(fight).claims_are_cards and slot.place != DISCARDED:
+        return slot.place in numbers
+    return bool(numbers)

@@ -1,10 +1,10 @@
 """The course of a round: deal, play, end. Every function changes the fight that it is given."""
 
-from companion.rules.cards import is_card
+from companion.rules.cards import JOKER, is_card
 from companion.rules.events import ConditionEnded, Dealt, Reason, RoundEnded, SetAside
 from companion.rules.refusal import Refusal
 from companion.rules.registry import SYSTEMS
-from companion.rules.state import Combatant, Ending, Entry, Fight, Round, Table
+from companion.rules.state import Arrival, Combatant, Ending, Entry, Fight, Round, Table
 from companion.rules.system import System
 
 
@@ -53,6 +53,12 @@ def end_round(fight: Fight, why: Reason, action_card: str | None = None) -> None
     reopen(fight)
 
 
+def entry_of(fight: Fight, id: int) -> Entry:
+    if id not in fight.round.entries:
+        raise Refusal("not-in-round", id)
+    return fight.round.entries[id]
+
+
 def owed_real(fight: Fight) -> int | None:
     """Who is owed the next real card or roll."""
     entries = fight.round.entries
@@ -78,7 +84,10 @@ def up_next(fight: Fight) -> list[int]:
 def hand(fight: Fight, id: int) -> list[tuple[str, bool]]:
     """Each card or roll, and whether it still counts."""
     entry = fight.round.entries.get(id)
-    return list(zip(entry.hand, system_of(fight).unspent(fight, id), strict=True)) if entry and entry.hand else []
+    if not entry:
+        return []
+    held = zip(entry.hand, system_of(fight).unspent(fight, id), strict=True) if entry.hand else ()
+    return [*[(JOKER, False)] * entry.jokers, *held]
 
 
 def press(fight: Fight) -> None:
@@ -112,9 +121,9 @@ def give(fight: Fight, face: str, to: int | None = None, doubtful: bool = False)
     _begin(fight)
     if counts:
         _pay(fight, id, face, real=True)
-        settle(fight)
     else:
         fight.events.append(SetAside(face, who=id))
+    settle(fight)
 
 
 def give_score(fight: Fight, total: int, id: int) -> None:
@@ -122,8 +131,7 @@ def give_score(fight: Fight, total: int, id: int) -> None:
     round, system = fight.round, system_of(fight)
     if not system.takes_scores:
         raise Refusal("takes-no-scores", system=system.title)
-    if id not in round.entries:
-        raise Refusal("not-in-round", id)
+    entry_of(fight, id)
     if round.playing and id not in round.debts:
         raise Refusal("no-score-owed", id, total=total)
     _begin(fight)
@@ -179,8 +187,25 @@ def _skip_the_past(fight: Fight, were_owed: list[int]) -> None:
 
 def miss_the_past(fight: Fight, id: int) -> None:
     """An arrival keeps only the claims that still lie ahead."""
-    round, system = fight.round, system_of(fight)
-    if round.turns and system.admits_arrivals:
-        now, entry = round.turns[-1], round.entries[id]
-        claims = system.claims(fight, id, entry)
-        entry.taken = [n for n, claim in enumerate(claims) if (claim.level, claim.tiebreak) > (now.level, now.tiebreak)]
+    round, entry = fight.round, fight.round.entries[id]
+    if round.turns and system_of(fight).admits_arrivals and not entry.arrival:
+        now = round.turns[-1]
+        had_turn = any(turn.level == now.level and id in turn.claims for turn in round.turns)
+        entry.arrival = Arrival(now.level, now.tiebreak, had_turn)
+    recount_missed(fight, id)
+
+
+def recount_missed(fight: Fight, id: int) -> None:
+    """Judge an arrival's claims, as they now are, by the moment when they arrived."""
+    entry = fight.round.entries[id]
+    if not (then := entry.arrival):
+        return
+    used = [number for number in entry.taken if number not in entry.missed]
+    claims = [] if id in fight.round.debts else system_of(fight).claims(fight, id, entry)
+    past = (
+        number
+        for number, claim in enumerate(claims)
+        if (claim.level, claim.tiebreak) > (then.level, then.tiebreak) or (then.had_turn and claim.level == then.level)
+    )
+    entry.missed = [number for number in past if number not in used]
+    entry.taken = entry.missed + used

@@ -1,6 +1,9 @@
 """What the GM may do to a round in play: hold an action, use it, and reorder a tie."""
 
-from companion.rules import corrections, flow
+from contextlib import nullcontext
+
+from companion.rules import flow
+from companion.rules.recall import recalled
 from companion.rules.refusal import Refusal
 from companion.rules.state import Combatant, Entry, Fight
 
@@ -33,20 +36,12 @@ def use_held(fight: Fight, combatant: Combatant) -> None:
 def put_first(fight: Fight, combatant: Combatant) -> None:
     """They go ahead of everyone whom they tie with, for the rest of the round."""
     round, id = fight.round, combatant.id
-    corrections.entry_of(fight, id)
+    flow.entry_of(fight, id)
     turns = flow.system_of(fight).upcoming(fight) if round.playing else []
     current = round.turns[-1:] if round.acting else []
     levels = {turn.level for turn in current + turns if id in turn.claims}
     tied = {t.level for t in current + turns if t.level in levels and t.claims.keys() & round.entries.keys() - {id}}
     if not tied or not flow.system_of(fight).deals:
         raise Refusal("not-tied", id)
-    round.first = [id, *(other for other in round.first if other != id)]
-    if current and current[0].level in tied:
-        _call_again(fight)
-
-
-def _call_again(fight: Fight) -> None:
-    corrections.take_back(fight)
-    system = flow.system_of(fight)
-    for turn in system.upcoming(fight, 1):
-        system.take(fight, turn)
+    with recalled(fight) if current and current[0].level in tied else nullcontext():
+        round.first = [id, *(other for other in round.first if other != id)]

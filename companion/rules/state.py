@@ -66,6 +66,14 @@ class Combatant(Struct, omit_defaults=True):
         return self.sheet.count - self.fallen
 
 
+class Arrival(Struct, frozen=True):
+    """How far the count had come when someone was dealt into a round in play."""
+
+    level: float
+    tiebreak: tuple[int, ...]
+    had_turn: bool  # at this very level, before they were taken out
+
+
 class Entry(Struct, omit_defaults=True):
     """A combatant's part in one round."""
 
@@ -74,6 +82,9 @@ class Entry(Struct, omit_defaults=True):
     hand: list[str] = []  # cards and d12 faces
     total: int | None = None  # a score given whole
     taken: list[int] = []  # the numbers of their claims that have been used or missed
+    jokers: int = 0  # that they were dealt, and discarded for two more cards
+    arrival: Arrival | None = None
+    missed: list[int] = []  # those of `taken` that were past when they arrived
 
 
 class Turn(Struct, omit_defaults=True):
@@ -83,6 +94,7 @@ class Turn(Struct, omit_defaults=True):
     level: float = 0
     tiebreak: tuple[int, ...] = ()
     phase: int | None = None
+    lapsed: list[int] = []  # who lost a held action as it began
 
 
 class Ending(Struct, frozen=True):

@@ -32,6 +32,9 @@ DECK_OPTIONS = {
 }
 
 
+DISCARDED = -1  # the place of a joker that was given up for two more cards
+
+
 class Claim(NamedTuple):
     level: float
     tiebreak: tuple[int, ...] = ()
@@ -101,8 +104,19 @@ class System:
         fight.round.debts = [debtor for debtor in fight.round.debts if debtor != id]
 
     def mend(self, fight: Fight, id: int, place: int, face: str) -> None:
+        """`place` is in the hand, or else DISCARDED."""
         fight.round.entries[id].hand[place] = face
         self.reckon(fight)
+
+    def withdraw(self, fight: Fight, id: int, place: int) -> None:
+        """Take back what they were never meant to have: they are owed it again."""
+        del fight.round.entries[id].hand[place]
+        fight.round.debts.insert(0, id)
+        self.reckon(fight)
+
+    def score_of(self, round: Round, id: int) -> int | None:
+        """An entrant's initiative score, if the system has scores and theirs is known."""
+        return None
 
     def reckon(self, fight: Fight) -> None:
         """Bring the debts up to date after a mend, an arrival or a departure."""
@@ -174,6 +188,7 @@ class System:
         for combatant in fight.roster:
             if combatant.holding and combatant.id in turn.claims:
                 combatant.holding = False
+                turn.lapsed.append(combatant.id)
                 fight.events.append(HoldLapsed(who=combatant.id))
 
 

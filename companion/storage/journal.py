@@ -54,6 +54,7 @@ class State(NamedTuple):
     forward: int | None  # and redo
     command: str  # the one that brought this state about
     packed: bytes
+    tape: bytes = b""  # the round's commands so far, for game/replay.py
 
     def fight(self) -> Fight:
         stored = zlib.decompress(self.packed)
@@ -270,7 +271,8 @@ class Journal:
         with database:
             known = database.execute("SELECT max(revision) FROM states").fetchone()[0]
             database.executemany(
-                "INSERT INTO states VALUES (?, ?, ?, ?, ?)", [s for s in states if known is None or s.revision > known]
+                "INSERT INTO states VALUES (?, ?, ?, ?, ?)",
+                [s[:5] for s in states if known is None or s.revision > known],
             )
             database.executemany("INSERT OR REPLACE INTO log VALUES (?, ?, ?, ?, ?)", lines)
             if rosters is not None:

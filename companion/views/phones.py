@@ -7,7 +7,7 @@ from companion.rules import flow, registry
 from companion.rules.sheets import RANGES
 from companion.rules.state import Sheet, Value
 from companion.rules.systems.savage_worlds import EDGES
-from companion.views import audiences
+from companion.views import audiences, camera
 from companion.views.state import State, state
 from companion.views.status import Status
 from display.view import View
@@ -66,12 +66,17 @@ class GmState(State):
 
 
 def for_players(status: Status) -> PlayersState:
-    return PlayersState(**asdict(state(status.public, status.revision)), view=audiences.for_players(status))
+    promised = asdict(state(status.public, status.revision, None, _question(status)))
+    return PlayersState(**promised, view=audiences.for_players(status))
 
 
 def for_gm(status: Status) -> GmState:
-    promised = asdict(state(status.fight, status.revision, status.refusal))
+    promised = asdict(state(status.fight, status.revision, status.refusal, _question(status)))
     return GmState(**promised, view=audiences.for_gm(status), setup=_setup(status), undo=status.last_command)
+
+
+def _question(status: Status) -> str | None:
+    return camera.question(status.question, status.public).text if status.question else None
 
 
 def _setup(status: Status) -> Setup:

@@ -40,6 +40,8 @@ _OPEN: dict[Code, str] = {
     "does-not-count": "{face} does not count in {system}",
     "already-acted": "{name} has acted already: use `mend`",
     "already-moved": "{name} has moved already: undo to the deal to give them a joker",
+    "already-played": "{name} has played the {sign} that the joker earned: undo to that turn",
+    "same-hand": "{name} holds both",
     "nothing-to-exchange": "{name} has nothing to give in exchange",
     "nothing-to-undo": "there is nothing to undo",
     "nothing-to-redo": "there is nothing to redo",
@@ -108,6 +110,6 @@ def _facts(refusal: Refusal, fight: Fight | None) -> dict[str, Any]:
     if "face" in facts:
         facts["sign"] = pretty(facts["face"])
     if "known" in facts:
-        near, listed = nearest(facts["word"], facts["known"]), ", ".join(facts["known"][:30])
+        near, listed = nearest(facts["word"], facts["known"]), ", ".join(facts["known"][:50])
         facts["hint"] = f"did you mean {near!r}?" if near else f"choose from {listed}" if listed else "there are none"
     return facts

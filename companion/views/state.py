@@ -6,13 +6,21 @@ from msgspec import Struct
 
 from companion.rules import flow
 from companion.rules.refusal import Refusal
-from companion.rules.state import Fight
+from companion.rules.state import Combatant, Fight
 from companion.views import refusals
 
 
 class Actor(Struct):
     name: str
     moves: int
+
+
+class Summary(Struct):
+    name: str
+    side: str
+    out: bool
+    score: int | None
+    conditions: list[str]
 
 
 class State(Struct):
@@ -26,11 +34,18 @@ class State(Struct):
     action_card: str | None
     phase: int | None
     hands: dict[str, list[str]]
+    combatants: list[Summary]
+    question: str | None
     error: str | None
     error_code: str | None
 
 
-def state(fight: Fight, revision: int, refusal: Refusal | None = None) -> State:
+def _summary(fight: Fight, combatant: Combatant) -> Summary:
+    score = flow.system_of(fight).score_of(fight.round, combatant.id) if combatant.id in fight.round.entries else None
+    return Summary(combatant.name, combatant.sheet.side, not combatant.standing, score, list(combatant.conditions))
+
+
+def state(fight: Fight, revision: int, refusal: Refusal | None = None, question: str | None = None) -> State:
     round, names, owed = fight.round, fight.names(), flow.owed_real(fight)
     return State(
         revision=revision,
@@ -43,6 +58,8 @@ def state(fight: Fight, revision: int, refusal: Refusal | None = None) -> State:
         action_card=round.action_card,
         phase=round.turns[-1].phase if round.turns else None,
         hands={name: [face for face, live in flow.hand(fight, id) if live] for id, name in names.items()},
+        combatants=[_summary(fight, combatant) for combatant in fight.roster],
+        question=question,
         error=refusals.for_gm(refusal, fight) if refusal else None,
         error_code=refusal.code if refusal else None,
     )

@@ -50,6 +50,7 @@ def any_command(rng, fight):
         "mend": f"{held} {rng.choice([card, '7'])}",
         "rescore": f"{rng.randint(0, 32)} {name}",
         "give": f"{held} {name}",
+        "swap": f"{held} {rng.choice([*(face for e in fight.round.entries.values() for face in e.hand), '7'])}",
         "system": f"{system} {option}",
         "new": "",
         "undo": "",
@@ -73,7 +74,7 @@ def check(fight):
     assert all(len(entry.taken) == len(set(entry.taken)) for entry in round.entries.values())
     assert len({combatant.name.casefold() for combatant in fight.roster}) == len(fight.roster)
     assert round.playing or not round.acting
-    assert not (round.begun and round.debts) or flow.owed_real(fight) is not None
+    assert not (round.begun and round.debts) or flow.owed_real(fight) is not None, round
     view_of(fight)
     public = as_players_see_it(fight)
     shown = msgspec.json.encode([state(public, 0, None), view_of(public)]).decode()

@@ -33,7 +33,10 @@ def test_the_last_card_of_the_deal_starts_play(table):
     assert table.state == {
         "revision": 2, "system": "u13", "round": 1, "awaiting": "next", "awaiting_for": None,
         "acting": [{"name": "Bo", "moves": 1}], "up_next": ["Aria"], "action_card": None, "phase": None,
-        "hands": {"Aria": ["9C"], "Bo": []}, "error": None, "error_code": None,
+        "hands": {"Aria": ["9C"], "Bo": []}, "question": None, "error": None, "error_code": None,
+        "combatants": [
+            {"name": name, "side": "party", "out": False, "score": None, "conditions": []} for name in ("Aria", "Bo")
+        ],
     }  # fmt: skip
 
 

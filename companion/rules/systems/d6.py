@@ -38,6 +38,13 @@ class D6(System):
         self._forget(fight.round, id)
         self.receive(fight, id, face)
 
+    def withdraw(self, fight: Fight, id: int, place: int) -> None:
+        self._forget(fight.round, id)
+        self.reckon(fight)
+
+    def score_of(self, round: Round, id: int) -> int | None:
+        return _score(round.entries[id])
+
     def _forget(self, round: Round, id: int) -> None:
         for member in next(side for side in _sides(round) if id in side):
             round.entries[member].total, round.entries[member].hand = None, []

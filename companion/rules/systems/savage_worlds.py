@@ -51,18 +51,21 @@ class SavageWorlds(CardSystem):
 
     def receive(self, fight: Fight, id: int, face: str) -> None:
         super().receive(fight, id, face)
-        self._redraw(fight, id)
+        self._owe(fight.round, id)
 
     def reckon(self, fight: Fight) -> None:
-        for id, entry in fight.round.entries.items():
-            if _kept(entry) is not None and id in fight.round.debts:
-                fight.round.debts.remove(id)
-            self._redraw(fight, id)
+        for id in fight.round.entries:
+            self._owe(fight.round, id)
 
-    def _redraw(self, fight: Fight, id: int) -> None:
-        entry = fight.round.entries[id]
-        if entry.hand and id not in fight.round.debts and _kept(entry) is None:
-            fight.round.debts.insert(0, id)
+    def _owe(self, round: Round, id: int) -> None:
+        """Make their debts what their hand calls for."""
+        entry, debts = round.entries[id], round.debts
+        if not entry.hand and id not in debts:  # they came off hold, and have no card this round
+            return
+        wanted = 0 if _kept(entry) is not None else max(1, _drawn_at_first(entry) - len(entry.hand))
+        for _ in range(debts.count(id) - wanted):
+            debts.remove(id)
+        debts[:0] = [id] * (wanted - debts.count(id))
 
     def claims(self, fight: Fight, id: int, entry: Entry) -> list[Claim]:
         return [] if (place := _kept(entry)) is None else [_claim(entry.hand[place])]

@@ -25,6 +25,9 @@ class Shadowrun(System):
             return entry.total
         return entry.sheet.reaction + sum(map(d6, entry.hand)) - wound_modifier(entry.wounds)
 
+    def score_of(self, round: Round, id: int) -> int | None:
+        return None if id in round.debts else self.score(round.entries[id])
+
     def spread(self, score: int, reaction: int, options: dict[str, Value]) -> list[Claim]:
         raise NotImplementedError
 

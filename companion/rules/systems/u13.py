@@ -5,13 +5,14 @@ from companion.rules.cards import D12, JOKER, PIPS, a_rank
 from companion.rules.events import ActionCardShown, Reason, SetAside, TwoMoreOwed
 from companion.rules.refusal import Refusal
 from companion.rules.state import Entry, Fight, Round, Value
-from companion.rules.system import DECK_OPTIONS, CardSystem, Claim, Option, Readout, System, is_die
+from companion.rules.system import DECK_OPTIONS, DISCARDED, CardSystem, Claim, Option, Readout, System, is_die
 
 _PASSES = {"fast": ("fast",), "normal": ("fast", "normal"), "slow": ("fast", "normal", "slow")}
 _CLAIMS: dict[Value, dict[str, Claim]] = {
     "low": {face: Claim(pips) for face, pips in PIPS.items()},
     "high": {face: Claim(14 if face[0] == "A" else pips) for face, pips in PIPS.items()},
 }
+_FOR_A_JOKER = 2  # cards
 _EVERYONE_ACTS = {"everyone_acts": Option(False, "House rule: those who have not moved act before the round ends")}
 
 
@@ -43,18 +44,41 @@ class Unlucky(System):
 
     def receive(self, fight: Fight, id: int, face: str) -> None:
         if face == JOKER:
-            fight.round.debts += [id, id]
+            fight.round.entries[id].jokers += 1
+            fight.round.debts += [id] * _FOR_A_JOKER
             fight.events.append(TwoMoreOwed(who=id))
         else:
             fight.round.entries[id].hand.append(face)
 
     def mend(self, fight: Fight, id: int, place: int, face: str) -> None:
-        if face != JOKER:
-            return super().mend(fight, id, place, face)
-        if fight.round.entries[id].taken:
-            raise Refusal("already-moved", id)
-        del fight.round.entries[id].hand[place]
-        return self.receive(fight, id, face)
+        if place == DISCARDED and face == JOKER:
+            return
+        if place == DISCARDED or face == JOKER:
+            self._give_up(fight, id, place)
+            self.receive(fight, id, face)
+        else:
+            super().mend(fight, id, place, face)
+
+    def withdraw(self, fight: Fight, id: int, place: int) -> None:
+        self._give_up(fight, id, place)
+        fight.round.debts.insert(0, id)
+
+    def _give_up(self, fight: Fight, id: int, place: int) -> None:
+        """With a joker go the two cards that it earned: those still owed, else the last that were dealt."""
+        round, entry = fight.round, fight.round.entries[id]
+        if place != DISCARDED:
+            if entry.taken:
+                raise Refusal("already-moved", id)
+            del entry.hand[place]
+            return
+        entry.jokers -= 1
+        for _ in range(_FOR_A_JOKER):
+            if id in round.debts:
+                del round.debts[max(n for n, debtor in enumerate(round.debts) if debtor == id)]
+            elif len(entry.hand) - 1 in entry.taken:
+                raise Refusal("already-played", id, face=entry.hand[-1])
+            else:
+                chance.unshow(round, entry.hand.pop())
 
     def unspent(self, fight: Fight, id: int) -> list[bool]:
         entry = fight.round.entries[id]

@@ -1,0 +1,163 @@
+"""Makes a correction exact, by playing the round again with the right input in place of the slip.
+
+A slip can have touched more than one hand: who was owed what, which turns an arrival missed, and which cards
+Turncrier's own deck still held. So each state keeps the round's changes on a *tape*. The tape is amended and played
+again, and the result is taken unless it would alter a turn that has been played. If it would, or if there is no tape,
+the round as `rules/corrections.py` mended it stands.
+"""
+
+import zlib
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Union
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.game import commands as c
+from companion.game import handlers
+from companion.rules import corrections
+from companion.rules.events import Dealt, SetAside
+from companion.rules.refusal import Refusal
+from companion.rules.state import Fight
+
+_LONGEST_TAPE = 1000  # changes; this bounds the work of a correction
+
+if TYPE_CHECKING:
+    AnyChange = c.Change
+else:
+    AnyChange = Union[*handlers.CHANGES]
+
+
+class Step(Struct, frozen=True, array_like=True):
+    change: AnyChange  # a Deal names whoever got it, as the card lies before them whatever is mended
+    paid: bool  # it supplied something that was owed
+
+
+class Tape(Struct, frozen=True):
+    start: int  # the revision just before the round's first card or roll
+    steps: tuple[Step, ...]
+
+
+def pack(tape: Tape | None) -> bytes:
+    return zlib.compress(msgspec.json.encode(tape), 1) if tape else b""
+
+
+def unpack(packed: bytes) -> Tape | None:
+    """None, too, for one from a release whose commands differ."""
+    try:
+        return msgspec.json.decode(zlib.decompress(packed), type=Tape)
+    except (zlib.error, msgspec.DecodeError):
+        return None
+
+
+def extended(tape: Tape | None, revision: int, before: Fight, change: c.Change, after: Fight) -> Tape | None:
+    """The tape for `after`. `revision` is that of `before`."""
+    if not after.round.begun:
+        return None
+    if not (before.round.begun and _same_round(before, after)):
+        tape = Tape(revision, ())
+    if not tape or len(tape.steps) >= _LONGEST_TAPE:
+        return None
+    change, paid = replace(change, typed=""), False
+    if isinstance(change, c.Deal):
+        who = next((event.who for event in after.events if isinstance(event, Dealt | SetAside)), None)
+        change, paid = replace(change, who=who), who is not None
+    elif isinstance(change, c.Next):
+        paid = bool(before.round.debts) or not before.round.playing
+    elif isinstance(change, c.Rescore) and (change.who in before.round.debts or not before.round.playing):
+        change = c.Score(change.total, change.who, sender=change.sender)
+    return Tape(tape.start, (*tape.steps, Step(change, paid)))
+
+
+def corrected(
+    tape: Tape, before: Fight, change: c.Change, mended: Fight, fight_at: Callable[[int], Fight | None]
+) -> tuple[Fight, Tape] | None:
+    """The fight that the right input would have given, if `change` is a correction and nothing has rested on the slip.
+
+    `mended` is what `change` made of `before`.
+    """
+    steps = _amended(list(tape.steps), before, change)
+    if steps is None or not (fight := fight_at(tape.start)):
+        return None
+    played: list[Step] = []
+    try:
+        for step in steps:
+            if not (played and _is_needless(fight, step)):
+                handlers.apply(fight, step.change)
+                played.append(step)
+    except Refusal:
+        return None
+    if not (fight.round.begun and _same_round(fight, mended)):
+        return None
+    just_begun = max(len(before.round.turns), len(fight.round.turns)) <= 1
+    if not just_begun and not isinstance(change, c.BringIn) and _calls(fight) != _calls(mended):
+        return None
+    fight.events = [] if isinstance(change, c.BringIn) else mended.events
+    return fight, Tape(tape.start, tuple(played))
+
+
+def _is_needless(fight: Fight, step: Step) -> bool:
+    """Whether it paid a debt that only the slip had made, such as the two cards for a joker that was none."""
+    round = fight.round
+    if isinstance(step.change, c.Deal):
+        return step.paid and step.change.who not in round.debts
+    return step.paid and round.playing and not round.debts
+
+
+def _amended(steps: list[Step], before: Fight, change: c.Change) -> list[Step] | None:
+    """The steps with the right input in place of the slip, if that is among them."""
+    if isinstance(change, c.Give) and change.who not in before.round.debts:
+        theirs = corrections.given_in_exchange(before, change.who)
+        change = c.Swap(change.face, change.other, theirs, change.who, sender=change.sender)
+    match change:
+        case c.Mend(old, new, who) if found := _deal_of(steps, old, who):
+            right = {found[0]: replace(found[1], face=new, doubtful=False)}
+        case c.Give(face, taker, giver) if found := _deal_of(steps, face, giver):
+            right = {found[0]: replace(found[1], who=taker)}
+        case c.Swap(a, who, b, other) if (one := _deal_of(steps, a, who)) and (two := _deal_of(steps, b, other)):
+            right = {one[0]: replace(two[1], who=who), two[0]: replace(one[1], who=other)}
+        case c.Rescore(total, who) if (place := _score_of(steps, who)) is not None:
+            return [*steps[:place], Step(c.Score(total, who, sender=change.sender), False), *steps[place + 1 :]]
+        case c.BringIn(who) if (place := _taken_out_just_now(steps, who)) is not None:
+            return steps[:place] + steps[place + 1 :]
+        case _:
+            return None
+    return [Step(right[place], True) if place in right else step for place, step in enumerate(steps)]
+
+
+def _since_rewritten(steps: list[Step], who: int) -> int:
+    """The place of the last step that changed their hand other than by dealing to it, or -1."""
+    rewrites = (c.Score, c.Rescore, c.Mend, c.Give, c.Swap, c.BringIn)
+    places = (n for n, step in enumerate(steps) if isinstance(step.change, rewrites) and who in step.change.concerns)
+    return max(places, default=-1)
+
+
+def _deal_of(steps: list[Step], face: str, who: int) -> tuple[int, c.Deal] | None:
+    for place in range(_since_rewritten(steps, who) + 1, len(steps)):
+        if isinstance(deal := steps[place].change, c.Deal) and (deal.face, deal.who) == (face, who):
+            return place, deal
+    return None
+
+
+def _score_of(steps: list[Step], who: int) -> int | None:
+    place = _since_rewritten(steps, who)
+    return place if place >= 0 and isinstance(steps[place].change, c.Score) else None
+
+
+def _taken_out_just_now(steps: list[Step], who: int) -> int | None:
+    """Once a card, a roll or a press has followed, they come back as an arrival."""
+    for place, step in reversed(list(enumerate(steps))):
+        if isinstance(step.change, c.TakeOut) and step.change.who == who:
+            return place
+        if isinstance(step.change, c.Next | c.Deal | c.Score):
+            break
+    return None
+
+
+def _calls(fight: Fight) -> tuple[list[set[int]], str | None]:
+    return [set(turn.claims) for turn in fight.round.turns], fight.round.action_card
+
+
+def _same_round(one: Fight, other: Fight) -> bool:
+    return (one.number, one.round.number) == (other.number, other.round.number)
