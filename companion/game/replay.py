@@ -91,7 +91,7 @@ def corrected(
     if not (fight.round.begun and _same_round(fight, mended)):
         return None
     just_begun = max(len(before.round.turns), len(fight.round.turns)) <= 1
-    if not just_begun and not isinstance(change, c.BringIn) and _calls(fight) != _calls(mended):
+    if not just_begun and not isinstance(change, c.BringIn) and _calls(fight) not in (_calls(before), _calls(mended)):
         return None
     fight.events = [] if isinstance(change, c.BringIn) else mended.events
     return fight, Tape(tape.start, tuple(played))

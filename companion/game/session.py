@@ -10,7 +10,7 @@ from companion.game.commands import Change, Command, FollowFile, Forget, Load, R
 from companion.rules import flow
 from companion.rules.events import Event, Redone, Undone
 from companion.rules.refusal import Refusal, unknown
-from companion.rules.secrecy import as_players_see_it
+from companion.rules.secrecy import as_players_see_it, keep_the_call
 from companion.rules.sheets import same
 from companion.rules.state import PARTY, Fight, Table
 from companion.storage.journal import UNREADABLE, Journal, Line, State, pack
@@ -26,6 +26,7 @@ class Outcome(NamedTuple):
 
     command: Command
     events: list[Event]
+    public: bool  # the players have something new to see; if not, the table must show no sign of it
 
 
 class Session:
@@ -42,11 +43,13 @@ class Session:
         self.resumed = bool(journal.states)
         if self.resumed:
             self._state = journal.states[max(journal.states)]
-            self._show(self._state.fight())
+            self.fight = self._state.fight()
+            self.public = as_players_see_it(self.fight)
             if table:
                 self.follow_file(table)
         else:
             fight = flow.new_fight(table or Table(), secrets.randbits(63) if seed is None else seed % 2**63)
+            self.public = as_players_see_it(fight)
             self._keep(State(0, None, None, "start", pack(fight)), fight, "start", fight.round.number)
 
     @property
@@ -104,10 +107,10 @@ class Session:
             fight, tape = exact
         else:
             tape = replay.extended(tape, self.revision, before, command, fight)
+        keep_the_call(fight, before, self.public, command.concerns)
         began = fight.round.begun or fight.number != before.number
         state = State(self.revision + 1, self.revision, None, text, pack(fight), replay.pack(tape))
-        self._keep(state, fight, text, (fight if began else before).round.number)
-        self._tell(command)
+        self._tell(command, self._keep(state, fight, text, (fight if began else before).round.number))
 
     def _step(self, command: Undo | Redo) -> None:
         now, undoing = self._state, isinstance(command, Undo)
@@ -120,8 +123,8 @@ class Session:
         fight.events = [Undone() if undoing else Redone()]
         back, forward = (then.back, now.revision) if undoing else (now.revision, then.forward)
         state = then._replace(revision=now.revision + 1, back=back, forward=forward)
-        self._keep(state, fight, f"{verb} ({(now if undoing else then).command})", fight.round.number)
-        self._tell(command)
+        text = f"{verb} ({(now if undoing else then).command})"
+        self._tell(command, self._keep(state, fight, text, fight.round.number))
 
     def _fight_at(self, revision: int) -> Fight | None:
         try:
@@ -129,18 +132,17 @@ class Session:
         except (KeyError, *UNREADABLE):
             return None
 
-    def _keep(self, state: State, fight: Fight, text: str, round: int) -> None:
+    def _keep(self, state: State, fight: Fight, text: str, round: int) -> bool:
+        """Returns whether the players have something new to see."""
         line = Line(state.revision, fight.number, round, text, self._narrate(fight))
-        self._show(fight)
-        self._state = state
+        seen_before, self.public = self.public, as_players_see_it(fight, self.public)
+        self._state, self.fight = state, fight
         self.journal.append(state, line)
+        return self.public is not seen_before
 
-    def _show(self, fight: Fight) -> None:
-        self.public, self.fight = as_players_see_it(fight), fight
-
-    def _tell(self, command: Command) -> None:
+    def _tell(self, command: Command, public: bool) -> None:
         for listener in self.on_outcome:
-            listener(Outcome(command, self.fight.events))
+            listener(Outcome(command, self.fight.events, public))
 
     def _save(self, command: Save) -> None:
         sheets = tuple(

@@ -41,5 +41,5 @@ class ScreenPages:
         self.page, self._inviting = "table" if show.page == self.page else show.page, False
 
     def _back_to_the_fight(self, outcome: Outcome) -> None:
-        if outcome.command.sender != "file":
+        if outcome.public and outcome.command.sender != "file":
             self.page, self._inviting = "table", self._inviting and not self._session.fight.roster

@@ -31,4 +31,5 @@ class TowerInput:
             self._board.say(phrases.TOWER.format(heard.text))
 
     def _move_on(self, outcome: Outcome) -> None:
-        self.die_fell = False
+        if outcome.public or isinstance(outcome.command, Deal):
+            self.die_fell = False

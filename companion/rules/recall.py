@@ -4,32 +4,38 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from companion.rules import flow
+from companion.rules.events import HoldLapsed, TurnCalled
 from companion.rules.state import Fight
 
 
 @contextmanager
 def recalled(fight: Fight) -> Iterator[None]:
-    """A held action that is in use stays so, and one that lapsed as the turn began is given back."""
+    """Held actions come through it: one in use stays so, and one that lapsed as the turn began is given back."""
     round = fight.round
-    turn, shown = round.turns.pop(), dict(round.shown)
-    beyond_the_turn = {id: moves - len(turn.claims.get(id, ())) for id, moves in round.acting.items()}
+    turn, acting, shown = round.turns.pop(), round.acting, dict(round.shown)
+    beyond_the_turn = {id: moves - len(turn.claims.get(id, ())) for id, moves in acting.items()}
     in_use = {id: moves for id, moves in beyond_the_turn.items() if moves > 0}
-    for id in turn.claims.keys() & round.acting.keys():
-        round.entries[id].taken = [number for number in round.entries[id].taken if number not in turn.claims[id]]
+    held_just_now = [id for id in turn.claims if id in acting and fight.who(id).holding]
+    for id in turn.claims.keys() & acting.keys():
+        given_back = turn.claims[id][: acting[id]]
+        round.entries[id].taken = [number for number in round.entries[id].taken if number not in given_back]
     for id in round.entries.keys() & turn.lapsed:
         fight.who(id).holding = True
-    round.acting = {}
+    round.acting, owed = {}, set(round.debts)
 
     yield
 
-    if round.debts and not round.turns:
+    if set(round.debts) - owed and not round.turns:  # the deal turns out not to be over
         round.playing = False
         flow.settle(fight)
     else:
         flow.conclude(fight, flow.system_of(fight).start(fight))
+    if fight.round is not round:
+        return
     round.shown = shown
     if round.playing:
         round.acting = in_use | {id: moves + in_use.get(id, 0) for id, moves in round.acting.items()}
-    else:
-        for id in in_use:
-            fight.who(id).holding = True
+    for id in [*held_just_now, *(() if round.playing else in_use)]:
+        fight.who(id).holding = True
+    # It is no news that those who were acting still are.
+    fight.events = [e for e in fight.events if not (isinstance(e, TurnCalled | HoldLapsed) and e.who in acting)]

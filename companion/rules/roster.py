@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 from companion.rules import flow, registry
 from companion.rules.events import MemberFell, SystemDeferred, WaitsForDeal
 from companion.rules.refusal import Refusal
-from companion.rules.sheets import MOST_COMBATANTS, free_name, read_options, read_sheet, same
+from companion.rules.sheets import MOST_COMBATANTS, free_name, read_options, read_sheet, same, unnumbered
 from companion.rules.state import PARTY, Combatant, Entry, Fight, Round, Sheet, Table
 
 _MOST_WOUNDS, _MOST_CONDITIONS = 99, 12
@@ -32,14 +32,15 @@ def bring_in(fight: Fight, combatant: Combatant) -> None:
 
 
 def add(fight: Fight, sheet: Sheet) -> None:
-    _arrive(fight, _enrol(fight, sheet))
+    _arrive(fight, enrol(fight, sheet))
 
 
 def remove(fight: Fight, combatant: Combatant) -> None:
     _leave_round(fight, combatant)
     fight.roster.remove(combatant)
     for turn in fight.round.turns:
-        turn.claims.pop(combatant.id, None)
+        if turn.claims.pop(combatant.id, None) is not None and not combatant.sheet.hidden:
+            turn.seen = True
     flow.reopen(fight)
 
 
@@ -116,7 +117,7 @@ def load(fight: Fight, table: Table) -> None:
     """A new fight with another roster."""
     fight.roster = []
     for sheet in table.sheets:
-        _enrol(fight, sheet)
+        enrol(fight, sheet)
     fight.system, fight.options = table.system, read_options(registry.named(table.system), table.options)
     start_again(fight, party_only=False)
 
@@ -135,7 +136,7 @@ def follow_file(fight: Fight, table: Table) -> None:
             _rewrite(present[key], replace(present[key].sheet, **changes))
             present[key].leaving = False
         elif key not in before:
-            _enrol(fight, sheet)
+            enrol(fight, sheet)
     if list(before) != list(after):
         places = {key: place for place, key in enumerate(after)}
         fight.roster.sort(key=lambda combatant: places.get(same(combatant.name), len(places)))
@@ -150,21 +151,31 @@ def _rewrite(combatant: Combatant, sheet: Sheet) -> None:
     combatant.sheet, combatant.fallen = sheet, fallen
 
 
-def _enrol(fight: Fight, sheet: Sheet) -> Combatant:
+def enrol(fight: Fight, sheet: Sheet) -> Combatant:
+    """Put them on the roster, under a name that nobody else has."""
     if len(fight.roster) >= MOST_COMBATANTS:
         raise Refusal("too-many-combatants", limit=MOST_COMBATANTS)
-    key, names = same(sheet.name), [combatant.name for combatant in fight.roster]
-    kin = [c for c in fight.roster if key in (same(c.name), same(c.name).rstrip("0123456789").removesuffix(" "))]
-    twin = next((c for c in kin if same(c.name) == key), None)
+    # The visible are named as if the hidden were absent, so that no gap in the numbers betrays one.
+    rivals = [other for other in fight.roster if sheet.hidden or not other.sheet.hidden]
+    key, names = same(sheet.name), [other.name for other in rivals]
+    twin = next((other for other in rivals if same(other.name) == key), None)
     if twin and not sheet.hidden:
-        # The visible keep the plain name and the low numbers, so that no name betrays the hidden.
-        names.append(free_name(twin.name, names, 2 if twin.sheet.hidden else 1))
-        twin.sheet = replace(twin.sheet, name=names[-1])
-    if any(sheet.hidden or not c.sheet.hidden for c in kin):
-        sheet = replace(sheet, name=free_name(sheet.name, names, 2))
-    fight.roster.append(Combatant(fight.next_id, sheet))
+        names.append(free_name(twin.name, names))
+        rename(fight, twin, names[-1])
+    numbered = twin or any(same(unnumbered(other.name)) == key for other in rivals)
+    newcomer = Combatant(fight.next_id, sheet)
+    fight.roster.append(newcomer)
     fight.next_id += 1
-    return fight.roster[-1]
+    rename(fight, newcomer, free_name(sheet.name, names, 2) if numbered else sheet.name)
+    return newcomer
+
+
+def rename(fight: Fight, combatant: Combatant, name: str) -> None:
+    """Anyone who bore the name, who can only be hidden, takes the next free number."""
+    combatant.sheet = replace(combatant.sheet, name=name)
+    for other in fight.roster:
+        if other is not combatant and same(other.name) == same(name):
+            other.sheet = replace(other.sheet, name=free_name(unnumbered(name), fight.names().values(), 2))
 
 
 def _arrive(fight: Fight, combatant: Combatant) -> None:
@@ -185,7 +196,8 @@ def _arrive(fight: Fight, combatant: Combatant) -> None:
 def _leave_round(fight: Fight, combatant: Combatant) -> None:
     round, id = fight.round, combatant.id
     combatant.holding = False
-    round.entries.pop(id, None)
+    if (entry := round.entries.pop(id, None)) and combatant.sheet.hidden:
+        round.buried += entry.hand
     round.acting.pop(id, None)
     round.debts = [debtor for debtor in round.debts if debtor != id]
     round.first = [other for other in round.first if other != id]

@@ -114,6 +114,11 @@ def free_name(name: str, taken: Iterable[str], start: int = 1) -> str:
     return numbered
 
 
+def unnumbered(name: str) -> str:
+    """Goblin, for Goblin 2."""
+    return re.sub(" [0-9]+$", "", name)
+
+
 def number_equal_names(sheets: list[Sheet]) -> tuple[Sheet, ...]:
     """The visible are numbered first, and as if the hidden were absent: a gap would give one away."""
     if len(sheets) > MOST_COMBATANTS:

@@ -95,6 +95,15 @@ class Turn(Struct, omit_defaults=True):
     tiebreak: tuple[int, ...] = ()
     phase: int | None = None
     lapsed: list[int] = []  # who lost a held action as it began
+    seen: bool = False  # by the players, though whoever they saw act has been struck from the roster
+
+
+class Call(Struct):
+    """A turn as the players were shown it."""
+
+    number: int  # among the round's turns that they have seen, from 1
+    turn: Turn
+    acting: dict[int, int]
 
 
 class Ending(Struct, frozen=True):
@@ -113,6 +122,8 @@ class Round(Struct, omit_defaults=True):
     turns: list[Turn] = []
     acting: dict[int, int] = {}  # moves by id
     shown: dict[int, int] = {}  # who the players last saw acting
+    standing_call: Call | None = None  # that the players still see, though it was taken back for a hidden one's sake
+    buried: list[str] = []  # the cards of the hidden who have left the round
     first: list[int] = []  # who goes first in a tie
     real: list[str] = []  # cards that the table has shown
     seen: dict[str, int] = {}  # cards out of the deck, real or drawn

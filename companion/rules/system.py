@@ -177,7 +177,7 @@ class System:
 
     def take(self, fight: Fight, turn: Turn) -> None:
         round = fight.round
-        if not hidden_turn(fight):
+        if not (round.turns and is_hidden(round.turns[-1], fight)):
             round.shown = {}
         round.shown |= round.acting
         round.turns.append(turn)
@@ -211,10 +211,9 @@ class CardSystem(System):
         return card
 
 
-def hidden_turn(fight: Fight) -> bool:
-    """Whether the latest turn belongs to nobody whom the players can see."""
-    turns = fight.round.turns
-    return bool(turns) and all(c.sheet.hidden for c in fight.roster if c.id in turns[-1].claims)
+def is_hidden(turn: Turn, fight: Fight) -> bool:
+    """Whether it belongs to nobody whom the players can see."""
+    return not turn.seen and all(c.sheet.hidden for c in fight.roster if c.id in turn.claims)
 
 
 def is_die(face: str) -> bool:

@@ -84,6 +84,8 @@ class Noticeboard:
             self.say(refusals.for_gm(refusal, fight), public=refusals.for_table(refusal, fight))
 
     def _move_on(self, outcome: Outcome) -> None:
+        if not outcome.public:
+            return
         self._notice = None
         self._warnings = {source: (notice, left - 1) for source, (notice, left) in self._warnings.items() if left > 1}
         if outcome.command.sender in ("camera", "tower"):

@@ -79,7 +79,8 @@ class Evening:
             other = rng.choice([player["name"] for player in PLAYERS if player["name"] != name])
             lines[n] = f"{word} {face} {other}"
             return kind, lines[: len(self.lines)], f'give from="{other}" {face} {name}'
-        wrong = JOKER if isinstance(self.system, CardSystem) and rng.random() < 0.3 else self.faces.pop()
+        by_a_joker = isinstance(self.system, CardSystem) and f"card {JOKER} {name}" not in lines and rng.random() < 0.3
+        wrong = JOKER if by_a_joker else self.faces.pop()
         lines[n] = f"{word} {wrong} {name}"
         return "mend", lines, f"mend {wrong} {face} {name}"
 
@@ -120,8 +121,10 @@ def exact_corrections(system, seeds, kinds):
             continue
         if kind == "give" and not any(correction.endswith(wrong.fight.who(id).name) for id in wrong.fight.round.debts):
             continue
-        if not wrong.tries(correction):  # a total typed since has taken the place of the dice
-            assert (wrong.error_code, any(line.startswith("score") for line in lines)) == ("not-held", True), seed
+        if not wrong.tries(correction):
+            typed_over = wrong.error_code == "not-held" and any(line.startswith("score") for line in lines)
+            joker_played = wrong.error_code in ("already-moved", "already-played") and len(calls(wrong)[0]) > 1
+            assert typed_over or joker_played, (seed, wrong.error)
             continue
         assert to_the_end(wrong) == to_the_end(right), (seed, "; ".join(lines), correction)
         checked[kind] += 1

@@ -5,11 +5,13 @@ from companion.rules.system import Claim, Option, Readout, System, d6
 
 
 def _sides(round: Round) -> list[list[int]]:
-    """Those who share a roll, each side led by its first visible member."""
+    """Those who share a roll, each side led by its first visible member, in the order of their leaders."""
     sides: dict[str | int, list[int]] = {}
     for id, entry in round.entries.items():
         sides.setdefault(entry.sheet.side if round.options["by_side"] else id, []).append(id)
-    return [sorted(side, key=lambda id: round.entries[id].sheet.hidden) for side in sides.values()]
+    led = [sorted(side, key=lambda id: round.entries[id].sheet.hidden) for side in sides.values()]
+    places = {id: place for place, id in enumerate(round.entries)}
+    return sorted(led, key=lambda side: places[side[0]])
 
 
 def _score(entry: Entry) -> int | None:
