@@ -7,11 +7,11 @@ from typing import Any, NamedTuple, TypeVar
 
 from companion.game import handlers, replay, syntax
 from companion.game.commands import Change, Command, FollowFile, Forget, Load, Redo, Save, Sender, TakeRoster, Undo
-from companion.rules import flow
+from companion.rules import flow, following
 from companion.rules.events import Event, Redone, Undone
+from companion.rules.names import same
 from companion.rules.refusal import Refusal, unknown
 from companion.rules.secrecy import as_players_see_it, keep_the_call
-from companion.rules.sheets import same
 from companion.rules.state import PARTY, Fight, Table
 from companion.storage.journal import UNREADABLE, Journal, Line, State, pack
 
@@ -82,7 +82,7 @@ class Session:
             raise
 
     def follow_file(self, table: Table) -> bool:
-        return table == self.fight.source or self.do(FollowFile(table, sender="file"))
+        return not following.has_changed(self.fight, table) or self.do(FollowFile(table, sender="file"))
 
     def attempt(self, act: Callable[[], None], sender: Sender) -> bool:
         try:

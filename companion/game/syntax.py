@@ -8,8 +8,9 @@ from companion.game import commands as c
 from companion.game.commands import Command, Sender
 from companion.rules import corrections
 from companion.rules.cards import is_card, read_card, read_face, read_roll
+from companion.rules.names import same
 from companion.rules.refusal import Refusal, unknown
-from companion.rules.sheets import HIGHEST_SCORE, MOST_COMBATANTS, read_name, read_number, read_sheet, same
+from companion.rules.sheets import HIGHEST_SCORE, MOST_COMBATANTS, read_name, read_number, read_sheet
 from companion.rules.state import Fight
 
 LONGEST_LINE = 1000

@@ -5,8 +5,9 @@ import msgspec
 from rich.text import Text
 
 from companion.analysis.evenness import compare
-from companion.rules.refusal import BadInput
-from companion.rules.sheets import HIGHEST_SCORE, number_equal_names, read_name, read_number
+from companion.rules.names import number_equal_names
+from companion.rules.refusal import BadInput, Refusal
+from companion.rules.sheets import HIGHEST_SCORE, MOST_COMBATANTS, read_name, read_number
 from companion.rules.state import Sheet
 from display import terminal
 from display.paper import charts
@@ -25,6 +26,8 @@ def main(args: Namespace) -> int:
     given = [
         word.rpartition("=") for argument in args.scores or _EXAMPLE for word in argument.split(",") if word.strip()
     ]
+    if len(given) > MOST_COMBATANTS:
+        raise Refusal("too-many-combatants", limit=MOST_COMBATANTS)
     numbers = [read_number("a score", score, 1, HIGHEST_SCORE) for _, _, score in given]
     sheets = number_equal_names([Sheet(read_name(name or score)) for name, _, score in given])
     scores = {sheet.name: number for sheet, number in zip(sheets, numbers, strict=True)}

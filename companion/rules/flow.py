@@ -1,7 +1,10 @@
 """The course of a round: deal, play, end. Every function changes the fight that it is given."""
 
+from msgspec.structs import replace
+
 from companion.rules.cards import JOKER, is_card
 from companion.rules.events import ConditionEnded, Dealt, Reason, RoundEnded, SetAside
+from companion.rules.names import same
 from companion.rules.refusal import Refusal
 from companion.rules.registry import SYSTEMS
 from companion.rules.state import Arrival, Combatant, Ending, Entry, Fight, Round, Table
@@ -14,7 +17,7 @@ def system_of(fight: Fight) -> System:
 
 def new_fight(table: Table, seed: int) -> Fight:
     options = {key: option.default for key, option in SYSTEMS[table.system].options.items()} | table.options
-    roster = [Combatant(id, sheet) for id, sheet in enumerate(table.sheets, 1)]
+    roster = [Combatant(id, sheet, listed_as=sheet.name) for id, sheet in enumerate(table.sheets, 1)]
     fight = Fight(
         table.system, options, roster, Round(1, table.system, options), seed, next_id=len(roster) + 1, source=table
     )
@@ -31,10 +34,23 @@ def reopen(fight: Fight) -> None:
         round.discards = {}
     round.system, round.options = fight.system, dict(fight.options)
     fight.roster = [combatant for combatant in fight.roster if not combatant.leaving]
+    take_next_names(fight)
     round.entries = {
         c.id: Entry(c.sheet, c.wounds) for c in fight.roster if c.standing and not (c.holding and system.holds_last)
     }
     round.debts = system.debts(round)
+
+
+def take_next_names(fight: Fight) -> None:
+    """All at once, as far as the names are free, since one may be giving up the name that another is to have."""
+    moving = [combatant for combatant in fight.roster if combatant.next_name]
+    while moving:
+        kept = {same(combatant.name) for combatant in fight.roster if combatant not in moving}
+        if len(free := [c for c in moving if same(c.next_name or "") not in kept]) == len(moving):
+            break
+        moving = free
+    for combatant in moving:
+        combatant.sheet, combatant.next_name = replace(combatant.sheet, name=combatant.next_name), None
 
 
 def end_round(fight: Fight, why: Reason, action_card: str | None = None) -> None:

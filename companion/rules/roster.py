@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from companion.rules import flow, registry
 from companion.rules.events import MemberFell, SystemDeferred, WaitsForDeal
+from companion.rules.names import free_name, same, unnumbered
 from companion.rules.refusal import Refusal
-from companion.rules.sheets import MOST_COMBATANTS, free_name, read_options, read_sheet, same, unnumbered
+from companion.rules.sheets import MOST_COMBATANTS, read_options, read_sheet
 from companion.rules.state import PARTY, Combatant, Entry, Fight, Round, Sheet, Table
 
 _MOST_WOUNDS, _MOST_CONDITIONS = 99, 12
@@ -45,14 +46,12 @@ def remove(fight: Fight, combatant: Combatant) -> None:
 
 
 def edit(fight: Fight, combatant: Combatant, keys: Mapping[str, object]) -> None:
-    """Name, count and hiding count at once; the rest, from the next deal."""
     sheet = read_sheet(keys, combatant.sheet)
     if any(same(other.name) == same(sheet.name) for other in fight.roster if other is not combatant):
         raise Refusal("name-taken", wanted=sheet.name)
-    _rewrite(combatant, sheet)
-    entry = fight.round.entries.get(combatant.id)
-    if entry and sheet.automatic != entry.sheet.automatic:
-        entry.sheet = replace(entry.sheet, auto=sheet.auto, hidden=sheet.hidden)
+    if sheet.name != combatant.name:
+        combatant.next_name = None
+    rewrite(fight, combatant, sheet)
     flow.reopen(fight)
     flow.settle(fight)
 
@@ -102,7 +101,7 @@ def choose_system(fight: Fight, name: str, options: Mapping[str, object]) -> Non
 def start_again(fight: Fight, party_only: bool) -> None:
     """A new fight. Wounds stay, as they do between fights; all else is put right."""
     kept = (c for c in fight.roster if c.sheet.side == PARTY or not party_only)
-    fight.roster = [Combatant(c.id, c.sheet, wounds=c.wounds, leaving=c.leaving) for c in kept]
+    fight.roster = [replace(c, fallen=0, conditions={}, holding=False) for c in kept]
     fight.number += 1
     fight.round = Round(1, fight.system, fight.options)
     flow.reopen(fight)
@@ -115,40 +114,20 @@ def join(fight: Fight, table: Table) -> None:
 
 def load(fight: Fight, table: Table) -> None:
     """A new fight with another roster."""
-    fight.roster = []
-    for sheet in table.sheets:
-        enrol(fight, sheet)
+    fight.roster = [Combatant(id, sheet) for id, sheet in enumerate(table.sheets, fight.next_id)]
+    fight.next_id += len(fight.roster)
     fight.system, fight.options = table.system, read_options(registry.named(table.system), table.options)
     start_again(fight, party_only=False)
 
 
-def follow_file(fight: Fight, table: Table) -> None:
-    """Take in what changed in the table file, from the next deal. Changes made at the table stay."""
-    old, fight.source = fight.source or Table(fight.system, fight.options), table
-    before, after = ({same(sheet.name): sheet for sheet in t.sheets} for t in (old, table))
-    present = {same(combatant.name): combatant for combatant in fight.roster}
-    for key in before.keys() & present.keys() - after.keys():
-        present[key].leaving = True
-    for key, sheet in after.items():
-        if key in present:
-            was = asdict(before.get(key, present[key].sheet))
-            changes = {name: value for name, value in asdict(sheet).items() if value != was[name]}
-            _rewrite(present[key], replace(present[key].sheet, **changes))
-            present[key].leaving = False
-        elif key not in before:
-            enrol(fight, sheet)
-    if list(before) != list(after):
-        places = {key: place for place, key in enumerate(after)}
-        fight.roster.sort(key=lambda combatant: places.get(same(combatant.name), len(places)))
-    if (old.system, old.options) != (table.system, table.options):
-        choose_system(fight, table.system, read_options(registry.named(table.system), table.options))
-    flow.reopen(fight)
-
-
-def _rewrite(combatant: Combatant, sheet: Sheet) -> None:
-    """A change of count neither fells the last of a group nor raises it."""
-    fallen = min(combatant.fallen, sheet.count - 1) if combatant.standing else sheet.count
-    combatant.sheet, combatant.fallen = sheet, fallen
+def rewrite(fight: Fight, combatant: Combatant, sheet: Sheet) -> None:
+    """Name, count and hiding count at once; the rest, from the next deal."""
+    # A change of count neither fells the last of a group nor raises it.
+    combatant.fallen = min(combatant.fallen, sheet.count - 1) if combatant.standing else sheet.count
+    combatant.sheet = sheet
+    entry = fight.round.entries.get(combatant.id)
+    if entry and sheet.automatic != entry.sheet.automatic:
+        entry.sheet = replace(entry.sheet, auto=sheet.auto, hidden=sheet.hidden)
 
 
 def enrol(fight: Fight, sheet: Sheet) -> Combatant:

@@ -2,19 +2,18 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec.structs import replace
 
+from companion.rules.names import LONGEST_NAME, number_equal_names, same, tidy
 from companion.rules.refusal import Refusal, unknown
-from companion.rules.state import Sheet, Value
+from companion.rules.state import Sheet, Table, Value
 from companion.rules.system import Option, System
 from companion.rules.systems.savage_worlds import EDGES
 
 MOST_COMBATANTS = 200
-LONGEST_NAME = 100
 HIGHEST_SCORE = 999
 KEYS = Sheet.__struct_fields__
 RANGES = {
@@ -26,16 +25,6 @@ RANGES = {
 }
 _SPEEDS = {"fast": "fast", "normal": "normal", "slow": "slow", "fast as lightning": "fast", "slow as molasses": "slow"}
 _SWITCHES = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
-
-
-def tidy(text: str) -> str:
-    """One spelling for what looks the same: composed letters, single spaces, no invisible padding."""
-    return " ".join(unicodedata.normalize("NFC", re.sub("[\ufeff\u200b]", "", text)).split())
-
-
-def same(name: str) -> str:
-    """A key under which names that a GM would take for one are equal."""
-    return tidy(name).casefold()
 
 
 def read_name(value: object, key: str = "name") -> str:
@@ -107,30 +96,10 @@ def read_sheet(keys: Mapping[str, object], base: Sheet | None = None) -> Sheet:
     return sheet
 
 
-def free_name(name: str, taken: Iterable[str], start: int = 1) -> str:
-    keys, number = {same(other) for other in taken}, start
-    while same(numbered := f"{name[: LONGEST_NAME - 4]} {number}") in keys:
-        number += 1
-    return numbered
-
-
-def unnumbered(name: str) -> str:
-    """Goblin, for Goblin 2."""
-    return re.sub(" [0-9]+$", "", name)
-
-
-def number_equal_names(sheets: list[Sheet]) -> tuple[Sheet, ...]:
-    """The visible are numbered first, and as if the hidden were absent: a gap would give one away."""
-    if len(sheets) > MOST_COMBATANTS:
-        raise Refusal("too-many-combatants", limit=MOST_COMBATANTS)
-    everyone = Counter(same(sheet.name) for sheet in sheets)
-    visible = Counter(same(sheet.name) for sheet in sheets if not sheet.hidden)
-    named, taken = list(sheets), [sheet.name for sheet in sheets]
-    for place, sheet in sorted(enumerate(sheets), key=lambda item: item[1].hidden):
-        if (everyone if sheet.hidden else visible)[same(sheet.name)] > 1:
-            taken.append(free_name(sheet.name, taken, 2 if visible[same(sheet.name)] == 1 else 1))
-            named[place] = replace(sheet, name=taken[-1])
-    return tuple(named)
+def make_table(system: System, options: Mapping[str, object], sheets: list[Sheet]) -> Table:
+    named = number_equal_names(sheets)
+    numbered = tuple(sheet.name for sheet, written in zip(named, sheets, strict=True) if sheet != written)
+    return Table(system.name, read_options(system, options), named, numbered)
 
 
 def _read_option(key: str, value: object, option: Option) -> Value:

@@ -46,6 +46,7 @@ class Table(Struct, frozen=True):
     system: str = "u13"
     options: dict[str, Value] = {}
     sheets: tuple[Sheet, ...] = ()
+    numbered: tuple[str, ...] | None = None  # the names that Turncrier gave a number, if that is known
 
 
 class Combatant(Struct, omit_defaults=True):
@@ -56,6 +57,8 @@ class Combatant(Struct, omit_defaults=True):
     conditions: dict[str, int] = {}  # rounds left, or 0 for "until cleared"
     holding: bool = False
     leaving: bool = False  # gone from the table file: dropped at the next deal
+    listed_as: str | None = None  # their name in the fight's `source`, whatever they are called now
+    next_name: str | None = None  # the file's new name for them, while another still bears it
 
     @property
     def name(self) -> str:

@@ -11,8 +11,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from companion.rules import registry
+from companion.rules.names import same
 from companion.rules.refusal import BadInput, Refusal, unknown
-from companion.rules.sheets import KEYS, MOST_COMBATANTS, number_equal_names, read_options, read_sheet, same
+from companion.rules.sheets import KEYS, MOST_COMBATANTS, make_table, read_options, read_sheet
 from companion.rules.state import Sheet, Table
 
 LARGEST_FILE = 1_000_000
@@ -53,8 +54,7 @@ def parse_table(data: bytes, name: str, system: str | None = None) -> Table:
         sheets = _from_rows(_workbook_rows(data) if workbook else _csv_rows(decode(data)))
         if system is None:
             raise BadInput(f"a roster names no system: add --system, with one of {', '.join(registry.SYSTEMS)}")
-        chosen = registry.named(system)
-        return Table(chosen.name, read_options(chosen, {}), sheets)
+        return make_table(registry.named(system), {}, sheets)
     except Refusal as refusal:
         raise refusal.within(name) from None
 
@@ -105,10 +105,10 @@ def _from_toml(document: Mapping[str, object], override: str | None) -> Table:
         raise refusal.within("[rules]") from None
     if override and (other := registry.named(override)) is not system:
         system, options = other, read_options(other, {key: rules[key] for key in rules if key in other.options})
-    return Table(system.name, options, _sheets((f"combatant {n}", keys) for n, keys in enumerate(combatants, 1)))
+    return make_table(system, options, _sheets((f"combatant {n}", keys) for n, keys in enumerate(combatants, 1)))
 
 
-def _sheets(entries: Iterable[tuple[str, Mapping[str, object]]]) -> tuple[Sheet, ...]:
+def _sheets(entries: Iterable[tuple[str, Mapping[str, object]]]) -> list[Sheet]:
     sheets: list[Sheet] = []
     for place, keys in entries:
         try:
@@ -124,7 +124,7 @@ def _sheets(entries: Iterable[tuple[str, Mapping[str, object]]]) -> tuple[Sheet,
             raise refusal.within(place + who) from None
     if not sheets:
         raise BadInput("there is no combatant in it")
-    return number_equal_names(sheets)
+    return sheets
 
 
 def _is_header(cells: Cells) -> bool:
@@ -198,7 +198,7 @@ def _computed(values: Cells, formulas: Cells) -> Cells:
     ]
 
 
-def _from_rows(rows: list[Cells]) -> tuple[Sheet, ...]:
+def _from_rows(rows: list[Cells]) -> list[Sheet]:
     top = next((number for number, cells in enumerate(rows) if _is_header(cells)), None)
     if top is None:
         raise BadInput("no row has a `name` cell, so there is no header")

@@ -68,6 +68,11 @@ def any_command(rng, fight):
     return f"{verb} {rest.get(verb, name)}"
 
 
+def any_roster(rng):
+    """As after an edit of the table file."""
+    return [one | rng.choice([{}, {}, {"hidden": True}, {"count": 3}]) for one in rng.choices(ROSTER, k=4)]
+
+
 def check(fight):
     round, standing = fight.round, {combatant.id for combatant in fight.roster if combatant.standing}
     assert {*round.debts, *round.acting, *round.first} <= round.entries.keys() <= standing
@@ -91,7 +96,12 @@ def test_any_evening(tmp_path, system, seed):
     for _ in range(150 if seed == 0 else 600):
         if seed == 0 and rng.random() < 0.08:
             game.session.journal.close()
-            game = Play().open(table, None, Journal(tmp_path))
+            game = Play().open(None, None, Journal(tmp_path))
+        if rng.random() < 0.04:
+            revision, table = game.session.revision, table_of(*any_roster(rng), system=system)
+            assert game.session.follow_file(table), game.error
+            past, future = ([*past, snapshot()], []) if game.session.revision > revision else (past, future)
+            check(game.fight)
         line, revision = any_command(rng, game.fight), game.session.revision
         accepted = game.tries(line)
         assert game.session.revision == revision + accepted

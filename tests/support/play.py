@@ -4,8 +4,7 @@ import msgspec
 
 from companion.game.session import Session
 from companion.rules import registry
-from companion.rules.sheets import number_equal_names, read_options, read_sheet
-from companion.rules.state import Table
+from companion.rules.sheets import make_table, read_sheet
 from companion.storage.journal import Journal
 from companion.views.fight import log_line, view_of
 from companion.views.state import state
@@ -16,8 +15,8 @@ def who(name, **keys):
 
 
 def table_of(*combatants, system="u13", **options):
-    sheets = number_equal_names([read_sheet(who(c) if isinstance(c, str) else c) for c in combatants])
-    return Table(system, read_options(registry.named(system), options), sheets)
+    sheets = [read_sheet(who(c) if isinstance(c, str) else c) for c in combatants]
+    return make_table(registry.named(system), options, sheets)
 
 
 def state_of(session):

@@ -41,10 +41,10 @@ class Rig:
     def fit_ribbon(self):
         self.ribbon = FakeRibbon(self.folder / "bin", self._monkeypatch, self.felt.picture())
 
-    def boot(self, table=None, size=(800, 480), **settings):
+    def boot(self, table=None, size=(800, 480), table_file="", **settings):
         """The application's clock moves only by `pass_time`."""
         settings = {"camera": "pi" if self.ribbon else "none", "listen": "127.0.0.1:0"} | settings
-        self.service = Service(Settings(**settings), table, self.state_dir, 1, size, lambda: self.now)
+        self.service = Service(Settings(str(table_file), **settings), table, self.state_dir, 1, size, lambda: self.now)
         self.core = self.service.core
         self.until(lambda: all(health.state != "starting" for health in self.core.board.devices.values()))
         if self.health("Camera") == "ok":

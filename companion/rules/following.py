@@ -1,0 +1,88 @@
+"""Takes the edits to a table file into the fight. Changes made at the table stay."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable
+
+from msgspec.structs import asdict, replace
+
+from companion.rules import flow, roster
+from companion.rules.names import same, unnumbered
+from companion.rules.state import Combatant, Fight, Sheet, Table
+
+
+def has_changed(fight: Fight, table: Table) -> bool:
+    return not fight.source or replace(table, numbered=None) != replace(fight.source, numbered=None)
+
+
+def follow_file(fight: Fight, table: Table) -> None:
+    old, fight.source = fight.source or Table(fight.system, fight.options), table
+    standing_for = _who_is_who(fight, old)
+    earlier = _earlier_selves(old, table, standing_for)
+    for combatant in fight.roster:
+        combatant.listed_as = None
+    for sheet in set(standing_for).difference(earlier.values()):
+        standing_for[sheet].leaving, standing_for[sheet].next_name = True, None
+    for sheet, was in earlier.items():
+        if was in standing_for:
+            _update(fight, standing_for[was], was, sheet)
+    flow.take_next_names(fight)
+    for sheet in table.sheets:
+        if sheet not in earlier:
+            _welcome(fight, sheet)
+    if [earlier.get(sheet) for sheet in table.sheets] != list(old.sheets):
+        places: dict[str | None, int] = {sheet.name: place for place, sheet in enumerate(table.sheets)}
+        fight.roster.sort(key=lambda combatant: places.get(combatant.listed_as, len(places)))
+    if (old.system, old.options) != (table.system, table.options):
+        roster.choose_system(fight, table.system, table.options)
+    flow.reopen(fight)
+    flow.settle(fight)
+
+
+def _who_is_who(fight: Fight, old: Table) -> dict[Sheet, Combatant]:
+    """For each sheet of the file as it was. Someone from a saved roster stands for the sheet of their name."""
+    by_name = {same(c.name): c for c in fight.roster if c.listed_as is None and not c.leaving}
+    by_name |= {same(c.listed_as): c for c in fight.roster if c.listed_as is not None}
+    return {sheet: by_name[same(sheet.name)] for sheet in old.sheets if same(sheet.name) in by_name}
+
+
+def _earlier_selves(old: Table, new: Table, standing_for: dict[Sheet, Combatant]) -> dict[Sheet, Sheet]:
+    """What each sheet was before the edit. Numbers shift as twins come and go, so twins are told by their keys."""
+    before, after = ({sheet: _as_written(sheet, table) for sheet in table.sheets} for table in (old, new))
+    fewer = Counter(before.values()) - Counter(after.values())
+    likenesses: list[Callable[[Sheet, str], Hashable]] = [
+        lambda sheet, name: object() if name in fewer else sheet,
+        lambda sheet, name: replace(sheet, name=name),
+        lambda sheet, name: same(sheet.name),
+        lambda sheet, name: name,
+    ]
+    # Of twins that nothing tells apart, it is one who has fallen that is struck off.
+    left = sorted(old.sheets, key=lambda sheet: not (sheet in standing_for and standing_for[sheet].standing))
+    earlier: dict[Sheet, Sheet] = {}
+    for likeness in likenesses:
+        for sheet in (sheet for sheet in new.sheets if sheet not in earlier):
+            wanted = likeness(sheet, after[sheet])
+            if was := next((was for was in left if likeness(was, before[was]) == wanted), None):
+                left.remove(earlier.setdefault(sheet, was))
+    return earlier
+
+
+def _as_written(sheet: Sheet, table: Table) -> str:
+    return same(unnumbered(sheet.name) if table.numbered is None or sheet.name in table.numbered else sheet.name)
+
+
+def _update(fight: Fight, combatant: Combatant, was: Sheet, sheet: Sheet) -> None:
+    changes = {key: value for key, value in asdict(sheet).items() if value != getattr(was, key) and key != "name"}
+    roster.rewrite(fight, combatant, replace(combatant.sheet, **changes))
+    combatant.listed_as, combatant.leaving = sheet.name, False
+    # A name that the GM gave at the table stays; a number is the file's to change.
+    if sheet.name != was.name and same(unnumbered(combatant.name)) == same(unnumbered(was.name)):
+        combatant.next_name = sheet.name
+
+
+def _welcome(fight: Fight, sheet: Sheet) -> None:
+    """Someone of that name who was added at the table, or was about to leave, is taken to be them."""
+    known = next((c for c in fight.roster if c.listed_as is None and same(c.name) == same(sheet.name)), None)
+    if known:
+        _update(fight, known, known.sheet, sheet)
+    else:
+        roster.enrol(fight, sheet).listed_as = sheet.name

@@ -1,0 +1,104 @@
+"""The table file and the fight stay in step."""
+
+import random
+
+import pytest
+from msgspec.structs import replace
+
+from tests.support.play import table_of, who
+
+
+def goblin(reaction):
+    return who("Goblin", reaction=reaction)
+
+
+def edit(table, *combatants, **rules):
+    assert table.session.follow_file(table_of(*combatants, **rules)), table.error
+
+
+def roster(table):
+    return [(c.name, c.sheet.reaction, "out" * (not c.standing)) for c in table.fight.roster]
+
+
+@pytest.mark.parametrize(("system", "line"), [("sr", "score 7 Bo"), ("sr", "card 5D Bo"), ("u13", "card 5D Bo")])
+def test_a_card_or_score_for_someone_who_leaves_as_the_round_ends_is_refused(table, system, line):
+    table.seat("Aria", "Bo", system=system).deal(6, 6)
+    edit(table, "Aria", system=system)
+    assert table.refuse(line).startswith("Bo is not ")
+
+
+def test_someone_who_is_hidden_in_the_file_in_mid_deal_gets_no_real_card(table):
+    table.seat("Aria", "Bo", "Dax").deal("KH")
+    edit(table, "Aria", who("Bo", hidden=True), "Dax")
+    table.deal("2C")
+    assert (table.hands["Dax"], table.awaiting) == (["2C"], "next")
+    table.seat("Aria", "Bo").deal("KH")
+    edit(table, "Aria", who("Bo", hidden=True))
+    assert table.acting
+
+
+def test_a_second_goblin_does_not_revive_the_first(table):
+    table.seat(goblin(1)).do("out Goblin")
+    edit(table, goblin(1), goblin(1))
+    assert roster(table) == [("Goblin 1", 1, "out"), ("Goblin 2", 1, "")]
+
+
+@pytest.mark.parametrize("kept", [1, 2])
+def test_the_twin_that_is_left_keeps_its_wounds_and_follows_the_file(table, kept):
+    table.seat(goblin(1), goblin(2)).do(f"wound 4 Goblin {kept}")
+    edit(table, goblin(kept))
+    edit(table, goblin(9))
+    assert (roster(table), table.fight.roster[0].wounds) == ([("Goblin", 9, "")], 4)
+
+
+def test_of_twins_that_are_alike_it_is_the_fallen_one_that_goes(table):
+    table.seat(goblin(1), goblin(1)).do("out Goblin 1")
+    edit(table, goblin(1))
+    assert roster(table) == [("Goblin", 1, "")]
+
+
+def test_twins_keep_their_numbers_until_the_one_that_leaves_has_played_out_the_round(table):
+    table.seat(goblin(1), goblin(2), goblin(3)).deal("KH", "9C", "4D")
+    edit(table, goblin(2), goblin(3))
+    assert (table.acting, table.hands["Goblin 2"]) == (["Goblin 1"], ["9C"])
+    table.flip("KS")
+    assert roster(table) == [("Goblin 1", 2, ""), ("Goblin 2", 3, "")]
+
+
+def test_someone_renamed_or_numbered_at_the_table_still_follows_the_file(table):
+    table.seat("Bo", goblin(1)).do("set name=Bodo Bo", "add Goblin")
+    edit(table, who("Bo", reaction=5), goblin(7))
+    assert roster(table) == [("Bodo", 5, ""), ("Goblin 1", 7, ""), ("Goblin 2", 0, "")]
+
+
+def test_numbers_that_the_gm_wrote_are_names_like_any_other(table):
+    table.seat("Guard 1", "Guard 2").do("out Guard 1")
+    edit(table, "Guard 2", "Guard 7")
+    assert roster(table) == [("Guard 2", 0, ""), ("Guard 7", 0, "")]
+
+
+def test_names_come_back_from_a_saved_roster_as_they_were(table):
+    table.seat("R2", "R", "Orc 1", "Orc").do("save all Droids", "load Droids", "remove R", "add R")
+    assert list(table.hands) == ["R2", "Orc 1", "Orc", "R"]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_after_any_edits_the_next_fight_has_the_roster_of_the_file(table, seed):
+    rng = random.Random(seed)
+    table.seat("Aria")
+    for _ in range(12):
+        names = rng.choices(["Aria", "Goblin", "Goblin", "Orc"], k=rng.randint(1, 6))
+        combatants = [who(name, reaction=rng.randint(0, 2), hidden=rng.random() < 0.2) for name in names]
+        edit(table, *combatants)
+        table.tries(rng.choice(["next", "next", f"out {rng.choice(list(table.hands))}", "new"]))
+    table.do("new")
+    assert tuple(combatant.sheet for combatant in table.fight.roster) == table_of(*combatants).sheets
+
+
+def test_a_file_that_an_earlier_release_read_is_no_edit(table):
+    twins = table_of(goblin(1), goblin(2))
+    table.open(replace(twins, numbered=None)).do("out Goblin 2")
+    edit(table, goblin(1), goblin(2))
+    assert table.revision == 1
+    edit(table, goblin(2))
+    assert roster(table) == [("Goblin", 2, "out")]
