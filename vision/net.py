@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import onnxruntime
+from onnxruntime.capi.onnxruntime_pybind11_state import Fail, RuntimeException
 
 from vision.pixels import Array
 
@@ -21,4 +22,9 @@ class Net:
         self._input = self._session.get_inputs()[0].name
 
     def __call__(self, pixels: Array) -> list[Array]:
-        return list(self._session.run(None, {self._input: pixels}))
+        try:
+            return list(self._session.run(None, {self._input: pixels}))
+        except (Fail, RuntimeException) as error:
+            if "alloc" in str(error):  # it has no class of its own for this
+                raise MemoryError from error
+            raise

@@ -1,6 +1,8 @@
 """Picture files, JPEG bytes and crops."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import cv2
@@ -10,28 +12,53 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from vision.pixels import Picture
 
 MOST_PIXELS = 100_000_000
+_STRIP = 2_000_000  # pixels
 
 
 class BadPicture(Exception):
     pass
 
 
+@contextmanager
+def minding_memory(path: Path) -> Iterator[None]:
+    """For the loading and the reading of one picture."""
+    try:
+        yield
+    except (MemoryError, cv2.error) as error:
+        if isinstance(error, cv2.error) and error.code != cv2.Error.StsNoMem:
+            raise
+        raise BadPicture(f"{path}: there is not enough memory for a picture this large: scale it down") from None
+
+
 def load(path: Path) -> Picture:
     """Upright, as its EXIF says, and on white where it is transparent."""
     too_large = BadPicture(f"{path}: the picture is larger than the limit of 100 megapixels")
     try:
-        with warnings.catch_warnings():
+        with minding_memory(path), warnings.catch_warnings():
             warnings.simplefilter("ignore")
             with Image.open(path) as file:
                 if file.width * file.height > MOST_PIXELS:
                     raise too_large
-                image = ImageOps.exif_transpose(file)
+                ImageOps.exif_transpose(file, in_place=True)
+                return _as_array(file)
     except Image.DecompressionBombError:
         raise too_large from None
     except UnidentifiedImageError:
         raise BadPicture(f"{path}: not a picture that can be read: use JPEG, PNG, WebP, TIFF or BMP") from None
     except (OSError, ValueError, SyntaxError) as error:
         raise BadPicture(f"{path}: {getattr(error, 'strerror', None) or f'the picture is damaged: {error}'}") from None
+
+
+def _as_array(image: Image.Image) -> Picture:
+    """A strip at a time, since each step makes a copy."""
+    picture = np.empty((image.height, image.width, 3), np.uint8)
+    rows = max(1, _STRIP // image.width)
+    for top in range(0, image.height, rows):
+        picture[top : top + rows] = _as_bgr(image.crop((0, top, image.width, min(image.height, top + rows))))
+    return picture
+
+
+def _as_bgr(image: Image.Image) -> Picture:
     if image.mode.startswith("I"):  # 16-bit grey, which Pillow would clip
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     if image.has_transparency_data:

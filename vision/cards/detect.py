@@ -14,6 +14,8 @@ from vision.pixels import Array, Picture
 
 CELL = 4  # pixels to a cell of the net's output
 STEP_UNIT = 8  # the net gives steps in these
+# The net needs some 25 bytes for each pixel, so a large picture is searched in tiles. A camera's frame is one tile.
+_TILE, _OVERLAP = 2048, 64  # pixels
 # On a log scale a dim picture differs from a bright one by a constant, which a filter can ignore.
 _LOG = (np.log(np.arange(256, dtype=np.float32) + 10) - 4.5) * 1.5
 
@@ -52,16 +54,27 @@ class Detector:
 
     def find(self, pyramid: Pyramid, level: int, least: float) -> Array:
         """Rows of a pose and a score from `least` to 1. Neighbouring cells repeat an index: see `thin`."""
-        grey = brightness(pyramid[level])
-        grey = cv2.copyMakeBorder(grey, 0, -grey.shape[0] % 8, 0, -grey.shape[1] % 8, cv2.BORDER_REPLICATE)
-        cells = self._net(grey[None, None])[0][0]
-        rows, columns = np.nonzero(cells[0] > np.log(least / (1 - least)))
-        score, x, y, dx, dy = cells[:, rows, columns]
+        picture = pyramid[level]
+        tiles = [
+            self._search(picture, top, left, least)
+            for top in range(0, picture.shape[0], _TILE)
+            for left in range(0, picture.shape[1], _TILE)
+        ]
+        rows, columns, score, x, y, dx, dy = np.hstack(tiles)
         scale = 2**level
         x, y = (columns + 0.5 + x) * CELL * scale - 0.5, (rows + 0.5 + y) * CELL * scale - 0.5
         found = np.stack([x, y, dx * STEP_UNIT * scale, dy * STEP_UNIT * scale, 1 / (1 + np.exp(-score))], 1)
         plausible: Array = found[np.hypot(dx, dy) > 0.25].astype(np.float32)
         return plausible
+
+    def _search(self, picture: Picture, top: int, left: int, least: float) -> Array:
+        """For each likely cell of one tile: its row and column in the whole picture, then the net's outputs."""
+        up, back = min(top, _OVERLAP), min(left, _OVERLAP)
+        grey = brightness(picture[top - up : top + _TILE + _OVERLAP, left - back : left + _TILE + _OVERLAP])
+        grey = cv2.copyMakeBorder(grey, 0, -grey.shape[0] % 8, 0, -grey.shape[1] % 8, cv2.BORDER_REPLICATE)
+        cells = self._net(grey[None, None])[0][0][:, up // CELL :, back // CELL :][:, : _TILE // CELL, : _TILE // CELL]
+        rows, columns = np.nonzero(cells[0] > np.log(least / (1 - least)))
+        return np.vstack([rows + top // CELL, columns + left // CELL, cells[:, rows, columns]])
 
 
 def thin(found: Array, most: int) -> Array:
