@@ -28,11 +28,16 @@ class TableFileInput:
             self._read()
 
     def _read(self) -> None:
+        """What is said of the file may name someone hidden, so its words are for the GM alone."""
+        notices: list[str] = []
         try:
-            refusal = None if self._session.follow_file(read_table(self._path, self._system)) else self._session.refusal
+            table = read_table(self._path, self._system, notices.append)
+            refusal = None if self._session.follow_file(table) else self._session.refusal
         except Refusal as unreadable:
             refusal = unreadable
-        if refusal:  # its words may name someone hidden
+        if refusal:
             self._board.report(Health(_NAME, "trouble", refusals.for_gm(refusal)), phrases.SEE_THE_PHONE)
-        else:
-            self._board.withdraw(_NAME)
+            return
+        self._board.withdraw(_NAME)
+        if notices:
+            self._board.warn(_NAME, ". ".join(notices), public="")

@@ -16,6 +16,7 @@ from companion.rules.refusal import Refusal
 from companion.rules.sheets import read_options
 from companion.rules.state import Table
 from companion.storage import export
+from companion.storage.spreadsheets import NoHeader
 from companion.storage.table_files import parse_table
 from companion.views import phones, refusals
 from companion.views.status import Status
@@ -67,15 +68,23 @@ class Api:
 
         return self._on_the_loop(carry_out)
 
-    def roster(self, data: bytes, name: str, join: bool) -> Reply:
-        fight, label = self._session.fight, "".join(filter(str.isprintable, name))[-100:]
+    def roster(self, data: bytes, name: str, join: bool, name_column: int | None) -> Reply:
+        fight, label, notices = self._session.fight, "".join(filter(str.isprintable, name))[-100:], list[str]()
+        own_system = label.lower().endswith(".toml")
         try:
-            own_system = label.lower().endswith(".toml")
-            table = parse_table(data, label, None if own_system else fight.system)
+            table = parse_table(data, label, None if own_system else fight.system, notices.append, name_column)
         except Refusal as refusal:
-            return failure(400, refusals.for_gm(refusal))
+            columns = refusal.columns if isinstance(refusal, NoHeader) else {}
+            return Reply(400, msgspec.json.encode(phones.UploadRefused(refusals.for_gm(refusal), columns)))
         take = TakeRoster(table if own_system else replace(table, options=fight.options), label, join, sender="phone")
-        return self._on_the_loop(lambda: self._state(self._session.do(take)))
+
+        def carry_out() -> Reply:
+            self._core.board.withdraw("Upload")
+            if (accepted := self._session.do(take)) and notices:
+                self._core.board.warn("Upload", ". ".join(notices), public="")
+            return self._state(accepted)
+
+        return self._on_the_loop(carry_out)
 
     def camera(self, raw: bool) -> Reply:
         reader, observation = self._core.camera.reader, self._core.dealer.observation

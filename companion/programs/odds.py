@@ -7,6 +7,7 @@ from rich.progress import Progress
 from rich.table import Table as Grid
 
 from companion.analysis.odds import Odds, simulate
+from companion.programs.notices import to_stderr
 from companion.rules import registry
 from companion.rules.refusal import BadInput
 from companion.rules.sheets import read_options
@@ -23,9 +24,9 @@ _FIGURES = {
 }
 
 
-def _table(args: Namespace, choice: str | None) -> Table:
+def _table(args: Namespace, choice: str | None, notices: dict[str, None]) -> Table:
     name, *pairs = choice.replace(",", " ").replace(":", " ").split() or [""] if choice is not None else [None]
-    table = read_table(args.table, name)
+    table = read_table(args.table, name, notices.setdefault)
     if not all("=" in str(pair) for pair in pairs):
         raise BadInput(f"--system {choice}: write options as KEY=VALUE, and repeat --system for each system")
     options = dict(str(pair).split("=", 1) for pair in pairs)
@@ -40,7 +41,10 @@ def _title(odds: Odds) -> str:
 
 
 def main(args: Namespace) -> int:
-    tables = [_table(args, choice) for choice in args.system or [None]]
+    notices: dict[str, None] = {}  # each once, however many systems
+    tables = [_table(args, choice, notices) for choice in args.system or [None]]
+    for notice in notices:
+        to_stderr(notice)
     seed = secrets.randbits(63) if args.seed is None else args.seed % 2**63
     with Progress(console=terminal.console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
         task = progress.add_task("Playing rounds", total=args.rounds * len(tables))

@@ -8,6 +8,7 @@ import msgspec
 
 from companion.game.session import Session
 from companion.game.syntax import LONGEST_LINE, VERBS
+from companion.programs.notices import to_stderr
 from companion.storage.journal import Journal
 from companion.storage.table_files import read_table
 from companion.views import refusals
@@ -27,7 +28,7 @@ def _lines() -> Iterator[str]:
 
 
 def main(args: Namespace) -> int:
-    table = read_table(args.table, args.system)
+    table = read_table(args.table, args.system, to_stderr)
     with closing(Journal(args.state_dir)) as journal:
         session, console, told = Session(journal, log_line, table, args.seed), terminal.console(), ""
 

@@ -1,5 +1,6 @@
 from argparse import Namespace
 
+from companion.programs.notices import to_stderr
 from companion.rules.refusal import BadInput
 from companion.rules.state import Sheet
 from companion.settings import state_folder
@@ -12,7 +13,7 @@ from vision.tracking import markers
 def _roster(args: Namespace) -> list[Sheet]:
     if args.table:
         spreadsheet = args.table.suffix.lower() != ".toml"
-        return list(read_table(args.table, args.system or ("u13" if spreadsheet else None)).sheets)
+        return list(read_table(args.table, args.system or ("u13" if spreadsheet else None), to_stderr).sheets)
     path = state_folder(args.state_dir) / journal.DATABASE
     try:
         states = journal.load(path)[0]

@@ -1,6 +1,7 @@
 """Why something cannot be accepted: a code and its facts. `views/refusals.py` puts it into words."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 from typing import Literal, Self
 
 Code = Literal[
@@ -8,6 +9,7 @@ Code = Literal[
     "bad-input", "line-too-long", "word-missing", "name-missing", "too-many-words", "nothing-to-set", "save-whom",
     "unknown-command", "unknown-combatant", "unknown-word", "not-a-card", "not-a-roll", "not-a-number", "not-a-switch",
     "not-text", "empty-text", "text-too-long", "control-character", "nameless", "score-too-high", "takes-no-words",
+    "not-an-initiative",
     # The roster
     "too-many-combatants", "name-taken", "already-out", "already-in", "too-many-conditions", "no-such-condition",
     # The deal
@@ -43,6 +45,11 @@ class BadInput(Refusal):
 
     def __init__(self, text: str) -> None:
         super().__init__("bad-input", text=text)
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    by_lower = {choice.casefold(): choice for choice in known}
+    return next((by_lower[near] for near in get_close_matches(word[:100].casefold(), by_lower, 1)), None)
 
 
 def unknown(kind: str, word: str, known: Iterable[str], code: Code = "unknown-word") -> Refusal:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from companion.rules.names import LONGEST_NAME, number_equal_names, same, tidy
 from companion.rules.refusal import Refusal, unknown
-from companion.rules.state import Sheet, Table, Value
+from companion.rules.state import PARTY, Sheet, Table, Value
 from companion.rules.system import Option, System
 from companion.rules.systems.savage_worlds import EDGES
 
@@ -24,7 +24,11 @@ RANGES = {
     "count": (1, 999),
 }
 _SPEEDS = {"fast": "fast", "normal": "normal", "slow": "slow", "fast as lightning": "fast", "slow as molasses": "slow"}
-_SWITCHES = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
+_SWITCHES = dict.fromkeys(("yes", "true", "1", "y", "x", "✓"), True) | dict.fromkeys(("no", "false", "0", "n"), False)
+PARTY_WORDS = (PARTY, "pc", "pcs", "player", "players", "player character", "player characters", "hero", "heroes")
+_INITIATIVE = re.compile(
+    r"(?:(?P<before>-?[0-9]{1,3})\+)?(?P<dice>[0-9]{0,2})[dw]6(?(before)|(?P<after>[+-][0-9]{1,3})?)"
+)
 
 
 def read_name(value: object, key: str = "name") -> str:
@@ -67,11 +71,22 @@ def _read_edges(value: object) -> tuple[str, ...]:
     return tuple(dict.fromkeys(edges))
 
 
+def _read_initiative(value: object) -> dict[str, int | None]:
+    """As a character sheet prints it: 9+2d6. With nothing, the score goes by reaction again."""
+    text = same(str(value)).replace(" ", "").replace("−", "-")
+    if not text:
+        return {"initiative": None}
+    if not (parts := _INITIATIVE.fullmatch(text)):
+        raise Refusal("not-an-initiative", text=str(value)[:40])
+    return {"initiative": int(parts["before"] or parts["after"] or 0), "dice": int(parts["dice"] or 1)}
+
+
 def _read_key(key: str, value: object) -> object:
     if key == "name":
         return read_name(value)
     if key == "side":
-        return read_name(value, key).casefold()
+        side = read_name(value, key).casefold()
+        return PARTY if side in PARTY_WORDS else side
     if key == "edges":
         return _read_edges(value)
     if key in RANGES:
@@ -87,12 +102,15 @@ def _read_key(key: str, value: object) -> object:
 
 
 def read_sheet(keys: Mapping[str, object], base: Sheet | None = None) -> Sheet:
-    values: dict[str, Any] = {key: _read_key(key, value) for key, value in keys.items()}
+    values: dict[str, Any] = {key: _read_key(key, value) for key, value in keys.items() if key != "initiative"}
+    if "initiative" in keys:
+        printed = _read_initiative(keys["initiative"])
+        values |= {"initiative": None} if "dice" in keys else printed
     if base is None and "name" not in values:
         raise Refusal("nameless")
     sheet = replace(base, **values) if base else Sheet(**values)
-    if sheet.reaction + 6 * sheet.dice > HIGHEST_SCORE:
-        raise Refusal("score-too-high", reaction=sheet.reaction, dice=sheet.dice, limit=HIGHEST_SCORE)
+    if sheet.flat + 6 * sheet.dice > HIGHEST_SCORE:
+        raise Refusal("score-too-high", reaction=sheet.flat, dice=sheet.dice, limit=HIGHEST_SCORE)
     return sheet
 
 

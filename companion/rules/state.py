@@ -34,6 +34,11 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     count: int = 1
     auto: bool = False
     hidden: bool = False
+    initiative: int | None = None  # the flat part of a Shadowrun score, where that is not simply `reaction`
+
+    @property
+    def flat(self) -> int:
+        return self.reaction if self.initiative is None else self.initiative
 
     @property
     def automatic(self) -> bool:

@@ -49,8 +49,11 @@ class Noticeboard:
             log.log(logging.WARNING if alarm else logging.INFO, "%s", notice.text)
             _ring(self.on_alarm if alarm else self.on_acknowledge)
 
-    def warn(self, source: str, text: str, public: str | None = None) -> None:
-        self._warnings[source] = _notice(text, public, True), _WARNING_COMMANDS
+    def warn(self, source: str, text: str, public: str | None = None, error: Exception | None = None) -> None:
+        notice = _notice(text, public, True)
+        if notice != self._warnings.get(source, (None,))[0]:  # what fails at every step must not fill the log
+            log.warning("%s", notice.text, exc_info=error)
+        self._warnings[source] = notice, _WARNING_COMMANDS
 
     def withdraw(self, source: str) -> None:
         self._warnings.pop(source, None)
@@ -62,8 +65,8 @@ class Noticeboard:
         health = Health(health.name, "trouble" if lost else health.state, printable(health.text))
         self.devices[health.name] = health
         text = f"{health.name}: {health.text}"
-        if health.state != "starting":
-            log.log(logging.WARNING if health.state == "trouble" else logging.INFO, "%s", text)
+        if health.state not in ("starting", "trouble"):
+            log.info("%s", text)
         if health.state != "trouble":
             self._warnings.pop(health.name, None)
             return
@@ -73,10 +76,7 @@ class Noticeboard:
 
     def fault(self, error: Exception) -> None:
         """Something of Turncrier's own failed. Its message may hold anything, so only the log has that."""
-        text = f"Turncrier met a fault ({type(error).__name__}), and plays on"
-        if "Fault" not in self._warnings or self._warnings["Fault"][0].text != text:
-            log.error("%s", text, exc_info=error)
-        self.warn("Fault", text)
+        self.warn("Fault", f"Turncrier met a fault ({type(error).__name__}), and plays on", error=error)
 
     def _refused(self, refusal: Refusal, sender: Sender) -> None:
         if sender in _AT_THE_TABLE:

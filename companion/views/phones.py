@@ -55,6 +55,11 @@ class CameraReport(Struct):
     cards: list[str]
 
 
+class UploadRefused(Struct, omit_defaults=True):
+    error: str
+    columns: dict[int, list[str]] = {}  # to choose the names from, if the sheet has no header
+
+
 class PlayersState(State):
     view: View
 
@@ -79,13 +84,17 @@ def _question(status: Status) -> str | None:
     return camera.question(status.question, status.public).text if status.question else None
 
 
+def _keys(sheet: Sheet) -> Keys:
+    return asdict(sheet) | {"initiative": "" if sheet.initiative is None else f"{sheet.initiative}+{sheet.dice}d6"}
+
+
 def _setup(status: Status) -> Setup:
     fight, playing = status.fight, flow.system_of(status.fight)
     return Setup(
         system=fight.system,
         options=fight.options,
-        roster=[asdict(combatant.sheet) for combatant in fight.roster],
-        blank=asdict(Sheet("")),
+        roster=[_keys(combatant.sheet) for combatant in fight.roster],
+        blank=_keys(Sheet("")),
         saved={label: [sheet.name for sheet in table.sheets[:_MOST_NAMES]] for label, table in status.rosters.items()},
         systems={
             name: SystemForm(system.title, system.keys, {key: OptionForm(*o) for key, o in system.options.items()})

@@ -1,11 +1,9 @@
 """A refusal in words: all of it for the GM, and no more than is safe where the players can see or hear."""
 
-from collections.abc import Iterable
-from difflib import get_close_matches
 from typing import Any
 
 from companion.rules.cards import pretty
-from companion.rules.refusal import Code, Refusal
+from companion.rules.refusal import Code, Refusal, nearest
 from companion.rules.state import Fight
 
 _UNKNOWN = "unknown {kind} {word!r}: {hint}"
@@ -63,6 +61,7 @@ _PRIVATE: dict[Code, str] = {
     "not-a-roll": "{text!r} is not a d12 roll: give a whole number from 1 to 12",
     "not-a-number": "{key} must be a whole number from {least} to {most}, not {text!r}",
     "not-a-switch": "{key} must be yes or no, true or false, 1 or 0, not {text!r}",
+    "not-an-initiative": "initiative must be a number and some d6, such as 9+2d6, not {text!r}",
     "not-text": "{key} must be text, not {value!r}",
     "empty-text": "{key} is empty",
     "text-too-long": "{key} is {length} characters long; the limit is {limit}",
@@ -96,11 +95,6 @@ def for_table(refusal: Refusal, fight: Fight) -> str:
     if any(combatant.sheet.hidden and combatant.id in refusal.who for combatant in fight.roster):
         return _REFUSED
     return (_OPEN | _TYPING_SLIPS).get(refusal.code, _REFUSED).format_map(_facts(refusal, fight))
-
-
-def nearest(word: str, known: Iterable[str]) -> str | None:
-    by_lower = {choice.casefold(): choice for choice in known}
-    return next((by_lower[near] for near in get_close_matches(word.casefold(), by_lower, 1)), None)
 
 
 def _facts(refusal: Refusal, fight: Fight | None) -> dict[str, Any]:

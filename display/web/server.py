@@ -41,7 +41,7 @@ class Api(Protocol):
 
     def is_gm(self, token: str) -> bool: ...
     def command(self, order: Order) -> Reply: ...
-    def roster(self, data: bytes, name: str, join: bool) -> Reply: ...
+    def roster(self, data: bytes, name: str, join: bool, name_column: int | None) -> Reply: ...
     def camera(self, raw: bool) -> Reply: ...
     def advice(self) -> Reply: ...
     def log(self, format: str) -> Reply: ...
@@ -79,6 +79,12 @@ def create_app(api: Api, broadcast: Broadcast) -> Flask:
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             return failure(400, f'the body must be JSON such as {{"command": "next"}}: {error}')
 
+    def roster() -> Reply:
+        column = request.args.get("column", type=int)
+        if "column" in request.args and (column or 0) < 1:
+            return failure(400, "column must be a whole number from 1")
+        return api.roster(request.get_data(), request.args.get("name", "roster.csv"), "join" in request.args, column)
+
     def events() -> Response:
         who = audience()
         try:
@@ -97,11 +103,7 @@ def create_app(api: Api, broadcast: Broadcast) -> Flask:
     app.add_url_rule("/api/state", "state", lambda: _send(Reply(200, broadcast.latest(audience()))))
     app.add_url_rule("/api/events", "events", events)
     for_gm("POST", "/api/command", command)
-    for_gm(
-        "POST",
-        "/api/roster",
-        lambda: api.roster(request.get_data(), request.args.get("name", "roster.csv"), "join" in request.args),
-    )
+    for_gm("POST", "/api/roster", roster)
     for_gm("POST", "/api/token", api.renew_token)
     for_gm("GET", "/api/camera.jpg", lambda: api.camera("raw" in request.args))
     for_gm("GET", "/api/camera", api.advice)

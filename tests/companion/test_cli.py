@@ -1,11 +1,13 @@
 import json
+import subprocess
+import sys
 
 import cv2
 import pytest
 from PIL import Image
 
 from tests.support.devices import FakeRibbon, eventually, install
-from tests.support.process import running, turncrier
+from tests.support.process import ROOT, running, turncrier
 from vision.drawing.simulation import SimulatedTable
 
 
@@ -86,6 +88,32 @@ def test_reading_cards_starts_no_telemetry_store(photo, tmp_path, monkeypatch):
 def test_scan_refuses_a_huge_picture_unread(tmp_path):
     Image.new("1", (10_001, 10_000)).save(tmp_path / "huge.png")
     assert "100 megapixels" in turncrier("scan", tmp_path / "huge.png").stderr
+
+
+def test_scan_reads_a_large_picture_in_bounded_memory_or_says_that_it_cannot(photo, tmp_path):
+    large = Image.new("RGB", (6000, 5000), "darkgreen")
+    large.paste(Image.open(photo), (1900, 1850))  # across the corner where four of the detector's tiles meet
+    large.save(tmp_path / "large.jpg")
+
+    def scan(spare_megabytes):
+        source = f"""
+import resource, sys
+from companion import cli
+import companion.programs.scan
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + {spare_megabytes} * 2**20,) * 2)
+sys.exit(cli.main(["scan", {str(tmp_path / "large.jpg")!r}]))"""
+        return subprocess.run([sys.executable, "-c", source], capture_output=True, text=True, cwd=ROOT)
+
+    assert scan(450).stdout.endswith(": KH 10S\n")
+    done = scan(100)
+    assert (done.returncode, done.stderr.count("\n"), "not enough memory" in done.stderr) == (2, 1, True)
+
+
+def test_play_puts_a_rosters_notices_on_standard_error(tmp_path):
+    (tmp_path / "r.csv").write_text("name,sped\nAria,fast")
+    done = turncrier("play", tmp_path / "r.csv", "--system", "u13", "--json", input="next")
+    assert (json.loads(done.stdout)["revision"], "'sped' (did you mean 'speed'?)" in done.stderr) == (1, True)
 
 
 def test_the_demo_plays_both_games_through_the_reader():

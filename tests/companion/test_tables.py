@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from companion.rules.refusal import Refusal
 from companion.settings import read_settings
+from companion.storage.spreadsheets import NoHeader
 from companion.storage.table_files import example, parse_table, read_table
 from companion.views.refusals import for_gm
 from tests.support.play import table_of, who
@@ -41,6 +42,20 @@ def workbook(rows, cover=False):
         sheet.append(row)
     book.save(file)
     return file.getvalue()
+
+
+def zipped(name, content=""):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(name, content)
+    return file.getvalue()
+
+
+def read(data, name="r.csv", **more):
+    """The sheets, and the notices as one text."""
+    notices = []
+    table = parse_table(data if isinstance(data, bytes) else data.encode(), name, "sr", notices.append, **more)
+    return table.sheets, "; ".join(notice.removeprefix(f"{name}: ") for notice in notices)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
@@ -91,7 +106,14 @@ def test_a_workbook_with_a_cover_sheet_and_a_title():
         ("r.csv", "name,dice\nA,2\n\nB,2.5", "row 4 (B): dice must be a whole number"),
         ("r.csv", "name,dice\n,2", "row 2: the name is missing"),
         ("r.csv", "name,dice,Dice\nA,1,2", "two `dice` columns"),
-        ("r.csv", 'name,dice\n"A,1\nB,2\n', "row 2: a quotation mark is never closed"),
+        ("r.csv", "name,dice\n" + 'A,"1\n' * 99, "a quotation mark is never closed"),
+        ("r.csv", "Aria,PC\nGoblin,NPC\nOrc,NPC", "no row has a `name` cell"),
+        ("r.csv", "Goblin,NPC\nAria,PC", "no row has a `name` cell"),
+        ("r.csv", b"name\n\x81\x8d\x90", "not text in UTF-8"),
+        ("t.toml", '[[combatant]]\nname = "A"\ninitiative = "9+2d8"', "such as 9+2d6"),
+        ("r.json", '{"name": "A"}', "save it as .xlsx or .csv, or give a .toml"),
+        ("r.chum5", "<?xml version='1.0'?><character/>".encode("utf-16"), "save it as .xlsx or .csv"),
+        ("r.ods", zipped("content.xml"), "save it as .xlsx or .csv"),
         ("r.csv", "name,auto\nA,maybe", "yes or no"),
         ("r.xlsx", "name\nA", "not an .xlsx workbook"),
         ("r.xlsx", workbook(ROWS)[:900], "cannot be read"),
@@ -107,11 +129,91 @@ def test_a_bad_file_names_the_file_the_place_and_the_cause(name, data, cause):
 
 
 def test_a_workbook_that_unpacks_too_far_is_refused_unread():
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/sheet1.xml", bytes(11_000_000))
     with pytest.raises(Refusal, match="10 MB"):
-        parse_table(file.getvalue(), "r.xlsx", "u13")
+        parse_table(zipped("xl/sheet1.xml", bytes(11_000_000)), "r.xlsx", "u13")
+
+
+@given(
+    st.text(st.characters(codec="cp1252", categories=["L"]), min_size=1, max_size=9) | st.sampled_from("Δ✓°李🐉"),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]),
+)
+def test_a_name_in_the_shortest_file_is_read_in_any_encoding(name, encoding):
+    text = f"name\nA {name} b".encode(encoding, "replace")
+    assert read(text)[0][0].name == text.decode(encoding).removeprefix("name\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "combatants", "notices"),
+    [
+        (
+            'name,speed,notes\nA,fast,"big sword\nB,slow,\nC,slow,"the ""quick"" one"\n',
+            [who("A", speed="fast"), who("B", speed="slow"), who("C", speed="slow")],
+            "row 2: a quotation mark is never closed, so it is left out; this column is ignored: 'notes'",
+        ),
+        ('name,dice\n"A,2\nB,3\n', [who("A", dice=2), who("B", dice=3)], "row 2: a quotation mark is never closed"),
+        ('name\n"A\nB', ["A", "B"], "row 2: a quotation mark is never closed"),
+        ('name,notes\nA,"tall\nB,6"\nC,', ["A", "C"], "row 2: one cell in quotation marks runs over lines"),
+        ('name,dice,x\nA,2,"one, two\nthree" \n"Big" B,1,', [who("A", dice=2), "Big B"], "this column is ignored: 'x'"),
+        (
+            "Name,Initiative,Hidden?\nA,9+2d6,no\nB,7 + 1W6,yes",
+            [who("A", initiative="2d6+9"), who("B", initiative="d6+7", hidden=True)],
+            "",
+        ),
+        (
+            "name,Initiative,auto?\nA,15,perhaps\n,3,",
+            ["A"],
+            "row 2: '15' cannot be read as initiative, so it is left out",
+        ),
+        ("name,initiative,dice\nA,9+2d6,3", [who("A", dice=3)], "row 2 (A): initiative is left out, as dice is given"),
+        (
+            "name,Hiden,HP\nA,yes,9,x",
+            ["A"],
+            "these columns are ignored: 'Hiden' (did you mean 'hidden'?), 'HP', number 4",
+        ),
+        ("name,side\nA,PC\nB,Player\nC,players\nD,Heroes\nE,NPC", [*"ABCD", who("E", side="npc")], ""),
+        ("name,side\nA,Pary", [who("A", side="pary")], "the side 'pary' makes a foe: did you mean 'party'?"),
+        ("name,side\nA,good\nB,bad", [who("A", side="good"), who("B", side="bad")], "nobody's side is 'party'"),
+        ("Character;Dice\nA;2", [who("A", dice=2)], ""),
+        ("Foes\n\nDice,NPC\n2,A", [who("A", dice=2)], ""),
+        ("Player,Party Member Name\nSam,A", ["A"], "this column is ignored: 'Player'"),
+        ("Character,Name\nB,A", ["A"], "this column is ignored: 'Character'"),
+    ],
+)
+def test_a_real_sheet_is_read_as_it_was_meant_or_with_a_notice(text, combatants, notices):
+    sheets, told = read(text)
+    assert sheets == table_of(*combatants).sheets
+    assert (told.startswith(notices), bool(told)) == (True, bool(notices)), told
+
+
+def test_a_printed_initiative_is_the_score_and_reaction_only_parts_ties(table):
+    table.seat(who("A", initiative="9+2d6", reaction=1), who("B", initiative="10+1d6", reaction=4), system="sr2")
+    table.deal(2, 2, 2)
+    assert ([one["score"] for one in table.combatants], table.order()) == ([11, 11], "B A B A")
+
+
+@pytest.mark.parametrize(("text", "names"), [("3;A\n4;B", "AB"), ("HP,Who\n3,A\n4,B", "AB"), ("x,Who,Side\n,A,", "A")])
+def test_the_gm_picks_the_names_of_a_sheet_with_no_header(text, names):
+    with pytest.raises(NoHeader) as refusal:
+        read(text)
+    assert "A" in refusal.value.columns[2]
+    assert [sheet.name for sheet in read(text, name_column=2)[0]] == list(names)
+
+
+def test_a_formula_that_gives_empty_text_is_an_empty_cell():
+    book, file = zipfile.ZipFile(io.BytesIO(workbook([["name", "dice"], ["A", '=""']]))), io.BytesIO()
+    with zipfile.ZipFile(file, "w") as saved:  # as LibreOffice and Excel save it, with the result's type
+        for member in book.namelist():
+            saved.writestr(member, book.read(member).replace(b'<c r="B2">', b'<c r="B2" t="str">'))
+    assert read(file.getvalue(), "r.xlsx") == (table_of("A").sheets, "")
+
+
+def test_a_second_roster_in_a_workbook_is_not_dropped_in_silence():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for sheet in (book.active, book.create_sheet("Foes")):
+        sheet.append(["name"]), sheet.append([sheet.title])
+    book.save(file)
+    sheets, notices = read(file.getvalue(), "r.xlsx")
+    assert (sheets[0].name, notices) == ("Sheet", "only the sheet 'Sheet' is read, and not 'Foes'")
 
 
 def test_a_roster_needs_a_system():

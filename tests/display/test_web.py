@@ -99,6 +99,15 @@ def test_the_token_is_kept_and_can_be_renewed(rig):
     assert [rig.http("POST", "/api/command", NEXT, token)[0] for token in (old, new)] == [401, 200]
 
 
+def test_an_uploads_notices_are_for_the_gm_alone(rig):
+    rig.boot(AMBUSH)
+    status, answer = rig.http("POST", "/api/roster?name=foes.csv", b"7,Orc")
+    assert (status, answer["columns"]) == (400, {"1": ["7"], "2": ["Orc"]})
+    state = rig.http("POST", "/api/roster?name=foes.csv&column=2", b"7,Orc")[1]
+    assert (list(state["hands"]), state["view"]["notice"]) == (["Orc"], "Foes.csv: this column is ignored: number 1")
+    assert "ignored" not in rig.screen
+
+
 def test_a_roster_by_upload(rig):
     rig.boot(AMBUSH)
     status, answer = rig.http("POST", "/api/roster?name=foes.csv", b"name;dice\nOrc;lots")

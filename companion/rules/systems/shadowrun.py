@@ -13,7 +13,7 @@ def actions(score: int) -> int:
 
 
 class Shadowrun(System):
-    keys = ("reaction", "dice")
+    keys = ("reaction", "dice", "initiative")
     takes_scores = True
     caption = "Initiative index"
 
@@ -23,7 +23,7 @@ class Shadowrun(System):
     def score(self, entry: Entry) -> int:
         if entry.total is not None:
             return entry.total
-        return entry.sheet.reaction + sum(map(d6, entry.hand)) - wound_modifier(entry.wounds)
+        return entry.sheet.flat + sum(map(d6, entry.hand)) - wound_modifier(entry.wounds)
 
     def score_of(self, round: Round, id: int) -> int | None:
         return None if id in round.debts else self.score(round.entries[id])
@@ -44,7 +44,7 @@ class Shadowrun(System):
         for id, entry in round.entries.items():
             rolled = id not in round.debts
             readout.details[id] = (
-                f"score {self.score(entry)}" if rolled else f"{entry.sheet.reaction} + {entry.sheet.dice}d6"
+                f"score {self.score(entry)}" if rolled else f"{entry.sheet.flat} + {entry.sheet.dice}d6"
             )
         return readout
 

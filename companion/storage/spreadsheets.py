@@ -1,0 +1,172 @@
+"""Finds the roster in a spreadsheet: its header, what each column means, and the keys of each combatant."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import NamedTuple
+
+from companion.rules.names import same
+from companion.rules.refusal import BadInput, Refusal, nearest
+from companion.rules.sheets import KEYS, PARTY_WORDS, read_sheet
+from companion.storage import cells
+from companion.storage.cells import Cells, Notify, Uncomputed
+
+_NAME_HEADS = (
+    "name",
+    "character",
+    "character name",
+    "npc",
+    "npc name",
+    "party member name",
+    "party member",
+    "combatant",
+)
+_KINDS = (*PARTY_WORDS, "npc", "character")  # what a column of kinds holds, where one of names does not
+_TOTALS = ("total", "totals", "sum", "grand total")
+# With a lone `name` column any separator serves, and the tab is the least likely to cut a name.
+_SEPARATORS = "\t,;|"
+_LONGEST_HEADER = 100_000  # characters
+_SAMPLES, _SAMPLED_COLUMNS, _SAMPLE_LENGTH = 3, 12, 30
+Entry = tuple[str, dict[str, object]]  # where it is, and its keys
+
+
+class NoHeader(BadInput):
+    """`columns` has the first few cells of each column that has any, by its number from 1, for the GM to choose."""
+
+    def __init__(self, rows: list[Cells]) -> None:
+        super().__init__("no row has a `name` cell, so there is no header: write `name` over the column of names")
+        columns = zip_longest(*(row[:_SAMPLED_COLUMNS] for row in rows[:50]))
+        filled = ([str(cell).strip()[:_SAMPLE_LENGTH] for cell in column if _text(cell)] for column in columns)
+        self.columns = {number: texts[:_SAMPLES] for number, texts in enumerate(filled, 1) if texts}
+
+
+class Header(NamedTuple):
+    row: int  # from 0; -1 if the sheet has none
+    names: int  # the column of names, from 0
+    plain: bool  # it says just `name`
+
+
+def from_csv(text: str, name_column: int | None, notify: Notify) -> Iterator[Entry]:
+    lines = [line for line in text.split("\n") if len(line) < _LONGEST_HEADER]
+    separator = max(_SEPARATORS, key=lambda separator: _fitness(lines, separator))
+    rows = cells.csv_rows(text, separator, notify)
+    return _entries(rows, _header(rows) or _chosen(rows, name_column, notify), notify)
+
+
+def from_workbook(data: bytes, name_column: int | None, notify: Notify) -> Iterator[Entry]:
+    sheets = cells.workbook_sheets(data)
+    headers = {title: header for title, rows in sheets.items() if (header := _header(rows))}
+    if not headers:
+        rows = next((rows for rows in sheets.values() if any(map(any, rows))), [])
+        return _entries(rows, _chosen(rows, name_column, notify), notify)
+    first, *others = sorted(headers, key=lambda title: not headers[title].plain)
+    for title in others:
+        notify(f"only the sheet {first!r} is read, and not {title!r}")
+    return _entries(sheets[first], headers[first], notify)
+
+
+def _text(cell: object) -> str:
+    return "" if cell is None else same(str(cell))
+
+
+def _head(cell: object) -> str:
+    """As in `Hidden?` or `Name:`."""
+    return _text(cell).rstrip("?:* ")
+
+
+def _is_number(cell: object) -> bool:
+    return _text(cell).lstrip("+-").isdigit()
+
+
+def _fitness(lines: list[str], separator: str) -> tuple[int, ...]:
+    """The best separator gives a header with the most known columns, or else parts the most lines."""
+    for plain, heads in ((1, _NAME_HEADS[:1]), (0, _NAME_HEADS)):
+        for line in (line for line in lines if any(head in line.lower() for head in heads)):
+            row = [(_text if plain else _head)(cell) for cell in cells.split(line, separator)]
+            if any(head in row for head in heads):
+                return 1 + plain, sum(cell in KEYS for cell in row), len(row)
+    return 0, sum(separator in line for line in lines)
+
+
+def _header(rows: list[Cells]) -> Header | None:
+    """The first row with a `name` cell, or else with another word for it."""
+    for number, row in enumerate(rows):
+        if "name" in (texts := list(map(_text, row))):
+            return Header(number, texts.index("name"), True)
+    for number, row in enumerate(rows):
+        heads = list(map(_head, row))
+        if (column := next((heads.index(head) for head in _NAME_HEADS if head in heads), None)) is not None:
+            others = (_text(other[column]) for other in rows if other is not row and column < len(other))
+            is_data = any(map(_is_number, row)) or any(text in _KINDS and text != heads[column] for text in others)
+            return None if is_data else Header(number, column, False)
+    return None
+
+
+def _chosen(rows: list[Cells], name_column: int | None, notify: Notify) -> Header:
+    """The first row is a header after all if it has a known key, or a word over a number."""
+    filled = [(n, row) for n, row in enumerate(rows) if name_column and any(map(_text, row[name_column - 1 :][:1]))]
+    if not (name_column and filled):
+        raise NoHeader(rows)
+    (top, first), (_, last) = filled[0], filled[-1]
+    words_over_numbers = any(_text(a) and _is_number(b) for a, b in zip(first, last, strict=False))
+    if any(_head(cell) in KEYS for cell in first) or (words_over_numbers and not any(map(_is_number, first))):
+        notify(f"row {top + 1} is taken for a header")
+        return Header(top, name_column - 1, False)
+    return Header(-1, name_column - 1, False)
+
+
+def _entries(rows: list[Cells], header: Header, notify: Notify) -> Iterator[Entry]:
+    heads = rows[header.row] if header.row >= 0 else ()
+    texts, body = list(map(_text, heads)), list(enumerate(rows, 1))[header.row + 1 :]
+    columns = _columns(heads, header)
+    _name_the_ignored(heads, [row for _, row in body], set(columns.values()), notify)
+    # The first release ignored these columns, and a sheet that it loaded must load still.
+    lenient = {key for key, n in columns.items() if key != "name" and (key == "initiative" or texts[n] != key)}
+    for number, row in body:
+        if list(map(_text, row)) == texts:  # the header again, as at the top of a second page
+            continue
+        keys = {key: row[n] for key, n in columns.items() if n < len(row) and _text(row[n])}
+        for key in [key for key in keys if key in lenient]:
+            if not _can_be_read(key, keys):
+                notify(f"row {number}: {str(keys.pop(key))[:40]!r} cannot be read as {key}, so it is left out")
+        for key, cell in keys.items():
+            if isinstance(cell, Uncomputed):
+                remedy = "open the workbook and save it again"
+                raise BadInput(f"row {number}: {key} is a formula with no saved value: {remedy}")
+        keys |= {key: str(keys[key]) for key in {"name", "side"} & keys.keys()}
+        if keys.keys() - lenient and not _is_furniture(keys):
+            yield f"row {number}", keys
+
+
+def _columns(heads: Cells, header: Header) -> dict[str, int]:
+    texts = list(map(_text, heads))
+    for key in KEYS:
+        if texts.count(key) > 1 and key != "initiative":
+            raise BadInput(f"row {header.row + 1}: there are two `{key}` columns")
+    near = {key: n for n, cell in reversed(list(enumerate(heads))) if (key := _head(cell)) in KEYS}
+    columns = near | {key: texts.index(key) for key in KEYS if key in texts} | {"name": header.names}
+    return dict(sorted(columns.items(), key=lambda column: column[1]))
+
+
+def _name_the_ignored(heads: Cells, body: list[Cells], read: set[int], notify: Notify) -> None:
+    filled = {n for row in body for n, cell in enumerate(row) if _text(cell)}
+    ignored = []
+    for n in sorted((filled | {n for n, cell in enumerate(heads) if _text(cell)}) - read):
+        head = str(heads[n]).strip()[:40] if n < len(heads) and _text(heads[n]) else ""
+        near = nearest(_head(head), KEYS)
+        ignored.append((repr(head) if head else f"number {n + 1}") + f" (did you mean {near!r}?)" * bool(near))
+    if ignored:
+        notify(f"{'this column is' if len(ignored) == 1 else 'these columns are'} ignored: {', '.join(ignored)}")
+
+
+def _can_be_read(key: str, keys: dict[str, object]) -> bool:
+    try:
+        read_sheet({"name": "anyone", key: keys[key]})
+    except Refusal:
+        return False
+    return True
+
+
+def _is_furniture(keys: dict[str, object]) -> bool:
+    """A sum of the columns, or the fence around text that was copied from a chat."""
+    name, rest = _text(keys.get("name")), "".join(str(cell) for key, cell in keys.items() if key != "name")
+    return name.startswith("```") or (name.rstrip(":") in _TOTALS and bool(rest) and not any(map(str.isalpha, rest)))
