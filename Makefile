@@ -22,6 +22,7 @@ bench: .venv/dev
 	$(BIN)/python -m tests.benchmarks.service
 	$(BIN)/python -m tests.benchmarks.scale
 	$(BIN)/python -m tests.benchmarks.evening
+	$(BIN)/python -m tests.benchmarks.corruptions
 	$(BIN)/python -m tests.benchmarks.live_table
 
 train: .venv/train

@@ -59,7 +59,7 @@ class Core:
         )
 
     def _hear_journal(self) -> None:
-        journal = self.session.journal
-        if journal.notice:
-            self.board.warn("Journal", journal.notice)
-            journal.notice = ""
+        losses = self.session.journal.losses
+        while losses:
+            loss = losses.popleft()
+            self.board.warn(loss.text, *loss)

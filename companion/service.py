@@ -18,7 +18,8 @@ from companion.phones.api import Api
 from companion.phones.token import Token
 from companion.rules.refusal import BadInput
 from companion.rules.state import Table
-from companion.settings import LEARNED, Settings, default_address, read_address
+from companion.settings import Settings, default_address, read_address
+from companion.storage.folder import LEARNED
 from companion.storage.journal import Journal
 from companion.views import audiences, phrases
 from display import voice

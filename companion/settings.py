@@ -11,9 +11,9 @@ import platformdirs
 from msgspec import Meta, Struct
 
 from companion.rules.refusal import BadInput, Refusal, unknown
+from companion.storage.folder import LEARNED
 from companion.storage.text import LARGEST_FILE, read_toml
 
-LEARNED = "learned"  # a folder in the state folder
 Pin = Annotated[int, Meta(ge=0, le=27)] | bool  # a BCM number, or false for none
 
 

@@ -13,7 +13,8 @@ from companion.rules.names import same
 from companion.rules.refusal import Refusal, unknown
 from companion.rules.secrecy import as_players_see_it, keep_the_call
 from companion.rules.state import PARTY, Fight, Table
-from companion.storage.journal import UNREADABLE, Journal, Line, State, pack
+from companion.storage.journal import Journal
+from companion.storage.records import UNREADABLE, Line, State, pack
 
 log = logging.getLogger(__name__)
 

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from companion.phones.token import Token
 from companion.rules.refusal import Refusal
 from companion.settings import read_address
-from companion.storage.journal import in_use
+from companion.storage.folder import in_use
 from hardware import network
 
 _ADDRESS = "address"

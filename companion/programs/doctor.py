@@ -11,8 +11,10 @@ from typing import Literal, NamedTuple
 from companion.inputs.snapshot import NoCamera, snapshot
 from companion.phones import address
 from companion.rules.refusal import Refusal
-from companion.settings import LEARNED, Settings, read_settings, settings_file, state_folder, with_flags
-from companion.storage import journal
+from companion.settings import Settings, read_settings, settings_file, state_folder, with_flags
+from companion.storage.database import NewerFormat
+from companion.storage.folder import DATABASE, LEARNED, in_use
+from companion.storage.opening import Files
 from companion.storage.table_files import read_table
 from companion.views import refusals
 from companion.views.audiences import NOT_SAVING
@@ -167,6 +169,15 @@ def _permissions() -> Finding:
     )
 
 
+def _journal_fault(path: Path) -> str:
+    try:
+        if not path.parent.is_dir() or in_use(path.parent) or Files.at(path).contents():
+            return ""
+    except (OSError, NewerFormat) as error:
+        return f"the journal cannot be read: {error}"
+    return "the journal is damaged"
+
+
 def _disk(folder: Path, served: Served) -> Finding:
     remedy, there = (
         "free some space, or mend the folder's permissions; a card that turned read-only needs replacing",
@@ -182,16 +193,8 @@ def _disk(folder: Path, served: Served) -> Finding:
             f"{there}: " + ("it cannot be written" if free >= _LEAST_FREE else f"only {free // 10**6} MB is free"),
             remedy,
         )
-    try:
-        if (folder / journal.DATABASE).exists():
-            journal.load(folder / journal.DATABASE)
-    except journal.UNREADABLE as error:
-        return Finding(
-            "Disk",
-            "FAIL",
-            f"the journal cannot be read: {error}",
-            "the next start sets it aside; `turncrier restore` brings back a backup",
-        )
+    if fault := _journal_fault(folder / DATABASE):
+        return Finding("Disk", "FAIL", fault, "the next start salvages it; `turncrier restore` brings back a backup")
     return Finding("Disk", "ok", f"{folder}, {free / 1e9:.1f} GB free")
 
 

@@ -3,7 +3,7 @@ from argparse import Namespace
 
 from companion.settings import state_folder
 from companion.storage.export import FORMATS, read_log
-from companion.storage.journal import DATABASE
+from companion.storage.folder import DATABASE
 
 
 def main(args: Namespace) -> int:

@@ -12,6 +12,7 @@ from companion.programs.notices import to_stderr
 from companion.storage.journal import Journal
 from companion.storage.table_files import read_table
 from companion.views import refusals
+from companion.views.audiences import NOT_SAVING
 from companion.views.fight import log_line, view_of
 from companion.views.state import state
 from display import terminal
@@ -32,10 +33,17 @@ def main(args: Namespace) -> int:
     with closing(Journal(args.state_dir)) as journal:
         session, console, told = Session(journal, log_line, table, args.seed), terminal.console(), ""
 
-        def show() -> None:
+        def warn() -> None:
             nonlocal told
-            if (trouble := f"not saving: {journal.trouble}" if journal.trouble else journal.notice) not in ("", told):
-                print(f"turncrier: {(told := trouble)}", file=sys.stderr)
+            while journal.losses:
+                loss = journal.losses.popleft()
+                to_stderr(loss.public if args.players else loss.text)
+            if journal.trouble != told:
+                told = journal.trouble
+                to_stderr(f"{NOT_SAVING}: {told}" if told else "saving again")
+
+        def show() -> None:
+            warn()
             fight, refusal = session.public if args.players else session.fight, session.refusal
             if args.json:
                 shown = state(fight, session.revision, None if args.players else refusal)
@@ -46,6 +54,7 @@ def main(args: Namespace) -> int:
             else:
                 console.print(terminal.panel(view_of(fight)))
 
+        warn()
         if not args.json:
             console.print("Type `card KH`, `roll 7`, `next` or `undo`; `help` lists the rest, and `quit` ends.")
             show()

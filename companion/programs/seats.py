@@ -4,7 +4,8 @@ from companion.programs.notices import to_stderr
 from companion.rules.refusal import BadInput
 from companion.rules.state import Sheet
 from companion.settings import state_folder
-from companion.storage import journal
+from companion.storage import database, opening
+from companion.storage.folder import DATABASE
 from companion.storage.table_files import read_table
 from display.paper import seat_markers
 from vision.tracking import markers
@@ -14,11 +15,12 @@ def _roster(args: Namespace) -> list[Sheet]:
     if args.table:
         spreadsheet = args.table.suffix.lower() != ".toml"
         return list(read_table(args.table, args.system or ("u13" if spreadsheet else None), to_stderr).sheets)
-    path = state_folder(args.state_dir) / journal.DATABASE
+    path = state_folder(args.state_dir) / DATABASE
     try:
-        states = journal.load(path)[0]
+        with opening.for_reading(path) as journal:
+            states = database.read(journal).states
         return [combatant.sheet for combatant in states[max(states)].fight().roster]
-    except (*journal.UNREADABLE, ValueError):
+    except (OSError, database.NewerFormat, *opening.DAMAGE):
         raise BadInput(f"{path}: there is no saved fight to take the names from: give a table file") from None
 
 

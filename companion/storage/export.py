@@ -3,11 +3,13 @@
 import csv
 import io
 import re
-import sqlite3
 from pathlib import Path
 
+import msgspec
+
 from companion.rules.refusal import BadInput
-from companion.storage.journal import Line, read_only
+from companion.storage.opening import DAMAGE, for_reading
+from companion.storage.records import Line
 
 
 def read_log(database: Path | None, fight: int | None = None, most: int = -1) -> list[Line]:
@@ -15,13 +17,14 @@ def read_log(database: Path | None, fight: int | None = None, most: int = -1) ->
     if database is None or not database.exists():
         raise BadInput(f"{database or 'the journal'}: no fight has been saved")
     try:
-        with read_only(database) as journal:
+        with for_reading(database) as journal:
+            journal.text_factory = lambda text: text.decode(errors="replace")
             current = "(SELECT fight FROM log ORDER BY revision DESC LIMIT 1)"
             rows = journal.execute(
                 f"SELECT * FROM log WHERE fight = coalesce(?, {current}) ORDER BY revision DESC LIMIT ?", [fight, most]
             )
-            lines = [Line(*row) for row in rows][::-1]
-    except (sqlite3.Error, OverflowError) as error:
+            lines = [msgspec.convert(row, Line) for row in rows][::-1]
+    except DAMAGE as error:
         raise BadInput(f"{database}: {error}") from None
     if not lines:
         raise BadInput(f"{database}: the log has no fight {fight or ''}".strip())

@@ -1,19 +1,24 @@
+import errno
+import json
+import resource
 import shutil
 import sqlite3
 import threading
 import zipfile
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
 
 from companion.rules.refusal import Refusal
 from companion.storage import export, journal
-from companion.storage.journal import DATABASE, Journal
+from companion.storage.folder import DATABASE
+from companion.storage.journal import Journal
+from companion.storage.opening import Files
 from tests.support.devices import eventually
 from tests.support.drawn import spread
-from tests.support.play import Play, table_of
-from tests.support.process import turncrier
+from tests.support.play import Play, table_of, who
+from tests.support.process import running, turncrier
 from vision.drawing.simulation import SimulatedTable
 from vision.reader import Reader
 
@@ -72,20 +77,36 @@ def test_a_second_copy_is_refused(start, tmp_path):
         Journal(tmp_path)
 
 
-@pytest.mark.parametrize("why", ["damaged", "newer", "garbled"])
-def test_an_unreadable_journal_is_set_aside_and_the_gm_is_told(start, tmp_path, why):
+def test_a_journal_from_a_newer_release_is_set_aside_untouched(start, tmp_path):
     start().session.journal.close()
-    if why == "damaged":
-        (tmp_path / DATABASE).write_bytes(b"not a database" * 100)
-    else:
-        with closing(sqlite3.connect(tmp_path / DATABASE, isolation_level=None)) as database:
-            database.execute("PRAGMA user_version = 99" if why == "newer" else "UPDATE states SET fight = x'00'")
+    with closing(sqlite3.connect(tmp_path / DATABASE, isolation_level=None)) as database:
+        database.execute("PRAGMA user_version = 99")
     bytes_before = (tmp_path / DATABASE).read_bytes()
     game = start()
-    aside = next(tmp_path.glob("journal-*-1.sqlite"))
-    assert aside.name in game.session.journal.notice
-    assert aside.read_bytes() == bytes_before
-    assert game.tries("card KH")
+    assert "journal-newer-1.sqlite" in game.session.journal.losses[0].text
+    assert (tmp_path / "journal-newer-1.sqlite").read_bytes() == bytes_before
+    game.do("card KH")
+
+
+def test_a_format_1_journal_stays_so_until_a_command_changes_it(start, tmp_path):
+    """The installer goes back to the old release if the new one does not start."""
+    shutil.copytree(FIXTURES / "format-1", tmp_path, dirs_exist_ok=True)
+    for commands, format in (([], 1), (["next"], 2), ([], 2)):
+        game = start(None)
+        game.do(*commands)
+        game.session.journal.close()
+        with closing(sqlite3.connect(tmp_path / DATABASE)) as database:
+            assert (database.execute("PRAGMA user_version").fetchone()[0], *game.session.journal.losses) == (format,)
+
+
+def test_a_correction_is_as_exact_after_a_restart(start):
+    table = table_of("A", who("Orc", auto=True))
+    game = start(table)
+    game.do("card 2C")
+    drawn = game.fight.round.entries[2].hand[0]
+    game = start(table)
+    game.do(f"mend 2C {drawn}")
+    assert game.fight.round.entries[2].hand != [drawn]
 
 
 def test_a_full_disk_costs_only_the_saving_and_nothing_once_there_is_room(start, tmp_path, monkeypatch):
@@ -110,6 +131,72 @@ def test_a_full_disk_costs_only_the_saving_and_nothing_once_there_is_room(start,
     assert saved(tmp_path) == (62, 61)
 
 
+@pytest.mark.parametrize("killed", [False, True])
+@pytest.mark.parametrize("trouble", ["full", "locked"])
+def test_starting_on_a_disk_in_trouble_resumes_says_so_and_saves_again_when_it_can(tmp_path, trouble, killed):
+    state = tmp_path / "state"
+    with running(state, "examples/u13.toml", "--headless") as service:
+        shown = service.do("save party Us", "card KH", "card 2C")
+        service.process.kill() if killed else None
+    with ExitStack() as until_mended:
+        if trouble == "locked":
+            other = until_mended.enter_context(closing(sqlite3.connect(state / DATABASE)))
+            other.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")
+        # No file may grow beyond the address, as on a disk with one block left.
+        room = (40 if trouble == "full" else resource.RLIM_INFINITY, resource.RLIM_INFINITY)
+        with running(state, "--headless", prepare=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, room)) as service:
+            now = service.state()
+            assert (now["hands"], list(now["setup"]["saved"])) == (shown["hands"], ["Us"])
+            assert now["view"]["notice"].startswith("Not saving")
+            service.do("card 9D")
+            until_mended.close()
+            resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+            eventually(lambda: "Not saving" not in str(service.state()))
+            service.process.kill()
+    assert (Files.at(state / DATABASE).contents().revision, list(state.glob("journal-*"))) == (3, [])
+
+
+def test_a_journal_that_may_not_be_read_is_left_alone(start, tmp_path, monkeypatch):
+    start().do("card KH")
+    opened = Path.open
+
+    def forbidden(path, *args, **options):
+        if path.name == DATABASE:
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return opened(path, *args, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", forbidden)
+        game = start()
+    game.do("card 2C", "card 3C")
+    assert "Permission denied" in game.session.journal.trouble
+    assert start().hands["Aria"] == ["KH"]
+
+
+def test_a_journal_that_is_deleted_during_play_is_written_anew(start, tmp_path):
+    game = start()
+    game.do("save all Us", "card KH")
+    (tmp_path / DATABASE).unlink()
+    game.do("card 2C")
+    eventually(lambda: game.session.journal.losses and not game.session.journal.trouble)
+    game = start()
+    game.do("undo", "undo", "load Us")
+    assert not game.session.journal.losses
+
+
+def test_a_restore_is_not_undone_by_a_log_that_outlived_its_journal(tmp_path):
+    state, backup = tmp_path / "state", tmp_path / "b.zip"
+    with running(state, "examples/u13.toml", "--headless") as service:
+        service.do("card KH")
+        assert turncrier("backup", backup, "--state-dir", state).returncode == 0
+        service.do("card 2C", "card 3C")
+        service.process.kill()
+    (state / DATABASE).unlink()
+    assert turncrier("restore", backup, "--state-dir", state).returncode == 0
+    done = turncrier("play", "examples/u13.toml", "--json", "--state-dir", state, input="card 9D")
+    assert (json.loads(done.stdout)["hands"]["Aria"], done.stderr) == (["KH", "9D"], "")
+
+
 def test_a_slow_disk_does_not_hold_up_play(start, tmp_path):
     game = start()
     with closing(sqlite3.connect(tmp_path / DATABASE)) as other:
@@ -126,7 +213,7 @@ def test_the_journal_is_bounded_and_says_what_it_drops(start, tmp_path, monkeypa
     game = start()
     for _ in range(40):
         game.tries("next")
-    assert "oldest lines" in game.session.journal.notice
+    assert "oldest lines" in game.session.journal.losses[0].text
     game = start()
     assert saved(tmp_path) == (10, 40)
     lines = export.read_log(game.session.journal.path)
@@ -149,7 +236,7 @@ def test_backup_while_playing_and_restore(start, tmp_path):
     assert turncrier("restore", backup, "--state-dir", other).returncode == 0
     assert "card KH" in turncrier("log", "--state-dir", other).stdout
     assert (other / "learned/JOKER-1.png").read_bytes() == b"a lesson"
-    assert journal.load(other / "journal-replaced-1.sqlite")[0][1].command == "next"
+    assert Files.at(other / "journal-replaced-1.sqlite").contents().states[1].command == "next"
 
 
 def test_names_stay_text_in_an_exported_log(start):

@@ -5,7 +5,7 @@ import os
 import time
 
 from companion.phones.address import note_address, running_at
-from companion.storage.journal import lock
+from companion.storage.folder import lock
 
 
 def test_an_address_that_is_not_written_yet_is_no_address(tmp_path):

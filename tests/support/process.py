@@ -36,7 +36,7 @@ class Running:
 
 
 @contextmanager
-def running(folder, *arguments, camera="none", port=0, **environment):
+def running(folder, *arguments, camera="none", port=0, prepare=None, **environment):
     (folder / "address").unlink(missing_ok=True)
     flags = ["--state-dir", folder, "--listen", f"127.0.0.1:{port}", "--camera", camera]
     with (folder.parent / "output").open("a") as output:
@@ -46,6 +46,7 @@ def running(folder, *arguments, camera="none", port=0, **environment):
             cwd=ROOT,
             stdout=output,
             stderr=output,
+            preexec_fn=prepare,
         )
     try:
         yield Running(process, folder)
