@@ -9,6 +9,7 @@ from companion.rules import flow
 from companion.rules.state import Fight, Table
 
 _DROUGHT = 3
+_PROGRESS = 500  # rounds between two reports of it
 
 
 class Chances(Struct):
@@ -32,32 +33,46 @@ class Odds(Struct):
     combatants: list[Chances]
 
 
-def play_round(fight: Fight) -> list[dict[int, int]]:
-    """Press the button to the round's end. Returns the moves of each turn, by id."""
+def _never() -> bool:
+    return False
+
+
+def play_round(fight: Fight, stop: Callable[[], bool] = _never) -> list[dict[int, int]] | None:
+    """Press the button to the round's end. Returns the moves of each turn, by id, unless it was stopped."""
     round = fight.round
     while fight.round is round:
+        if stop():
+            return None
         flow.press(fight)
     fight.events.clear()
     return [{id: len(numbers) for id, numbers in turn.claims.items() if numbers} for turn in round.turns]
 
 
-def simulate(table: Table, rounds: int, seed: int, advance: Callable[[int], None] = lambda _: None) -> Odds:
+def simulate(
+    table: Table,
+    rounds: int,
+    seed: int,
+    advance: Callable[[int], None] = lambda _: None,
+    stop: Callable[[], bool] = _never,
+) -> Odds:
+    """`stop` is asked before each press, since one round can be very long. The odds are of those played by then."""
     fight = flow.new_fight(table, seed)
-    moves: dict[int, list[int]] = {combatant.id: [0] * rounds for combatant in fight.roster}
-    opened = dict.fromkeys(moves, 0)
-    for number in range(rounds):
-        turns = play_round(fight)
+    moves: dict[int, list[int]] = {combatant.id: [] for combatant in fight.roster}
+    opened, played = dict.fromkeys(moves, 0), 0
+    while played < rounds and (turns := play_round(fight, stop)) is not None:
+        for counts in moves.values():
+            counts.append(0)
         for turn in turns:
             for id, count in turn.items():
-                moves[id][number] += count
+                moves[id][-1] += count
         for id in turns[0] if turns else ():
             opened[id] += 1
-        if number % 500 == 499:
-            advance(500)
-    advance(rounds % 500)
-    return Odds(
-        table.system, fight.options, rounds, [_chances(c.name, moves[c.id], opened[c.id]) for c in fight.roster]
-    )
+        played += 1
+        if played % _PROGRESS == 0:
+            advance(_PROGRESS)
+    advance(played % _PROGRESS)
+    chances = [_chances(c.name, moves[c.id], opened[c.id]) for c in fight.roster] if played else []
+    return Odds(table.system, fight.options, played, chances)
 
 
 def _share(hits: int, trials: int) -> tuple[float, float]:

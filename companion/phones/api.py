@@ -1,33 +1,28 @@
 """The game's side of the web server: it hands requests to the loop, and publishes the states."""
 
-import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 
 import msgspec
 from msgspec.structs import replace
 
-from companion.analysis import odds
 from companion.core import Core
 from companion.game.commands import TakeRoster
+from companion.phones.odds import PhoneOdds
 from companion.phones.token import Token
-from companion.rules import registry
 from companion.rules.refusal import Refusal
-from companion.rules.sheets import read_options
-from companion.rules.state import Table
 from companion.storage import export
 from companion.storage.spreadsheets import NoHeader
 from companion.storage.table_files import parse_table
 from companion.views import phones, refusals
 from companion.views.status import Status
 from display.web.broadcast import Broadcast
-from display.web.server import Order, Reply, failure
+from display.web.routes import Order, Reply, failure
 from vision.pictures import jpeg
 
 _PATIENCE = 5.0  # seconds
 _REMEMBERED_ORDERS = 200
 _LOG_LINES = 300  # that the page shows
-_ODDS_WORK = 6_000  # combatant-rounds that a phone waits for
 
 
 class Api:
@@ -35,7 +30,7 @@ class Api:
         self._core, self._session, self._token = core, core.session, token
         self.broadcast = Broadcast()
         self._done: dict[str, None] = {}  # the ids of recent orders
-        self._simulating = threading.Lock()
+        self._odds = PhoneOdds()
 
     # On the loop's thread
 
@@ -110,22 +105,8 @@ class Api:
             return Reply(200, msgspec.json.encode([line._asdict() for line in lines]))
         return Reply(200, export.FORMATS[format](lines).encode(), "text/csv" if format == "csv" else "text/markdown")
 
-    def odds(self, system: str, given: dict[str, str]) -> Reply:
-        fight = self._session.fight
-        sheets = tuple(combatant.sheet for combatant in fight.roster if combatant.standing)
-        try:
-            chosen = registry.named(system)
-            table = Table(chosen.name, read_options(chosen, given), sheets)
-        except Refusal as refusal:
-            return failure(400, refusals.for_gm(refusal))
-        if not sheets:
-            return failure(409, "nobody is in the fight")
-        if not self._simulating.acquire(timeout=_PATIENCE):
-            return failure(503, "other odds are being worked out")
-        try:
-            return Reply(200, msgspec.json.encode(odds.simulate(table, max(30, _ODDS_WORK // len(sheets)), seed=0)))
-        finally:
-            self._simulating.release()
+    def odds(self, system: str, given: dict[str, str], gone: Callable[[], bool]) -> Reply:
+        return self._odds.answer(self._session.fight, system, given, gone)
 
     def renew_token(self) -> Reply:
         try:

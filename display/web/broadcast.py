@@ -1,10 +1,19 @@
 """Hands the latest state to every phone that is listening."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 MOST_STREAMS = {"players": 20, "gm": 4}
-_HEARTBEAT = 5.0  # seconds; also how soon a phone that has gone gives up its place
+HEARTBEAT = 5.0  # seconds
+GIVE_UP = 10.0  # seconds for which a phone may take nothing that it is sent. Its page connects again when it wakes
+_CATCH_UP = 0.05
+
+
+class Connection(NamedTuple):
+    gone: Callable[[], bool]
+    behind: Callable[[], bool]  # what was last written to it has not all left
 
 
 class Full(Exception):
@@ -48,17 +57,24 @@ class Broadcast:
             if place in self._streams[audience]:
                 self._streams[audience].remove(place)
 
-    def events(self, audience: str, place: object, gone: Callable[[], bool]) -> Iterator[bytes]:
-        """Server-sent events. Each holds the whole state, so a phone that has slept needs only the next one."""
-        sent, quiet = None, 0.0
-        while not gone():
+    def events(self, audience: str, place: object, phone: Connection) -> Iterator[bytes]:
+        """Server-sent events. Each holds the whole state, so a phone that is behind is sent only the latest.
+
+        Nothing is written while the last event is still unsent, so a phone that sleeps can never block this thread.
+        """
+        sent, sent_at = None, time.monotonic()
+        while not phone.gone():
+            behind = phone.behind()
             with self._turn:
-                if place in self._streams[audience] and self._latest[audience] == sent:
-                    self._turn.wait(1)
+                if place in self._streams[audience] and (behind or self._latest[audience] == sent):
+                    self._turn.wait(_CATCH_UP if behind else 1)
                 if place not in self._streams[audience]:
                     return
                 state = self._latest[audience]
-            quiet += 1
-            if state != sent or quiet >= _HEARTBEAT:
+            quiet = time.monotonic() - sent_at
+            if phone.behind():
+                if quiet > GIVE_UP:
+                    return
+            elif state != sent or quiet >= HEARTBEAT:
                 yield b"data: " + state + b"\n\n" if state != sent else b": still here\n\n"
-                sent, quiet = state, 0
+                sent, sent_at = state, time.monotonic()

@@ -1,8 +1,14 @@
+import ctypes
 import http.client
 import json
+import select
+import socket
+import struct
 
 import pytest
 
+from companion.phones import odds
+from display.web import broadcast
 from display.web.broadcast import MOST_STREAMS
 from tests.support.play import table_of, who
 
@@ -10,12 +16,25 @@ AMBUSH = table_of("Aria", "Bo", who("Sniper", hidden=True))
 NEXT = {"command": "next"}
 
 
-def listen(rig, token=None):
+def ask(rig, route, token=None):
     link = http.client.HTTPConnection("127.0.0.1", rig.service.server.port, timeout=30)
-    link.request("GET", "/api/events", headers={"Authorization": f"Bearer {token}"} if token else {})
-    response = link.getresponse()
-    response.link = link
+    link.connect()
+    link.sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 8192)
+    link.request("GET", route, headers={"Authorization": f"Bearer {token}"} if token else {})
+    return link
+
+
+def listen(rig, token=None):
+    link = ask(rig, "/api/events", token)
+    connection, response = link.sock, link.getresponse()
+    response.link, response.connection = link, connection
     return response
+
+
+def vanish(stream):
+    """As a phone that leaves the Wi-Fi: its end drops every packet, and so acknowledges none."""
+    attach_filter, drop_all = 26, ctypes.create_string_buffer(struct.pack("HBBI", 6, 0, 0, 0))
+    stream.connection.setsockopt(socket.SOL_SOCKET, attach_filter, struct.pack("HP", 1, ctypes.addressof(drop_all)))
 
 
 def next_state(stream):
@@ -86,6 +105,50 @@ def test_updates_are_pushed_and_a_crowd_never_locks_out_the_gm(rig):
     assert [next_state(phone)["revision"] for phone in (*phones, gm[-1])] == [1] * (len(phones) + 1)
     phones[0].close(), phones[0].link.close()
     assert rig.until(lambda: listen(rig).status == 200)
+
+
+def test_phones_that_vanish_give_up_their_places(rig, monkeypatch):
+    monkeypatch.setattr(broadcast, "HEARTBEAT", 0.5)
+    monkeypatch.setattr(broadcast, "GIVE_UP", 1)
+    rig.boot(AMBUSH)
+    phones = [listen(rig) for _ in range(MOST_STREAMS["players"])]
+    assert listen(rig).status == 503
+    for phone in phones:
+        vanish(phone)
+    assert rig.until(lambda: listen(rig).status == 200)
+
+
+def test_phones_that_sleep_hold_up_no_command_and_wake_to_the_latest_state(rig, monkeypatch):
+    monkeypatch.setattr(broadcast, "GIVE_UP", 600)
+    rig.boot(table_of(*(f"Goblin number {n}" for n in range(100)), system="sr"), screen=False)
+    players, gms = [listen(rig) for _ in range(MOST_STREAMS["players"])], []
+    for _ in range(12):
+        gms.append(listen(rig, rig.service.token.value))
+        assert [rig.http("POST", "/api/command", NEXT)[0] for _ in range(10)] == [200] * 10
+    woken = [next_state(players[0])["revision"]]
+    while woken[-1] < 120:
+        woken.append(next_state(players[0])["revision"])
+    assert len(woken) < 20
+
+
+LONG_ROUNDS = table_of(*(who(f"Runner {n}", reaction=990 - n) for n in range(200)))
+
+
+def test_the_odds_have_a_time_limit(rig, monkeypatch):
+    monkeypatch.setattr(odds, "TIME_LIMIT", 0.2)
+    status, answer = rig.boot(LONG_ROUNDS, screen=False).http("GET", "/api/odds/sr")
+    assert (status, "too long to play" in answer["error"]) == (503, True)
+
+
+def test_the_odds_stop_when_nobody_waits_and_never_hold_up_a_command(rig, monkeypatch):
+    monkeypatch.setattr(odds, "TIME_LIMIT", 600)
+    rig.boot(LONG_ROUNDS, screen=False)
+    waiting = [ask(rig, "/api/odds/sr", rig.service.token.value) for _ in range(40)]
+    rig.until(lambda: len(select.select([link.sock for link in waiting], [], [], 0)[0]) == 37)
+    assert rig.http("POST", "/api/command", NEXT)[0] == 200
+    for link in waiting:
+        link.close()
+    assert rig.until(lambda: rig.http("GET", "/api/odds/troika")[0] == 200)
 
 
 def test_the_token_is_kept_and_can_be_renewed(rig):
