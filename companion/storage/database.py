@@ -100,20 +100,16 @@ def read(database: sqlite3.Connection) -> Contents:
     """Raises NewerFormat, or else sqlite3.Error or one of UNREADABLE unless all of it is sound."""
     if (verdict := database.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
         raise ValueError(verdict)
-    if (format := _format_of(database)) > FORMAT:
+    format, shape, known_shapes = _format_of(database), _shape(database), list(map(_shape_in, range(FORMAT + 1)))
+    # Each format changes the tables, so a higher number over the same ones is only a garbled number.
+    if format > FORMAT and shape not in known_shapes:
         raise NewerFormat(f"it is in format {format}, from a newer Turncrier")
-    if _shape(database) != _shape_in(format):
-        raise ValueError("its tables are garbled")
-    if not format:
-        return Contents()
+    if not (0 < format <= FORMAT and shape == known_shapes[format]):
+        raise ValueError("its tables are garbled or missing")
     states = [records.read_state(*row) for row in database.execute("SELECT * FROM states ORDER BY revision")]
-    contents = Contents(
-        {state.revision: state for state in states},
-        dict(records.read_roster(*row) for row in database.execute("SELECT * FROM rosters")),
-        next((records.read_head(text) for (text,) in database.execute("SELECT head FROM head")), None)
-        if format > 1
-        else None,
-    )
+    rosters = dict(records.read_roster(*row) for row in database.execute("SELECT * FROM rosters"))
+    heads = [records.read_head(text) for (text,) in database.execute("SELECT head FROM head")] if format > 1 else []
+    contents = Contents({state.revision: state for state in states}, rosters, heads[0] if heads else None)
     logged = database.execute("SELECT coalesce(max(revision), -1) FROM log").fetchone()[0]
     if logged > contents.revision or (format > 1 and not _agrees_with_head(contents)):
         raise ValueError("part of it is missing")

@@ -17,6 +17,7 @@ DAMAGE = (sqlite3.Error, MemoryError, OverflowError, *UNREADABLE)  # a garbled l
 class Files(NamedTuple):
     main: bytes | None  # None if there is no such file
     log: list[sqlite_pages.Frame]
+    indexed: int  # frames that the log should have
     witness: Head | None
 
     @classmethod
@@ -25,8 +26,8 @@ class Files(NamedTuple):
         witness = None
         with suppress(OSError, *UNREADABLE):  # it is never synced, so a power cut can leave it empty
             witness = records.read_head(path.with_name(folder.HEAD).read_bytes())
-        wal = _bytes_of(folder.side_file(path, "-wal")) or b""
-        return cls(_bytes_of(path), list(sqlite_pages.frames(wal)), witness)
+        wal, index = (_bytes_of(folder.side_file(path, suffix)) or b"" for suffix in ("-wal", "-shm"))
+        return cls(_bytes_of(path), list(sqlite_pages.frames(wal)), sqlite_pages.frames_indexed(index), witness)
 
     def contents(self) -> Contents | None:
         """None if the journal is damaged, or has lost anything. Raises NewerFormat."""
@@ -48,12 +49,16 @@ class Files(NamedTuple):
             writes = contents.head.writes if contents.head else 0
             if self.witness.revision > contents.revision or self.witness.writes > writes:
                 return True
-        elif not all(frame.sound for frame in self.log) or (self.log and not self.log[-1].commit):
+        elif self._log_is_broken():  # format 1 has no witness
             return True
         if self.log:
             with suppress(*DAMAGE), _in_memory(sqlite_pages.image(self.main or b"", [])) as alone:
                 return database.newest_revision(alone) > contents.revision
         return False
+
+    def _log_is_broken(self) -> bool:
+        unfinished = bool(self.log) and not self.log[-1].commit
+        return unfinished or len(self.log) < self.indexed or not all(frame.sound for frame in self.log)
 
 
 @contextmanager

@@ -5,6 +5,7 @@ of such a log in silence, and gives up on a whole table for one bad page. So the
 """
 
 import struct
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
@@ -39,6 +40,12 @@ def frames(wal: bytes) -> Iterator[Frame]:
         if header[8:16] in salts:
             number, commit = struct.unpack_from(">2I", header)
             yield Frame(number, commit, page.ljust(PAGE, b"\0"), sound)
+
+
+def frames_indexed(index: bytes) -> int:
+    """How many frames the log had at its last commit, by its -shm file."""
+    header, twin = index[:48], index[48:96]
+    return int.from_bytes(header[16:20], sys.byteorder) if header == twin else 0
 
 
 def _add_up(data: bytes, order: str, sums: tuple[int, int]) -> tuple[int, int]:

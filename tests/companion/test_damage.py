@@ -29,14 +29,21 @@ def evening(tmp_path_factory):
 @pytest.mark.parametrize("kind", KINDS)
 def test_seeded_damage(evening, tmp_path, kind):
     outcomes = [start_from(evening, damaged(evening, kind, random.Random(n)), tmp_path / "state") for n in range(5)]
-    assert any(told for _, _, told in outcomes) or kind == "flipped header"
+    assert any(told for _, _, told in outcomes)
 
 
-@pytest.mark.parametrize("kind", ["flipped bytes", "cut tail", "flipped wal"])
+@pytest.mark.parametrize("kind", ["flipped wal", "cut wal", "no wal"])
 def test_seeded_damage_to_a_journal_of_the_first_release(tmp_path, kind):
     evening = Evening.of(Path(__file__).parents[1] / "released/killed")
-    outcomes = [start_from(evening, damaged(evening, kind, random.Random(n)), tmp_path / "state") for n in range(5)]
-    assert any(told for _, _, told in outcomes) or kind != "flipped wal"
+    outcomes = [start_from(evening, damaged(evening, kind, random.Random(n)), tmp_path / "state") for n in range(8)]
+    assert any(told for _, _, told in outcomes)
+
+
+@pytest.mark.parametrize("kind", ["flipped bytes", "cut tail", "zeroed page"])
+def test_seeded_damage_to_a_closed_journal_of_the_first_release(tmp_path, kind):
+    evening = Evening.of(Path(__file__).parents[1] / "fixtures/format-1")
+    outcomes = [start_from(evening, damaged(evening, kind, random.Random(n)), tmp_path / "state") for n in range(8)]
+    assert any(told for _, _, told in outcomes)
 
 
 def play(folder):

@@ -80,7 +80,7 @@ def test_a_second_copy_is_refused(start, tmp_path):
 def test_a_journal_from_a_newer_release_is_set_aside_untouched(start, tmp_path):
     start().session.journal.close()
     with closing(sqlite3.connect(tmp_path / DATABASE, isolation_level=None)) as database:
-        database.execute("PRAGMA user_version = 99")
+        database.executescript("PRAGMA user_version = 99; CREATE TABLE portraits (picture BLOB)")
     bytes_before = (tmp_path / DATABASE).read_bytes()
     game = start()
     assert "journal-newer-1.sqlite" in game.session.journal.losses[0].text

@@ -18,6 +18,7 @@ CROWD = table_of("Aria", "Bo", who("Sniper", hidden=True), *(who(f"Orc {n * 7919
 
 class Evening(NamedTuple):
     files: dict[str, bytes]  # as a kill left them
+    closed: dict[str, bytes]  # as a clean stop left them
     early_wal: bytes
     fights: dict[int, object]  # by revision
     rosters: dict[str, object]
@@ -25,9 +26,10 @@ class Evening(NamedTuple):
     @classmethod
     def of(cls, folder, early_wal=b""):
         """What a folder holds, which is left as it is."""
-        files = {path.name: path.read_bytes() for path in folder.glob("journal*") if not path.name.endswith("-shm")}
+        files = {path.name: path.read_bytes() for path in folder.glob("journal*")}
         contents = Files.at(folder / DATABASE).contents()
-        return cls(files, early_wal, {n: state.fight() for n, state in contents.states.items()}, contents.rosters)
+        fights = {revision: state.fight() for revision, state in contents.states.items()}
+        return cls(files, files, early_wal, fights, contents.rosters)
 
 
 def play_an_evening(folder):
@@ -42,12 +44,12 @@ def play_an_evening(folder):
                     early_wal = (folder / WAL).read_bytes()
             game.do("save party Us", "next")
             evening = Evening.of(folder, early_wal)
-    return evening
+    return evening._replace(closed=Evening.of(folder).files)
 
 
 def damaged(evening, kind, rng):
-    files = dict(evening.files)
     name = WAL if "wal" in kind else DATABASE
+    files = evening.files if name == WAL or rng.random() < 0.3 else evening.closed
     data = bytearray(files[name])
     if kind.startswith("flipped"):
         for _ in range(rng.choice([1, 1, 3, 20])):
