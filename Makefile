@@ -1,20 +1,33 @@
 PYTHON ?= python3
 BIN := .venv/bin
 WORK ?= build
+CHECKS := .ci/pages
+NODE_BIN := $(CHECKS)/node_modules/.bin
+PAGES = $(shell find display/pages -name '*.js' -o -name '*.css')
 
-.PHONY: demo test lint bench train firmware prove-appliance prove-arm
+.PHONY: demo test lint lint-pages format bench train firmware prove-appliance prove-arm
 
 demo: .venv/run
 	$(BIN)/turncrier demo
 
 test: .venv/dev
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n auto
 
-lint: .venv/dev
+lint: .venv/dev lint-pages
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The pages need no build to run. Node serves only to check them, against types made from the views' structures.
+lint-pages: .venv/dev $(CHECKS)/node_modules
+	$(BIN)/python $(CHECKS)/schema.py | $(NODE_BIN)/json2ts >display/pages/types.d.ts
+	$(NODE_BIN)/biome ci --error-on-warnings --config-path $(CHECKS) $(PAGES)
+	$(NODE_BIN)/tsc --project $(CHECKS)
+
+format: .venv/dev $(CHECKS)/node_modules
+	$(BIN)/ruff format .
+	$(NODE_BIN)/biome check --write --config-path $(CHECKS) $(PAGES)
 
 # BASELINE names an ONNX network to time beside the reader: see docs/benchmarks.md.
 bench: .venv/dev
@@ -38,6 +51,10 @@ prove-appliance: .venv/dev
 
 prove-arm: .venv/dev
 	$(BIN)/python -m tests.appliance.arm $(WORK)/arm
+
+$(CHECKS)/node_modules: $(CHECKS)/package-lock.json
+	npm ci --silent --prefix $(CHECKS)
+	touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -102,7 +102,7 @@ class Api:
         except Refusal as refusal:
             return failure(503, refusals.for_gm(refusal))
         if format == "json":
-            return Reply(200, msgspec.json.encode([line._asdict() for line in lines]))
+            return Reply(200, msgspec.json.encode([phones.LogLine(*line) for line in lines]))
         return Reply(200, export.FORMATS[format](lines).encode(), "text/csv" if format == "csv" else "text/markdown")
 
     def odds(self, system: str, given: dict[str, str], gone: Callable[[], bool]) -> Reply:

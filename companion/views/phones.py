@@ -55,6 +55,14 @@ class CameraReport(Struct):
     cards: list[str]
 
 
+class LogLine(Struct):
+    revision: int
+    fight: int
+    round: int
+    command: str
+    result: str
+
+
 class UploadRefused(Struct, omit_defaults=True):
     error: str
     columns: dict[int, list[str]] = {}  # to choose the names from, if the sheet has no header

@@ -1,37 +1,61 @@
-import { $, call, follow, h, heading, kept, rows, timeline } from "./common.js";
+// The players' page.
 
-let state, sound, alerted = "", listed = "";
+/** @import {PlayersState} from "./types.js" */
+import { classes, find, h, render } from "./dom.js";
+import { call, rows, showHeading, timeline } from "./fight.js";
+import { follow } from "./stream.js";
 
-function chime(pitch) {
+const [ACTING_HZ, NEXT_HZ] = [880, 587];
+/** @type {AudioContext | undefined} */
+let sound;
+let alerted = "";
+
+/** @param {number} frequency */
+function chime(frequency) {
   navigator.vibrate?.([150, 80, 150]);
   if (!sound) return;
-  const tone = new OscillatorNode(sound, { frequency: pitch });
+  const tone = new OscillatorNode(sound, { frequency });
   tone.connect(new GainNode(sound, { gain: 0.2 })).connect(sound.destination);
   tone.start();
   tone.stop(sound.currentTime + 0.2);
 }
 
-function show(latest) {
-  state = latest;
-  const { view } = state, me = localStorage.getItem("me") ?? "", names = view.rows.map((row) => row.name);
-  heading(view);
-  $("#table").replaceChildren(...kept([call(view), view.notice && h("p.quiet", view.notice), timeline(view), rows(view)]));
-  if (listed !== JSON.stringify(names)) { // rebuilt only when it must be, or it would close under a finger
-    listed = JSON.stringify(names);
-    $("#me").replaceChildren(new Option("nobody", ""), ...names.map((name) => new Option(name, name, false, name === me)));
+/**
+ * @param {PlayersState} state
+ * @param {string} me
+ */
+function chooser(state, me) {
+  /** @param {Event} event */
+  function onchange(event) {
+    localStorage.setItem("me", /** @type {HTMLSelectElement} */ (event.target).value);
+    show(state);
   }
-  const now = state.acting.some((actor) => actor.name === me);
-  const message = now ? "Your turn!" : state.up_next.includes(me) ? "You are next" : "";
-  Object.assign($("#yours"), { hidden: !message, textContent: message, className: now ? "yours" : "yours soon" });
+  const names = state.view.rows.map(({ name }) => h("option", { key: name, value: name, selected: name === me }, name));
+  const select = h("select", { onchange }, h("option", { value: "" }, "nobody"), names);
+  return h("p", "", h("label", "", "Alert me when it is the turn of ", select));
+}
+
+/** @param {PlayersState} state */
+function show(state) {
+  const { view } = state;
+  const me = localStorage.getItem("me") ?? "";
+  const acting = state.acting.some((actor) => actor.name === me);
+  const message = acting ? "Your turn!" : state.up_next.includes(me) ? "You are next" : "";
+  showHeading(view);
+  render(
+    find("main"),
+    h("p", { className: classes("yours", !acting && "soon"), role: "alert", hidden: !message }, message),
+    h("div", { id: "table" }, call(view), view.notice && h("p", "quiet", view.notice), timeline(view), rows(view)),
+    chooser(state, me),
+  );
   document.title = message || "Turncrier";
-  if (message && message !== alerted) chime(now ? 880 : 587);
+  if (message && message !== alerted) chime(acting ? ACTING_HZ : NEXT_HZ);
   alerted = message;
 }
 
 // A browser plays sound only after a touch.
-addEventListener("click", () => (sound ??= new AudioContext()).resume());
-$("#me").onchange = (event) => {
-  localStorage.setItem("me", event.target.value);
-  show(state);
-};
+addEventListener("click", () => {
+  sound ??= new AudioContext();
+  sound.resume();
+});
 follow(() => ({}), show);

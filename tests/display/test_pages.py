@@ -9,6 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.devices import FakeRibbon, PtyTower, eventually
 from tests.support.process import TOKEN, running
+from tests.support.rig import request
 from vision.drawing.simulation import SimulatedTable
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -121,6 +122,7 @@ def test_an_untidy_fight_from_the_gms_phone(tmp_path, phone):
         assert "out Goblins" in download.value.path().read_text()
         gm.tap("System")
         gm.page.get_by_label("System").select_option("sr")
+        gm.tap("Work out the odds")
         gm.shows("100%", "table", picture="system")
         gm.tap("Use it from the next deal")
         gm.shows("This counts from the next deal")
@@ -130,6 +132,76 @@ def test_an_untidy_fight_from_the_gms_phone(tmp_path, phone):
         gm.shows("25", ".typed", picture="pad")
         gm.tap("OK")
         gm.shows("score 25")
+
+
+def test_a_card_mended_to_one_that_another_holds_offers_the_swap(tmp_path, phone):
+    with running(tmp_path / "state", "examples/u13.toml") as service:
+        service.do(*(f"card {card}" for card in ["KS", "QH", "10C", "JD", "9S", "8H", "7D", "6C", "5S", "4H"]))
+        gm = phone(service)
+        gm.tap("10♣\ufe0e", "J", "J♦\ufe0e")
+        gm.shows("Dax already holds the J♦", "dialog", picture="swap")
+        gm.tap("Swap")
+        gm.done()
+        assert [service.state()["hands"][name] for name in ("Bo", "Dax")] == [["JD", "7D"], ["10C", "6C"]]
+
+
+def test_a_roll_is_handed_over_by_the_one_whose_roll_was_tapped(tmp_path, phone):
+    with running(tmp_path / "state", "examples/u13.toml", "--system", "u13-d12") as service:
+        service.do(*(f"roll {face}" for face in (12, 7, 7, 3, 7, 2, 5, 4, 6, 1)))
+        gm = phone(service)
+        gm.tap("7", "Ogre")
+        gm.done()
+        assert [service.state()["hands"][name] for name in ("Aria", "Goblins")] == [["1", "2"], ["7", "6"]]
+
+
+def test_a_sheet_with_no_header_is_asked_about_and_a_printed_initiative_is_kept(tmp_path, phone):
+    with running(tmp_path / "state", "examples/shadowrun.toml") as service:
+        gm = phone(service)
+        gm.tap("Roster")
+        upload = {"name": "foes.csv", "mimeType": "text/csv", "buffer": b"12,Wolf\n30,Bear"}
+        gm.page.locator("input[type=file]").set_input_files(upload)
+        gm.tap("Start a new fight")
+        gm.shows("Which column has the names?", picture="columns")
+        gm.tap("Wolf, Bear")
+        gm.shows("is ignored", "main", picture="notices")
+        for label, text in (("Or as the sheet prints it", "9+2d6"), ("Reaction", "4")):
+            gm.tap("Wolf")
+            gm.page.get_by_label(label).fill(text)
+            gm.shows("Initiative dice", picture="initiative")
+            gm.tap("Save")
+            gm.done()
+        gm.tap("Fight")
+        gm.shows("9 + 2d6", ".rows")
+
+
+def test_the_pages_update_in_place(tmp_path, phone):
+    with running(tmp_path / "state", "examples/shadowrun.toml") as service:
+        gm, player, setting_up = phone(service), phone(service, "/"), phone(service)
+        setting_up.tap("System")
+        setting_up.page.get_by_label("Indexes between").fill("8")
+        rows = [one.page.locator(".row", has_text="Sam").element_handle() for one in (gm, player)]
+        service.do("remove Joe", "next", "add Late", "wound 2 Sam")
+        for one, row in zip((gm, player), rows, strict=True):
+            one.shows("2 wounds")
+            assert row.evaluate("row => row.isConnected && row.textContent.includes('2 wounds')")
+        setting_up.shows("wound 2 Sam", "footer")
+        expect(setting_up.page.get_by_label("Indexes between")).to_have_value("8")
+
+
+def test_the_phones_next_counts_the_card_that_waits_as_the_button_would(tmp_path, monkeypatch, phone):
+    felt = SimulatedTable(2, (960, 540), 150)
+    ribbon = FakeRibbon(tmp_path / "bin", monkeypatch, felt.picture())
+    (tmp_path / "two.csv").write_text("name\nAria\nDax")
+    with running(tmp_path / "state", tmp_path / "two.csv", "--system", "u13", camera="pi") as service:
+        gm = phone(service)
+        eventually(lambda: request(service.port, "GET", "/api/camera.jpg?raw", token=TOKEN)[0] == 200)
+        for number, card in enumerate(["KH", "3S", "9D", "5C"]):
+            eventually(lambda number=number: service.state()["revision"] == number)
+            felt.put(felt.card(card, 150 + 220 * number + 200j))
+            ribbon.show(felt.picture())
+        gm.shows("Count the new cards", "#next", picture="waiting")
+        gm.page.locator("#next").tap()
+        assert eventually(lambda: service.state()["hands"]["Aria"]) == ["5C"]
 
 
 def test_the_camera_and_the_tower_reach_the_phone(tmp_path, monkeypatch, phone):
@@ -178,8 +250,8 @@ def test_the_odds_and_the_log_say_so_when_the_table_is_out_of_reach(tmp_path, ph
         gm = phone(service)
         gm.shows("Aria")
         gm.page.context.set_offline(True)
-        for tab in ("System", "Log"):
-            gm.tap(tab)
+        for taps in (["System", "Work out the odds"], ["Log"]):
+            gm.tap(*taps)
             gm.shows("The table does not answer", "main")
         gm.tap("Save as CSV")
         gm.shows("The table does not answer", "#error")

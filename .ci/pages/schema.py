@@ -1,0 +1,16 @@
+"""Prints the JSON Schema of all that the pages and the service send each other."""
+
+import json
+
+import msgspec
+
+from companion.analysis.odds import Odds
+from companion.views import phones
+from display.web.routes import Order
+
+SENT = phones.GmState, phones.PlayersState, phones.CameraReport, phones.LogLine, phones.UploadRefused, Odds, Order
+
+roots, structures = msgspec.json.schema_components(SENT)
+for structure in structures.values():  # a field with a default is sent all the same
+    structure |= {"required": list(structure["properties"]), "additionalProperties": False}
+print(json.dumps({"title": "Sent", "anyOf": roots, "$defs": structures}))

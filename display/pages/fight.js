@@ -1,0 +1,91 @@
+// The fight, as both pages show it.
+
+/** @import {Row, View} from "./types.js" */
+import { classes, find, h, render } from "./dom.js";
+
+// The selector after each sign keeps it from becoming an emoji.
+/** @type {Record<string, string>} */
+const SIGNS = { S: "♠\ufe0e", H: "♥\ufe0e", D: "♦\ufe0e", C: "♣\ufe0e" };
+/** @type {Record<Row["state"], string>} */
+const MARKS = { acting: "▶\ufe0e ", owed: "▷ ", next: "› ", waiting: "", out: "✗ " };
+const LONG_NAMES = 24; // characters
+const LONG_TOKEN = 3;
+
+/** @param {string} face */
+function parts(face) {
+  const sign = SIGNS[face.slice(-1)];
+  return face === "JOKER" ? ["Joker"] : sign ? [face.slice(0, -1), sign] : [face];
+}
+
+/** @param {string} face */
+export const faceText = (face) => parts(face).join("");
+
+/** @param {string} face */
+export const ink = (face) => /[HD]$/.test(face) && "red";
+
+/** @param {View} view */
+function figure({ face, token }) {
+  if (face) {
+    const lines = parts(face).map((part) => h("div", "", part));
+    return h("div", classes("face", ink(face), face === "JOKER" && "long"), lines);
+  }
+  if (token) return h("div", classes("face token", token.length > LONG_TOKEN && "long"), token);
+  return h("div", "face blank", Object.values(SIGNS).join(""));
+}
+
+/** @param {View} view */
+export function call(view) {
+  const names = new Intl.ListFormat("en-GB").format(view.names);
+  return h(
+    "section",
+    "call",
+    h("figure", "", figure(view), (view.face || view.token) && h("figcaption", "quiet", view.caption)),
+    h(
+      "div",
+      { role: "status" },
+      h("h2", "", view.lead),
+      h("p", classes("names", names.length > LONG_NAMES && "many"), names),
+      h("p", "then", view.then),
+      h("p", "quiet", view.note),
+    ),
+  );
+}
+
+/** @param {View} view */
+export function timeline(view) {
+  const first = Math.max(0, view.timeline.findIndex((step) => step.state !== "past") - 1);
+  const steps = view.timeline.slice(first);
+  const items = steps.map((step) => h("li", step.state, h("b", "", step.label), step.names.join(" + ")));
+  return items.length > 0 && h("ol", "timeline", items);
+}
+
+/** @typedef {{name: (row: Row) => void, card: (row: Row, face: string) => void}} Taps */
+
+/**
+ * @param {View} view
+ * @param {Taps} [taps] With these, the name and each card are buttons.
+ */
+export function rows(view, taps) {
+  const tag = taps ? "button" : "span";
+  /** @param {Row} row */
+  function line(row) {
+    const notes = [row.state === "out" && "out", ...row.badges, row.detail].filter(Boolean).join(" · ");
+    const cards = row.cards.map(({ face, spent }) => {
+      const className = classes("held", ink(face), spent && "spent");
+      return h(tag, { className, onclick: () => taps?.card(row, face) }, faceText(face));
+    });
+    return h(
+      "div",
+      { key: row.name, className: `row ${row.state}` },
+      h(tag, { className: "who", onclick: () => taps?.name(row) }, MARKS[row.state] + row.name, h("small", "", notes)),
+      h("div", "hand", cards),
+    );
+  }
+  return h("section", "rows", view.rows.map(line));
+}
+
+/** @param {View} view */
+export function showHeading(view) {
+  render(find("#round"), `Round ${view.round}`);
+  render(find("#title"), view.title);
+}

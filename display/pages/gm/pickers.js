@@ -1,0 +1,91 @@
+// Sheets that ask for a card, a roll, a number or some text.
+
+/** @import {Content} from "../dom.js" */
+import { classes, find, h, render } from "../dom.js";
+import { faceText, ink } from "../fight.js";
+import { button, buttons, field, focusSheet, form, openSheet } from "./controls.js";
+
+const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
+const SUITS = ["S", "H", "D", "C"];
+const MOST_DIGITS = 3;
+
+/** @typedef {(picked: string) => unknown} Picked */
+
+/**
+ * @param {string} title
+ * @param {Picked} picked
+ * @param {Content[]} more
+ */
+export function pickCard(title, picked, ...more) {
+  /** @param {string} card */
+  const suited = (card) => button(faceText(card), () => picked(card), classes("held", ink(card)));
+  /** @param {string} rank */
+  const pickSuit = (rank) =>
+    openSheet(
+      title,
+      h(
+        "div",
+        "grid",
+        SUITS.map((suit) => suited(rank + suit)),
+      ),
+    );
+  const ranks = RANKS.map((rank) => button(rank, () => pickSuit(rank)));
+  openSheet(
+    title,
+    h(
+      "div",
+      "grid",
+      ranks,
+      button("Joker", () => picked("JOKER")),
+    ),
+    ...more,
+  );
+}
+
+/**
+ * @param {string} title
+ * @param {Picked} picked
+ * @param {Content[]} more
+ */
+export function pickRoll(title, picked, ...more) {
+  const faces = Array.from({ length: 12 }, (_, n) => String(n + 1));
+  openSheet(
+    title,
+    h(
+      "div",
+      "grid",
+      faces.map((face) => button(face, () => picked(face))),
+    ),
+    ...more,
+  );
+}
+
+/**
+ * @param {string} title
+ * @param {Picked} picked
+ */
+export function pickNumber(title, picked) {
+  let typed = "";
+  /** @param {string} key */
+  function press(key) {
+    typed = key === "⌫" ? typed.slice(0, -1) : (typed + key).slice(0, MOST_DIGITS);
+    render(find("dialog .typed"), typed);
+  }
+  const keys = [..."123456789⌫0"].map((key) => button(key, () => press(key)));
+  const ok = button("OK", () => typed && picked(typed), "lit");
+  openSheet(title, h("div", "typed"), h("div", "grid three", keys, ok));
+}
+
+/**
+ * @param {string} title
+ * @param {string} label
+ * @param {Picked} picked
+ */
+export function askText(title, label, picked) {
+  const ok = buttons(h("button", "lit", "OK"));
+  openSheet(
+    title,
+    form(({ text }) => picked(String(text)), field("text", label, ""), ok),
+  );
+  focusSheet();
+}

@@ -1,0 +1,56 @@
+/** @import {GmState, Question, View} from "../../types.js" */
+import { h } from "../../dom.js";
+import { call, rows, timeline } from "../../fight.js";
+import { editCombatant, mendCard, showCombatant } from "../combatant.js";
+import { button, buttons, commandButton, run } from "../controls.js";
+import { pickCard, pickNumber, pickRoll } from "../pickers.js";
+
+/** @param {View} view */
+export const notice = (view) => view.notice && h("p", view.alarm ? "alarm" : "", view.notice);
+
+/** @param {Question} question */
+function asking({ text, picture, choices }) {
+  return h(
+    "section",
+    "question",
+    h("h1", "", text),
+    h("img", { className: "picture", src: `data:image/jpeg;base64,${picture}`, alt: "The card in question" }),
+    buttons(choices.map(({ label, command }, n) => button(label, () => run(command, true), n ? "" : "lit"))),
+    buttons(
+      button("Another card…", () => pickCard("This card is", (card) => run(`answer ${card}`, true))),
+      button("Learn it…", () => pickCard("Always read this card as", (card) => run(`learn ${card}`))),
+    ),
+  );
+}
+
+/** @param {GmState} state */
+function inputs(state) {
+  const { view, awaiting_for: owed } = state;
+  const { takes } = state.setup;
+  const anyone = view.rows.length > 0;
+  const score = () => pickNumber(`${owed}'s total`, (total) => run(`score ${total} ${owed}`));
+  const deal = () => pickCard(owed ? `A card for ${owed}` : "The card", (card) => run(`card ${card}`));
+  const roll = () => pickRoll("The d12 shows", (face) => run(`roll ${face}`));
+  return buttons(
+    owed && takes.scores && button("Total…", score, "lit"),
+    anyone && takes.cards && button("Card…", deal),
+    anyone && takes.rolls && button("d12…", roll),
+    button("Add…", () => editCombatant(state), anyone ? "" : "lit"),
+    button("Redo", () => run("redo", true)),
+    view.offers.map((offer) => commandButton(offer.label, offer.command, "lit")),
+  );
+}
+
+/** @param {GmState} state */
+export function draw(state) {
+  const { view } = state;
+  return [
+    view.question && asking(view.question),
+    call(view),
+    notice(view),
+    h("p", "quiet", view.prompt),
+    timeline(view),
+    inputs(state),
+    rows(view, { name: (row) => showCombatant(state, row), card: (row, face) => mendCard(state, row, face) }),
+  ];
+}

@@ -1,0 +1,113 @@
+/** @import {GmState, Odds, Setup} from "../../types.js" */
+/** @import {Values} from "../controls.js" */
+import { find, h } from "../../dom.js";
+import { getJson, page, pairs, send } from "../api.js";
+import { button, buttons, field, form, valuesIn } from "../controls.js";
+
+const COLUMNS = ["", "Acts in a round", "Moves a round", "Opens", "Sits out three"];
+/** @type {string | undefined} The system in the form, if the GM has picked another. */
+let picked;
+/** @type {Odds | {error: string} | "playing" | undefined} */
+let odds;
+let asking = new AbortController();
+
+/** The table stops playing rounds as soon as the request is dropped. */
+function dropOdds() {
+  asking.abort();
+  odds = undefined;
+}
+
+export function leave() {
+  dropOdds();
+  picked = undefined;
+}
+
+/** @param {string} system */
+async function askOdds(system) {
+  dropOdds();
+  asking = new AbortController();
+  const { signal } = asking;
+  const options = Object.entries(valuesIn(find("main .fields"))).map(([key, value]) => [key, String(value)]);
+  odds = "playing";
+  page.redraw();
+  /** @type {Odds | {error: string}} */
+  const answer = await getJson(`/api/odds/${system}?${new URLSearchParams(options)}`, signal);
+  if (signal.aborted) return;
+  odds = answer;
+  page.redraw();
+}
+
+/** @param {string} system */
+function chances(system) {
+  if (odds === "playing") return [h("p", "quiet", "Playing rounds…")];
+  const ask = buttons(button("Work out the odds", () => askOdds(system)));
+  if (!odds || "error" in odds) return [ask, odds && h("p", "quiet", odds.error)];
+  /** @param {number} value */
+  const share = (value) => `${Math.round(value * 100)}%`;
+  const lines = odds.combatants.map((one) => {
+    const cells = [one.name, share(one.acts), one.moves.toFixed(1), share(one.opens), share(one.sits_out_three)];
+    return h(
+      "tr",
+      "",
+      cells.map((cell) => h("td", "", cell)),
+    );
+  });
+  const margin = Math.ceil(200 * Math.max(...odds.combatants.flatMap((one) => [one.acts_error, one.opens_error])));
+  return [
+    h(
+      "table",
+      "",
+      h(
+        "tr",
+        "",
+        COLUMNS.map((title) => h("th", "", title)),
+      ),
+      lines,
+    ),
+    h("p", "quiet", `From ${odds.rounds} simulated rounds: good to about ${Math.max(1, margin)} in 100.`),
+  ];
+}
+
+/**
+ * @param {Setup} setup
+ * @param {string} system
+ */
+function optionFields(setup, system) {
+  const fields = Object.entries(setup.systems[system]?.options ?? {}).map(([key, option]) => {
+    const value = system === setup.system ? setup.options[key] : option.default;
+    return field(key, option.help, value, { choices: option.choices, range: [option.least, option.most] });
+  });
+  function onchange() {
+    dropOdds();
+    page.redraw();
+  }
+  return h("div", { key: system, className: "fields", onchange }, fields);
+}
+
+/**
+ * @param {GmState} state
+ * @param {() => void} done
+ */
+export function draw({ setup }, done) {
+  const system = picked ?? setup.system;
+  /** @param {Event} event */
+  function onchange(event) {
+    dropOdds();
+    picked = /** @type {HTMLSelectElement} */ (event.target).value;
+    page.redraw();
+  }
+  /** @param {Values} options */
+  async function submit(options) {
+    if (await send(`system ${system} ${pairs(options)}`)) done();
+  }
+  const choices = Object.entries(setup.systems).map(([name, { title }]) => h("option", { value: name }, title));
+  return [
+    form(
+      submit,
+      h("p", "", h("label", "", "System", h("select", { value: system, onchange }, choices))),
+      optionFields(setup, system),
+      buttons(h("button", "lit", "Use it from the next deal")),
+    ),
+    setup.roster.length > 0 && h("section", "", h("h2", "", "What it does to this party"), chances(system)),
+  ];
+}

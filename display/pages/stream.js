@@ -1,0 +1,64 @@
+// The stream of states from the table. EventSource cannot send a token, so this reads the stream itself.
+
+/** @import {GmState, PlayersState} from "./types.js" */
+import { find } from "./dom.js";
+
+const SILENCE_MS = 12_000; // the table speaks every five seconds
+const RETRY_MS = 1000;
+const LOST = "Lost the table. Trying again…";
+
+/**
+ * Calls `show` with every state, for ever.
+ * @param {() => Record<string, string>} headers
+ * @param {(state: GmState | PlayersState) => void} show
+ */
+export async function follow(headers, show) {
+  let connection = new AbortController();
+  let wake = () => {};
+  function reconnect() {
+    connection.abort();
+    wake();
+  }
+  document.addEventListener("visibilitychange", () => document.hidden || reconnect());
+  addEventListener("online", reconnect);
+  for (;;) {
+    connection = new AbortController();
+    let trouble = LOST;
+    let silence = setTimeout(reconnect, SILENCE_MS);
+    try {
+      const response = await fetch("/api/events", { headers: headers(), signal: connection.signal });
+      if (!response.ok) trouble = (await response.json()).error;
+      else if (response.body) {
+        await readEvents(response.body, (latest) => {
+          clearTimeout(silence);
+          silence = setTimeout(reconnect, SILENCE_MS);
+          find("#offline").hidden = true;
+          if (latest) show(JSON.parse(latest));
+        });
+      }
+    } catch (error) {
+      if (!(error instanceof DOMException)) console.warn(error);
+    }
+    clearTimeout(silence);
+    if (connection.signal.aborted) continue;
+    Object.assign(find("#offline"), { hidden: false, textContent: trouble });
+    await new Promise((resolve) => {
+      wake = () => resolve(undefined);
+      setTimeout(wake, RETRY_MS);
+    });
+  }
+}
+
+/**
+ * @param {NonNullable<Response["body"]>} body
+ * @param {(latest: string | undefined) => void} heard For each piece that arrives, with its last whole event's data.
+ */
+async function readEvents(body, heard) {
+  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
+    const events = (unfinished + piece.value).split("\n\n");
+    unfinished = events.pop() ?? "";
+    heard(events.findLast((event) => event.startsWith("data: "))?.slice("data: ".length));
+  }
+}
