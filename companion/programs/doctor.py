@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from companion.inputs.snapshot import NoCamera, snapshot
 from companion.phones import address
+from companion.programs.snapshot import NoCamera, snapshot
 from companion.rules.refusal import Refusal
 from companion.settings import Settings, read_settings, settings_file, state_folder, with_flags
 from companion.storage.database import NewerFormat

@@ -1,6 +1,6 @@
 from argparse import Namespace
 
-from companion.inputs.snapshot import snapshot
+from companion.programs.snapshot import snapshot
 from companion.rules.cards import read_card
 from companion.rules.refusal import BadInput
 from companion.settings import learned_folder, read_settings, state_folder, with_flags
