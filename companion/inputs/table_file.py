@@ -40,4 +40,4 @@ class TableFileInput:
             return
         self._board.withdraw(_NAME)
         if notices:
-            self._board.warn(_NAME, ". ".join(notices), public="")
+            self._board.warn(_NAME, f"{_NAME} {'. '.join(notices)}", public="")

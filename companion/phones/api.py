@@ -76,7 +76,7 @@ class Api:
         def carry_out() -> Reply:
             self._core.board.withdraw("Upload")
             if (accepted := self._session.do(take)) and notices:
-                self._core.board.warn("Upload", ". ".join(notices), public="")
+                self._core.board.warn("Upload", f"Uploaded {'. '.join(notices)}", public="")
             return self._state(accepted)
 
         return self._on_the_loop(carry_out)

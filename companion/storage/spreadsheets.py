@@ -153,7 +153,7 @@ def _name_the_ignored(heads: Cells, body: list[Cells], read: set[int], notify: N
     for n in sorted((filled | {n for n, cell in enumerate(heads) if _text(cell)}) - read):
         head = str(heads[n]).strip()[:40] if n < len(heads) and _text(heads[n]) else ""
         near = nearest(_head(head), KEYS)
-        ignored.append((repr(head) if head else f"number {n + 1}") + f" (did you mean {near!r}?)" * bool(near))
+        ignored.append((repr(head) if head else f"column {n + 1}") + f" (did you mean {near!r}?)" * bool(near))
     if ignored:
         notify(f"{'this column is' if len(ignored) == 1 else 'these columns are'} ignored: {', '.join(ignored)}")
 

@@ -16,7 +16,8 @@ def for_gm(status: Status) -> View:
     view = _worked_by_the_gm(status, status.fight)
     view.devices = _devices(status)
     if notice := _notice(status):
-        view.notice, view.alarm = notice.text, notice.alarm
+        news = view.notice if notice is not status.notice else ""  # a lasting warning must not hide it
+        view.notice, view.alarm = ". ".join(filter(None, [notice.text, news])), notice.alarm
     return view
 
 

@@ -168,7 +168,7 @@ def test_a_name_in_the_shortest_file_is_read_in_any_encoding(name, encoding):
         (
             "name,Hiden,HP\nA,yes,9,x",
             ["A"],
-            "these columns are ignored: 'Hiden' (did you mean 'hidden'?), 'HP', number 4",
+            "these columns are ignored: 'Hiden' (did you mean 'hidden'?), 'HP', column 4",
         ),
         ("name,side\nA,PC\nB,Player\nC,players\nD,Heroes\nE,NPC", [*"ABCD", who("E", side="npc")], ""),
         ("name,side\nA,Pary", [who("A", side="pary")], "the side 'pary' makes a foe: did you mean 'party'?"),

@@ -167,7 +167,8 @@ def test_an_uploads_notices_are_for_the_gm_alone(rig):
     status, answer = rig.http("POST", "/api/roster?name=foes.csv", b"7,Orc")
     assert (status, answer["columns"]) == (400, {"1": ["7"], "2": ["Orc"]})
     state = rig.http("POST", "/api/roster?name=foes.csv&column=2", b"7,Orc")[1]
-    assert (list(state["hands"]), state["view"]["notice"]) == (["Orc"], "Foes.csv: this column is ignored: number 1")
+    assert list(state["hands"]) == ["Orc"]
+    assert state["view"]["notice"] == "Uploaded foes.csv: this column is ignored: column 1"
     assert "ignored" not in rig.screen
 
 
