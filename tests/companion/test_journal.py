@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from companion.game import replay
 from companion.rules.refusal import Refusal
 from companion.storage import export, journal
 from companion.storage.folder import DATABASE
@@ -49,9 +50,9 @@ def saved(folder):
 def test_a_command_is_in_sqlite_when_it_returns_and_undo_outlives_a_restart(start, tmp_path, monkeypatch):
     monkeypatch.setattr(journal, "_PATIENCE", 30)
     game = start()
-    game.tries("card KH")
+    game.do("card KH")
     assert saved(tmp_path) == (2, 1)
-    game.tries("card 2C"), game.tries("undo"), game.tries("save all Us")
+    game.do("card 2C", "undo", "save all Us")
     game = start()
     assert game.tries("redo") and game.tries("undo") and game.tries("undo") and game.tries("load Us")
     assert game.revision == 7
@@ -69,6 +70,18 @@ def test_a_format_1_state_folder_opens_whole(start, tmp_path):
     assert len(export.read_log(game.session.journal.path, 1)) == 17
     table = SimulatedTable(4)
     assert [(s.card, s.sure) for s in Reader(tmp_path / "learned").read(spread(table, ["VH"]))] == [("JH", True)]
+
+
+def test_a_format_2_state_folder_opens_whole(start, tmp_path):
+    shutil.copytree(FIXTURES / "format-2", tmp_path, dirs_exist_ok=True)
+    game = start(None)
+    assert (game.revision, game.round, game.acting, list(game.session.journal.losses)) == (10, 2, ["Zoë"], [])
+    assert game.hands == {"Razor": ["4C"], "Zoë": [], "Orc 1": ["8S"], "Orc 2": ["3D"]}
+    assert (game.fight.roster[0].sheet.flat, game.combatants[1]["conditions"]) == (9, ["Shaken"])
+    assert replay.unpack(game.session.journal.states[10].tape).start == 6
+    game.do("mend 4C AC", *["undo"] * 5)
+    assert game.view.then == "Round 1 is over. Everyone has acted"
+    game.do("load The party")
 
 
 def test_a_second_copy_is_refused(start, tmp_path):
@@ -224,7 +237,7 @@ def test_the_journal_is_bounded_and_says_what_it_drops(start, tmp_path, monkeypa
 
 def test_backup_while_playing_and_restore(start, tmp_path):
     game, backup, other = start(), tmp_path / "b.zip", tmp_path / "other"
-    game.tries("card KH")
+    game.do("card KH")
     (tmp_path / "learned").mkdir()
     (tmp_path / "learned/JOKER-1.png").write_bytes(b"a lesson")
     assert turncrier("backup", backup, "--state-dir", tmp_path).returncode == 0
@@ -241,7 +254,7 @@ def test_backup_while_playing_and_restore(start, tmp_path):
 
 def test_names_stay_text_in_an_exported_log(start):
     game = start(table_of("=SUM(A1)", "<b>*x*</b>;@cmd"))
-    game.tries("set count=2 =SUM(A1)"), game.tries("out =SUM(A1)"), game.tries("card KH")
+    game.do("set count=2 =SUM(A1)", "out =SUM(A1)", "card KH")
     lines = export.read_log(game.session.journal.path)
     assert ",'=SUM(A1): 1 left" in export.as_csv(lines)
     assert ";'@cmd" in export.as_csv(lines)

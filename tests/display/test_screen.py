@@ -27,10 +27,14 @@ def test_whoever_acts_is_on_the_screen_in_any_crowd(screen, table, system):
     table.seat("Ж" * 100, "ドラゴン 🐉", who("Ilse", count=9), *(f"Goblin {n}" for n in range(60)), system=system)
     for _ in range(4):
         table.press()
+        while not table.acting:
+            table.press()
         screen.show(table.view)
-        assert any(word.startswith(("▶", "▷")) for word in screen.words) or not table.acting
+        marked = [word.removeprefix("▶ ") for word in screen.words if word.startswith("▶")]
+        assert marked and set(marked) <= set(table.acting)
         assert f"Round {table.round}" in screen.words
-        assert all(pygame.display.get_surface().get_rect().contains(area) for area, _ in screen._canvas.targets)
+        areas = [area for area, _ in screen._canvas.targets]
+        assert pygame.display.get_surface().get_rect().contains(areas[0].unionall(areas))
 
 
 def test_the_action_card_is_large_and_its_suit_shows_without_colour(screen, table):

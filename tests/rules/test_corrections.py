@@ -62,11 +62,11 @@ class Evening:
         """The kind of a slip, the lines with it among them, and its correction."""
         rng, lines = self.rng, list(self.lines)
         inputs = [n for n, line in enumerate(lines) if re.match(r"(card|roll|score) \S+ ", line)]
-        kind = rng.choice(["mend", "mend", "swap", "give", "out"]) if inputs else "out"
+        kind = rng.choice(["mend", "mend", "swap", "swap", "give", "out"]) if inputs else "out"
         if kind == "out":
             name = rng.choice(self.table.sheets).name
             return kind, [*lines, f"out {name}"], f"in {name}"
-        n, m = rng.choice(inputs), rng.choice(inputs)
+        n, m = rng.sample(inputs, 2) if inputs[1:] else inputs * 2
         (word, face, name), (other_word, other_face, other) = (lines[k].split(" ", 2) for k in (n, m))
         if word == "score":
             lines[n] = f"score {rng.randint(1, 60)} {name}"

@@ -83,7 +83,8 @@ def check(fight):
     view_of(fight)
     public = as_players_see_it(fight)
     shown = msgspec.json.encode([state(public, 0, None), view_of(public)]).decode()
-    assert not [c.name for c in fight.roster if c.sheet.hidden and f'"{c.name}"' in shown]
+    assert [c.name for c in public.roster] == [c.name for c in fight.roster if not c.sheet.hidden]
+    assert ("Sniper" in shown) == any("Sniper" in combatant.name for combatant in public.roster)
 
 
 @pytest.mark.parametrize("system", SYSTEMS)

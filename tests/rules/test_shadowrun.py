@@ -92,4 +92,5 @@ def test_every_variant_gives_a_tenth_of_the_score_rounded_up_and_the_fastest_ope
     assert [sum(f"P{n}" in turn for turn in turns) for n in range(len(scores))] == [
         max(0, -(-score // 10)) for score in scores
     ]
-    assert all(scores[int(name[1:])] == max(scores) for turn in turns[:1] for name in turn)
+    openers = {scores[int(name[1:])] for turn in turns[:1] for name in turn}
+    assert openers == ({max(scores)} if max(scores) > 0 else set())
