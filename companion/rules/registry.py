@@ -8,10 +8,18 @@ from companion.rules.systems.shadowrun import Centred, Even, SecondEdition, Thir
 from companion.rules.systems.troika import Troika
 from companion.rules.systems.u13 import U13, U13D12
 
-SYSTEMS: dict[str, System] = {
-    system.name: system
-    for system in (U13(), U13D12(), Centred(), SecondEdition(), ThirdEdition(), Even(), SavageWorlds(), Troika(), D6())
-}
+_ALL = (
+    U13(),
+    U13D12(),
+    Centred(),
+    SecondEdition(),
+    ThirdEdition(),
+    Even(),
+    SavageWorlds(),
+    Troika(),
+    D6(),
+)
+SYSTEMS: dict[str, System] = {system.name: system for system in _ALL}
 
 
 def named(name: str) -> System:

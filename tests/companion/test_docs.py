@@ -1,25 +1,36 @@
 """The manual's examples run, and its tables keep up with the code."""
 
 import re
-import runpy
+import shutil
+import subprocess
+import sys
+from typing import get_args
 
-from companion.analysis.odds import simulate
 from companion.game.syntax import VERBS
+from companion.rules.refusal import Code
 from companion.rules.registry import SYSTEMS
 from companion.settings import Settings, read_settings
-from tests.support.play import table_of
+from companion.views.refusals import WORDING
 from tests.support.process import ROOT
 
 
-def test_adding_a_system_takes_a_module_and_a_registry_line(table, monkeypatch):
-    source = ROOT / "examples/countdown.py"
-    assert source.read_text() in (ROOT / "docs/adding-a-system.md").read_text()
-    monkeypatch.setitem(SYSTEMS, "countdown", runpy.run_path(str(source))["Countdown"]())
-    table.seat(*"ABC", system="countdown", again=True).deal(7, "AS", 4)
-    assert (table.view.token, [step.label for step in table.view.timeline]) == ("1", ["1", "4", "7", "13"])
-    table.do("out C", "undo")
-    assert table.order() == "B C A B"
-    assert simulate(table_of("A", system="countdown"), 10, 1).combatants[0].moves == 1
+def test_following_the_manual_is_enough_to_add_a_system(tmp_path):
+    """Its steps are carried out on a copy of the project, whose own tests must then pass."""
+    page, copy = (ROOT / "docs/adding-a-system.md").read_text(), tmp_path / "project"
+    for folder in ("companion", "docs", "examples", "tests"):
+        shutil.copytree(ROOT / folder, copy / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copy(ROOT / "pyproject.toml", copy)
+    module, registration, test, manual = re.findall(r"```\w+\n(.*?)```", page, re.S)
+    assert module == (ROOT / "examples/countdown.py").read_text()
+    (copy / "companion/rules/systems/countdown.py").write_text(module)
+    registry = copy / "companion/rules/registry.py"
+    imported, listed = registration.split("...\n")
+    registry.write_text(registry.read_text().replace("_ALL = (\n", imported + "_ALL = (\n" + listed))
+    (copy / "tests/rules/test_countdown.py").write_text(test)
+    (copy / "docs/systems/countdown.md").write_text(manual)
+    tests = ["tests/rules", "tests/companion/test_docs.py", "-k", "countdown or in_the_manual"]
+    done = subprocess.run([sys.executable, "-m", "pytest", "-q", *tests], capture_output=True, text=True, cwd=copy)
+    assert (done.returncode, int(re.search(r"(\d+) passed", done.stdout)[1]) > 20) == (0, True), done.stdout[-3000:]
 
 
 def test_every_command_and_option_is_in_the_manual():
@@ -29,6 +40,10 @@ def test_every_command_and_option_is_in_the_manual():
     for name, system in SYSTEMS.items():
         page = (ROOT / f"docs/systems/{name}.md").read_text()
         assert [option for option in system.options if f"`{option}`" not in page] == []
+
+
+def test_every_refusal_has_its_words():
+    assert set(WORDING) == set(get_args(Code))
 
 
 def test_the_settings_file_shows_the_true_defaults(tmp_path):

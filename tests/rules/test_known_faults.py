@@ -6,8 +6,19 @@ import pytest
 from companion.rules.registry import SYSTEMS
 from tests.support.play import Play, who
 
-ORDERED = [name for name in SYSTEMS if name != "troika"]
+ORDERED = [name for name, system in SYSTEMS.items() if system.deals]
 every_system = pytest.mark.parametrize("system", SYSTEMS)
+
+
+def dealt(system, level, name, suit):
+    """The line that gives someone a level from 4 to 9, of which 9 acts first even in a system that counts upwards."""
+
+    def line(number, name):
+        return f"score {number} {name}" if SYSTEMS[system].takes_scores else f"card {number}{suit}"
+
+    trial = Play().seat("Low", "High", system=system)
+    trial.do(line(4, "Low"), line(9, "High"))
+    return line(level if trial.acting == ["High"] else 13 - level, name)
 
 
 def in_order(table, system, levels):
@@ -15,7 +26,7 @@ def in_order(table, system, levels):
     names = "ABCDE"[: len(levels)]
     table.seat(*names, system=system, **({"decks": 4} if system in ("u13", "savage-worlds") else {}))
     for name, level in zip(names, levels, strict=True):
-        table.do(f"score {level} {name}" if SYSTEMS[system].takes_scores else f"card {level}S")
+        table.do(dealt(system, level, name, "S"))
 
 
 def go_on(table):
@@ -81,7 +92,7 @@ def test_an_arrival_can_roll_and_leaves_the_order_alone(table, system, level, re
     in_order(table, system, (9, 8, 4))
     table.do("next", "add New")
     assert (table.awaiting, table.awaiting_for, table.acting) == ("deal", "New", ["B"])
-    table.do(f"score {level} New" if SYSTEMS[system].takes_scores else f"card {level}H")
+    table.do(dealt(system, level, "New", "H"))
     assert rest_of_round(table) == rest
 
 
