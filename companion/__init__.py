@@ -1,1 +1,1 @@
-"""The game: commands, rules, the journal and the one loop. The only package that imports the others."""
+"""The game: rules, commands, storage, views and the one loop. The only package that imports the others."""

@@ -1,4 +1,4 @@
-"""Pixels to cards. Opens no device and knows no rules."""
+"""Reads cards in pictures, and follows them on a live table. Opens no device."""
 
 import os
 
