@@ -107,23 +107,29 @@ def _is_needless(fight: Fight, step: Step) -> bool:
 
 def _amended(steps: list[Step], before: Fight, change: c.Change) -> list[Step] | None:
     """The steps with the right input in place of the slip, if that is among them."""
-    if isinstance(change, c.Give) and change.who not in before.round.debts:
-        theirs = corrections.given_in_exchange(before, change.who)
-        change = c.Swap(change.face, change.other, theirs, change.who, sender=change.sender)
+    right: dict[int, c.Change] = {}
     match change:
-        case c.Mend(old, new, who) if found := _deal_of(steps, old, who):
-            right = {found[0]: replace(found[1], face=new, doubtful=False)}
-        case c.Give(face, taker, giver) if found := _deal_of(steps, face, giver):
-            right = {found[0]: replace(found[1], who=taker)}
-        case c.Swap(a, who, b, other) if (one := _deal_of(steps, a, who)) and (two := _deal_of(steps, b, other)):
-            right = {one[0]: replace(two[1], who=who), two[0]: replace(one[1], who=other)}
+        case c.Mend(old, new, who):
+            right = {place: replace(deal, face=new, doubtful=False) for place, deal in _deals(steps, old, who)[:1]}
+        case c.Give(face, taker, giver) if taker in before.round.debts:
+            right = {place: replace(deal, who=taker) for place, deal in _deals(steps, face, giver)[:1]}
+        case c.Give(face, taker, giver):
+            theirs = corrections.face_at(before, corrections.given_in_exchange(before, taker))
+            right = _exchanged(_deals(steps, face, giver)[:1] + _deals(steps, theirs, taker)[-1:])
+        case c.Swap(face, who, other_face, other):
+            right = _exchanged(_deals(steps, face, who)[:1] + _deals(steps, other_face, other)[:1])
         case c.Rescore(total, who) if (place := _score_of(steps, who)) is not None:
-            return [*steps[:place], Step(c.Score(total, who, sender=change.sender), False), *steps[place + 1 :]]
+            right = {place: c.Score(total, who, sender=change.sender)}
         case c.BringIn(who) if (place := _taken_out_just_now(steps, who)) is not None:
             return steps[:place] + steps[place + 1 :]
-        case _:
-            return None
-    return [Step(right[place], True) if place in right else step for place, step in enumerate(steps)]
+    return [replace(step, change=right.get(n, step.change)) for n, step in enumerate(steps)] if right else None
+
+
+def _exchanged(deals: list[tuple[int, c.Deal]]) -> dict[int, c.Change]:
+    if len(deals) < 2:
+        return {}
+    (here, one), (there, other) = deals
+    return {here: replace(other, who=one.who), there: replace(one, who=other.who)}
 
 
 def _since_rewritten(steps: list[Step], who: int) -> int:
@@ -133,11 +139,10 @@ def _since_rewritten(steps: list[Step], who: int) -> int:
     return max(places, default=-1)
 
 
-def _deal_of(steps: list[Step], face: str, who: int) -> tuple[int, c.Deal] | None:
-    for place in range(_since_rewritten(steps, who) + 1, len(steps)):
-        if isinstance(deal := steps[place].change, c.Deal) and (deal.face, deal.who) == (face, who):
-            return place, deal
-    return None
+def _deals(steps: list[Step], face: str, who: int) -> list[tuple[int, c.Deal]]:
+    """Those that brought them that face, each with its place."""
+    changes = list(enumerate(step.change for step in steps))[_since_rewritten(steps, who) + 1 :]
+    return [(n, deal) for n, deal in changes if isinstance(deal, c.Deal) and (deal.face, deal.who) == (face, who)]
 
 
 def _score_of(steps: list[Step], who: int) -> int | None:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, get_args
 
 from companion.game import commands as c
 from companion.game.commands import Command, Sender
-from companion.rules import corrections
+from companion.rules import corrections, flow
 from companion.rules.cards import is_card, read_card, read_face, read_roll
 from companion.rules.names import same
 from companion.rules.refusal import Refusal, unknown
@@ -123,6 +123,7 @@ def _mend(words: Words) -> Fields:
 
 def _give(words: Words) -> Fields:
     named, face, taker = words.named("from"), read_face(words.word()), words.who()
+    flow.entry_of(words.fight, taker)
     givers = [id for id in corrections.holders(words.fight, face) if id != taker]
     if not givers and "from" not in named:
         raise Refusal("nobody-else-holds", taker, face=face)

@@ -48,14 +48,19 @@ def mend_score(fight: Fight, id: int, total: int) -> None:
 
 
 def swap(fight: Fight, first: tuple[int, str], second: tuple[int, str]) -> None:
-    """Each is a holder and their card. A card that has been played stays played, whoever holds it."""
+    """Each is a holder and their card."""
+    _exchange(fight, _find(fight, *first), _find(fight, *second))
+
+
+def _exchange(fight: Fight, one: Slot, other: Slot) -> None:
+    """A card that has been played stays played, whoever holds it."""
     system, entries = flow.system_of(fight), fight.round.entries
-    one, other = _find(fight, *first), _find(fight, *second)
+    faces = face_at(fight, one), face_at(fight, other)
     if one.who == other.who:
         raise Refusal("same-hand", one.who)
     with _correcting(fight, one, other):
-        system.mend(fight, *one, second[1])
-        system.mend(fight, *other, first[1])
+        system.mend(fight, *one, faces[1])
+        system.mend(fight, *other, faces[0])
         if system.claims_are_cards and DISCARDED not in (one.place, other.place):
             played, unplayed = sorted((one, other), key=lambda slot: slot.place not in entries[slot.who].taken)
             if played.place in entries[played.who].taken and unplayed.place not in entries[unplayed.who].taken:
@@ -71,7 +76,7 @@ def hand_over(fight: Fight, face: str, giver: int, taker: int) -> None:
     if giver == taker:
         raise Refusal("nobody-else-holds", face=face)
     if taker not in round.debts:
-        swap(fight, (giver, face), (taker, given_in_exchange(fight, taker)))
+        _exchange(fight, slot, given_in_exchange(fight, taker))
         return
     if round.entries[giver].taken != round.entries[giver].missed:
         raise Refusal("already-acted", giver)
@@ -84,15 +89,19 @@ def hand_over(fight: Fight, face: str, giver: int, taker: int) -> None:
     flow.settle(fight)
 
 
-def given_in_exchange(fight: Fight, id: int) -> str:
+def given_in_exchange(fight: Fight, id: int) -> Slot:
     """Their latest card, other than one that an earlier turn has used."""
     round, entry = fight.round, fight.round.entries[id]
     in_play = round.turns[-1].claims.get(id, []) if _can_recall(fight) else []
     spent = set(entry.taken).difference(in_play) if flow.system_of(fight).claims_are_cards else set()
-    left = [face for place, face in enumerate(entry.hand) if place not in spent]
+    left = [place for place in range(len(entry.hand)) if place not in spent]
     if not left:
         raise Refusal("nothing-to-exchange", id)
-    return left[-1]
+    return Slot(id, left[-1])
+
+
+def face_at(fight: Fight, slot: Slot) -> str:
+    return JOKER if slot.place == DISCARDED else fight.round.entries[slot.who].hand[slot.place]
 
 
 def _find(fight: Fight, id: int, face: str) -> Slot:

@@ -134,7 +134,7 @@ def give(fight: Fight, face: str, to: int | None = None, doubtful: bool = False)
         raise Refusal("only-auto-owed", thing=thing)
     if id not in round.debts:
         raise Refusal("not-owed", id, thing=thing)
-    _begin(fight)
+    _begin(fight, id)
     if counts:
         _pay(fight, id, face, real=True)
     else:
@@ -150,7 +150,7 @@ def give_score(fight: Fight, total: int, id: int) -> None:
     entry_of(fight, id)
     if round.playing and id not in round.debts:
         raise Refusal("no-score-owed", id, total=total)
-    _begin(fight)
+    _begin(fight, id)
     owed = list(round.debts)
     system.set_score(fight, id, total)
     _skip_the_past(fight, owed)
@@ -179,8 +179,10 @@ def _end_if_played_out(fight: Fight) -> None:
         end_round(fight, why)
 
 
-def _begin(fight: Fight) -> None:
+def _begin(fight: Fight, dealt_to: int | None = None) -> None:
     round = fight.round
+    in_secret = dealt_to is not None and fight.who(dealt_to).sheet.hidden
+    round.begun_in_secret = in_secret and (round.begun_in_secret or not round.begun)
     if not round.begun:
         round.begun, round.action_card = True, None
 

@@ -71,9 +71,9 @@ def _forget_their_cards(round: Round, hidden: set[int]) -> None:
     unknown = [*round.buried, *(card for entry in theirs for card in entry.hand)]
     seen = {card: count - unknown.count(card) for card, count in round.seen.items() if card != JOKER}
     round.seen, round.real, round.buried = {card: count for card, count in seen.items() if count > 0}, [], []
-    dealt_openly = any(entry.hand or entry.jokers or entry.total is not None for entry in round.entries.values())
-    if round.begun and not (round.playing or dealt_openly):
+    if round.begun_in_secret and not round.playing:
         round.begun, round.action_card = False, round.ending.card if round.ending else None
+    round.begun_in_secret = False
 
 
 def _make_the_standing_call(fight: Fight, really_acting: Collection[int]) -> None:

@@ -126,6 +126,7 @@ class Round(Struct, omit_defaults=True):
     entries: dict[int, Entry] = {}
     debts: list[int] = []  # who is owed a card or a die, in order
     begun: bool = False  # something has been dealt
+    begun_in_secret: bool = False  # but only to the hidden
     playing: bool = False
     turns: list[Turn] = []
     acting: dict[int, int] = {}  # moves by id
