@@ -23,6 +23,8 @@ def back_up(state: Path, file: Path) -> None:
     if file.exists():
         raise BadInput(f"{file}: it exists already; choose another name")
     try:
+        if not (folder.in_use(state) or opening.Files.at(state / DATABASE).contents()):
+            raise ValueError("it is damaged")
         with opening.for_reading(state / DATABASE) as source, closing(sqlite3.connect(":memory:")) as copy:
             source.backup(copy)
             database.read(copy)
@@ -43,10 +45,10 @@ def restore(state: Path, file: Path) -> Path | None:
     try:
         with tempfile.TemporaryDirectory(dir=state) as scratch:
             _unpack(file, Path(scratch))
+            os.sync()
             aside = folder.free_name(state / DATABASE, "replaced")
-            replaced = folder.set_aside(state / DATABASE, aside)
-            (state / folder.HEAD).unlink(missing_ok=True)
-            Path(scratch, DATABASE).replace(state / DATABASE)
+            Path(scratch, DATABASE).replace(state / folder.NEXT)
+            replaced = folder.swap_in(state / DATABASE, aside)
             _merge_lessons(Path(scratch, LEARNED), state / LEARNED)
         os.sync()
     finally:

@@ -48,6 +48,7 @@ def connect(path: Path) -> sqlite3.Connection:
     try:
         # With less than FULL, a power cut loses commands that were already shown.
         database.executescript(f"PRAGMA page_size = {PAGE}; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
+        _format_of(database)  # the first read makes the write-ahead log
     except Exception:
         database.close()
         raise

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from companion.rules.refusal import BadInput
 
-DATABASE, HEAD = "journal.sqlite", "journal.head"
+DATABASE, HEAD, NEXT = "journal.sqlite", "journal.head", "journal.next"
 LEARNED = "learned"  # a folder of pictures
 _SIDE_FILES = ("-wal", "-shm", "-journal")
 
@@ -58,12 +58,21 @@ def set_aside(database: Path, aside: Path) -> bool:
     return bool(parts)
 
 
+def swap_in(database: Path, aside: Path) -> bool:
+    """Put the whole journal that waits as NEXT in its place. If this is cut short, the next start does it again."""
+    replaced = set_aside(database, free_name(database, "replaced") if aside.exists() else aside)
+    database.with_name(HEAD).unlink(missing_ok=True)
+    database.with_name(NEXT).replace(database)
+    _sync(database.parent)
+    return replaced
+
+
 def remove(database: Path) -> None:
     for suffix in (*_SIDE_FILES, ""):
         side_file(database, suffix).unlink(missing_ok=True)
 
 
-def sync(folder: Path) -> None:
+def _sync(folder: Path) -> None:
     descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     try:
         os.fsync(descriptor)

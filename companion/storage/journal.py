@@ -9,6 +9,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 
@@ -74,6 +75,9 @@ class Journal:
             os.close(self._lock)
 
     def _open(self, path: Path) -> None:
+        with suppress(OSError):
+            if path.with_name(folder.NEXT).exists():
+                folder.swap_in(path, folder.free_name(path, "replaced"))
         try:
             found = self._resume(path, Files.at(path))
         except OSError as error:  # what cannot be read must not be written over either

@@ -1,5 +1,6 @@
 """Finds the roster in a spreadsheet: its header, what each column means, and the keys of each combatant."""
 
+import re
 from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
@@ -74,7 +75,7 @@ def _head(cell: object) -> str:
 
 
 def _is_number(cell: object) -> bool:
-    return _text(cell).lstrip("+-").isdigit()
+    return bool(re.fullmatch("[+-]?[0-9][0-9.,]*", _text(cell)))
 
 
 def _fitness(lines: list[str], separator: str) -> tuple[int, ...]:
@@ -133,7 +134,7 @@ def _entries(rows: list[Cells], header: Header, notify: Notify) -> Iterator[Entr
                 remedy = "open the workbook and save it again"
                 raise BadInput(f"row {number}: {key} is a formula with no saved value: {remedy}")
         keys |= {key: str(keys[key]) for key in {"name", "side"} & keys.keys()}
-        if keys.keys() - lenient and not _is_furniture(keys):
+        if keys.keys() - lenient and not _is_furniture(row, keys):
             yield f"row {number}", keys
 
 
@@ -166,7 +167,8 @@ def _can_be_read(key: str, keys: dict[str, object]) -> bool:
     return True
 
 
-def _is_furniture(keys: dict[str, object]) -> bool:
+def _is_furniture(row: Cells, keys: dict[str, object]) -> bool:
     """A sum of the columns, or the fence around text that was copied from a chat."""
     name, rest = _text(keys.get("name")), "".join(str(cell) for key, cell in keys.items() if key != "name")
-    return name.startswith("```") or (name.rstrip(":") in _TOTALS and bool(rest) and not any(map(str.isalpha, rest)))
+    only_numbers = (bool(rest) or any(map(_is_number, row))) and not any(map(str.isalpha, rest))
+    return name.startswith("```") or (name.rstrip(":") in _TOTALS and only_numbers)

@@ -20,7 +20,8 @@ class Writer:
     def __init__(self, path: Path, found: Contents) -> None:
         self._path = path
         self._database: sqlite3.Connection | None = None
-        self._inode = 0
+        self._wal = folder.side_file(path, "-wal")
+        self._files: dict[Path, int] = {}  # those in use, with their inodes
         self._head = Head(found.head.writes if found.head else 0, found.revision, _checksums(found.rosters))
         self._rosters = found.rosters  # as they are on the disk
 
@@ -46,6 +47,7 @@ class Writer:
         """A new journal takes the old one's place, but only once it is whole."""
         self.close()
         part, head = self._path.with_suffix(".part"), self._next_head(batch)
+        self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         folder.remove(part)
         try:
             with closing(database.connect(part)) as connection:
@@ -53,29 +55,28 @@ class Writer:
                     connection.execute("BEGIN IMMEDIATE")
                     database.write(connection, head, *batch)
                 connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-            # An earlier try may have got as far as this.
-            folder.set_aside(self._path, folder.free_name(self._path, "damaged") if aside.exists() else aside)
-            self._path.with_name(folder.HEAD).unlink(missing_ok=True)
-            part.replace(self._path)
+            part.replace(self._path.with_name(folder.NEXT))
         finally:
             folder.remove(part)
-        folder.sync(self._path.parent)
-        self._inode = 0
-        self._note(head, batch.rosters)
+        folder.swap_in(self._path, aside)
+        self._files = {self._path: self._path.stat().st_ino}
+        with suppress(OSError):  # the next write says so
+            self._note(head, batch.rosters)
 
     def close(self) -> None:
         if self._database:
             with suppress(sqlite3.Error):
                 self._database.close()
         self._database = None
+        self._files.pop(self._wal, None)
 
     def _connect(self) -> sqlite3.Connection:
         # SQLite would go on writing to a file that has been deleted, or make an empty one.
-        if self._inode and not (self._path.exists() and self._path.stat().st_ino == self._inode):
+        if not all(path.exists() and path.stat().st_ino == inode for path, inode in self._files.items()):
             raise sqlite3.DatabaseError("it was deleted or replaced")
         if not self._database:
             self._database = database.connect(self._path)
-            self._inode = self._path.stat().st_ino
+            self._files = {path: path.stat().st_ino for path in (self._path, self._wal)}
         return self._database
 
     def _next_head(self, batch: Batch) -> Head:

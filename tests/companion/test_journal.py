@@ -186,15 +186,35 @@ def test_a_journal_that_may_not_be_read_is_left_alone(start, tmp_path, monkeypat
     assert start().hands["Aria"] == ["KH"]
 
 
-def test_a_journal_that_is_deleted_during_play_is_written_anew(start, tmp_path):
+@pytest.mark.parametrize("deleted", [DATABASE, DATABASE + "-wal", ""])
+def test_a_journal_that_is_deleted_during_play_is_written_anew(start, tmp_path, monkeypatch, deleted):
+    monkeypatch.setattr(journal, "_PATIENCE", 30)
     game = start()
     game.do("save all Us", "card KH")
-    (tmp_path / DATABASE).unlink()
-    game.do("card 2C")
-    eventually(lambda: game.session.journal.losses and not game.session.journal.trouble)
+    for times, line in enumerate(["card 2C", "wound 1 Bo"], 1):
+        (tmp_path / deleted).unlink(missing_ok=True) if deleted else shutil.rmtree(tmp_path)
+        game.do(line, "condition prone 1 Bo")
+        assert (len(game.session.journal.losses), game.session.journal.trouble) == (times, "")
     game = start()
-    game.do("undo", "undo", "load Us")
+    game.do(*["undo"] * 5, "load Us")
     assert not game.session.journal.losses
+
+
+def test_a_kill_while_a_new_journal_takes_the_old_ones_place_loses_nothing(start, tmp_path):
+    start().do("card KH")
+    start().session.journal.close()
+    (tmp_path / DATABASE).rename(tmp_path / "journal.next")
+    assert start().hands["Aria"] == ["KH"]
+
+
+def test_a_journal_that_has_lost_commands_is_not_backed_up_as_if_whole(tmp_path):
+    with running(state := tmp_path / "state", "examples/u13.toml", "--headless") as service:
+        service.do("card KH")
+    with running(state, "--headless") as service:
+        service.do("card 2C")
+        service.process.kill()
+    (state / f"{DATABASE}-wal").write_bytes(b"")
+    assert "the next start salvages it" in turncrier("backup", tmp_path / "b.zip", "--state-dir", state).stderr
 
 
 def test_a_restore_is_not_undone_by_a_log_that_outlived_its_journal(tmp_path):

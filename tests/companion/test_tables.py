@@ -173,6 +173,7 @@ def test_a_name_in_the_shortest_file_is_read_in_any_encoding(name, encoding):
         ("name,side\nA,PC\nB,Player\nC,players\nD,Heroes\nE,NPC", [*"ABCD", who("E", side="npc")], ""),
         ("name,side\nA,Pary", [who("A", side="pary")], "the side 'pary' makes a foe: did you mean 'party'?"),
         ("name,side\nA,good\nB,bad", [who("A", side="good"), who("B", side="bad")], "nobody's side is 'party'"),
+        ("name,HP\nA,3\nTotal,3", ["A"], "this column is ignored: 'HP'"),
         ("Character;Dice\nA;2", [who("A", dice=2)], ""),
         ("Foes\n\nDice,NPC\n2,A", [who("A", dice=2)], ""),
         ("Player,Party Member Name\nSam,A", ["A"], "this column is ignored: 'Player'"),
