@@ -35,7 +35,7 @@ class Step(Struct, frozen=True, array_like=True):
 
 
 class Tape(Struct, frozen=True):
-    start: int  # the revision just before the round's first card or roll
+    start: int  # the revision from which the steps were played
     steps: tuple[Step, ...]
 
 
@@ -53,9 +53,9 @@ def unpack(packed: bytes) -> Tape | None:
 
 def extended(tape: Tape | None, revision: int, before: Fight, change: c.Change, after: Fight) -> Tape | None:
     """The tape for `after`. `revision` is that of `before`."""
-    if not after.round.begun:
-        return None
-    if not (before.round.begun and _same_round(before, after)):
+    if not _same_round(before, after) and not after.round.begun:
+        return Tape(revision + 1, ())
+    if not (_same_round(before, after) and (tape or before.round.begun)):
         tape = Tape(revision, ())
     if not tape or len(tape.steps) >= _LONGEST_TAPE:
         return None
@@ -80,21 +80,44 @@ def corrected(
     steps = _amended(list(tape.steps), before, change)
     if steps is None or not (fight := fight_at(tape.start)):
         return None
-    played: list[Step] = []
-    try:
-        for step in steps:
-            if not (played and _is_needless(fight, step)):
-                handlers.apply(fight, step.change)
-                played.append(step)
-    except Refusal:
-        return None
-    if not (fight.round.begun and _same_round(fight, mended)):
-        return None
-    just_begun = max(len(before.round.turns), len(fight.round.turns)) <= 1
-    if not just_begun and not isinstance(change, c.BringIn) and _calls(fight) not in (_calls(before), _calls(mended)):
+    played = _play(fight, steps)
+    if played is None or not _may_stand(fight, before, change, mended):
         return None
     fight.events = [] if isinstance(change, c.BringIn) else mended.events
-    return fight, Tape(tape.start, tuple(played))
+    return fight, Tape(tape.start, played)
+
+
+def _play(fight: Fight, steps: list[Step]) -> tuple[Step, ...] | None:
+    """Those that were needed, or None if one of them no longer means what it did."""
+    played: list[Step] = []
+    for step in steps:
+        # The first may come at the last round's last action, so the debts say nothing of it.
+        if played and _is_needless(fight, step):
+            continue
+        if played and isinstance(step.change, c.Deal | c.Next) and fight.round.debts and not step.paid:
+            return None
+        try:
+            handlers.apply(fight, step.change)
+        except Refusal:
+            return None
+        played.append(step)
+    return tuple(played)
+
+
+def _may_stand(replayed: Fight, before: Fight, change: c.Change, mended: Fight) -> bool:
+    if not _same_round(replayed, mended) or replayed.names() != mended.names():
+        return False
+    if isinstance(change, c.Rescore) and replayed.round.entries[change.who].total != change.total:
+        return False  # a later step has overruled it
+    hidden = {combatant.id for combatant in before.roster if combatant.sheet.hidden}
+    if hidden.issuperset(change.concerns) and _hands(replayed, hidden) != _hands(mended, hidden):
+        return False  # the players would see their cards change for no reason
+    just_begun = max(len(before.round.turns), len(replayed.round.turns)) <= 1
+    return just_begun or isinstance(change, c.BringIn) or _calls(replayed) in (_calls(before), _calls(mended))
+
+
+def _hands(fight: Fight, but: set[int]) -> dict[int, list[str]]:
+    return {id: entry.hand for id, entry in fight.round.entries.items() if id not in but}
 
 
 def _is_needless(fight: Fight, step: Step) -> bool:

@@ -29,7 +29,8 @@ def holders(fight: Fight, face: str) -> list[int]:
 def mend(fight: Fight, id: int, old: str, new: str) -> None:
     """One card or roll in a hand was really another."""
     system, slot = flow.system_of(fight), _find(fight, id, old)
-    if is_card(old):
+    held = sum(entry.hand.count(old) for entry in fight.round.entries.values())
+    if is_card(old) and (fight.round.seen.get(old, 0) or fight.round.real.count(old)) >= held:  # a guess never counted
         chance.unshow(fight.round, old)
     if not system.admit(fight, new):
         raise Refusal("does-not-count", face=new, system=system.title)

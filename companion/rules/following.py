@@ -26,14 +26,18 @@ def follow_file(fight: Fight, table: Table) -> None:
         if was in standing_for:
             _update(fight, standing_for[was], was, sheet)
     flow.take_next_names(fight)
-    for sheet in table.sheets:
+    for place, sheet in enumerate(table.sheets):
         if sheet not in earlier:
-            _welcome(fight, sheet)
-    if [earlier.get(sheet) for sheet in table.sheets] != list(old.sheets):
+            _welcome(fight, sheet, table.sheets[:place])
+    kept = [earlier[sheet] for sheet in table.sheets if sheet in earlier]
+    if kept != [sheet for sheet in old.sheets if sheet in kept]:
         places: dict[str | None, int] = {sheet.name: place for place, sheet in enumerate(table.sheets)}
         fight.roster.sort(key=lambda combatant: places.get(combatant.listed_as, len(places)))
-    if (old.system, old.options) != (table.system, table.options):
+    changed = {key: value for key, value in table.options.items() if value != old.options.get(key)}
+    if old.system != table.system:
         roster.choose_system(fight, table.system, table.options)
+    elif changed and fight.system == table.system:
+        roster.choose_system(fight, table.system, changed)
     flow.reopen(fight)
     flow.settle(fight)
 
@@ -79,10 +83,20 @@ def _update(fight: Fight, combatant: Combatant, was: Sheet, sheet: Sheet) -> Non
         combatant.next_name = sheet.name
 
 
-def _welcome(fight: Fight, sheet: Sheet) -> None:
-    """Someone of that name who was added at the table, or was about to leave, is taken to be them."""
-    known = next((c for c in fight.roster if c.listed_as is None and same(c.name) == same(sheet.name)), None)
-    if known:
-        _update(fight, known, known.sheet, sheet)
+def _welcome(fight: Fight, sheet: Sheet, above: tuple[Sheet, ...]) -> None:
+    """They take their place after those who are `above` them in the file."""
+    namesake = next((c for c in fight.roster if c.listed_as is None and same(c.name) == same(sheet.name)), None)
+    if namesake and _is_being_written_down(namesake, sheet):
+        _update(fight, namesake, namesake.sheet, sheet)
     else:
-        roster.enrol(fight, sheet).listed_as = sheet.name
+        namesake = roster.enrol(fight, sheet)
+        namesake.listed_as = sheet.name
+    fight.roster.remove(namesake)
+    names = {other.name for other in above}
+    after = max((place for place, c in enumerate(fight.roster, 1) if c.listed_as in names), default=0)
+    fight.roster.insert(after, namesake)
+
+
+def _is_being_written_down(combatant: Combatant, sheet: Sheet) -> bool:
+    """They were about to leave, or were added at the table, and taking them for it would neither reveal nor revive."""
+    return combatant.leaving or bool(combatant.standing and (sheet.hidden or not combatant.sheet.hidden))

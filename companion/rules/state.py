@@ -14,6 +14,7 @@ from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from companion.rules.events import Event, Reason
+from companion.rules.refusal import Refusal
 
 Value = str | int | bool
 Speed = Literal["fast", "normal", "slow"]
@@ -156,7 +157,10 @@ class Fight(Struct, omit_defaults=True):
     events: list[Event] = []  # what the last command brought about
 
     def who(self, id: int) -> Combatant:
-        return next(combatant for combatant in self.roster if combatant.id == id)
+        for combatant in self.roster:
+            if combatant.id == id:
+                return combatant
+        raise Refusal("not-in-round", id)
 
     def names(self) -> dict[int, str]:
         return {combatant.id: combatant.name for combatant in self.roster}

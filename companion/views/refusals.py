@@ -37,7 +37,7 @@ _OPEN: dict[Code, str] = {
     "not-held": "{name} does not hold {face}",
     "does-not-count": "{face} does not count in {system}",
     "already-acted": "{name} has acted already: use `mend`",
-    "already-moved": "{name} has moved already: undo to the deal to give them a joker",
+    "already-moved": "{name} has moved on that card: undo to the deal to give them a joker",
     "already-played": "{name} has played the {sign} that the joker earned: undo to that turn",
     "same-hand": "{name} holds both",
     "nothing-to-exchange": "{name} has nothing to give in exchange",

@@ -189,7 +189,7 @@ def either_way(request, monkeypatch):
         monkeypatch.setattr(replay, "unpack", lambda packed: None)
 
 
-SR = {"system": "sr"}
+SR, BY_SIDE = {"system": "sr"}, {"system": "d6", "by_side": True}
 FAST, SLOW = who("A", reaction=24, dice=0), who("B", reaction=5, dice=0)
 QUICK = who("A", edges=["quick"])
 
@@ -202,7 +202,8 @@ QUICK = who("A", edges=["quick"])
         ("AB", SW, "card 9C; card 2C; add N; card KH; next; mend KH 3H", "B N"),
         ((FAST, SLOW), SR, "next; next; add N; score 52 N; rescore 25 N", "B A N A"),
         ((FAST, SLOW), SR, "next; next; next; next; add N; score 2 N; rescore 25 N", "A"),
-        (("A", who("O", side="foes")), {"system": "d6", "by_side": True}, "roll 9; give 9 O; roll 12", "A O"),
+        (("A", who("O", side="foes")), BY_SIDE, "roll 9; give 9 O; roll 12", "A O"),
+        (("A", "B", who("O", side="foes")), BY_SIDE, "score 3 A; score 5 B; score 4 O; rescore 1 A", "O A+B"),
         ((QUICK, "B"), SW, "card 3H; give 3H B; card KH", "A B"),
         ("ABC", SW, "card KH; card 9C; card 5D; hold A; next; act A; mend 9C 2C", "A+C B"),
         ("ABC", SW, "card KH; card 9C; card 9D; hold A; next; act A; first B", "A+B C"),
@@ -234,6 +235,27 @@ def test_someone_who_is_out_and_back_does_not_have_the_same_turn_again(table):
     assert (table.awaiting, table.acting) == ("next", ["A", "B"])
     table.do("first A", "next", "out A", "add Late", "score 1 Late", "in A", "score 25 A")
     assert table.order() == "B B+A C Late B+A"
+
+
+def test_out_and_in_between_rounds_keeps_a_hold(table):
+    table.seat("A", "B", **SW).do("card KH", "card 3C", "hold A", "next", "next", "out A", "in A")
+    assert (table.awaiting_for, table.view.rows[0].badges) == ("B", ["holding"])
+
+
+def test_a_joker_that_was_set_aside_as_the_action_card_never_reaches_a_hand(table):
+    table.seat(*"ABC").do("card KH", "card 9C", "card 5C", "card JOKER", "mend 5C JOKER", "card 2C", "card 3C")
+    assert (table.acting, table.hands["C"]) == (["A"], ["2C", "3C"])
+
+
+def test_an_unplayed_card_can_be_mended_to_a_joker_after_its_holder_has_moved(table, either_way):
+    table.seat(who("A", speed="fast"), "B", "C").deal("4S", "KH", "QC", "3D", "2C")
+    table.do("mend 4S JOKER", "card 5C", "card 6C")
+    assert (table.acting, table.hands["A"]) == (["B"], ["5C", "6C"])
+
+
+def test_mending_a_guess_leaves_the_real_card_of_that_name_seen(table, either_way):
+    table.seat(*"ABCD").do("card 7H", "card 7H?", "card KS", "card QS", "card 2C", "mend 7H KD B")
+    assert "already been seen" in table.refuse("card 7H")
 
 
 def test_a_correction_is_one_undo_away_and_stays_exact_after_it(table):

@@ -71,6 +71,30 @@ def test_someone_renamed_or_numbered_at_the_table_still_follows_the_file(table):
     assert roster(table) == [("Bodo", 5, ""), ("Goblin 1", 7, ""), ("Goblin 2", 0, "")]
 
 
+def test_the_order_system_and_options_chosen_at_the_table_outlast_an_edit(table):
+    table.seat("A", "B", who("Spy", hidden=True)).do("place 1 B", "system u13 ace=high")
+    edit(table, "A", "B", "C", jokers=1)
+    assert (list(table.hands), table.fight.options["ace"], table.fight.options["jokers"]) == ([*"BAC"], "high", 1)
+    table.do("system sr")
+    edit(table, "C", "A", "B", jokers=0)
+    assert (list(table.hands), table.system) == ([*"CAB"], "sr")
+
+
+@pytest.mark.parametrize(
+    ("lines", "visible"),
+    [
+        (["add Goblin"], [("Goblin", False)]),
+        (["add hidden=yes Goblin"], [("Goblin", False)]),
+        (["add Goblin", "out Goblin"], [("Goblin 2", False), ("Goblin 1", True)]),
+    ],
+)
+def test_writing_down_an_arrival_neither_doubles_nor_reveals_nor_revives_them(table, lines, visible):
+    table.seat("A").do(*lines)
+    edit(table, "A", "Goblin")
+    assert [(one["name"], one["out"]) for one in table.players["combatants"][1:]] == visible
+    assert len(table.hands) == 1 + len(visible) + ("hidden" in lines[0])
+
+
 def test_numbers_that_the_gm_wrote_are_names_like_any_other(table):
     table.seat("Guard 1", "Guard 2").do("out Guard 1")
     edit(table, "Guard 2", "Guard 7")

@@ -17,6 +17,7 @@ VISIBLE = (
     who("Aria", speed="fast", reaction=17, dice=2),
     who("Bo", edges=["quick"]),
     who("Goblin archers", count=3, side="foes", reaction=8),
+    who("Wolves", auto=True, side="pack"),
 )
 # The first has a name that is part of a visible one's.
 HIDDEN = (
@@ -79,7 +80,7 @@ def moved_play_on(before, after):
 def test_whatever_is_done_to_a_hidden_combatant_the_players_notice_nothing(system, seed):
     rng, unnoticed = random.Random(f"{system} {seed}"), 0
     options = {"by_side": seed % 2 == 1} if system == "troika" else {}
-    table = Watched(table_of(*rng.sample([*VISIBLE, *HIDDEN], 5), system=system, **options), seed)
+    table = Watched(table_of(*rng.sample([*VISIBLE, *HIDDEN], 6), system=system, **options), seed)
     for _ in range(120):
         table.tries(in_the_open(rng, table.session.fight), rng.choice(["phone", "camera"]))
         before, seen, line = table.session.fight, table.seen, in_secret(rng, table.session.fight)
@@ -125,6 +126,13 @@ def test_the_players_hear_every_line_that_is_not_about_the_hidden(system):
 def test_a_hidden_goblin_takes_nothing_from_the_news_of_the_goblin_archers(table):
     table.seat(*VISIBLE, *HIDDEN).do("out Goblin archers", "out Goblin")
     assert (table.view.notice, table.players_view.notice) == ("Goblin: 1 left", "Goblin archers: 2 left")
+
+
+def test_mending_a_hidden_ones_card_to_one_that_turncrier_drew_changes_no_visible_hand(table):
+    table.seat(HIDDEN[0], "A", who("Orc", auto=True), system="savage-worlds").do("card 2C Goblin", "card AS")
+    hands = table.players["hands"]
+    table.do(f"mend 2C {hands['Orc'][0]} Goblin")
+    assert table.players["hands"] == hands
 
 
 def test_no_gap_in_the_numbers_betrays_a_hidden_twin(table):

@@ -67,9 +67,11 @@ class Unlucky(System):
         """With a joker go the two cards that it earned: those still owed, else the last that were dealt."""
         round, entry = fight.round, fight.round.entries[id]
         if place != DISCARDED:
-            if entry.taken:
+            if place in entry.taken:
                 raise Refusal("already-moved", id)
             del entry.hand[place]
+            for numbers in (entry.taken, *(turn.claims.get(id, []) for turn in round.turns)):
+                numbers[:] = [number - (number > place) for number in numbers]
             return
         entry.jokers -= 1
         for _ in range(_FOR_A_JOKER):
