@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from companion.rules.cards import JOKER, is_card
 from companion.rules.events import ConditionEnded, Dealt, Reason, RoundEnded, SetAside
-from companion.rules.names import same
+from companion.rules.names import same, unnumbered
 from companion.rules.refusal import Refusal
 from companion.rules.registry import SYSTEMS
 from companion.rules.state import Arrival, Combatant, Ending, Entry, Fight, Round, Table
@@ -41,9 +41,12 @@ def reopen(fight: Fight) -> None:
     round.debts = system.debts(round)
 
 
-def take_next_names(fight: Fight) -> None:
-    """All at once, as far as the names are free, since one may be giving up the name that another is to have."""
-    moving = [combatant for combatant in fight.roster if combatant.next_name]
+def take_next_names(fight: Fight, renumber: bool = False) -> None:
+    """All at once, as far as the names are free, since one may be giving up the name that another is to have.
+
+    One number gives way to another only for a new fight, as the GM's notes and miniatures go by it.
+    """
+    moving = [c for c in fight.roster if c.next_name and (renumber or unnumbered(c.name) in (c.name, c.next_name))]
     while moving:
         kept = {same(combatant.name) for combatant in fight.roster if combatant not in moving}
         if len(free := [c for c in moving if same(c.next_name or "") not in kept]) == len(moving):

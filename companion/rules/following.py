@@ -61,13 +61,22 @@ def _earlier_selves(old: Table, new: Table, standing_for: dict[Sheet, Combatant]
     ]
     # Of twins that nothing tells apart, it is one who has fallen that is struck off.
     left = sorted(old.sheets, key=lambda sheet: not (sheet in standing_for and standing_for[sheet].standing))
-    earlier: dict[Sheet, Sheet] = {}
+    earlier = _edited_in_place(before, after)
+    left = [sheet for sheet in left if sheet not in earlier.values()]
     for likeness in likenesses:
         for sheet in (sheet for sheet in new.sheets if sheet not in earlier):
             wanted = likeness(sheet, after[sheet])
             if was := next((was for was in left if likeness(was, before[was]) == wanted), None):
                 left.remove(earlier.setdefault(sheet, was))
     return earlier
+
+
+def _edited_in_place(before: dict[Sheet, str], after: dict[Sheet, str]) -> dict[Sheet, Sheet]:
+    """If the edit was to one entry's keys alone, each sheet is the one that had its place."""
+    if list(before.values()) != list(after.values()):
+        return {}
+    pairs = dict(zip(after, before, strict=True))
+    return pairs if sum(replace(sheet, name=was.name) != was for sheet, was in pairs.items()) <= 1 else {}
 
 
 def _as_written(sheet: Sheet, table: Table) -> str:
@@ -90,7 +99,7 @@ def _welcome(fight: Fight, sheet: Sheet, above: tuple[Sheet, ...]) -> None:
         _update(fight, namesake, namesake.sheet, sheet)
     else:
         namesake = roster.enrol(fight, sheet)
-        namesake.listed_as = sheet.name
+        namesake.listed_as, namesake.next_name = sheet.name, sheet.name if namesake.name != sheet.name else None
     fight.roster.remove(namesake)
     names = {other.name for other in above}
     after = max((place for place, c in enumerate(fight.roster, 1) if c.listed_as in names), default=0)

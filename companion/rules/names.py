@@ -31,7 +31,7 @@ def free_name(name: str, taken: Iterable[str], start: int = 1) -> str:
 
 def unnumbered(name: str) -> str:
     """Goblin, for Goblin 2."""
-    return re.sub(" [0-9]+$", "", name)
+    return re.sub(" [0-9]{1,3}$", "", name)
 
 
 def number_equal_names(sheets: list[Sheet]) -> tuple[Sheet, ...]:

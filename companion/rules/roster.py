@@ -103,6 +103,8 @@ def start_again(fight: Fight, party_only: bool) -> None:
     kept = (c for c in fight.roster if c.sheet.side == PARTY or not party_only)
     fight.roster = [replace(c, fallen=0, conditions={}, holding=False) for c in kept]
     fight.number += 1
+    fight.roster = [combatant for combatant in fight.roster if not combatant.leaving]
+    flow.take_next_names(fight, renumber=True)
     fight.round = Round(1, fight.system, fight.options)
     flow.reopen(fight)
 
@@ -138,15 +140,22 @@ def enrol(fight: Fight, sheet: Sheet) -> Combatant:
     rivals = [other for other in fight.roster if sheet.hidden or not other.sheet.hidden]
     key, names = same(sheet.name), [other.name for other in rivals]
     twin = next((other for other in rivals if same(other.name) == key), None)
-    if twin and not sheet.hidden:
+    base = unnumbered(sheet.name) if twin else sheet.name  # another Goblin 1 is never Goblin 1 1
+    if twin and not sheet.hidden and base == sheet.name:
         names.append(free_name(twin.name, names))
         rename(fight, twin, names[-1])
     numbered = twin or any(same(unnumbered(other.name)) == key for other in rivals)
     newcomer = Combatant(fight.next_id, sheet)
     fight.roster.append(newcomer)
     fight.next_id += 1
-    rename(fight, newcomer, free_name(sheet.name, names, 2) if numbered else sheet.name)
+    first_try = 2 if base == sheet.name else _next_number(base, names)
+    rename(fight, newcomer, free_name(base, names, first_try) if numbered else sheet.name)
     return newcomer
+
+
+def _next_number(base: str, names: list[str]) -> int:
+    kin = (name for name in names if name != unnumbered(name) and same(unnumbered(name)) == same(base))
+    return max(int(name.rpartition(" ")[2]) for name in kin) + 1
 
 
 def rename(fight: Fight, combatant: Combatant, name: str) -> None:

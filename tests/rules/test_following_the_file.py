@@ -57,12 +57,26 @@ def test_of_twins_that_are_alike_it_is_the_fallen_one_that_goes(table):
     assert roster(table) == [("Goblin", 1, "")]
 
 
-def test_twins_keep_their_numbers_until_the_one_that_leaves_has_played_out_the_round(table):
+def test_twins_keep_their_numbers_until_a_new_fight(table):
     table.seat(goblin(1), goblin(2), goblin(3)).deal("KH", "9C", "4D")
     edit(table, goblin(2), goblin(3))
     assert (table.acting, table.hands["Goblin 2"]) == (["Goblin 1"], ["9C"])
     table.flip("KS")
-    assert roster(table) == [("Goblin 1", 2, ""), ("Goblin 2", 3, "")]
+    edit(table, goblin(2), goblin(3), goblin(4))
+    assert roster(table) == [("Goblin 2", 2, ""), ("Goblin 3", 3, ""), ("Goblin 4", 4, "")]
+    table.do("new")
+    assert roster(table) == [("Goblin 1", 2, ""), ("Goblin 2", 3, ""), ("Goblin 3", 4, "")]
+
+
+def test_of_twins_that_are_alike_it_is_the_one_whose_entry_was_edited_that_changes(table):
+    table.seat(*["Goblin"] * 3)
+    edit(table, who("Goblin", hidden=True), "Goblin", "Goblin")
+    assert list(table.players["hands"]) == ["Goblin 2", "Goblin 3"]
+
+
+def test_twins_that_join_are_numbered_on_from_the_last(table):
+    table.seat("Goblin", "Goblin").do("save all Pair", "join Pair")
+    assert list(table.hands) == [f"Goblin {n}" for n in (1, 2, 3, 4)]
 
 
 def test_someone_renamed_or_numbered_at_the_table_still_follows_the_file(table):
@@ -85,7 +99,7 @@ def test_the_order_system_and_options_chosen_at_the_table_outlast_an_edit(table)
     [
         (["add Goblin"], [("Goblin", False)]),
         (["add hidden=yes Goblin"], [("Goblin", False)]),
-        (["add Goblin", "out Goblin"], [("Goblin 2", False), ("Goblin 1", True)]),
+        (["add Goblin", "out Goblin"], [("Goblin", False), ("Goblin 1", True)]),
     ],
 )
 def test_writing_down_an_arrival_neither_doubles_nor_reveals_nor_revives_them(table, lines, visible):
