@@ -86,7 +86,7 @@ def _read_key(key: str, value: object) -> object:
         return read_name(value)
     if key == "side":
         side = read_name(value, key).casefold()
-        return PARTY if side in PARTY_WORDS else side
+        return PARTY if side.removeprefix("the ") in PARTY_WORDS else side
     if key == "edges":
         return _read_edges(value)
     if key in RANGES:

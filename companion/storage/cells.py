@@ -5,21 +5,30 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Sized
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from companion.rules.refusal import BadInput, Refusal
 
 LARGEST_WORKBOOK = 10_000_000  # unpacked
 _MOST_ROWS, _MOST_COLUMNS = 20_000, 256
-_MOST_STRAY_QUOTES = 20
+_MOST_STRAY_QUOTES, _MOST_REPEATS = 20, 20_000
 Cells = Sequence[object]
 Notify = Callable[[str], None]  # takes a notice: the file loads, but not all of it may be as was meant
 
 
 class Uncomputed(str):
     """A formula with no value saved beside it."""
+
+
+class Repeated(str):
+    """The value of a merged cell, in one of its rows below the first."""
+
+
+def and_more(places: Sized) -> str:
+    """For a notice that names only the first of them."""
+    return f" and {len(places) - 1} more" * (len(places) > 1)
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -80,7 +89,12 @@ def is_workbook(data: bytes) -> bool:
         return True
 
 
-def workbook_sheets(data: bytes) -> dict[str, list[Cells]]:
+class Grid(NamedTuple):
+    rows: list[Cells]
+    folded: set[int]  # the numbers of the rows that the workbook does not show
+
+
+def workbook_sheets(data: bytes) -> dict[str, Grid]:
     """By title, the visible ones first."""
     import openpyxl  # slow to load, and seldom needed
 
@@ -94,15 +108,37 @@ def workbook_sheets(data: bytes) -> dict[str, list[Cells]]:
                 openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=only) for only in (True, False)
             )
             sheets = sorted(values.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
-            return {sheet.title: _cells(sheet, formulas[sheet.title]) for sheet in sheets}
+            return {sheet.title: _grid(sheet, formulas[sheet.title]) for sheet in sheets}
     except Refusal:
         raise
     except Exception as error:  # openpyxl lets through whatever its zip and XML readers raise
         raise BadInput(f"the workbook cannot be read: {error}") from None
 
 
-def _cells(values: Any, formulas: Any) -> list[Cells]:
-    return [list(map(_value, *pair)) for pair in zip(_rows(values), _rows(formulas), strict=True)]
+def _grid(values: Any, formulas: Any) -> Grid:
+    from openpyxl.utils import range_boundaries
+    from openpyxl.xml.functions import iterparse
+
+    rows = [list(map(_value, *pair)) for pair in zip(_rows(values), _rows(formulas), strict=True)]
+    folded, room = set(), _MOST_REPEATS
+    with values._get_source() as source:  # read-only, openpyxl tells of neither merged cells nor hidden rows
+        for _, element in iterparse(source):
+            if element.tag.endswith("}row") and element.get("hidden") in ("1", "true"):
+                folded.add(int(element.get("r", 0)))
+            elif element.tag.endswith("}mergeCell") and room > 0:
+                left, top, _, bottom = (bound or 1 for bound in range_boundaries(element.get("ref")))
+                room -= _repeat(rows[top - 1 : bottom], left - 1)
+            element.clear()
+    return Grid(list(rows), folded)
+
+
+def _repeat(rows: list[list[object]], column: int) -> int:
+    """Copy the first row's cell into the others. Returns how many they are."""
+    if rows and column < len(rows[0]) and rows[0][column] is not None:
+        for row in rows[1:]:
+            row += [None] * (column + 1 - len(row))
+            row[column] = Repeated(rows[0][column])
+    return len(rows)
 
 
 def _rows(sheet: Any) -> Iterator[Any]:

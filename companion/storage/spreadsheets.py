@@ -1,7 +1,7 @@
 """Finds the roster in a spreadsheet: its header, what each column means, and the keys of each combatant."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from companion.rules.names import same
 from companion.rules.refusal import BadInput, Refusal, nearest
 from companion.rules.sheets import KEYS, PARTY_WORDS, read_sheet
 from companion.storage import cells
-from companion.storage.cells import Cells, Notify, Uncomputed
+from companion.storage.cells import Cells, Notify, Repeated, Uncomputed, and_more
 
 _NAME_HEADS = (
     "name",
@@ -22,6 +22,8 @@ _NAME_HEADS = (
     "combatant",
 )
 _KINDS = (*PARTY_WORDS, "npc", "character")  # what a column of kinds holds, where one of names does not
+_SECTIONS = (*PARTY_WORDS, "npcs", "foes", "enemies", "monsters", "allies", "notes")
+_FORMS = {"initiative": "like 9+2d6", "auto": "yes or no", "hidden": "yes or no"}
 _TOTALS = ("total", "totals", "sum", "grand total")
 # With a lone `name` column any separator serves, and the tab is the least likely to cut a name.
 _SEPARATORS = "\t,;|"
@@ -55,14 +57,14 @@ def from_csv(text: str, name_column: int | None, notify: Notify) -> Iterator[Ent
 
 def from_workbook(data: bytes, name_column: int | None, notify: Notify) -> Iterator[Entry]:
     sheets = cells.workbook_sheets(data)
-    headers = {title: header for title, rows in sheets.items() if (header := _header(rows))}
+    headers = {title: header for title, grid in sheets.items() if (header := _header(grid.rows))}
     if not headers:
-        rows = next((rows for rows in sheets.values() if any(map(any, rows))), [])
+        rows = next((grid.rows for grid in sheets.values() if any(map(any, grid.rows))), [])
         return _entries(rows, _chosen(rows, name_column, notify), notify)
     first, *others = sorted(headers, key=lambda title: not headers[title].plain)
     for title in others:
         notify(f"only the sheet {first!r} is read, and not {title!r}")
-    return _entries(sheets[first], headers[first], notify)
+    return _entries(sheets[first].rows, headers[first], notify, sheets[first].folded)
 
 
 def _text(cell: object) -> str:
@@ -115,27 +117,49 @@ def _chosen(rows: list[Cells], name_column: int | None, notify: Notify) -> Heade
     return Header(-1, name_column - 1, False)
 
 
-def _entries(rows: list[Cells], header: Header, notify: Notify) -> Iterator[Entry]:
+def _entries(rows: list[Cells], header: Header, notify: Notify, folded: Container[int] = ()) -> Iterator[Entry]:
     heads = rows[header.row] if header.row >= 0 else ()
-    texts, body = list(map(_text, heads)), list(enumerate(rows, 1))[header.row + 1 :]
-    columns = _columns(heads, header)
-    _name_the_ignored(heads, [row for _, row in body], set(columns.values()), notify)
+    texts, columns = list(map(_text, heads)), _columns(heads, header)
+    # The header may come again, as at the top of a second page.
+    body = {n: row for n, row in enumerate(rows, 1) if n > header.row + 1 and list(map(_text, row)) != texts}
+    _name_the_ignored(heads, list(body.values()), set(columns.values()), notify)
+    keyed = {number: _keys(row, columns) for number, row in body.items()}
     # The first release ignored these columns, and a sheet that it loaded must load still.
-    lenient = {key for key, n in columns.items() if key != "name" and (key == "initiative" or texts[n] != key)}
-    for number, row in body:
-        if list(map(_text, row)) == texts:  # the header again, as at the top of a second page
-            continue
-        keys = {key: row[n] for key, n in columns.items() if n < len(row) and _text(row[n])}
-        for key in [key for key in keys if key in lenient]:
-            if not _can_be_read(key, keys):
-                notify(f"row {number}: {str(keys.pop(key))[:40]!r} cannot be read as {key}, so it is left out")
-        for key, cell in keys.items():
-            if isinstance(cell, Uncomputed):
-                remedy = "open the workbook and save it again"
-                raise BadInput(f"row {number}: {key} is a formula with no saved value: {remedy}")
-        keys |= {key: str(keys[key]) for key in {"name", "side"} & keys.keys()}
-        if keys.keys() - lenient and not _is_furniture(row, keys):
-            yield f"row {number}", keys
+    lenient = [key for key, n in columns.items() if key != "name" and (key == "initiative" or texts[n] != key)]
+    for key in lenient:
+        _drop_unreadable(key, keyed, notify)
+    keyed = {number: keys for number, keys in keyed.items() if keys.keys() - lenient}
+    for number, keys in keyed.items():
+        name = _text(keys.get("name"))
+        for key in (key for key, cell in keys.items() if isinstance(cell, Uncomputed)):
+            raise BadInput(f"row {number}: {key} is a formula with no saved value: open the workbook and save it again")
+        if _is_total(body[number], keys):
+            if number != next(reversed(keyed)):
+                notify(f"row {number} is taken for a total, and left out")
+        elif not name.startswith("```"):  # the fence around text that was copied from a chat
+            if number in folded:
+                notify(f"row {number} is folded away in the workbook, but is read")
+            if len(keys) == 1 and (name in _SECTIONS or ":" in name):
+                notify(f"row {number} looks like a heading or a note, but is read as a combatant")
+            yield f"row {number}", keys | {key: str(keys[key]) for key in {"name", "side"} & keys.keys()}
+
+
+def _keys(row: Cells, columns: dict[str, int]) -> dict[str, object]:
+    """A merged cell counts for each row that has a name of its own."""
+    keys = {key: row[n] for key, n in columns.items() if n < len(row) and _text(row[n])}
+    named = "name" in keys and not isinstance(keys["name"], Repeated)
+    return {key: cell for key, cell in keys.items() if named or not isinstance(cell, Repeated)}
+
+
+def _drop_unreadable(key: str, keyed: dict[int, dict[str, object]], notify: Notify) -> None:
+    dropped = {}
+    for number, keys in keyed.items():
+        try:
+            read_sheet({"name": "anyone"} | {key: keys[key] for key in keys.keys() & {key}})
+        except Refusal:
+            dropped[number] = str(keys.pop(key))[:40]
+    for number, text in list(dropped.items())[:1]:
+        notify(f"row {number}{and_more(dropped)}: {key} is left out, as {text!r} is not {_FORMS.get(key, 'readable')}")
 
 
 def _columns(heads: Cells, header: Header) -> dict[str, int]:
@@ -159,16 +183,7 @@ def _name_the_ignored(heads: Cells, body: list[Cells], read: set[int], notify: N
         notify(f"{'this column is' if len(ignored) == 1 else 'these columns are'} ignored: {', '.join(ignored)}")
 
 
-def _can_be_read(key: str, keys: dict[str, object]) -> bool:
-    try:
-        read_sheet({"name": "anyone", key: keys[key]})
-    except Refusal:
-        return False
-    return True
-
-
-def _is_furniture(row: Cells, keys: dict[str, object]) -> bool:
-    """A sum of the columns, or the fence around text that was copied from a chat."""
-    name, rest = _text(keys.get("name")), "".join(str(cell) for key, cell in keys.items() if key != "name")
+def _is_total(row: Cells, keys: dict[str, object]) -> bool:
+    rest = "".join(str(cell) for key, cell in keys.items() if key != "name")
     only_numbers = (bool(rest) or any(map(_is_number, row))) and not any(map(str.isalpha, rest))
-    return name.startswith("```") or (name.rstrip(":") in _TOTALS and only_numbers)
+    return _text(keys.get("name")).rstrip(":") in _TOTALS and only_numbers

@@ -9,14 +9,14 @@ from companion.rules.refusal import BadInput, Refusal, unknown
 from companion.rules.sheets import MOST_COMBATANTS, PARTY_WORDS, make_table, read_options, read_sheet
 from companion.rules.state import PARTY, Sheet, Table
 from companion.storage import cells, spreadsheets
-from companion.storage.cells import Notify
+from companion.storage.cells import Notify, and_more
 from companion.storage.text import LARGEST_FILE, decode, read_toml
 
 _TOP_KEYS = ("system", "rules", "combatant")
 _TEXT_SPREADSHEETS = (".csv", ".tsv", ".txt")
 _ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how they begin
 _OTHER_KIND = "this kind of file cannot be read: save it as .xlsx or .csv, or give a .toml table file"
-_MOST_NOTICES = 8
+_MOST_NOTICES = 6
 _SLIP_OF_THE_PEN = 0.85  # how alike two words are: Pary is, and NPC is not, a slip for a word for the party
 
 
@@ -47,8 +47,8 @@ def parse_table(
     _doubt_sides(table.sheets, notices.append)
     if len(notices) > _MOST_NOTICES:
         notices[_MOST_NOTICES - 1 :] = [f"and {len(notices) - _MOST_NOTICES + 1} more notices"]
-    for notice in notices:
-        notify(f"{name}: {notice}")
+    if notices:
+        notify(f"{name}: {'; '.join(notices)}")
     return table
 
 
@@ -104,7 +104,7 @@ def _from_toml(document: Mapping[str, object], override: str | None, notify: Not
 
 
 def _sheets(entries: Iterable[tuple[str, Mapping[str, object]]], notify: Notify) -> list[Sheet]:
-    sheets: list[Sheet] = []
+    sheets, overruled = list[Sheet](), list[str]()
     for place, keys in entries:
         name = str(keys.get("name", "")).strip()[:40]
         place += f" ({name})" if name and name.isprintable() else ""
@@ -115,9 +115,11 @@ def _sheets(entries: Iterable[tuple[str, Mapping[str, object]]], notify: Notify)
         except Refusal as refusal:
             raise refusal.within(place) from None
         if "initiative" in keys and "dice" in keys:
-            notify(f"{place}: initiative is left out, as dice is given too")
+            overruled.append(place)
     if not sheets:
         raise BadInput("there is no combatant in it")
+    if overruled:
+        notify(f"{overruled[0]}{and_more(overruled)}: initiative is left out, as dice is given too")
     return sheets
 
 

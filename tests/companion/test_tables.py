@@ -162,7 +162,7 @@ def test_a_name_in_the_shortest_file_is_read_in_any_encoding(name, encoding):
         (
             "name,Initiative,auto?\nA,15,perhaps\n,3,",
             ["A"],
-            "row 2: '15' cannot be read as initiative, so it is left out",
+            "row 2 and 1 more: initiative is left out, as '15' is not like 9+2d6; row 2: auto is left out",
         ),
         ("name,initiative,dice\nA,9+2d6,3", [who("A", dice=3)], "row 2 (A): initiative is left out, as dice is given"),
         (
@@ -174,6 +174,9 @@ def test_a_name_in_the_shortest_file_is_read_in_any_encoding(name, encoding):
         ("name,side\nA,Pary", [who("A", side="pary")], "the side 'pary' makes a foe: did you mean 'party'?"),
         ("name,side\nA,good\nB,bad", [who("A", side="good"), who("B", side="bad")], "nobody's side is 'party'"),
         ("name,HP\nA,3\nTotal,3", ["A"], "this column is ignored: 'HP'"),
+        ("name,dice\nPLAYERS,\nA,1", ["PLAYERS", "A"], "row 2 looks like a heading or a note"),
+        ("name,reaction\nSum,3\nA,0", ["A"], "row 2 is taken for a total, and left out"),
+        ("name,side\nA,The Party", ["A"], ""),
         ("Character;Dice\nA;2", [who("A", dice=2)], ""),
         ("Foes\n\nDice,NPC\n2,A", [who("A", dice=2)], ""),
         ("Player,Party Member Name\nSam,A", ["A"], "this column is ignored: 'Player'"),
@@ -206,6 +209,19 @@ def test_a_formula_that_gives_empty_text_is_an_empty_cell():
         for member in book.namelist():
             saved.writestr(member, book.read(member).replace(b'<c r="B2">', b'<c r="B2" t="str">'))
     assert read(file.getvalue(), "r.xlsx") == (table_of("A").sheets, "")
+
+
+def test_a_merged_cell_counts_for_each_of_its_rows_and_a_folded_row_is_named():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in (["name", "side", "hidden"], ["Orc", "foes", True], ["Troll"], [], ["Aria"], []):
+        book.active.append(row)
+    for merged in ("B2:B4", "C2:C4", "A5:A6"):
+        book.active.merge_cells(merged)
+    book.active.row_dimensions[5].hidden = True
+    book.save(file)
+    foes = [who(name, side="foes", hidden=True) for name in ("Orc", "Troll")]
+    notice = "row 5 is folded away in the workbook, but is read"
+    assert read(file.getvalue(), "r.xlsx") == (table_of(*foes, "Aria").sheets, notice)
 
 
 def test_a_second_roster_in_a_workbook_is_not_dropped_in_silence():
