@@ -138,6 +138,8 @@ def _swap(words: Words) -> Fields:
 
 def _only_holder(fight: Fight, face: str, remedy: str) -> int:
     holders = corrections.holders(fight, face)
+    if not holders and face in (fight.round.action_card, *fight.round.real):
+        raise Refusal("in-no-hand", face=face)
     if len(holders) != 1:
         raise Refusal("several-hold" if holders else "nobody-holds", *holders, face=face, remedy=remedy)
     return holders[0]

@@ -102,8 +102,7 @@ class Journal:
             return Contents()
         salvage = files.salvage()
         self._aside, self._lines, loss = folder.free_name(path, "damaged"), salvage.lines, salvage.loss()
-        there = files.main is not None or bool(files.log)
-        cause = f"was damaged, and is kept as {self._aside.name}" if there else "is missing"
+        cause = "was missing" if files.main is None else f"was damaged, and is kept as {self._aside.name}"
         self._lose(*(f"The journal {cause}. {wording}" for wording in loss))
         if self._lines:  # for whoever looks later
             self._lines[-1] = self._lines[-1]._replace(result=f"{self._lines[-1].result} {self.losses[-1].text}.")
@@ -118,7 +117,7 @@ class Journal:
             self._wanted += 1
             self._turn.notify_all()
             if not self._turn.wait_for(lambda: self._saved == self._wanted or bool(self.trouble), patience):
-                self.trouble = "the disk is slow"
+                self.trouble = "the disk is slow, or the journal locked"
 
     def _write_on(self, path: Path, writer: Writer) -> None:
         while True:

@@ -85,7 +85,8 @@ class Salvage:
         count = newest - resumed
         text = f"{where}, {'at least ' * (not self._witnessed)}{count} command{'s' * (count > 1)} back"
         known = [line.command for n in range(resumed + 1, newest + 1) if (line := self._lines.get(n))]
-        return [Loss(f"{text} (lost: {_some(known)})" if known else text, text)]
+        named = f" ({'lost' if len(known) == count else 'among them'}: {_some(known)})"
+        return [Loss(text + named * bool(known), text)]
 
     def _lost_rosters(self) -> list[Loss]:
         rosters = self.contents.rosters

@@ -44,7 +44,7 @@ def view_of(fight: Fight) -> View:
     elif why := flow.last_action(fight):
         shown.then, shown.prompt = news.why_it_ends(why), "Press Next to end the round"
     if not round.acting:
-        shown.lead, shown.names = f"Round {round.number}", ["Press Next" if round.turns else "Get ready"]
+        shown.lead, shown.names = f"Round {round.number}", ["Press Next"]
     if not round.playing or round.debts:
         _show_the_deal(shown, fight, owed)
     if system.takes_rolls and not shown.pad:

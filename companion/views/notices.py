@@ -84,9 +84,10 @@ class Noticeboard:
             self.say(refusals.for_gm(refusal, fight), public=refusals.for_table(refusal, fight))
 
     def _move_on(self, outcome: Outcome) -> None:
+        if outcome.public or outcome.command.sender == "screen":  # all can see the GM at its keys
+            self._notice = None
         if not outcome.public:
             return
-        self._notice = None
         self._warnings = {source: (notice, left - 1) for source, (notice, left) in self._warnings.items() if left > 1}
         if outcome.command.sender in ("camera", "tower"):
             _ring(self.on_acknowledge)

@@ -71,6 +71,7 @@ _PRIVATE: dict[Code, str] = {
     "name-taken": "another combatant is called {wanted}",
     "not-acting": "{name} is not acting, so has no action to hold",
     "not-tied": "{name} is not in a tie",
+    "in-no-hand": "nobody holds {face}: if it was an action card or was set aside, undo to it",
     "nobody-holds": "nobody holds {face}",
     "nobody-else-holds": "nobody else holds {face}",
     "several-hold": "several hold {face}: {remedy}",
@@ -83,7 +84,7 @@ _TYPING_SLIPS: dict[Code, str] = {
     "not-a-roll": "a d12 shows 1 to 12",
     "not-a-number": "{key} must be a whole number from {least} to {most}",
 }
-_REFUSED = "that was refused"
+_REFUSED = "that was refused: check the names, or see the GM's phone"
 
 
 def for_gm(refusal: Refusal, fight: Fight | None = None) -> str:

@@ -139,7 +139,7 @@ def test_a_card_mended_to_one_that_another_holds_offers_the_swap(tmp_path, phone
         service.do(*(f"card {card}" for card in ["KS", "QH", "10C", "JD", "9S", "8H", "7D", "6C", "5S", "4H"]))
         gm = phone(service)
         gm.tap("10♣\ufe0e", "J", "J♦\ufe0e")
-        gm.shows("Dax already holds the J♦", "dialog", picture="swap")
+        gm.shows("is with Dax", "dialog", picture="swap")
         gm.tap("Swap")
         gm.done()
         assert [service.state()["hands"][name] for name in ("Bo", "Dax")] == [["JD", "7D"], ["10C", "6C"]]

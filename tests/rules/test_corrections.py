@@ -237,6 +237,11 @@ def test_someone_who_is_out_and_back_does_not_have_the_same_turn_again(table):
     assert table.order() == "B B+A C Late B+A"
 
 
+def test_mending_an_action_card_points_to_undo(table):
+    table.seat(*"ABC").deal("KH", "QC", "5C", "9D")
+    assert "undo to it" in table.refuse("mend 9D 2D")
+
+
 def test_out_and_in_between_rounds_keeps_a_hold(table):
     table.seat("A", "B", **SW).do("card KH", "card 3C", "hold A", "next", "next", "out A", "in A")
     assert (table.awaiting_for, table.view.rows[0].badges) == ("B", ["holding"])

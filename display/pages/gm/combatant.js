@@ -73,9 +73,9 @@ export function mendCard(state, { name }, face) {
       const swap = `swap ${pairs({ from: name, to: holder.name })} ${face} ${right}`;
       return commandButton(`Swap: ${holder.name} gets the ${faceText(face)}`, swap, "lit");
     });
-    const title = `${holders.map((holder) => holder.name).join(" and ")} already ${holders.length > 1 ? "hold" : "holds"}`;
+    const names = holders.map((holder) => holder.name).join(" and ");
     return openSheet(
-      `${title} the ${faceText(right)}`,
+      `The ${faceText(right)} is with ${names}`,
       buttons(swaps),
       buttons(commandButton(`Change only ${name}'s`, mend)),
     );
