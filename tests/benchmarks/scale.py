@@ -10,7 +10,8 @@ from companion.analysis.odds import simulate
 from companion.core import Core
 from companion.phones.api import Api
 from companion.phones.token import Token
-from companion.storage.journal import DATABASE, Journal
+from companion.storage.folder import DATABASE
+from companion.storage.journal import Journal
 from companion.storage.table_files import example, read_table
 from tests.benchmarks.timing import milliseconds, summary
 from tests.support.play import table_of, who

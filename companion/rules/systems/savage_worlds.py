@@ -1,5 +1,7 @@
 """Savage Worlds: one card each, counted down from the ace."""
 
+from functools import lru_cache
+
 from companion.rules.cards import JOKER, PIPS, SUITS, is_card, pretty
 from companion.rules.refusal import Refusal
 from companion.rules.state import Entry, Fight, Round, Turn
@@ -14,14 +16,18 @@ def _claim(card: str) -> Claim:
     return Claim(14 if card[0] == "A" else PIPS[card], (-SUITS.index(card[-1]),))
 
 
-def _drawn_at_first(entry: Entry) -> int:
-    edges = entry.sheet.edges
+def _drawn_at_first(edges: tuple[str, ...]) -> int:
     return 3 if "improved-level-headed" in edges else 2 if "level-headed" in edges or "hesitant" in edges else 1
 
 
 def _kept(entry: Entry) -> int | None:
     """The place in the hand of the card that counts, or None while more are to come."""
-    hand, edges, first = entry.hand, entry.sheet.edges, _drawn_at_first(entry)
+    return _best(tuple(entry.hand), entry.sheet.edges)
+
+
+@lru_cache(maxsize=1024)  # one view of a large fight asks this thousands of times
+def _best(hand: tuple[str, ...], edges: tuple[str, ...]) -> int | None:
+    first = _drawn_at_first(edges)
     if len(hand) < first:
         return None
     hesitant = "hesitant" in edges and not any("level-headed" in edge for edge in edges)
@@ -42,7 +48,7 @@ class SavageWorlds(CardSystem):
     takes_rolls = False
 
     def owed(self, round: Round, entry: Entry) -> int:
-        return _drawn_at_first(entry)
+        return _drawn_at_first(entry.sheet.edges)
 
     def admit(self, fight: Fight, face: str, doubtful: bool = False) -> bool:
         if not is_card(face):
@@ -62,7 +68,7 @@ class SavageWorlds(CardSystem):
         entry, debts = round.entries[id], round.debts
         if not entry.hand and id not in debts:  # they came off hold, and have no card this round
             return
-        wanted = 0 if _kept(entry) is not None else max(1, _drawn_at_first(entry) - len(entry.hand))
+        wanted = 0 if _kept(entry) is not None else max(1, _drawn_at_first(entry.sheet.edges) - len(entry.hand))
         for _ in range(debts.count(id) - wanted):
             debts.remove(id)
         debts[:0] = [id] * (wanted - debts.count(id))
