@@ -46,7 +46,7 @@ class Noticeboard:
         before, notice = self.notice, _notice(text, public, alarm)
         self._notice, self._notice_until = notice, self._clock() + _NOTICE_SECONDS
         if notice != before:  # a noisy line must not beep, or fill the log, all evening
-            log.log(logging.WARNING if alarm else logging.INFO, "%s", notice.text)
+            log.log(logging.WARNING if alarm else logging.INFO, "%s", notice.public)
             _ring(self.on_alarm if alarm else self.on_acknowledge)
 
     def warn(self, source: str, text: str, public: str | None = None, error: Exception | None = None) -> None:
