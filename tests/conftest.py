@@ -7,6 +7,7 @@ import cv2
 import pytest
 from hypothesis import HealthCheck, settings
 
+from companion.storage import journal
 from tests.support.play import Play
 from tests.support.rig import Rig
 from vision.reader import Reader
@@ -40,6 +41,13 @@ def no_fault_is_swallowed(request, caplog):
     yield
     faults = [record.exc_text for record in caplog.get_records("call") if record.exc_info]
     assert bool(faults) == bool(request.node.get_closest_marker("causes_a_fault")), faults
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    """A busy machine is no slow disk."""
+    monkeypatch.setattr(journal, "_PATIENCE", 30)
+    monkeypatch.setattr(journal, "_PATIENCE_AT_START", 30)
 
 
 @pytest.fixture

@@ -7,18 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from companion.storage import journal
 from companion.storage.folder import DATABASE
 from companion.storage.journal import Journal
 from tests.support.corruption import KINDS, Evening, damaged, play_an_evening, start_from
 from tests.support.play import Play, table_of, who
-
-
-@pytest.fixture(autouse=True)
-def patient(monkeypatch):
-    """A busy machine is no slow disk."""
-    monkeypatch.setattr(journal, "_PATIENCE", 30)
-    monkeypatch.setattr(journal, "_PATIENCE_AT_START", 30)
 
 
 @pytest.fixture(scope="module")

@@ -47,8 +47,7 @@ def saved(folder):
         return database.execute("SELECT count(*), max(revision) FROM states").fetchone()
 
 
-def test_a_command_is_in_sqlite_when_it_returns_and_undo_outlives_a_restart(start, tmp_path, monkeypatch):
-    monkeypatch.setattr(journal, "_PATIENCE", 30)
+def test_a_command_is_in_sqlite_when_it_returns_and_undo_outlives_a_restart(start, tmp_path):
     game = start()
     game.do("card KH")
     assert saved(tmp_path) == (2, 1)
@@ -187,8 +186,7 @@ def test_a_journal_that_may_not_be_read_is_left_alone(start, tmp_path, monkeypat
 
 
 @pytest.mark.parametrize("deleted", [DATABASE, DATABASE + "-wal", ""])
-def test_a_journal_that_is_deleted_during_play_is_written_anew(start, tmp_path, monkeypatch, deleted):
-    monkeypatch.setattr(journal, "_PATIENCE", 30)
+def test_a_journal_that_is_deleted_during_play_is_written_anew(start, tmp_path, deleted):
     game = start()
     game.do("save all Us", "card KH")
     for times, line in enumerate(["card 2C", "wound 1 Bo"], 1):
@@ -230,8 +228,9 @@ def test_a_restore_is_not_undone_by_a_log_that_outlived_its_journal(tmp_path):
     assert (json.loads(done.stdout)["hands"]["Aria"], done.stderr) == (["KH", "9D"], "")
 
 
-def test_a_slow_disk_does_not_hold_up_play(start, tmp_path):
+def test_a_slow_disk_does_not_hold_up_play(start, tmp_path, monkeypatch):
     game = start()
+    monkeypatch.setattr(journal, "_PATIENCE", 0.05)
     with closing(sqlite3.connect(tmp_path / DATABASE)) as other:
         other.execute("BEGIN IMMEDIATE")
         assert game.tries("card KH") and game.tries("card 2C")

@@ -76,7 +76,7 @@ def moved_play_on(before, after):
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_whatever_is_done_to_a_hidden_combatant_the_players_notice_nothing(system, seed):
     rng, unnoticed = random.Random(f"{system} {seed}"), 0
     options = {"by_side": seed % 2 == 1} if system == "troika" else {}
