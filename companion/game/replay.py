@@ -53,9 +53,9 @@ def unpack(packed: bytes) -> Tape | None:
 
 def extended(tape: Tape | None, revision: int, before: Fight, change: c.Change, after: Fight) -> Tape | None:
     """The tape for `after`. `revision` is that of `before`."""
-    if not _same_round(before, after) and not after.round.begun:
+    if before.round_id != after.round_id and not after.round.begun:
         return Tape(revision + 1, ())
-    if not (_same_round(before, after) and (tape or before.round.begun)):
+    if before.round_id != after.round_id or not (tape or before.round.begun):
         tape = Tape(revision, ())
     if not tape or len(tape.steps) >= _LONGEST_TAPE:
         return None
@@ -105,11 +105,11 @@ def _play(fight: Fight, steps: list[Step]) -> tuple[Step, ...] | None:
 
 
 def _may_stand(replayed: Fight, before: Fight, change: c.Change, mended: Fight) -> bool:
-    if not _same_round(replayed, mended) or replayed.names() != mended.names():
+    if replayed.round_id != mended.round_id or replayed.names() != mended.names():
         return False
     if isinstance(change, c.Rescore) and replayed.round.entries[change.who].total != change.total:
         return False  # a later step has overruled it
-    hidden = {combatant.id for combatant in before.roster if combatant.sheet.hidden}
+    hidden = before.hidden()
     if hidden.issuperset(change.concerns) and _hands(replayed, hidden) != _hands(mended, hidden):
         return False  # the players would see their cards change for no reason
     just_begun = max(len(before.round.turns), len(replayed.round.turns)) <= 1
@@ -185,7 +185,3 @@ def _taken_out_just_now(steps: list[Step], who: int) -> int | None:
 
 def _calls(fight: Fight) -> tuple[list[set[int]], str | None]:
     return [set(turn.claims) for turn in fight.round.turns], fight.round.action_card
-
-
-def _same_round(one: Fight, other: Fight) -> bool:
-    return (one.number, one.round.number) == (other.number, other.round.number)

@@ -116,9 +116,7 @@ class Dealer:
         round = fight.round
         stage: RoundStage = "closing" if flow.last_action(fight) else "running" if round.begun else "between"
         decks, jokers = int(round.options.get("decks", 1)), int(round.options.get("jokers", 2))
-        self.tracker.told(
-            Play((fight.number, round.number), stage, round.real, decks, jokers, flow.system_of(fight).suits_matter)
-        )
+        self.tracker.told(Play(fight.round_id, stage, round.real, decks, jokers, flow.system_of(fight).suits_matter))
 
     def _unseen(self, guesses: list[str]) -> list[str]:
         real = self._session.fight.round.real
@@ -134,7 +132,7 @@ class Dealer:
         if accepted := self._lay(Deal(card, who, doubtful, sender="camera")):
             # A card that ends a round belongs to that round; one that opens a deal, to the new one.
             fight = self._session.fight if self._session.fight.round.begun else before
-            self.tracker.count(track, card, (fight.number, fight.round.number), doubtful)
+            self.tracker.count(track, card, fight.round_id, doubtful)
             if who is not None:
                 self._seated[track] = who
         else:
@@ -145,7 +143,7 @@ class Dealer:
     def _follow_moves(self) -> None:
         """During the deal, a card that is moved to a short hand goes with it."""
         fight = self._session.fight
-        dealing, now = fight.round.begun and not fight.round.playing, (fight.number, fight.round.number)
+        dealing, now = fight.round.begun and not fight.round.playing, fight.round_id
         self._seated = {track: seat for track, seat in self._seated.items() if dealing and track.round == now}
         for track, seat in list(self._seated.items()):
             seats = self._seats()

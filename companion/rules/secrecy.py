@@ -16,7 +16,7 @@ from companion.rules.system import is_hidden
 def as_players_see_it(secret: Fight, before: Fight | None = None) -> Fight:
     """`before` is what they saw last. If they have nothing new to see, that very object is returned, news and all."""
     fight = secret.copy()
-    hidden = {combatant.id for combatant in secret.roster if combatant.sheet.hidden}
+    hidden = secret.hidden()
     _forget_their_turns(fight, hidden)
     _forget_their_cards(fight.round, hidden)
     fight.roster = [combatant for combatant in fight.roster if combatant.id not in hidden]
@@ -35,11 +35,11 @@ def keep_the_call(fight: Fight, before: Fight, seen: Fight, concerned: Collectio
     """A ruling on a hidden one can take back the turn that the players had `seen` called. For them it stands."""
     round, was = fight.round, seen.round
     round.standing_call = None
-    in_secret = bool(concerned) and all(c.sheet.hidden for c in before.roster if c.id in concerned)
+    in_secret = bool(concerned) and before.hidden().issuperset(concerned)
     if not (was.turns and round.playing and (in_secret or before.round.standing_call)):
         return
     now = as_players_see_it(fight)
-    if (now.number, now.round.number) != (seen.number, was.number):
+    if now.round_id != seen.round_id:
         return
     called_anew = any(isinstance(event, TurnCalled) for event in now.events)
     if not called_anew and (now.round.turns, now.round.acting) != (was.turns, was.acting):

@@ -165,6 +165,14 @@ class Fight(Struct, omit_defaults=True):
     def names(self) -> dict[int, str]:
         return {combatant.id: combatant.name for combatant in self.roster}
 
+    def hidden(self) -> set[int]:
+        return {combatant.id for combatant in self.roster if combatant.sheet.hidden}
+
+    @property
+    def round_id(self) -> tuple[int, int]:
+        """Tells this round from every other, in any fight."""
+        return self.number, self.round.number
+
     def copy(self) -> "Fight":
         """One that shares nothing with this, and has no events."""
         return msgpack.decode(msgpack.encode(replace(self, events=[])), type=Fight)

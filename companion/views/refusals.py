@@ -93,7 +93,7 @@ def for_gm(refusal: Refusal, fight: Fight | None = None) -> str:
 
 
 def for_table(refusal: Refusal, fight: Fight) -> str:
-    if any(combatant.sheet.hidden and combatant.id in refusal.who for combatant in fight.roster):
+    if fight.hidden().intersection(refusal.who):
         return _REFUSED
     return (_OPEN | _TYPING_SLIPS).get(refusal.code, _REFUSED).format_map(_facts(refusal, fight))
 
