@@ -1,7 +1,7 @@
 """Paints one playing card in a given style, and says where its corner indices are."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -44,6 +44,8 @@ class Style:
     left: float = 0.022
     top: float = 0.04
     four_corners: bool = False
+    beside: float = 0  # in a giant index, the suit's middle is this far to the right of the rank's, not below it
+    pips: bool = True  # giant indices leave no room for them
     pip_height: float = 0.17
     pip_reach: float = 0.3
     frame_pips: bool = False
@@ -69,6 +71,11 @@ class Face:
 
 def plain_style(rng: np.random.Generator) -> Style:
     return Style(pen_letters(rng, plain=True), drawn_suits(rng))
+
+
+def giant_style(style: Style) -> Style:
+    """As casinos print for a camera: ranks in two corners and suits in the other two, each a third of the card tall."""
+    return replace(style, rank_height=0.3, rank_width=0.8, suit_height=0.29, left=0.04, beside=0.39, pips=False)
 
 
 def stamp(picture: Picture, mask: Mask, x: float, y: float, ink: Colour | Picture) -> None:
@@ -117,7 +124,10 @@ def paint(rank: str, suit: str, style: Style, height: int, art: Picture | None =
     width = round(height * style.aspect)
     picture = flat(height, width, style.paper)
     margin = (style.left + style.rank_height * style.rank_width + 0.014) * height
-    _paint_middle(picture, rank, suit, style, art, margin)
+    if style.pips or rank == JOKER:
+        _paint_middle(picture, rank, suit, style, art, margin)
+    if style.beside and rank != JOKER:
+        return Face(picture, _paint_side_by_side(picture, rank, suit, style))
     if rank == JOKER:
         marks, points = _joker_index(style, height)
     else:
@@ -151,6 +161,23 @@ def _index(rank: str, suit: str, style: Style, height: int) -> tuple[_Marks, Arr
         [(0, upper), (0, lower), _SPREAD * letter.shape[::-1] + (0, upper), _ON_SUIT * sign.shape[::-1] + (0, lower)]
     )
     return [(letter, upper, style.inks[suit]), (sign, lower, style.inks[suit])], points
+
+
+def _paint_side_by_side(picture: Picture, rank: str, suit: str, style: Style) -> list[Array]:
+    """The suit beside the rank. Such an index points down the card like any other, and its step is its width."""
+    height, width = picture.shape[:2]
+    ((letter, y, ink), (sign, _, _)), _ = _index(rank, suit, style, height)
+    x, step = style.left * height + letter.shape[1] / 2, style.beside * height
+    step = max(step + style.rank_height * style.rank_width * height / 2 - letter.shape[1] / 2, step * 0.9)
+    for mask, across in ((letter, x), (sign, x + step)):
+        stamp(picture, mask, across, y, ink)
+        stamp(picture, mask[::-1, ::-1], width - across, height - y, ink)
+    on_rank, on_suit = _SPREAD * letter.shape[::-1] + (x, y), _ON_SUIT * sign.shape[::-1] + (x + step, y)
+    indices = [np.vstack([(x + step / 2, y - step / 2), (x + step / 2, y + step / 2), on_rank, on_suit])]
+    under = (width, height) - on_suit
+    if abs(under[0, 0] - x) < 0.15 * (under[0, 1] - y):  # the other end's suit lies far below this rank
+        indices.append(np.vstack([on_rank[0], under[0], on_rank, under]))
+    return [points for upper in indices for points in (upper - 0.5, (width - 0.5, height - 0.5) - upper)]
 
 
 def _joker_index(style: Style, height: int) -> tuple[_Marks, Array]:

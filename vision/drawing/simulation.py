@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.drawing import face, props
+from vision.drawing import belongings, face, props
 from vision.drawing.paths import fit
-from vision.pixels import JOKER, Array, Picture
+from vision.pixels import JOKER, Array, Colour, Picture
 from vision.tracking import markers
 
 FRAME_RATE = 10
@@ -39,6 +39,8 @@ class SimulatedTable:
         self._grain = self.rng.normal(8, 2.5, (size[1] + 16, size[0] + 16, 3)).clip(0).astype(np.uint8)
         self.shift = 0j
         self._still: Picture | None = None
+        self._drawn = 0  # how often that has changed
+        self._calm: tuple[int, Colour, Picture] | None = None  # and it as last lit
 
     @property
     def cards(self) -> list[Thing]:
@@ -57,6 +59,7 @@ class SimulatedTable:
         self.things.append(thing)
         if self._still is not None:
             self._draw(self._still, thing)
+            self._drawn += 1
         return thing
 
     def take(self, *things: Thing) -> None:
@@ -73,6 +76,25 @@ class SimulatedTable:
         prop, share = (props.chip(self.rng), 0.42) if self.rng.random() < 0.5 else (props.die(self.rng), 0.22)
         return self.put(Thing(prop, at, self.rng.uniform(0, 360), self.card_height * share))
 
+    def belonging(self, at: complex) -> Thing:
+        """A mug, a phone, a sheet, a card's back or the like, which is not on the table yet."""
+        prop, share = belongings.any_belonging(self.rng)
+        return Thing(prop, at, self.rng.uniform(0, 360), self.card_height * share)
+
+    def letter_the_cloth(self) -> None:
+        for words, share in (("JACKS OR BETTER", 0.45), ("A K Q 10 PAYS 3 TO 2", 0.6)):
+            at = round(self.size[0] * 0.25), round(self.size[1] * share)
+            belongings.write(self._top, words, at, self.card_height * self.rng.uniform(0.1, 0.3), (225, 230, 230))
+        self._still = None
+
+    def smudge(self, card: Thing) -> Thing:
+        """Wear its indices away."""
+        picture = card.prop[0]
+        side, end = round(picture.shape[1] * 0.19), round(picture.shape[0] * 0.3)
+        for rows in (np.s_[:end], np.s_[-end:]):
+            picture[rows, :side] = picture[rows, -side:] = self.style.paper
+        return card
+
     def bump(self, by: complex) -> None:
         """Knock the camera."""
         self.shift, self._still = self.shift + by, None
@@ -83,7 +105,18 @@ class SimulatedTable:
             self._still = cv2.warpAffine(self._top, move, self.size, borderMode=cv2.BORDER_REFLECT)
             for thing in self.things:
                 self._draw(self._still, thing)
-        scene = self._still.copy()
+            self._drawn += 1
+        if moving or hand is not None:
+            scene = self._lit(self._with(self._still, moving, speed, hand))
+        else:
+            if self._calm is None or self._calm[:2] != (self._drawn, self.light):
+                self._calm = self._drawn, self.light, self._lit(self._still)
+            scene = self._calm[2]
+        x, y = self.rng.integers(16, size=2)
+        return cv2.add(scene, self._grain[y : y + self.size[1], x : x + self.size[0]])
+
+    def _with(self, still: Picture, moving: Thing | None, speed: complex, hand: complex | None) -> Picture:
+        scene = still.copy()
         if moving:
             self._draw(scene, moving, speed)
         if hand is not None:
@@ -91,9 +124,10 @@ class SimulatedTable:
             length = 5.0 * self.card_height
             arm = Thing(self._arm, hand - towards * length * 0.42, np.degrees(cmath.phase(towards)) + 90, length)
             props.lay(scene, arm.prop, self._placement(arm), 0.45, self.card_height / 14)
-        scene = cv2.transform(scene, np.hstack([np.diag(self.light), np.full((3, 1), -8)]))
-        x, y = self.rng.integers(16, size=2)
-        return cv2.add(scene, self._grain[y : y + self.size[1], x : x + self.size[0]])
+        return scene
+
+    def _lit(self, scene: Picture) -> Picture:
+        return cv2.transform(scene, np.hstack([np.diag(self.light), np.full((3, 1), -8)]))
 
     def wait(self, seconds: float) -> Frames:
         for _ in range(round(seconds * FRAME_RATE)):
@@ -119,6 +153,12 @@ class SimulatedTable:
         for share in (0.4, 0.8, *[1.0] * (1 + round(linger * FRAME_RATE)), 0.6, 0.2):
             yield self.picture(hand=self.dealer + (to - self.dealer) * share + complex(*self.rng.normal(0, 1.5, 2)))
 
+    def rest_arm(self, at: complex, seconds: float) -> Frames:
+        yield self.picture(hand=(self.dealer + at) / 2)
+        for _ in range(round(seconds * FRAME_RATE)):
+            yield self.picture(hand=at)
+        yield self.picture(hand=(self.dealer + at) / 2)
+
     def move(self, thing: Thing, to: complex, degrees: float | None = None) -> Frames:
         start = thing.at
         for share in (0.5, 1):
@@ -136,9 +176,9 @@ class SimulatedTable:
         for share in (0.4, 0.8):
             yield self.picture(hand=thing.at + (self.dealer - thing.at) * share)
 
-    def gather(self) -> Frames:
+    def gather(self, but: Thing | None = None) -> Frames:
         """Sweep the cards up, a handful at a time."""
-        while cards := self.cards:
+        while cards := [card for card in self.cards if card is not but]:
             top = cards[-1]
             start, top.at = top.at, self.dealer
             yield self.picture(hand=start)
