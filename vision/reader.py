@@ -2,12 +2,15 @@
 
 from pathlib import Path
 
+from vision.cards.bodies import on_paper
 from vision.cards.corners import Corner, CornerFinder
 from vision.cards.detect import Pyramid
 from vision.cards.lessons import Lessons
 from vision.cards.pairing import Sighting, gather
 from vision.net import MODELS
 from vision.pixels import Picture
+
+_PLAINLY_AN_INDEX = 0.9
 
 
 class Reader:
@@ -22,6 +25,7 @@ class Reader:
         for corner in corners:
             rank = corner.at - corner.step / 2
             corner.cut = min(rank.real, rank.imag, width - rank.real, height - rank.imag) < 0.27 * abs(corner.step)
+            corner.on_paper = corner.clarity > _PLAINLY_AN_INDEX or on_paper(pyramid, corner)
         return self.lessons.apply(pyramid, corners)
 
     def read(self, picture: Picture) -> list[Sighting]:

@@ -1,4 +1,5 @@
 import cmath
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -9,7 +10,7 @@ from vision.cards import aim
 from vision.cards.corners import Corner
 from vision.cards.pairing import gather
 from vision.drawing import props
-from vision.drawing.face import outline, stamp
+from vision.drawing.face import giant_style, outline, stamp
 from vision.drawing.simulation import SimulatedTable, Thing
 from vision.net import MODELS
 from vision.pictures import BadPicture
@@ -46,6 +47,25 @@ def test_four_corners_are_one_card(reader):
     table = SimulatedTable(7)
     table.style.four_corners = True
     assert names(reader.read(spread(table, ["4D", "5D", "4H", JOKER]))) == ["4D", "4H", "5D", JOKER]
+
+
+@pytest.mark.parametrize(
+    "index",
+    [{}, {"rank_height": 0.22, "suit_height": 0.2, "beside": 0.24}, {"suit_height": 0.22, "beside": 0, "gap": 0.22}],
+    ids=["in the next corner", "beside", "far below"],
+)
+def test_giant_indices(reader, index):
+    table, cards = SimulatedTable(7), ["6C", "9C", "6D", "9D", "10H", "QS", "AH", "3S"]
+    table.style = replace(giant_style(table.style), **index)
+    assert names(reader.read(spread(table, cards))) == sorted(cards)
+
+
+@pytest.mark.parametrize("apart", [130, 280, 170j])
+def test_two_cards_of_one_name_are_two(reader, apart):
+    table = SimulatedTable(7, card_height=150)
+    for at, degrees in ((400 + 300j, 0), (400 + 300j + apart, 8)):
+        table.put(table.card("6H", at, degrees))
+    assert names(reader.read(table.picture())) == ["6H", "6H"]
 
 
 def test_chips_dice_backs_and_arms_are_no_cards(reader):
@@ -160,3 +180,15 @@ def glare(picture):
 def test_aiming_advice(reader, spoil, said):
     picture = spoil(spread(SimulatedTable(1), DECK[:8]))
     assert [note.partition(":")[0] for note in aim.advice(picture, reader.read(picture))] == said
+
+
+def test_aiming_does_not_blame_the_view_for_a_card_that_is_not_known(reader):
+    table = SimulatedTable(1)
+    table.letter_the_cloth()
+    table.put(table.smudge(table.card("7C", 200 + 150j)))
+    for _ in ("alone", "beside one that is read"):
+        picture = table.picture()
+        assert [note.partition(":")[0] for note in aim.advice(picture, reader.read(picture))] == [
+            "The view is good, but a card is not known"
+        ]
+        table.put(table.card("KH", 900 + 150j))

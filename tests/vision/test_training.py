@@ -6,7 +6,7 @@ from string import ascii_letters, digits
 import numpy as np
 import pytest
 
-from vision.cards.classify import judge
+from vision.cards.classify import INWARD_UNIT, judge
 from vision.cards.detect import CELL, Detector
 from vision.drawing.face import figure
 from vision.drawing.letters import pen_letters
@@ -28,7 +28,7 @@ def scenes(tmp_path_factory):
     material = Material(
         [font], [font], {rank: pen[rank] for rank in RANKS}, [drawn_suits(rng)], [art], [art], [clipart]
     )
-    (folder / "0.pickle").write_bytes(pickle.dumps(draw_shard(material, 0, 40) + draw_shard(material, 11, 10)))
+    (folder / "0.pickle").write_bytes(pickle.dumps(draw_shard(material, 0, 40) + draw_shard(material, 4, 10)))
     return folder
 
 
@@ -36,12 +36,14 @@ def test_the_crops_bear_the_labels_that_the_shipped_net_reads_in_them(scenes, mo
     monkeypatch.setattr(batches, "_POOL", 100)
     source = batches.classifier_batches(scenes, np.random.default_rng(0), 800, Detector(MODELS / "detector.onnx"), None)
     crops, ranks, suits, corrections = next(source)
-    read_ranks, read_suits, read_corrections, _ = judge(Net(MODELS / "study.onnx"), crops)
+    read_ranks, read_suits, read_corrections, inward = judge(Net(MODELS / "study.onnx"), crops)
     cards = ranks < len(RANKS)
     assert cards.sum() > 100
     assert (read_ranks.argmax(1) == ranks)[cards].mean() > 0.85
     assert (read_suits.argmax(1) == suits)[cards].mean() > 0.85
-    assert np.abs(read_corrections - corrections)[cards].mean() < 0.6 * np.abs(corrections)[cards].mean()
+    read = np.column_stack([read_corrections, inward.real / INWARD_UNIT, inward.imag / INWARD_UNIT])
+    for part in (np.s_[:, :4], np.s_[:, 4:]):
+        assert np.abs(read - corrections)[cards][part].mean() < 0.6 * np.abs(corrections)[cards][part].mean()
 
 
 def test_the_tiles_mark_the_cells_in_which_the_shipped_net_finds_indices(scenes):

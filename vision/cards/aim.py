@@ -3,39 +3,52 @@
 import cv2
 import numpy as np
 
+from vision.cards.bodies import card_shapes, is_face
+from vision.cards.outline import Outline
 from vision.cards.pairing import Sighting
 from vision.pixels import Array, Picture
 
 SMALLEST_RANK = 10  # pixels
+_RANK = 0.12  # of a usual card's length
 _DARKEST_WHITE = 60
+_WIDTH = 480  # at which the view is judged
 
 
 def advice(picture: Picture, sightings: list[Sighting]) -> list[str]:
-    grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
-    small = cv2.resize(grey, (320, max(1, round(320 * grey.shape[0] / grey.shape[1]))), interpolation=cv2.INTER_AREA)
-    white = float(np.percentile(small, 99.8))
-    size = float(np.median([sighting.size for sighting in sightings])) if sightings else None
+    grey, cell = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), max(1, picture.shape[1] / _WIDTH)
+    shrunk = min(_WIDTH, grey.shape[1]), max(1, round(len(grey) / cell))
+    small = cv2.resize(grey, shrunk, interpolation=cv2.INTER_AREA)
+    white, sure = float(np.percentile(small, 99.8)), [sighting for sighting in sightings if sighting.sure]
+    unread = [
+        face
+        for face in _faces(picture, small, white, cell)
+        if not any(face.holds(corner.at) for sighting in sure for corner in sighting.corners)
+    ]
+    # Lettering and dice may pass for small cards, so those that are read, or else the largest, give the size.
+    size = float(np.median([s.size for s in sure])) if sure else _RANK * max((f.length for f in unread), default=0)
     notes = []
-    seen = size or _blank_card_size(small, white) * grey.shape[1] / 320
-    if white < (_DARKEST_WHITE if seen else _DARKEST_WHITE / 2):  # with no card on it, the table may just be a dark one
+    if white < (_DARKEST_WHITE if size else _DARKEST_WHITE / 2):  # with no card on it, the table may just be a dark one
         notes.append("Too dark: add light")
-    if 0 < seen < SMALLEST_RANK:
+    if 0 < size < SMALLEST_RANK:
         notes.append("Cards are too small: lower the camera")
-    if _edge_width(grey) > max(4.5, 0.2 * (size or 0)):
+    if _edge_width(grey) > max(4.5, 0.2 * size):
         notes.append("Blurred: focus the camera, or wipe its lens")
     if _glare(small):
         notes.append("Glare: move the lamp, or tilt the camera")
+    if any(all(corner.cut for corner in sighting.corners) for sighting in sightings):
+        notes.append("A card is cut by the edge of the picture: move it in")
+    shortest = 0.7 * min((sighting.outline.length for sighting in sure), default=0)
+    if not notes and (len(sure) < len(sightings) or any(face.length > shortest for face in unread)):
+        notes.append("The view is good, but a card is not known: uncover a corner of it, or teach it with Learn")
     return notes
 
 
-def _blank_card_size(small: Array, white: float) -> float:
-    """The rank height that the card-shaped bright patches would have, for when none can be read."""
-    bright = (small > (white + np.median(small)) / 2).astype(np.uint8)
-    boxes = [
-        sorted(cv2.minAreaRect(c)[1]) for c in cv2.findContours(bright, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    ]
-    heights = [long + 1 for short, long in boxes if long >= 4 and 0.55 < short / long < 0.85]
-    return 0.12 * float(np.median(heights)) if heights and white - np.median(small) > 30 else 0
+def _faces(picture: Picture, small: Array, white: float, cell: float) -> list[Outline]:
+    if white - (table := float(np.median(small))) < 12:
+        return []
+    shapes = card_shapes((small > (white + table) / 2).astype(np.uint8), cell)
+    # The print of a card that is too small to read is too small to tell from a back.
+    return [s for s in shapes if _RANK * s.length < SMALLEST_RANK / 2 or is_face(picture, s, deck_known=False)]
 
 
 def _edge_width(grey: Array) -> float:

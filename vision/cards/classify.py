@@ -12,6 +12,7 @@ from vision.pixels import RANK_CLASSES, Array
 
 CROP_HEIGHT, CROP_WIDTH = 48, 32
 CROP_STEP = 17  # the step from rank to suit, in a crop's pixels
+INWARD_UNIT = 4  # the nets give the way from an index to its card's middle in this many steps
 
 
 def cut(pyramid: Pyramid, poses: Array, height: int = CROP_HEIGHT, width: int = CROP_WIDTH) -> Array:
@@ -51,7 +52,7 @@ class Look:
     ranks: Array  # a chance for each of RANK_CLASSES
     suits: Array
     poses: Array  # corrected
-    features: Array
+    inward: Array  # from each to its card's middle, in its own steps: see `Corner.middle`
 
 
 class Classifier:
@@ -62,8 +63,8 @@ class Classifier:
         # In small batches, because the runtime never gives back the memory that a large one takes.
         crops = cut(pyramid, poses)
         parts = [judge(self._net, crops[start : start + 32]) for start in range(0, len(crops), 32)]
-        ranks, suits, corrections, features = (np.vstack(part) for part in zip(*parts, strict=True))
-        return Look(ranks, suits, shifted(poses, corrections), features)
+        ranks, suits, corrections, inward = (np.concatenate(part) for part in zip(*parts, strict=True))
+        return Look(ranks, suits, shifted(poses, corrections), inward)
 
 
 def as_input(crops: Array) -> Array:
@@ -71,10 +72,10 @@ def as_input(crops: Array) -> Array:
 
 
 def judge(net: Net, crops: Array) -> tuple[Array, Array, Array, Array]:
-    """Rank chances, suit chances, corrections to the poses, and features."""
-    outputs, features = net(as_input(crops))
-    ranks = len(RANK_CLASSES)
-    return _chances(outputs[:, :ranks]), _chances(outputs[:, ranks:-4]), outputs[:, -4:], features
+    """Rank chances, suit chances, corrections to the poses, and the ways inward."""
+    outputs, ranks = net(as_input(crops))[0], len(RANK_CLASSES)
+    inward = (outputs[:, -2] + 1j * outputs[:, -1]) * INWARD_UNIT
+    return _chances(outputs[:, :ranks]), _chances(outputs[:, ranks:-6]), outputs[:, -6:-2], inward
 
 
 def _chances(logits: Array) -> Array:

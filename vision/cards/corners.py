@@ -14,11 +14,13 @@ from vision.pixels import FOREIGN_RANKS, JOKER, NOTHING, RANK_CLASSES, RANKS, ST
 _NOTHING, _JOKER, _STRANGE = (RANK_CLASSES.index(name) for name in (NOTHING, JOKER, STRANGE))
 _LEAST_SCORE, _LIKELY = 0.1, 0.5  # of the detector's scores
 _FIRST_PIXELS = 65_000  # the search starts at the largest level with no more than these
+_EASY_STEP = 7.25  # pixels, at which the detector also finds indices that are a third smaller
 _SAMPLE = 10
 _MOST_DOUBTS = 80
 _MOST_AT_A_LEVEL = 400  # bounds the work on a picture that is all clutter
 _SMALLEST_LEVEL = 24  # pixels
 _PLAIN = 0.99  # the glance's chance above which a second opinion is not worth its time
+_GIANT = 1.5  # steps from an index to the middle of its card
 _SHAKES = np.array([(0.05, 0.04, 0.05, 0.08), (-0.05, -0.04, -0.05, -0.06)], np.float32)
 
 # Adds the chance of each foreign letter to the rank that it stands for.
@@ -35,6 +37,17 @@ class Corner:
     suits: Array
     score: float  # the detector's
     cut: bool = False  # by the picture's edge; half a 6 or an 8 is easily a 5
+    inward: complex = 2.9 - 2.4j  # to its card's middle, in steps
+    on_paper: bool = True
+
+    @property
+    def giant(self) -> bool:
+        """Whether it is so large that its card has little else."""
+        return abs(self.inward) < _GIANT
+
+    @property
+    def middle(self) -> complex:
+        return self.at + self.step * self.inward
 
     @property
     def real(self) -> float:
@@ -48,7 +61,8 @@ class Corner:
     @property
     def clarity(self) -> float:
         """The lesser of the two nets' confidence. An index that is partly covered falls short with one of them."""
-        return min(self.score, float(certainty(self.ranks[None], self.suits[None])[0]))
+        ranks = self.ranks.tolist()
+        return float(min(self.score, max(max(ranks[:_JOKER]) * max(self.suits.tolist()), ranks[_JOKER])))
 
     @property
     def pose(self) -> Array:
@@ -82,8 +96,8 @@ class CornerFinder:
         doubtful = thin(doubtful[_apart(doubtful, plain)], _MOST_DOUBTS)
         if not len(doubtful):
             return distinct(plain)
-        ranks, suits, poses = self._ponder(pyramid, doubtful[:, :4])
-        return distinct(plain + _corners(poses, ranks, suits, doubtful[:, 4], ranks[:, _NOTHING] < 0.7))
+        look = self._ponder(pyramid, doubtful[:, :4])
+        return distinct(plain + _corners(look, doubtful[:, 4], look.ranks[:, _NOTHING] < 0.7))
 
     def _survey(self, pyramid: Pyramid, finest: int, plain: list[Corner]) -> Array:
         """Search one level, learn the cards' size from its best few, and search only the levels that suit it."""
@@ -91,12 +105,17 @@ class CornerFinder:
         start = max(finest, math.ceil(math.log(max(1, rows * columns / _FIRST_PIXELS), 4)))
         coarsest = int(math.log2(max(1, min(rows, columns) / _SMALLEST_LEVEL)))
         found = [np.zeros((0, 5), np.float32)]
-        finer = range(start - 1, finest - 1, -1)
+        finer, searched = range(start - 1, finest - 1, -1), float(start)
+        level: float
         for level in (start, *finer[:1], *range(start + 1, coarsest + 1), *finer[1:]):
             # From a slant, one card's indices may be half as large again as another's.
-            known = sorted(abs(corner.step) / 2**level for corner in plain)
-            if len(known) >= 2 and (known[-1] < 4.8 if level > start else known[0] > 14.5):
+            if len(plain) >= 2 and level > start and max(abs(corner.step) for corner in plain) < 4.8 * 2**level:
                 continue
+            if len(plain) >= 2 and level < start:
+                level = max(level, math.log2(min(abs(corner.step) for corner in plain) / _EASY_STEP))
+                if level > searched - 0.1:
+                    continue
+            searched = min(searched, level)
             here = thin(self._detector.find(pyramid, level, _LEAST_SCORE), _MOST_AT_A_LEVEL)
             here = here[_apart(here, plain)]
             best = min(_SAMPLE, int((here[:, 4] > 0.8).sum()))
@@ -109,14 +128,14 @@ class CornerFinder:
         if not len(found):
             return found
         look, score = self._glance.look(pyramid, found[:, :4]), found[:, 4]
-        ranks = look.ranks @ _FOLD
+        look.ranks = ranks = look.ranks @ _FOLD
         # Print is easily taken for a joker, so the glance alone never names one.
         settled = (certainty(ranks, look.suits) > _PLAIN) & (score > _LIKELY) & (ranks[:, _JOKER] < 0.5)
-        plain += _corners(look.poses, ranks, look.suits, score, settled)
+        plain += _corners(look, score, settled)
         worthy = ~settled & (ranks[:, _NOTHING] < np.where(score > _LIKELY, 0.98, 0.8))
         return np.column_stack([look.poses, score])[worthy]
 
-    def _ponder(self, pyramid: Pyramid, poses: Array) -> tuple[Array, Array, Array]:
+    def _ponder(self, pyramid: Pyramid, poses: Array) -> Look:
         """The large net's opinion; where that is in doubt too, its mean over slightly different crops."""
         look = self._study.look(pyramid, poses)
         ranks, suits = look.ranks @ _FOLD, look.suits
@@ -128,12 +147,16 @@ class CornerFinder:
                 chances[again] = (chances[again] + others.reshape(len(_SHAKES), int(again.sum()), -1).sum(0)) / (
                     1 + len(_SHAKES)
                 )
-        return ranks, suits, look.poses
+        return Look(ranks, suits, look.poses, look.inward)
 
 
-def _corners(poses: Array, ranks: Array, suits: Array, scores: Array, chosen: Array) -> list[Corner]:
-    rows = zip(poses[chosen].tolist(), ranks[chosen], suits[chosen], scores[chosen].tolist(), strict=True)
-    return [Corner(complex(x, y), complex(dx, dy), rank, suit, score) for (x, y, dx, dy), rank, suit, score in rows]
+def _corners(look: Look, scores: Array, chosen: Array) -> list[Corner]:
+    parts = [part[chosen].tolist() for part in (look.poses, scores, look.inward)]
+    parts += [look.ranks[chosen], look.suits[chosen]]
+    return [
+        Corner(complex(x, y), complex(dx, dy), rank, suit, score, inward=inward)
+        for (x, y, dx, dy), score, inward, rank, suit in zip(*parts, strict=True)
+    ]
 
 
 def _places(corners: list[Corner]) -> tuple[Array, Array]:

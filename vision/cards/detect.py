@@ -14,8 +14,8 @@ from vision.pixels import Array, Picture
 
 CELL = 4  # pixels to a cell of the net's output
 STEP_UNIT = 8  # the net gives steps in these
-# The net needs some 25 bytes for each pixel, so a large picture is searched in tiles. A camera's frame is one tile.
-_TILE, _OVERLAP = 2048, 64  # pixels
+# The net needs some 25 bytes for each pixel, so a large picture is searched in tiles.
+_TILE, _OVERLAP = 960, 48  # pixels
 # On a log scale a dim picture differs from a bright one by a constant, which a filter can ignore.
 _LOG = (np.log(np.arange(256, dtype=np.float32) + 10) - 4.5) * 1.5
 
@@ -35,6 +35,11 @@ class Pyramid:
             )
         return self._levels[level]
 
+    def between(self, level: float) -> Picture:
+        """As if there were such a level."""
+        above, share = self[int(level)], 2 ** -(level % 1)
+        return above if share == 1 else cv2.resize(above, None, fx=share, fy=share)
+
 
 def brightness(picture: Picture) -> Array:
     # Swapping the weights of red and blue gives a grey in which red ink is dark too.
@@ -52,9 +57,9 @@ class Detector:
     def __init__(self, path: Path) -> None:
         self._net = Net(path)
 
-    def find(self, pyramid: Pyramid, level: int, least: float) -> Array:
+    def find(self, pyramid: Pyramid, level: float, least: float) -> Array:
         """Rows of a pose and a score from `least` to 1. Neighbouring cells repeat an index: see `thin`."""
-        picture = pyramid[level]
+        picture = pyramid.between(level)
         tiles = [
             self._search(picture, top, left, least)
             for top in range(0, picture.shape[0], _TILE)

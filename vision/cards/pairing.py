@@ -8,6 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from vision.cards.corners import Corner, certainty
+from vision.cards.outline import Outline
 from vision.pixels import JOKER, NOTHING, RANK_CLASSES, RANKS, STRANGE, SUITS, Array
 
 _JOKER, _NOTHING, _STRANGE = (RANK_CLASSES.index(name) for name in (JOKER, NOTHING, STRANGE))
@@ -16,6 +17,8 @@ SURE = 0.9
 _SURE_JOKER = 0.93
 _SMALLEST_JOKER = 11  # pixels of step; below this, any short word looks like it
 _RARE = 1.01  # the least misfit of a pair that only a four-corner card has
+_GIANT = 1.6  # the most steps from a giant index to its card's middle
+_MARGIN = 1.25 + 0.55j  # from an index to the top and to the side of its card, in steps
 _WORTH_ASKING = 0.75  # the least chance of being a card for which the table is troubled with a question
 
 
@@ -28,6 +31,7 @@ class Sighting:
     rank_sure: bool
     guesses: tuple[str, ...]  # likeliest first
     corners: list[Corner]
+    _outline: Outline | None = None
 
     @property
     def whole(self) -> bool:
@@ -44,13 +48,47 @@ class Sighting:
         return sum(corner.at for corner in self.corners) / len(self.corners)
 
     @property
-    def middle(self) -> complex:
-        """The card's middle, estimated if only one corner shows."""
-        return self.at if len(self.corners) > 1 else self.at + self.corners[0].step * (2.6 - 2j)
+    def measured(self) -> bool:
+        """Whether opposite corners show, whole."""
+        return bool(_diagonals([corner for corner in self.corners if not corner.cut]))
+
+    @property
+    def outline(self) -> Outline:
+        """Measured if opposite corners show, else estimated."""
+        if self._outline is None:
+            self._outline = _outline(self.corners)
+        return self._outline
+
+
+def _diagonals(corners: list[Corner]) -> list[tuple[Corner, Corner]]:
+    return [(a, b) for a, b in combinations(corners, 2) if (b.step / a.step).real < 0 and not _one_side(a, b)]
+
+
+def _outline(corners: list[Corner]) -> Outline:
+    first = corners[0]
+    middle, step = sum(corner.middle for corner in corners) / len(corners), first.step
+    if across := _diagonals(corners):
+        first, other = max(across, key=lambda pair: min(pair[0].score, pair[1].score))
+        middle, step = (first.at + other.at) / 2, (first.step - other.step) / 2
+    inward = (middle - first.at) / step
+    if abs(inward) < _GIANT:  # it reaches half a step further from the middle than its own
+        return Outline(middle, step * (abs(inward) + 0.5))
+    along = abs(inward.real) + _MARGIN.real
+    return Outline(middle, step * along, min(0.95, (abs(inward.imag) + _MARGIN.imag) / along))
+
+
+def _giants(a: Corner, b: Corner) -> bool:
+    """Whether they lie as close as only the giant indices of one card do. Those lie in many ways, and of many sizes."""
+    if abs(a.at - b.at) > _GIANT * abs(a.step) + _GIANT * abs(b.step) or a.joker or b.joker:
+        return False
+    facing = abs(b.step / a.step + 1) < 0.45 and ((b.at - a.at) / a.step).real > 0
+    return facing or (a.giant and b.giant and abs(a.middle - b.middle) < 0.7 * abs(a.step))
 
 
 def misfit(a: Corner, b: Corner) -> float:
     """How unlike two corners of one card these lie: under 1 is as seen from above, under 2.5 from some slant."""
+    if _giants(a, b):
+        return _RARE + abs(a.middle - b.middle) / abs(a.step) / 10
     ratio = b.step / a.step
     # Along is down the card, in steps; across is to the card's right.
     opposite = ratio.real < 0
@@ -93,7 +131,8 @@ def gather(corners: list[Corner]) -> list[Sighting]:
         opposite = (corners[i].step / corners[j].step).real < 0
         loosest = 3.2 if opposite or not corners[i].joker else 1.6
         if fit < (loosest if same else 1.8 if agreement[i, j] > 0.1 else _RARE * opposite):
-            links.append((not same, fit, i, j))
+            apart = abs((corners[i].middle - corners[j].middle) / corners[i].step)
+            links.append((not same, fit + 0.2 * apart, i, j))
     groups = _join(links, corners, np.where(doubt, -1, names).tolist())
     groups = _join_orphans(groups, corners, [NAMES[name] for name in names])
     sightings = [_vote([corners[i] for i in group], chances[group], ranks[group]) for group in groups]
@@ -121,6 +160,8 @@ def _join(links: list[tuple[bool, float, int, int]], corners: list[Corner], plai
             limit = 1.3 if differ else 2.2 if corners[i].joker else 4.5
             if any(misfit(corners[a], corners[b]) > limit for a in first for b in second):
                 continue
+            if not _one_card([corners[n] for n in first + second]):
+                continue
             if corners[i].joker and not any(
                 _one_side(corners[a], corners[b]) for a, b in combinations(first + second, 2)
             ):
@@ -130,8 +171,21 @@ def _join(links: list[tuple[bool, float, int, int]], corners: list[Corner], plai
     return [group for i, group in group_of.items() if group[0] == i]
 
 
+def _one_card(corners: list[Corner]) -> bool:
+    """Whether three or four indices lie round one middle, as those of two cards of one name do not."""
+    if any(corner.giant or corner.real < SURE for corner in corners) or not (diagonals := _diagonals(corners)):
+        return True
+    a, b = min(diagonals, key=lambda pair: misfit(*pair))
+    inward = [((a.at + b.at) / 2 - corner.at) / corner.step for corner in corners]
+    upright = [(corner.step / a.step).real > 0 for corner in corners]
+    quarters = {(up, way.imag > 0) for up, way in zip(upright, inward, strict=True)}
+    return len(quarters) == len(corners) and max(map(abs, inward)) < 1.6 * min(map(abs, inward))
+
+
 def _one_side(a: Corner, b: Corner) -> bool:
     """Whether they are the top and bottom corners of one long side."""
+    if _giants(a, b):  # of unlike sizes, one has its suit beside it and the other below
+        return abs(math.log(abs(a.step / b.step))) > 0.22
     return (b.step / a.step).real < 0 and abs(cmath.phase((b.at - a.at) / (a.step - b.step))) < 0.3
 
 
@@ -184,6 +238,8 @@ def _weed(sightings: list[Sighting]) -> list[Sighting]:
     for sighting in sorted(sightings, key=lambda s: (not s.sure, -len(s.corners), min(map(_doubt, s.corners)))):
         corner = sighting.corners[0]
         twins = [other for other in kept if other.card == sighting.card]
+        if not sighting.sure and len(sighting.corners) == 1 and not _worth_a_question(corner):
+            continue
         if sighting.card == JOKER or not sighting.sure:
             if any(_part_of_the_picture(sighting, other) for other in sightings):
                 continue
@@ -203,6 +259,11 @@ def _weed(sightings: list[Sighting]) -> list[Sighting]:
                 sighting.sure = sighting.rank_sure = False
         kept.append(sighting)
     return kept
+
+
+def _worth_a_question(lone: Corner) -> bool:
+    """Grain and lettering give doubtful indices too, but no paper round them, or none that could be read."""
+    return lone.on_paper and lone.clarity > 0.2 and not (lone.joker and abs(lone.step) < _SMALLEST_JOKER)
 
 
 def _part_of_the_picture(sighting: Sighting, card: Sighting) -> bool:

@@ -19,6 +19,7 @@ from vision.net import Net
 from vision.training import batches, fit, nets
 from vision.training.material import gather
 from vision.training.quantise import quantise
+from vision.training.revive import revive
 from vision.training.scenes import draw_shard
 
 # Shards of scenes for the first stage, sample batches for the last, and optimiser steps for the rest.
@@ -37,14 +38,19 @@ def draw(work: Path, shards: int) -> None:
             fit.log.info("scenes: shard %d of %d", number + 1, shards)
 
 
-def train(work: Path, stage: str, steps: int) -> None:
+def train(work: Path, stage: str, steps: int, start: Path | None) -> None:
     rng, scenes, target = np.random.default_rng(time.time_ns()), work / "scenes", work / f"{stage}.onnx"
+    net: torch.nn.Module
     if stage == "detector":
-        fit.fit(nets.Detector(), batches.detector_batches(scenes, rng, 32), fit.detector_loss, steps, target)
+        net, loss, source = nets.Detector(), fit.detector_loss, batches.detector_batches(scenes, rng, 32)
     else:
         sieve = Net(work / "glance.onnx") if stage == "study" else None
-        crops = batches.classifier_batches(scenes, rng, 128, Detector(work / "detector.onnx"), sieve)
-        fit.fit(nets.Classifier(large=stage == "study"), crops, fit.classifier_loss, steps, target)
+        net, loss = nets.Classifier(large=stage == "study"), fit.classifier_loss
+        source = batches.classifier_batches(scenes, rng, 128, Detector(work / "detector.onnx"), sieve)
+    if start:
+        sample = np.concatenate([batch[0] for batch in islice(source, 8)])
+        revive(net, start / target.name, torch.from_numpy(sample if stage == "detector" else as_input(sample)))
+    fit.fit(net, source, loss, steps, target, rate=1e-3 if start else 3e-3)
 
 
 def pack(work: Path, samples: int) -> None:
@@ -63,6 +69,7 @@ def main() -> None:
     parser.add_argument("work", type=Path, help="a folder for material, scenes, checkpoints and the finished nets")
     parser.add_argument("--stage", choices=STAGES, help="run one stage only")
     parser.add_argument("--length", type=int, help="shards, steps or batches, in place of the usual number")
+    parser.add_argument("--start", type=Path, help="a folder of finished nets to train further, such as vision/models")
     args = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     warnings.simplefilter("ignore", DeprecationWarning)
@@ -75,7 +82,7 @@ def main() -> None:
         elif stage == "pack":
             pack(args.work, length)
         else:
-            train(args.work, stage, length)
+            train(args.work, stage, length, args.start)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.cards.classify import cut, judge, shifted
+from vision.cards.classify import INWARD_UNIT, cut, judge, shifted
 from vision.cards.detect import CELL, STEP_UNIT, Detector, Pyramid, brightness, sizes, thin
 from vision.net import Net
 from vision.pixels import JOKER, NOTHING, RANK_CLASSES, Array
@@ -17,6 +17,7 @@ TILE = 112
 _POOL = 1500  # photographs whose crops are shuffled together
 IGNORED = -100  # torch's own "no label"
 _JOKER, _NOTHING = RANK_CLASSES.index(JOKER), RANK_CLASSES.index(NOTHING)
+_SIX_AND_NINE = RANK_CLASSES.index("6"), RANK_CLASSES.index("9")
 _READABLE, _HIDDEN = 0.79, 0.21  # shares of an index in view; what lies between teaches nothing
 
 Batch = tuple[Array, ...]
@@ -40,7 +41,15 @@ def detector_batches(folder: Path, rng: np.random.Generator, size: int) -> Itera
         yield tuple(np.stack(part) for part in zip(*tiles, strict=True))
 
 
+def _sought(photo: Photo) -> Photo:
+    """Without the suits far below ranks that also have one beside them: asked for both, the detector finds neither."""
+    along = ((photo.middles - photo.poses[:, :2] @ (1, 1j)) / (photo.poses[:, 2:] @ (1, 1j))).real
+    keep = (abs(along) > 0.3) | ~((photo.middles[:, None] == photo.middles) & (along > 0.45)).any(1)
+    return Photo(photo.jpeg, photo.poses[keep], photo.middles[keep], photo.labels[keep], photo.seen[keep])
+
+
 def _tile(photo: Photo, rng: np.random.Generator) -> Batch:
+    photo = _sought(photo)
     picture, poses = photo.picture(), photo.poses.copy()
     step = float(np.median(sizes(poses))) if len(poses) else 14
     scale = 1.0 if step < 13 and rng.random() < 0.45 else 0.25 if 24 < step < 52 and rng.random() < 0.5 else 0.5
@@ -84,7 +93,7 @@ def _cells(poses: Array, photo: Photo) -> tuple[Array, Array]:
 def classifier_batches(
     folder: Path, rng: np.random.Generator, size: int, detector: Detector, sieve: Net | None
 ) -> Iterator[Batch]:
-    """Crops, their ranks, their suits, and the corrections to their poses.
+    """Crops, their ranks, their suits, and the corrections to their poses with the way to their cards' middles.
 
     Most of the crops that the `sieve` net finds easy are left out, as they would teach nothing.
     """
@@ -116,7 +125,10 @@ def _crops(photo: Photo, rng: np.random.Generator, detector: Detector) -> Batch:
     proposed = thin(np.vstack([detector.find(pyramid, level, 0.06) for level in levels]), 36)[:, :4]
     proposed = shifted(proposed, rng.normal(0, 0.025, proposed.shape))
     shaken = shifted(readable, rng.normal(0, (0.08, 0.08, 0.09, 0.08), readable.shape))
-    near = true[rng.random(len(true)) < 0.08]
+    # Upside down, a giant 6 is a 9 with its suit on the wrong side, and nothing else in the crop says so.
+    giant = abs(photo.middles - true[:, :2] @ (1, 1j)) < 1.3 * sizes(true)
+    near = true[rng.random(len(true)) < np.where(giant, 0.3, 0.08)]
+    turned = true[giant & np.isin(photo.labels[:, 0], _SIX_AND_NINE)]
     misses = np.array(
         [
             (0, 0, 0, -2),
@@ -129,7 +141,8 @@ def _crops(photo: Photo, rng: np.random.Generator, detector: Detector) -> Batch:
         ]
     )
     missed = shifted(near, misses[rng.integers(len(misses), size=len(near))] + rng.normal(0, 0.08, near.shape))
-    poses = np.vstack([proposed, shaken[rng.random(len(shaken)) < 0.35], missed])
+    turned = shifted(turned, rng.normal((0, 0, 0, -2), 0.12, turned.shape))
+    poses = np.vstack([proposed, shaken[rng.random(len(shaken)) < 0.35], missed, turned])
     ranks, suits, corrections = _label(poses, photo)
     keep = (ranks != IGNORED) & ((ranks != _NOTHING) | (rng.random(len(ranks)) < 0.8)) & (sizes(poses) > 3)
     return cut(pyramid, poses[keep]), ranks[keep], suits[keep], corrections[keep].astype(np.float32)
@@ -145,7 +158,7 @@ def _recoloured(picture: Array, rng: np.random.Generator) -> Array:
 def _label(poses: Array, photo: Photo) -> Batch:
     ranks, suits = np.full(len(poses), _NOTHING), np.full(len(poses), IGNORED)
     if not len(photo.poses):
-        return ranks, suits, np.zeros_like(poses)
+        return ranks, suits, np.zeros((len(poses), 6))
     # As complex numbers, dividing by a pose's step gives the truth in that pose's own frame.
     at, step = poses[:, :1] + 1j * poses[:, 1:2], poses[:, 2:3] + 1j * poses[:, 3:4]
     true_at, true_step = (photo.poses[:, 0] + 1j * photo.poses[:, 1]), (photo.poses[:, 2] + 1j * photo.poses[:, 3])
@@ -171,4 +184,6 @@ def _label(poses: Array, photo: Photo) -> Batch:
     ranks[matched], suits[matched] = photo.labels[best[matched]].T
     suits[ranks == _JOKER] = IGNORED
     move, change = move[rows, best], change[rows, best]
-    return ranks, suits, np.stack([-move.imag, move.real, -change.imag, change.real - 1], 1) * matched[:, None]
+    inward = ((photo.middles - true_at) / true_step)[best] / INWARD_UNIT
+    parts = [-move.imag, move.real, -change.imag, change.real - 1, inward.real, inward.imag]
+    return ranks, suits, np.stack(parts, 1) * matched[:, None]

@@ -18,6 +18,7 @@ from vision.training.patterns import bar_code, ornament, write
 T = TypeVar("T")
 STRANGE_LETTERS = "VVVVHHF1CT"
 _CHOICES = (*RANKS, JOKER, STRANGE, *FOREIGN_RANKS)
+_GIANTS = 0.25  # the share of decks with giant indices
 _ODDS = np.array([1.0] * 13 + [2.0, 0.3, 0.3, 0.3, 0.15])
 
 
@@ -54,6 +55,8 @@ class Deck:
         self._pen = _hand(int(rng.integers(4000)))
         self._bar_codes = rng.random() < 0.04
         self.style = self._invent()
+        if rng.random() < _GIANTS:
+            self._enlarge_indices(self.style)
 
     def deal(self, height: int) -> tuple[str, str, Face]:
         """A random card: its rank class, its suit and its face."""
@@ -68,8 +71,51 @@ class Deck:
         face = paint(letter, suit, style, height, self._art(rank, suit))
         if rank == JOKER:
             self._dress_joker(face.picture)
+        elif not style.pips:
+            self._fill_between(face.picture, rank, suit)
         self._small_print(face.picture, rank)
         return rank, suit, face
+
+    def _enlarge_indices(self, style: Style) -> None:
+        """A casino's deck, or one for weak eyes: the suit beside the rank, in the next corner, or far below."""
+        u, kind = self._rng.uniform, self._rng.random()
+        style.pips = style.four_corners = False
+        style.aspect, style.left, style.top = u(0.64, 0.76), u(0.02, 0.06), u(0.025, 0.07)
+        style.rank_height, style.rank_width = u(0.19, 0.34), u(0.55, 0.95)
+        style.suit_height, style.suit_stretch = style.rank_height * u(0.7, 1.08), u(0.85, 1.1)
+        half_rank, half_suit = style.rank_height * style.rank_width / 2, style.suit_height * style.suit_stretch * 0.47
+        furthest = style.aspect - 2 * style.left - half_rank - half_suit
+        if kind < 0.72:
+            nearest = min((half_rank + half_suit) * 1.15, furthest)
+            style.beside = furthest if kind < 0.48 else u(nearest, furthest)
+        else:
+            room = 1 - 2 * style.top - style.rank_height - style.suit_height
+            style.gap = min(room, style.rank_height * u(0.1, 1.2))
+            style.left += max(0, half_suit - half_rank)
+
+    def _fill_between(self, picture: Picture, rank: str, suit: str) -> None:
+        """What little there is room for between giant indices: a bar code, a pip or a figure, and a deck's number."""
+        rng, style, u, (height, width) = self._rng, self.style, self._rng.uniform, picture.shape[:2]
+        tall = height * (0.95 - 2 * style.top - 2 * style.rank_height if style.beside else 0.4)
+        wide = width * 0.8 if style.beside else width - height * (2 * style.left + 2.1 * style.suit_height)
+        size, kind = min(tall, wide), rng.random()
+        if size < 12:
+            return
+        if kind < 0.45:
+            code = flat(round(size), round(size), style.paper)
+            bar_code(code, rng, size / 2, size / 2, size, size * u(0.6, 1))
+            code = np.ascontiguousarray(np.rot90(code, int(rng.integers(2))))
+            stamp(picture, np.full(code.shape[:2], 255, np.uint8), width / 2, height / 2, code)
+        elif kind < 0.8 and rank in RANKS[10:]:
+            art = fit(pick(rng, self._material.courts), wide, tall)
+            stamp(picture, np.full(art.shape[:2], 255, np.uint8), width / 2, height / 2, art)
+        elif kind < 0.8:
+            size *= u(0.5, 1)
+            stamp(picture, fit(style.suits[suit], size * 0.9, size), width / 2, height / 2, style.inks[suit])
+        if style.beside and rng.random() < 0.4:
+            number = fit(self._font[str(rng.integers(1, 9))], height * 0.025, height * 0.04)
+            for x, mask in ((0.1, number), (0.9, number[::-1, ::-1])):
+                stamp(picture, mask, width * x, height / 2, style.inks["S"])
 
     def _dress_joker(self, picture: Picture) -> None:
         """A joker's word and picture keep to no frame, and may come right up to its index."""
@@ -121,13 +167,13 @@ class Deck:
         if rng.random() < 0.2:
             suits = {**suits, "C": pick(rng, self._material.suits)["C"]}
         jumbo = rng.random() < 0.25
-        rank_height = u(0.14, 0.23) if jumbo else u(0.075, 0.135)
+        rank_height = u(0.14, 0.23) if jumbo else u(0.06, 0.135)
         rank_width = u(0.4, 0.8)
         suit_height = rank_height * min(u(0.55, 1.02), rank_width * 1.75)
         style = Style(
             self._letters(),
             suits,
-            aspect=u(0.62, 0.74),
+            aspect=u(0.56, 0.74),
             rank_height=rank_height,
             rank_width=rank_width,
             suit_height=suit_height,
@@ -137,7 +183,7 @@ class Deck:
             top=u(0.018, 0.065),
             four_corners=rng.random() < 0.3,
             pip_height=u(0.08, 0.13) if jumbo else u(0.13, 0.2),
-            pip_reach=u(0.15, 0.27) if jumbo else u(0.26, 0.33),
+            pip_reach=u(0.15, 0.27) if jumbo else u(0.26, 0.38),
             frame_pips=rng.random() < (0.65 if jumbo else 0.04),
             frame_courts=rng.random() < 0.85,
             frame_fill=(u(150, 235), u(232, 248), 250) if jumbo and rng.random() < 0.5 else None,
@@ -189,13 +235,17 @@ class Deck:
 
     def _choose_joker(self) -> None:
         rng, style, u, kind = self._rng, self.style, self._rng.uniform, self._rng.random()
-        style.joker_ink = style.inks[pick(rng, SUITS)] if rng.random() < 0.85 else any_colour(rng, 0, 170)
+        style.joker_ink = style.inks[pick(rng, SUITS)] if rng.random() < 0.75 else any_colour(rng, 0, 170)
+        if rng.random() < 0.12:
+            style.joker_ink = (u(40, 150), u(160, 215), u(195, 240))  # gold
         font = pick(rng, self._material.fancy) if rng.random() < 0.2 else self._font
         font = self._pen if rng.random() < 0.15 else font
-        if kind < 0.3:
+        if kind < 0.26:
             style.joker_mark, style.joker_height = self._monogram(), u(0.09, 0.185)
-        elif kind < 0.48:
-            style.joker_mark, style.joker_height = self._star(), u(0.06, 0.12)
+        elif kind < 0.52:
+            style.joker_mark, style.joker_height = self._star(), u(0.06, 0.13)
+        elif kind < 0.66:
+            style.joker_mark, style.joker_height = self._sideways_word(), u(WORD_HEIGHT, 0.36)
         else:
             word = "Joker" if "o" in font and rng.random() < 0.12 else JOKER
             letters = [reweigh(font[letter], self._weight) for letter in word]
@@ -210,8 +260,19 @@ class Deck:
             if rng.random() < 0.14:
                 letters.insert(0, self._star())
             initial = u(1.2, 2) if rng.random() < 0.25 else 1
-            style.joker_mark = stacked(letters, u(0.7, 1.6), 0.45 * rng.random() ** 1.5, initial)
+            gap = 0 if rng.random() < 0.15 else 0.45 * rng.random() ** 1.5
+            style.joker_mark = stacked(letters, u(0.7, 1.8), gap, initial)
             style.joker_height = u(WORD_HEIGHT, 0.5)
+
+    def _sideways_word(self) -> Mask:
+        """The word written along the card's edge."""
+        rng = self._rng
+        font = pick(rng, self._material.fancy) if rng.random() < 0.5 else self._font
+        letters = [reweigh(font[letter], self._weight) for letter in pick(rng, [JOKER, "Joker"])]
+        tallest = max(len(letter) for letter in letters)
+        gap = int(rng.integers(0, 14))
+        word = np.hstack([np.pad(letter, ((tallest - len(letter), 0), (0, gap))) for letter in letters])
+        return trim(np.ascontiguousarray(np.rot90(word, pick(rng, [-1, -1, 1]))))
 
     def _monogram(self) -> Mask:
         """A narrow U through an S, which looks much like a dollar sign."""
@@ -229,21 +290,30 @@ class Deck:
     def _star(self) -> Mask:
         rng = self._rng
         mask, ring = np.zeros((120, 120), np.uint8), rng.choice(["none", "line", "line", "disc"])
-        points = int(rng.choice([5, 5, 5, 5, 6, 8, 10]))
+        points = int(rng.choice([5, 5, 5, 5, 6, 6, 6, 8, 10]))
         turns = np.arange(2 * points) * np.pi / points
         radii = np.tile([46, rng.uniform(17, 24) + 2 * (points - 5)], points)
         if ring != "none":
             cv2.circle(mask, (60, 60), 52, 255, -1 if ring == "disc" else int(rng.integers(4, 10)), cv2.LINE_AA)
         star = np.stack([60 + np.sin(turns) * radii, 60 - np.cos(turns) * radii], 1).astype(np.int32)
         cv2.fillPoly(mask, [star], 0 if ring == "disc" else 255, cv2.LINE_AA)
-        if rng.random() < 0.2:  # a ring of dots
+        if rng.random() < 0.4:  # a ring of dots or petals, alone or round a small star
             mask[:] = 0
             cv2.circle(mask, (60, 60), 54, 255, -1, cv2.LINE_AA)
-            for x, y in [(0, 0), *((np.sin(turn), np.cos(turn)) for turn in turns[::2])]:
-                cv2.circle(mask, (round(60 + 34 * x), round(60 + 34 * y)), 70 // points, 0, -1, cv2.LINE_AA)
+            reach, dot = rng.uniform(30, 46), round(rng.uniform(55, 105) / points)
+            for turn in turns[1::2]:
+                at = round(60 + reach * np.sin(turn)), round(60 - reach * np.cos(turn))
+                cv2.circle(mask, at, dot, 0, -1, cv2.LINE_AA)
+            if rng.random() < 0.5:
+                cv2.polylines(mask, [(star - 60) * 2 // 3 + 60], True, 0, int(rng.integers(2, 6)), cv2.LINE_AA)
+            cv2.circle(mask, (60, 60), int(rng.integers(5, 17)), 0, -1, cv2.LINE_AA)
+            if rng.random() < 0.5:  # dark on light, within a ring
+                mask[:] = cv2.subtract(cv2.circle(np.zeros_like(mask), (60, 60), 53, (255,), -1), mask)
+                cv2.circle(mask, (60, 60), 54, 255, int(rng.integers(3, 9)), cv2.LINE_AA)
         elif rng.random() < 0.35:  # a rosette
             cv2.circle(mask, (60, 60), int(rng.integers(8, 22)), 255 if ring == "disc" else 0, -1, cv2.LINE_AA)
-        return trim(mask)
+        mask = trim(mask)
+        return fit(mask, len(mask) * rng.uniform(1, 1.45), len(mask)) if rng.random() < 0.35 else mask
 
     def _art(self, rank: str, suit: str) -> Picture | None:
         rng, material = self._rng, self._material

@@ -17,11 +17,12 @@ from vision.training.nets import OUTPUTS, export
 log = logging.getLogger(__name__)
 Loss = Callable[[Callable[[Tensor], Tensor], list[Tensor]], dict[str, Tensor]]
 _CHECKPOINT_EVERY = 500
+_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()  # where it is emulated, it is slower than plain floats
 
 
 def detector_loss(net: Callable[[Tensor], Tensor], batch: list[Tensor]) -> dict[str, Tensor]:
     tiles, poses, truth = batch
-    with torch.autocast("cpu", torch.bfloat16):
+    with torch.autocast("cpu", torch.bfloat16, _BFLOAT16):
         cells = net(tiles.contiguous(memory_format=torch.channels_last))
     score, hit = cells[:, 0].float(), (truth > 0).float()
     missed_by = (score.sigmoid() - hit).abs().detach()
@@ -33,20 +34,25 @@ def detector_loss(net: Callable[[Tensor], Tensor], batch: list[Tensor]) -> dict[
     return {"found": found / (hit.sum() + 1), "pose": 1.5 * posed / (hit.sum() + 1)}
 
 
+def _distance(guess: Tensor, truth: Tensor) -> Tensor:
+    return functional.smooth_l1_loss(guess, truth, reduction="none", beta=0.05)
+
+
 def classifier_loss(net: Callable[[Tensor], Tensor], batch: list[Tensor]) -> dict[str, Tensor]:
     crops, ranks, suits, corrections = batch
-    with torch.autocast("cpu", torch.bfloat16):
+    with torch.autocast("cpu", torch.bfloat16, _BFLOAT16):
         outputs = net(crops.permute(0, 3, 1, 2).float())[0]
-    rank, suit, correction = outputs.float().split(list(OUTPUTS), 1)
+    rank, suit, correction, inward = outputs.float().split(list(OUTPUTS), 1)
     index = (ranks != RANK_CLASSES.index(NOTHING))[:, None]
     return {
         "rank": functional.cross_entropy(rank, ranks, label_smoothing=0.002),
         "suit": functional.cross_entropy(suit, suits, ignore_index=IGNORED, label_smoothing=0.002),
-        "pose": 4 * (functional.smooth_l1_loss(correction, corrections, reduction="none", beta=0.05) * index).mean(),
+        "pose": 4 * (_distance(correction, corrections[:, :4]) * index).mean(),
+        "inward": 0.7 * (_distance(inward, corrections[:, 4:]) * index).mean(),
     }
 
 
-def fit(net: nn.Module, batches: Iterator[Batch], loss: Loss, steps: int, target: Path) -> None:
+def fit(net: nn.Module, batches: Iterator[Batch], loss: Loss, steps: int, target: Path, rate: float) -> None:
     """Train up to `steps`, writing `target` and a checkpoint beside it as it goes.
 
     The rate is level until the last third, so a run can be resumed with more steps.
@@ -67,7 +73,7 @@ def fit(net: nn.Module, batches: Iterator[Batch], loss: Loss, steps: int, target
     for step in range(done + 1, steps + 1):
         fading = min(1, 3 * (1 - step / steps))
         for group in optimiser.param_groups:
-            group["lr"] = 3e-3 * min(1, step / 200) * (0.005 + 0.995 * math.sin(fading * math.pi / 2) ** 2)
+            group["lr"] = rate * min(1, step / 200) * (0.005 + 0.995 * math.sin(fading * math.pi / 2) ** 2)
         parts = loss(compiled, [torch.from_numpy(part) for part in next(batches)])
         optimiser.zero_grad()
         torch.stack(list(parts.values())).sum().backward()

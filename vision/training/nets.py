@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from vision.cards.classify import CROP_HEIGHT, CROP_WIDTH
 from vision.pixels import RANK_CLASSES, SUITS
 
-OUTPUTS = (len(RANK_CLASSES), len(SUITS), 4)  # rank, suit, correction to the pose
+OUTPUTS = (len(RANK_CLASSES), len(SUITS), 4, 2)  # rank, suit, correction to the pose, way to the card's middle
 
 
 def _conv(before: int, after: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:

@@ -22,7 +22,7 @@ def photograph(scene: Picture, rng: np.random.Generator, rank_px: float) -> byte
     gain = u(0.16, 0.5) if dark else u(0.55, 1.1) if rng.random() < 0.85 else u(1.1, 1.6)
     cast = np.exp(rng.normal(0, 0.06, 3))
     if rng.random() < (0.7 if dark else 0.35):
-        warmth = u(-0.3, 0.65)
+        warmth = u(-0.3, 0.65) if rng.random() < 0.8 else u(0.6, 1.8)
         cast *= np.exp([-warmth, -warmth * u(0.1, 0.5), 0])
     picture *= cv2.merge([light * np.float32(c) for c in gain * cast / cast.max()])
     picture = _blur(picture, rng, rank_px)

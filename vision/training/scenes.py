@@ -25,6 +25,7 @@ class Mark:
     rank: str
     suit: str
     points: Array  # as in Face.corners
+    middle: Array  # of its card
     seen: float = 1.0  # the share in view of whichever is more covered, its rank or its suit
 
 
@@ -32,6 +33,7 @@ class Mark:
 class Photo:
     jpeg: bytes
     poses: Array  # of the indices, as in vision.detect
+    middles: Array  # of each one's card, as x + iy
     labels: Array  # rank class and suit of each
     seen: Array
 
@@ -71,7 +73,7 @@ def draw_scene(
             x, y = rng.uniform(0, side, 2)
             put(small, view @ props.placement(small[1].shape, x, y, card_px * share, rng.uniform(0, 360)))
 
-    empty = rng.random() < 0.16
+    empty = rng.random() < 0.2
     scatter(int(rng.integers(3, 12)) if empty else int(rng.choice([0, 0, 1, 2])))
     height = round(min(max(card_px * 1.15, 120), 640))
     shape = outline(height, round(height * deck.style.aspect))
@@ -79,8 +81,9 @@ def draw_scene(
         rank, suit, face = deck.deal(height)
         mapping = view @ props.placement(shape.shape, x, y, card_px, degrees)
         put((cv2.convertScaleAbs(face.picture, alpha=rng.uniform(0.93, 1.02)), shape), mapping)
+        middle = cv2.perspectiveTransform(np.array([[shape.shape[::-1]]]) / 2 - 0.5, mapping)[0, 0]
         for corner in face.corners:
-            marks.append(Mark(rank, suit, cv2.perspectiveTransform(corner[None], mapping)[0]))
+            marks.append(Mark(rank, suit, cv2.perspectiveTransform(corner[None], mapping)[0], middle))
             layers.append(layer)
     scatter(int(rng.random() < 0.15))
     _crop_tightly(rng, scene, cover, marks)
@@ -97,7 +100,8 @@ def draw_scene(
         scaled = (ends + 0.5) * pixels / side - 0.5
         poses = np.hstack([scaled.mean(1), scaled[:, 1] - scaled[:, 0]])
         jpeg = photograph(fit(scene, pixels, pixels), rng, rank_px * pixels / size)
-        photos.append(Photo(jpeg, poses, labels, np.array([mark.seen for mark in marks], np.float32)))
+        middles = (np.array([complex(*mark.middle) for mark in marks]) + 0.5 + 0.5j) * pixels / side - 0.5 - 0.5j
+        photos.append(Photo(jpeg, poses, middles, labels, np.array([mark.seen for mark in marks], np.float32)))
     return photos
 
 
@@ -106,7 +110,7 @@ def draw_shard(material: Material, number: int, scenes: int) -> list[Photo]:
     for _ in range(scenes):
         low, high = (8.5, 34) if rng.random() < 0.86 else (34, 120)
         photos += draw_scene(
-            rng, material, 320, float(np.exp(rng.uniform(np.log(low), np.log(high)))), many_jokers=number % 12 == 11
+            rng, material, 320, float(np.exp(rng.uniform(np.log(low), np.log(high)))), many_jokers=number % 5 == 4
         )
     return photos
 
@@ -119,6 +123,10 @@ def _table(rng: np.random.Generator, material: Material, side: int, card_px: flo
         clutter.print_suits(top, rng, material, card_px * rng.uniform(0.08, 0.3))
     if rng.random() < 0.06:
         patterns.write(top, rng, material, card_px * rng.uniform(0.06, 0.2), props.any_colour(rng), 4)
+    if rng.random() < 0.05:  # a casino's cloth
+        patterns.write(top, rng, material, min(side / 4, card_px * rng.uniform(0.2, 0.5)), props.any_colour(rng), 3)
+    if rng.random() < 0.08:  # as a camera that overdoes colour and contrast shows a grain
+        top = cv2.addWeighted(top, 3.5, cv2.blur(top, (25, 25)), -2.5, 0)
     turn = cv2.getRotationMatrix2D((side / 2, side / 2), rng.uniform(0, 360), 1)
     return cv2.warpAffine(top, turn, (side, side), flags=cv2.INTER_NEAREST, borderMode=cv2.BORDER_REFLECT)
 
@@ -138,9 +146,9 @@ def _layout(rng: np.random.Generator, side: int, card_px: float, deck: Deck) -> 
     """The middle and angle of each card: singly, in fans, and in rows and columns that show only the corners."""
     style, u = deck.style, rng.uniform
     corner = np.array([style.aspect / 2 - 0.06, 0.38]) * card_px  # from an index to the middle of its card
-    across = (style.left + style.rank_height * style.rank_width * 1.15) * card_px
-    down = (style.top + style.rank_height + style.gap + style.suit_height) * card_px
-    for _ in range(int(np.clip(rng.poisson(1.1 * (side / card_px) ** 1.5), 1, 6))):
+    for _ in range(int(np.clip(rng.poisson(1.1 * (side / card_px) ** 1.5), 1, 6 if style.pips else 4))):
+        across = (style.left + style.rank_height * style.rank_width * 1.15 + style.beside) * card_px
+        down = (style.top + style.rank_height + (0.04 if style.beside else style.gap + style.suit_height)) * card_px
         at, degrees, kind = u(0.08, 0.92, 2) * side, u(0, 360), rng.random()
         if rng.random() < 0.25:
             degrees = rng.choice([0, 90, 180, 270]) + rng.normal(0, 3)
@@ -148,6 +156,9 @@ def _layout(rng: np.random.Generator, side: int, card_px: float, deck: Deck) -> 
         spin = u(3, 16) if kind > 0.75 else 0
         if kind > 0.57 and rng.random() < 0.35:  # a bridge hand, squeezed until the indices touch
             count, slack, spin = int(rng.integers(5, 11)), u(0.72, 1.1), spin / 2
+        if rng.random() < (0.04 if style.pips else 0.6):  # whole cards in a row or a column
+            count, spin, slack = int(rng.integers(1, 5)), 0, u(0.85, 1.3)
+            across, down = style.aspect * card_px, card_px
         hand = np.array([-1 if style.four_corners and rng.random() < 0.5 else 1, 1])  # fanned to the left or the right
         for _ in range(count):
             c, s = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
