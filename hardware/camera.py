@@ -18,9 +18,12 @@ from hardware import ribbon
 from hardware.worker import Absent, Report, Unavailable, Worker
 
 Picture = NDArray[Any]
-Shots = Generator[Callable[[], Picture | None], None, None]  # each decodes its frame only if it is called
+Shots = Generator[Callable[[], Picture | None], None, None]  # called, each gives its picture, or a row of JPEG bytes
 BY_ID = Path("/dev/v4l/by-id")
+_MJPEG = cv2.VideoWriter.fourcc(*"MJPG")
 _INTERVAL = 0.08  # the least time between frames that are looked at: about ten a second
+_IDLE_INTERVAL = 0.17
+_NOISE = 0.002  # the share by which a JPEG's length varies while nothing moves
 
 # Read by OpenCV when a capture is opened. A stalled camera otherwise blocks for ten seconds.
 os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "2")
@@ -28,7 +31,8 @@ os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
 
 
 class Frame(NamedTuple):
-    picture: Picture
+    load: Callable[[], Picture]
+    eighth: Picture | None  # a JPEG at an eighth of its size, which is far quicker to decode than the whole
     time: float
     first: bool  # since the camera was connected
 
@@ -54,8 +58,19 @@ def _retrieve(capture: cv2.VideoCapture) -> Picture | None:
     return picture if found else None
 
 
-def _decode(jpeg: bytes) -> Picture | None:
-    return cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+def _decode(jpeg: Picture) -> Picture:
+    picture = cv2.imdecode(jpeg, cv2.IMREAD_COLOR)
+    assert picture is not None  # its eighth was decoded from the same bytes
+    return picture
+
+
+def _frame(content: Picture | None, time: float, first: bool) -> Frame | None:
+    if content is None or not content.size:
+        return None
+    if content.ndim == 3:
+        return Frame(content.view, None, time, first)
+    eighth = cv2.imdecode(content, cv2.IMREAD_REDUCED_COLOR_8)
+    return None if eighth is None else Frame(partial(_decode, content), eighth, time, first)
 
 
 def _usb(source: str) -> Shots:
@@ -71,9 +86,11 @@ def _usb(source: str) -> Shots:
                 else f"no permission for {path}: add this user to the video group"
             )
         # The format goes first: uncompressed, USB 2 carries only a few large frames a second.
-        capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+        capture.set(cv2.CAP_PROP_FOURCC, _MJPEG)
         capture.set(cv2.CAP_PROP_FRAME_WIDTH, 1920)
         capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 1080)
+        if capture.get(cv2.CAP_PROP_FOURCC) == _MJPEG:
+            capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)  # so that it gives the JPEG itself
         while capture.grab():  # all the time, or the driver's four buffers would go stale
             yield partial(_retrieve, capture)
         raise Unavailable("the camera was unplugged, or has stalled")
@@ -106,12 +123,16 @@ class Camera(Worker):
 
     def __init__(self, source: str, report: Report) -> None:
         super().__init__("camera", report)
-        self._source = source
+        self._source, self._idle = source, False
         self._wanted = threading.Event()
         self._frames: queue.Queue[Frame] = queue.Queue(1)
 
-    def frame(self, seconds: float) -> Frame | None:
-        """The next frame to arrive. Frames that arrive while nobody waits are not decoded."""
+    def frame(self, seconds: float, idle: bool = False) -> Frame | None:
+        """The next frame to arrive. Frames that arrive while nobody waits are not decoded.
+
+        While the caller is `idle`, nor is every other JPEG, unless its length hints that something has changed.
+        """
+        self._idle = idle
         self._wanted.set()
         with suppress(queue.Empty):
             return self._frames.get(timeout=seconds)
@@ -121,7 +142,7 @@ class Camera(Worker):
         if not self._wanted.wait(0.2):  # a video must not start to play before anyone watches
             return
         name, shots = self._choose()
-        first, last, decoded = True, -1e9, time.monotonic()
+        first, last, decoded, length = True, -1e9, time.monotonic(), 0
         with closing(shots):
             for shot in shots:
                 now = time.monotonic()
@@ -129,10 +150,16 @@ class Camera(Worker):
                     return
                 if not self._wanted.is_set() or self._frames.full() or now - last < _INTERVAL:
                     continue
-                if (picture := shot()) is not None:
+                if (content := shot()) is not None and content.ndim < 3:
+                    if self._idle and now - last < _IDLE_INTERVAL and abs(content.size - length) < _NOISE * length:
+                        continue
+                    length = content.size
+                if frame := _frame(content, now, first):
+                    if first:
+                        height, width = frame.load().shape[:2]
                     self._wanted.clear()
-                    self._frames.put(Frame(picture, now, first))
-                    self.report("ok", f"{name}, {picture.shape[1]}×{picture.shape[0]}")
+                    self._frames.put(frame)
+                    self.report("ok", f"{name}, {width}×{height}")
                     first, last, decoded = False, now, now
                 elif now - decoded > ribbon.SILENCE:
                     raise Unavailable("the camera sends only broken frames")
@@ -152,4 +179,4 @@ class Camera(Worker):
     def _ribbon(self, cameras: str) -> Shots:
         with closing(ribbon.jpegs(cameras, self._stop)) as jpegs:
             for jpeg in jpegs:
-                yield partial(_decode, jpeg)
+                yield partial(np.frombuffer, jpeg, np.uint8)

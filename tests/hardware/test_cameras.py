@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from hardware import camera, mjpeg, ribbon
 from hardware.worker import Unavailable
-from tests.support.devices import LISTING, eventually, write_video
+from tests.support.devices import LISTING, FakeRibbon, eventually, write_video
 from vision.pictures import jpeg
 
 NOISY = [jpeg(np.random.default_rng(seed).integers(0, 256, (16, 16, 3), np.uint8)) for seed in range(3)]
@@ -75,7 +75,19 @@ def test_a_video_plays_from_its_first_frame_and_its_last_stays(tmp_path, watch):
     source, _ = watch(write_video(tmp_path / "a.avi", [grey(20), grey(100), grey(200)]))
     frames = [eventually(lambda: source.frame(1)) for _ in range(6)]
     assert [frame.first for frame in frames] == [True] + [False] * 5
-    assert [frames[n].picture.mean() for n in (0, -2, -1)] == pytest.approx([20, 200, 200], abs=4)
+    assert [frames[n].load().mean() for n in (0, -2, -1)] == pytest.approx([20, 200, 200], abs=4)
+
+
+def test_an_idle_caller_is_spared_frames_of_one_length_but_not_one_that_differs(tmp_path, monkeypatch, watch):
+    monkeypatch.setattr(camera, "_IDLE_INTERVAL", 1000)
+    fake = FakeRibbon(tmp_path / "bin", monkeypatch, grey(9))
+    source, _ = watch("pi")
+    eventually(lambda: source.frame(1))
+    sent = fake.sent
+    while fake.sent < sent + 4:
+        assert source.frame(0.1, idle=True) is None
+    fake.send(NOISY[0])
+    assert eventually(lambda: source.frame(1, idle=True)).load().shape == (16, 16, 3)
 
 
 def test_a_usb_camera_is_found_set_up_drained_and_found_again(tmp_path, monkeypatch, watch):
@@ -89,13 +101,17 @@ def test_a_usb_camera_is_found_set_up_drained_and_found_again(tmp_path, monkeypa
         def set(self, key, value):
             calls.append(key)
 
+        def get(self, key):
+            return cv2.VideoWriter.fourcc(*"MJPG")
+
         def grab(self):
             calls.append("grab")
             return not threading.Event().wait(0.002) and any(tmp_path.glob("usb*"))
 
         def retrieve(self):
             calls.append("decode")
-            return True, grey(9)
+            raw = cv2.CAP_PROP_CONVERT_RGB in calls  # then OpenCV gives the driver's bytes as one row
+            return True, np.frombuffer(jpeg(grey(9)), np.uint8)[None] if raw else grey(9)
 
         isOpened = release = lambda self: True
 
@@ -104,7 +120,8 @@ def test_a_usb_camera_is_found_set_up_drained_and_found_again(tmp_path, monkeypa
     monkeypatch.setenv("PATH", "")
     plugged.touch()
     source, reports = watch("auto")
-    assert eventually(lambda: source.frame(1)).first
+    frame = eventually(lambda: source.frame(1))
+    assert (frame.first, frame.eighth.shape, frame.load().shape) == (True, (6, 8, 3), (48, 64, 3))
     assert calls[:3] == [("open", str(plugged), cv2.CAP_V4L2), cv2.CAP_PROP_FOURCC, cv2.CAP_PROP_FRAME_WIDTH]
     eventually(lambda: calls.count("grab") > 80)
     assert calls.count("decode") == 1

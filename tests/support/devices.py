@@ -75,6 +75,8 @@ while True:
         sys.stdout.buffer.write(frame[: len(frame) // 2])
     if not fault:
         sys.stdout.buffer.write(frame)
+        with open(HERE + "/sent", "a") as sent:
+            sent.write(".")
     sys.stdout.buffer.flush()
     time.sleep(0.1)
 """
@@ -101,6 +103,10 @@ class FakeRibbon:
 
     def fail(self, how):
         self._write("fault", how.encode())
+
+    @property
+    def sent(self):
+        return (self.folder / "sent").stat().st_size
 
     @property
     def starts(self):
