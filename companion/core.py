@@ -17,7 +17,7 @@ from companion.views.fight import log_line
 from companion.views.notices import Noticeboard
 from companion.views.status import Status
 
-_WAITING_FRAMES, _WAITING_ROLLS = 4, 256
+_WAITING_ROLLS = 256
 
 
 class Core:
@@ -32,9 +32,9 @@ class Core:
         draws = OneDraw(session, clock)
         self.dealer = Dealer(session, draws.lay)
         self.buttons = Buttons(session, self.dealer, draws, clock)
-        self.camera = CameraInput(session, self.dealer, self.pages, self.loop.lane(_WAITING_FRAMES), clock)
+        self.camera = CameraInput(session, self.dealer, self.pages, self.loop.lane(None), clock)
         self.tower = TowerInput(session, self.board, self.loop.lane(_WAITING_ROLLS))
-        self.loop.chores += [self.camera.notice_silence, self._hear_journal]
+        self.loop.chores += [self.camera.tend, self._hear_journal]
         journal.changed = self.loop.wake
 
     def status(self) -> Status:
@@ -56,6 +56,7 @@ class Core:
             page=self.pages.page,
             link=self.pages.link,
             aim=self.camera.aim,
+            aimed_from_a_phone=self.camera.aimed_from_a_phone,
         )
 
     def _hear_journal(self) -> None:

@@ -24,8 +24,8 @@ class Loop(Generic[T]):
         """From any thread. It goes ahead of all that waits in the lanes."""
         self._put(self._queues[0], work)
 
-    def lane(self, depth: int) -> Callable[[Work], None]:
-        """A `post` for a device that can flood. It yields to earlier lanes, and when full drops its oldest work."""
+    def lane(self, depth: int | None) -> Callable[[Work], None]:
+        """A `post` for a device that can flood. It yields to earlier lanes, and past `depth` drops its oldest work."""
         self._queues.append(deque(maxlen=depth))
         return partial(self._put, self._queues[-1])
 

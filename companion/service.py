@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 
 POWER_OFF = 42  # the exit status on which the unit shuts the machine down
 _FILES_EVERY, _SCREEN_EVERY = 1.0, 5.0  # seconds between looks at them
-_WAIT_FOR_EDGE, _WAIT_FOR_KEYS, _WAIT_HEADLESS = 0.002, 0.01, 0.05  # the longest that the loop sleeps, in seconds
+_WAIT_FOR_EDGE, _WAIT_FOR_KEYS, _WAIT_HEADLESS = 0.002, 0.025, 0.05  # the longest that the loop sleeps, in seconds
 
 
 class Service:
@@ -107,13 +107,13 @@ class Service:
         def report_camera(state: State, text: str) -> None:
             report(state, text)
             if state != "ok":
-                core.loop.post(core.dealer.blind)
+                core.loop.post(core.camera.blind)
 
         def say(text: str, alarm: bool) -> None:
             core.loop.post(partial(core.board.say, text, alarm))
 
         camera = Camera(self._settings.camera, report_camera)
-        reader = CameraReader(camera, self._folder / LEARNED, core.camera.see, say, report)
+        reader = CameraReader(camera, self._folder / LEARNED, core.camera.see, core.camera.decks, say, report)
         core.camera.read_by(reader)
         self._workers += [camera, reader]
 

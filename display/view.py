@@ -43,6 +43,7 @@ class Question(Struct):
     text: str
     choices: list[Action]  # the likeliest first; the last says that it is no card
     picture: bytes  # JPEG
+    note: str = ""
 
 
 class Pad(Struct):
@@ -72,7 +73,6 @@ class View(Struct):
     timeline: list[Step] = []
     devices: list[Health] = []
     actions: list[Action] = []  # for the fight as a whole
-    offers: list[Action] = []  # that are worth a button of their own just now
     next_means: str = ""  # when Next does not simply move on
     undo_means: str = ""
     question: Question | None = None

@@ -29,7 +29,7 @@ class Voice:
         now = (turn, alarm, view.question and view.question.text)
         before, self._last = self._last or (None, "", None), now
         if view.question and now[2] != before[2]:
-            self.say(f"{view.question.text} {view.question.choices[0].label}?")
+            self.say(view.question.text + f" {view.next_means}?" * bool(view.next_means))
         elif turn != before[0]:
             self.say(f"Round {view.round}. " * (view.round != self._round) + view.call)
             self._round = view.round

@@ -217,7 +217,7 @@ _VERBS = (
     Verb("press next|undo", "what that button does just now",
          c.Press, lambda w: (w.one_of("button", ("next", "undo")),)),
     Verb("answer CARD|none [NAME]", "settle the camera's question", c.Answer, _answer),
-    Verb("proceed", "stop waiting for the old cards to go", c.Proceed),
+    Verb("proceed", "nothing: the camera counts round old cards", c.Proceed),
     Verb("learn CARD", "learn the card in question, or the only one in view",
          c.Learn, lambda w: (read_card(w.word()),)),
     Verb("show table|phone|camera", "what the screen shows", c.Show, lambda w: (w.one_of("view", get_args(c.Page)),)),

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from companion.game.commands import Answer, Command, Next, Press, Proceed, Sender, Undo
+from companion.game.commands import Answer, Command, Next, Press, Sender, Undo
 from companion.game.session import Session
 from companion.inputs.dealer import Dealer
 from companion.inputs.one_draw import OneDraw
-from companion.views.status import ACTION_SPOT, WhichCard
+from companion.views.status import ACTION_SPOT, WhichCard, WhoseCard
 from hardware.gestures import DOUBLE_PRESS
 
 
@@ -30,14 +30,14 @@ class Buttons:
 
     def _next(self, sender: Sender) -> Command | None:
         question = self._dealer.question
-        if isinstance(question, WhichCard):
-            return Answer(question.guesses[0], sender=sender)
-        if question:
+        if isinstance(question, WhoseCard):
             seat = question.seats[0]
             return Answer(question.card, None if seat == ACTION_SPOT else seat, seat == ACTION_SPOT, sender=sender)
-        if self._dealer.holdup.new_among_old:
-            return Proceed(sender=sender)
+        if question and question.guesses and not question.passed:
+            return Answer(question.guesses[0], sender=sender)
         return None if self._draws.just_flipped else Next(sender=sender)
 
     def _undo(self, sender: Sender) -> Command:
-        return Answer(None, sender=sender) if self._dealer.question else Undo(sender=sender)
+        question = self._dealer.question
+        passed = isinstance(question, WhichCard) and question.passed
+        return Answer(None, sender=sender) if question and not passed else Undo(sender=sender)

@@ -1,9 +1,9 @@
-"""The loop's side of the camera: observations go to the dealer, and lessons to the reader."""
+"""The loop's side of the camera: events go to the dealer, unless it is being aimed; lessons, to the reader."""
 
 from collections.abc import Callable
 from functools import partial
 
-from companion.game.commands import Learn
+from companion.game.commands import Learn, Proceed
 from companion.game.session import Session
 from companion.inputs.camera_reader import CameraReader
 from companion.inputs.dealer import Dealer
@@ -12,10 +12,14 @@ from companion.loop import Work
 from companion.rules.refusal import Refusal
 from companion.views.status import Aim
 from vision.pictures import around
-from vision.tracking.live import Observation
+from vision.tracking.events import Arrived, Event
+from vision.tracking.watcher import Look
 
-_SILENCE = 3.0  # seconds, after which what the camera last saw holds nothing up
-_LESSON_MARGIN = 1.2  # of a card's reach
+_SILENCE = 3.0  # seconds without a frame, after which the camera's questions are dropped
+_WATCHING = 1.5  # a phone that asks for the view this often has it open
+_LESSON_MARGIN = 1.3  # of a card's reach
+_MOST_HELD = 500  # events, while a view is left open
+_NEVER = float("-inf")
 
 
 class CameraInput:
@@ -27,35 +31,71 @@ class CameraInput:
         post: Callable[[Work], None],
         clock: Callable[[], float],
     ) -> None:
-        self._dealer, self._pages, self._post, self._clock = dealer, pages, post, clock
+        self._session, self._dealer, self._pages, self._post, self._clock = session, dealer, pages, post, clock
         self.reader: CameraReader | None = None
-        self._seen_at = 0.0
+        self.look: Look | None = None  # the latest
+        self._seen_at = self._shown_at = self._watched_at = _NEVER
+        self._held: list[tuple[float, Event]] = []
         session.handle(Learn, self._learn)
+        session.handle(Proceed, lambda _: None)
 
     @property
     def aim(self) -> Aim:
         return self.reader.live_view() if self.reader and self._pages.page == "camera" else Aim()
 
+    @property
+    def aimed_from_a_phone(self) -> bool:
+        return self._clock() - self._watched_at < _WATCHING
+
     def read_by(self, reader: CameraReader) -> None:
         self.reader = reader
 
-    def see(self, observation: Observation) -> None:
-        """From the reader's thread."""
-        self._post(partial(self._see, observation))
+    def decks(self) -> int:
+        """From any thread."""
+        return int(self._session.fight.round.options.get("decks", 1))
 
-    def notice_silence(self) -> None:
-        if self._dealer.observation and self._clock() - self._seen_at > _SILENCE:
-            self._dealer.blind()
+    def see(self, look: Look) -> None:
+        """From the reader's thread. A frame in which nothing happened does not wake the loop."""
+        before, self.look, self._seen_at = self.look, look, self._clock()
+        if look.events or not before or look.markers is not before.markers:
+            self._post(partial(self._see, look))
 
-    def _see(self, observation: Observation) -> None:
-        self._seen_at = self._clock()
-        self._dealer.see(observation, aiming=self._pages.page == "camera")
+    def shown_on_a_phone(self) -> None:
+        """From the server's threads. One picture is no view; a second soon after is."""
+        now = self._clock()
+        if now - self._shown_at < _WATCHING:
+            self._watched_at = now
+        self._shown_at = now
+
+    def blind(self) -> None:
+        self.look, self._held = None, []
+        self._dealer.blind()
+
+    def tend(self) -> None:
+        if self.look and self._clock() - self._seen_at > _SILENCE:
+            self.blind()
+        if self.look and self._held:
+            self._pass_on(self.look)
+        self._dealer.review()
+
+    def _see(self, look: Look) -> None:
+        aiming = self._pages.page == "camera"
+        self._held += [(self._clock(), event) for event in look.events if not (aiming and isinstance(event, Arrived))]
+        self._pass_on(look)
+
+    def _pass_on(self, look: Look) -> None:
+        """A phone does not say when it closes the view, so cards wait to see whether it asks for another picture."""
+        self._held = [held for held in self._held if held[0] > self._watched_at or not isinstance(held[1], Arrived)]
+        if self._pages.page != "camera" and not self.aimed_from_a_phone:
+            held, self._held = self._held, []
+            self._dealer.see(tuple(event for _, event in held), look.markers)
+        del self._held[:-_MOST_HELD]
 
     def _learn(self, learn: Learn) -> None:
-        observation, track = self._dealer.observation, self._dealer.asked_about
-        if not (self.reader and observation):
+        look, laid = self.look, self._dealer.asked_about
+        if not (self.reader and look):
             raise Refusal("no-picture")
-        picture = observation.picture
-        if track:
-            picture = around(picture, track.sighting.middle, _LESSON_MARGIN * track.reach)
-        self.reader.teach(learn.card, picture)
+        picture = look.shot.picture
+        self.reader.teach(
+            learn.card, around(picture, laid.card.at, _LESSON_MARGIN * laid.card.reach) if laid else picture
+        )

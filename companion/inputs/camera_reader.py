@@ -15,7 +15,8 @@ from vision.cards.annotate import annotated
 from vision.pictures import BadPicture, jpeg
 from vision.pixels import Picture
 from vision.reader import Reader
-from vision.tracking.live import LiveReader, Observation
+from vision.tracking.cells import Shot
+from vision.tracking.watcher import Look, Watcher
 
 _LIVE_WIDTH = 960
 _LINGER = 3.0  # seconds for which the live view is kept up after it was last asked for
@@ -26,12 +27,14 @@ class CameraReader(Worker):
         self,
         camera: Camera,
         learned: Path | None,
-        saw: Callable[[Observation], None],
+        saw: Callable[[Look], None],
+        decks: Callable[[], int],
         say: Callable[[str, bool], None],
         report: Report,
     ) -> None:
         super().__init__("reader", report)
         self._camera, self._learned, self._saw, self._say = camera, learned, saw, say
+        self._decks = decks
         self._lessons: queue.SimpleQueue[tuple[str, Picture]] = queue.SimpleQueue()
         self._live_until = self._drawn = self._listed = 0.0
         self._live = Aim()
@@ -47,23 +50,29 @@ class CameraReader(Worker):
 
     def work(self) -> None:
         reader = Reader(self._learned)
-        live = LiveReader(reader)
+        watcher, idle = Watcher(reader), False
         while not self._stop.is_set():
             with suppress(queue.Empty):
                 self._learn(reader, *self._lessons.get_nowait())
-            if (frame := self._camera.frame(0.2)) is None:
+            if (frame := self._camera.frame(0.25, idle)) is None:
                 continue
             if frame.time - self._listed > 1:
                 self._listed = frame.time
                 if reader.lessons.refresh():
-                    live.forget()
-            observation = live.see(frame.picture, frame.time, frame.first)
+                    watcher.live.forget()
+            shot = Shot(frame.load, frame.eighth)
+            look = watcher.see(shot, frame.time, self._decks(), frame.first)
+            idle = look.idle
             if self._reported:  # an earlier frame made the reader fail
                 self.report("ok", "reading again")
-            self._saw(observation)
+            self._saw(look)
             if frame.time < self._live_until and frame.time - self._drawn > 0.25:
-                view = jpeg(annotated(frame.picture, observation.sightings, _LIVE_WIDTH))
-                self._live, self._drawn = Aim(view, tuple(aim.advice(frame.picture, observation.sightings))), frame.time
+                view, advice = (
+                    annotated(shot.picture, look.sightings, _LIVE_WIDTH),
+                    aim.advice(shot.picture, look.sightings),
+                )
+                cards = tuple(sighting.card for sighting in look.sightings if sighting.sure)
+                self._live, self._drawn = Aim(jpeg(view), tuple(advice), cards), frame.time
 
     def _learn(self, reader: Reader, card: str, picture: Picture) -> None:
         try:

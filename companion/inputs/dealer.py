@@ -1,153 +1,262 @@
-"""Turns the cards that the camera sees arrive into commands: to whom each goes, and what to ask."""
+"""Turns the cards that the camera sees arrive into commands: to whom each goes, and what to ask.
+
+A card that is asked about keeps its place, and later ones are dealt round it. If the deal ends first it has a stand-in,
+which the answer corrects. If the answer shows that the later cards belong elsewhere, they are dealt again.
+"""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from itertools import count
 
-from companion.game.commands import Answer, Deal, Give, Proceed
-from companion.game.session import Session
+from companion.game.commands import Answer, Deal, Give, Mend, Next, Undo
+from companion.game.session import Outcome, Session
+from companion.inputs.places import Place, coming, is_spent
+from companion.inputs.recounts import Recounts
 from companion.inputs.seats import Seats
 from companion.rules import flow
 from companion.rules.cards import JOKER
+from companion.rules.events import Dealt
 from companion.rules.refusal import Refusal
 from companion.views.status import ACTION_SPOT, Holdup, WhichCard, WhoseCard
-from vision.pictures import around, jpeg
-from vision.tracking.live import Observation
-from vision.tracking.tracker import Play, RoundStage, Tracker
-from vision.tracking.tracks import Track
+from vision.tracking.events import Arrived, Event, Left, Lying
 
-_FRAMES_AT_REST = 3  # before a card that was moved counts as being at its new seat
+_MOST_REMEMBERED = 300
+
+
+@dataclass(eq=False)
+class Laid:
+    card: Lying
+    picture: bytes
+    order: int = field(default_factory=count().__next__)
+    named: str = ""  # by the GM
+    place: Place | None = None
+    surplus_in: tuple[int, int] | None = None  # the round in which it lay at a seat that was owed nothing
+    question: WhichCard | WhoseCard | None = None
+
+
+@dataclass
+class Stretch:
+    """All that has happened since a place was first kept, if only the camera has acted."""
+
+    cards: set[Laid] = field(default_factory=set)
+    commands: int = 0
 
 
 class Dealer:
     def __init__(self, session: Session, lay: Callable[[Deal], bool]) -> None:
         self._session, self._lay = session, lay
-        self.tracker = Tracker()
-        self.observation: Observation | None = None
-        self.question: WhichCard | WhoseCard | None = None
-        self.asked_about: Track | None = None
         self.holdup = Holdup()
-        self._named: dict[Track, str] = {}  # cards that the GM has named, while they wait for a seat
-        self._seated: dict[Track, int] = {}  # who was given each card of this deal
+        self._markers: dict[int, complex] = {}
+        self._waiting: list[Laid] = []
+        self._counted: dict[int, tuple[Deal, tuple[int, int]]] = {}  # each with its round
+        self._recounts = Recounts(session)
+        self._stretch: Stretch | None = None
+        self._reviewed = session.revision
         session.handle(Answer, self._answer)
-        session.handle(Proceed, self._proceed)
+        session.on_outcome.append(self._note)
 
-    def see(self, observation: Observation, aiming: bool = False) -> None:
-        self.observation = observation
-        self._tell_tracker()
-        self.tracker.see(observation)
-        if aiming:
-            self.tracker.ignore_new()
+    @property
+    def asked_about(self) -> Laid | None:
+        return next((laid for laid in self._waiting if laid.question), None)
+
+    @property
+    def question(self) -> WhichCard | WhoseCard | None:
+        return laid.question if (laid := self.asked_about) else None
+
+    def see(self, events: tuple[Event, ...], markers: dict[int, complex]) -> None:
+        self._markers = markers
+        for event in events:
+            id = event.id if isinstance(event, Left) else event.card.id
+            laid = next((laid for laid in self._waiting if laid.card.id == id), None)
+            if isinstance(event, Left):
+                if laid:
+                    self._drop(laid)
+                    self._stretch = None if laid.place else self._stretch
+                self._recounts.lifted(id)
+            elif laid:
+                laid.card = replace(event.card, twin=laid.card.twin)
+            elif isinstance(event, Arrived) or self._recounts.claim(id):
+                self._waiting.append(Laid(event.card, event.picture))
+            elif id in self._counted:
+                self._follow(event.card)
         self._deal()
+
+    def review(self) -> None:
+        """A command from elsewhere may have filled a place that was kept, or made room for a card."""
+        if self._waiting and self._reviewed != self._session.revision:
+            self._deal()
 
     def blind(self) -> None:
-        """The camera has gone: nothing that it saw may hold up play."""
-        self.tracker.go_on()
-        self.tracker.ignore_new()
-        self.observation = None
-        self._deal()
+        """The camera has gone, and its questions with it."""
+        for laid in self._waiting.copy():
+            self._drop(laid)
+        self.holdup, self._stretch = Holdup(), None
 
-    def _proceed(self, _: Proceed) -> None:
-        self.tracker.go_on()
-        self._deal()
+    def _note(self, outcome: Outcome) -> None:
+        if self._stretch and outcome.command.sender == "camera":
+            self._stretch.commands += 1
+        else:
+            self._stretch = None
 
-    def _answer(self, answer: Answer) -> None:
-        track = self.asked_about
-        if track is None:
-            raise Refusal("no-question")
-        if answer.card is None:
-            self.tracker.deny(track)
-        elif answer.who is None and not answer.action_card and self._seats().places:
-            self._named[track] = answer.card
-        elif not self._send(track, answer.card, answer.who):
-            track.stage, track.asking = "new", True
-            assert self._session.refusal
-            raise self._session.refusal
-        self._deal()
+    def _drop(self, laid: Laid) -> None:
+        """It does not count, unless it is lifted and laid again."""
+        self._waiting.remove(laid)
+        if not (laid.place and laid.place.stand_in):
+            self._recounts.uncounted(laid.card.id)
+
+    def _follow(self, card: Lying) -> None:
+        """During the deal, a card that is moved to a short hand goes with it."""
+        fight, seats, (deal, round) = self._session.fight, self._seats(), self._counted[card.id]
+        if deal.who is None or deal.face == JOKER or round != fight.round_id or fight.round.playing:
+            return
+        if len(near := seats.nearest(card)) == 1 and near[0] != deal.who and near[0] in seats.owed():
+            self._counted[card.id] = Deal(deal.face, near[0], deal.doubtful, sender="camera"), round
+            self._session.do(Give(deal.face, near[0], deal.who, sender="camera"))
 
     def _deal(self) -> None:
-        self._tell_tracker()
-        self._follow_moves()
-        arrivals, overfull, question, asked_about = self.tracker.arrivals(), [], None, None
-        self._named = {track: card for track, card in self._named.items() if track in arrivals}
-        for track in arrivals:
-            if self.tracker.waiting_for:  # the card before this one ended the round
-                break
-            card, seats = self._named.get(track) or self._name(track), self._seats()
-            near = seats.nearest(track)
-            if question := self._question(track, card, near):
-                asked_about = track
-                break
-            if not near or seats.wants(near[0]):
-                self._send(track, card, near[0] if near and near[0] != ACTION_SPOT else None)
-            elif track.gone:  # it is new again wherever it is put down
-                self.tracker.tracks.remove(track)
-            else:
-                overfull.append(near[0])
-        self.question, self.asked_about = question, asked_about
+        self._lapse()
+        overfull = [seat for laid in self._waiting.copy() if (seat := self._settle(laid)) is not None]
+        self._lapse()
+        for laid in self._waiting:
+            if place := laid.place:
+                passed = bool(place.stand_in)
+                laid.question = WhichCard(self._guesses(laid), laid.picture, laid.card.twin, place.who, passed)
         short = self._seats().owed() if overfull else []
-        self.holdup = Holdup(
-            tuple(self.tracker.waiting_for), self.tracker.held_back, tuple(dict.fromkeys(overfull)), tuple(short)
-        )
+        self.holdup = Holdup(tuple(dict.fromkeys(overfull)), tuple(short), tuple(self._kept()))
+        self._reviewed = self._session.revision
 
-    def _question(self, track: Track, card: str, near: list[int]) -> WhichCard | WhoseCard | None:
-        """One that is open stays as it is, so that its choices never change under a finger."""
-        open = self.question if track is self.asked_about else None
-        if track.asking and track not in self._named:
-            second_joker = track.card == JOKER and track.sure
-            if isinstance(open, WhichCard) and open.second_joker == second_joker:
-                return open
-            return WhichCard(tuple(self._unseen(track.guesses)), self._picture(track), second_joker)
-        if len(near) < 2:
-            return None
-        if isinstance(open, WhoseCard) and open.card == card:
-            return open
-        return WhoseCard(card, tuple(near), self._picture(track))
+    def _settle(self, laid: Laid) -> int | None:
+        """Count it, or ask about it. If it lies at a seat that is owed nothing it waits, and that is returned."""
+        card, near = self._name(laid), [] if laid.place else self._seats().nearest(laid.card)
+        if near == [ACTION_SPOT] and self._kept() and not self._seats().owed():
+            self._stand_in()
+        if laid.card.sure and not laid.named and is_spent(laid.card.guesses[0], self._session.fight):
+            self._drop(laid)  # it was dealt before a restart, or typed in, or was out of sight for long
+        elif len(near) == 1 and not self._seats().wants(near[0]):
+            laid.question, laid.surplus_in = None, laid.surplus_in or coming(self._session.fight).round_id
+            return near[0]
+        elif not card:
+            laid.place = laid.place or self._keep_a_place(laid, near)
+        elif len(near) > 1:
+            laid.question = laid.question or WhoseCard(card, tuple(near), laid.picture)
+        else:
+            self._count(laid, card, near[0] if near and near[0] != ACTION_SPOT else None)
+        return None
 
-    def _picture(self, track: Track) -> bytes:
-        assert self.observation
-        if track.picture is None:
-            return jpeg(around(self.observation.picture, track.sighting.middle, track.reach))
-        return jpeg(track.picture)
+    def _lapse(self) -> None:
+        fight = self._session.fight
+        for laid in self._waiting.copy():
+            left_over = laid.surplus_in and laid.surplus_in != coming(fight).round_id
+            if left_over or (laid.place and not laid.place.is_kept(fight)):
+                self._drop(laid)
+
+    def _name(self, laid: Laid) -> str:
+        """Where only the rank matters, a doubtful suit is guessed."""
+        card, fight = laid.card, self._session.fight
+        if laid.named or card.twin or not card.guesses:
+            return laid.named
+        by_rank = card.rank_sure and not flow.system_of(fight).suits_matter and not is_spent(card.guesses[0], fight)
+        return card.guesses[0] if card.sure or by_rank else ""
+
+    def _guesses(self, laid: Laid) -> tuple[str, ...]:
+        if isinstance(laid.question, WhichCard):
+            return laid.question.guesses
+        guesses = laid.card.guesses
+        return tuple(guess for guess in guesses if not is_spent(guess, self._session.fight)) or guesses
 
     def _seats(self) -> Seats:
-        return Seats(self._session.fight, self.observation.markers if self.observation else {})
+        return Seats(self._session.fight, self._markers, self._kept())
 
-    def _tell_tracker(self) -> None:
-        fight = self._session.fight
-        round = fight.round
-        stage: RoundStage = "closing" if flow.last_action(fight) else "running" if round.begun else "between"
-        decks, jokers = int(round.options.get("decks", 1)), int(round.options.get("jokers", 2))
-        self.tracker.told(Play(fight.round_id, stage, round.real, decks, jokers, flow.system_of(fight).suits_matter))
+    def _open(self) -> list[tuple[Laid, Place]]:
+        return [(laid, laid.place) for laid in self._waiting if laid.place and not laid.place.stand_in]
 
-    def _unseen(self, guesses: list[str]) -> list[str]:
-        real = self._session.fight.round.real
-        return [guess for guess in guesses if guess not in real or guess == JOKER] or guesses
+    def _kept(self) -> list[int]:
+        return [place.who for _, place in self._open() if place.who is not None]
 
-    def _name(self, track: Track) -> str:
-        if track.sure:
-            return track.card
-        return self._unseen([guess for guess in track.guesses if guess[:-1] == track.card[:-1]] or [track.card])[0]
+    def _keep_a_place(self, laid: Laid, near: list[int]) -> Place:
+        if not any(other.place for other in self._waiting):
+            self._stretch = None if near else Stretch()
+        if self._stretch:
+            self._stretch.cards.add(laid)
+        who = self._next_owed() if not near else None if near[0] == ACTION_SPOT else near[0]
+        return Place(coming(self._session.fight), who)
 
-    def _send(self, track: Track, card: str, who: int | None) -> bool:
-        doubtful, before = not (track.sure or track.asking), self._session.fight
-        if accepted := self._lay(Deal(card, who, doubtful, sender="camera")):
-            # A card that ends a round belongs to that round; one that opens a deal, to the new one.
-            fight = self._session.fight if self._session.fight.round.begun else before
-            self.tracker.count(track, card, fight.round_id, doubtful)
-            if who is not None:
-                self._seated[track] = who
+    def _next_owed(self) -> int | None:
+        """Who is owed a card that no place is kept for. If nobody is, those places are given stand-ins."""
+        round, kept = coming(self._session.fight).round, self._kept()
+        debts = [id for id in round.debts if not round.entries[id].sheet.automatic]
+        for id in kept:
+            if id in debts:
+                debts.remove(id)
+        if kept and not debts:
+            self._stand_in()
+            return flow.owed_real(self._session.fight)
+        return debts[0] if debts else None
+
+    def _stand_in(self) -> None:
+        """The best guess at each, and Turncrier's own cards for the rest."""
+        session, rest = self._session, []
+        for laid, place in self._open():
+            guess = next((guess for guess in self._guesses(laid) if not place.moves_the_rest(guess)), "")
+            if guess and place.who is not None and session.do(Deal(guess, place.who, True, sender="camera")):
+                place.stand_in = guess
+            else:
+                rest.append(place)
+        if rest and session.fight.round.debts and session.do(Next(sender="camera")):
+            own = [event for event in session.fight.events if isinstance(event, Dealt)]
+            for place in rest:
+                if event := next((event for event in own if event.who == place.who), None):
+                    own.remove(event)
+                    place.stand_in = event.face
+
+    def _count(self, laid: Laid, card: str, who: int | None) -> bool:
+        session, place = self._session, laid.place
+        self._waiting.remove(laid)
+        if self._stretch:
+            self._stretch.cards.add(laid)
+        if who is None and (place or self._kept()):
+            who = place.who if place else self._next_owed()
+        deal, before = Deal(card, who, not (laid.card.sure or laid.named), sender="camera"), session.fight
+        if place and place.stand_in and place.who is not None:
+            accepted = session.do(Mend(place.stand_in, card, place.who, sender="camera"))
         else:
-            self.tracker.ignore(track)
-        self._tell_tracker()
+            accepted = self._lay(deal)
+        if not accepted:
+            self._recounts.uncounted(laid.card.id)
+        else:
+            self._recounts.counted(laid.card.id)
+            # A card that ends a round belongs to that round; one that opens a deal, to the new one.
+            counted = laid.card.id, (deal, (session.fight if session.fight.round.begun else before).round_id)
+            self._counted = dict([*self._counted.items(), counted][-_MOST_REMEMBERED:])
         return accepted
 
-    def _follow_moves(self) -> None:
-        """During the deal, a card that is moved to a short hand goes with it."""
-        fight = self._session.fight
-        dealing, now = fight.round.begun and not fight.round.playing, fight.round_id
-        self._seated = {track: seat for track, seat in self._seated.items() if dealing and track.round == now}
-        for track, seat in list(self._seated.items()):
-            seats = self._seats()
-            near = seats.nearest(track) if track.frames >= _FRAMES_AT_REST and track.card != JOKER else []
-            if len(near) == 1 and near[0] != seat and near[0] in seats.owed():
-                self._seated[track] = near[0]
-                self._session.do(Give(track.card, near[0], seat, sender="camera"))
+    def _answer(self, answer: Answer) -> None:
+        laid, card, waiting = self.asked_about, answer.card, self._waiting.copy()
+        if laid is None:
+            raise Refusal("no-question")
+        possible = answer.who is None and not (card and is_spent(card, self._session.fight))
+        laid.named = card or ""
+        if possible and self._stretch and laid.place and laid.place.moves_the_rest(card):
+            self._take_back(self._stretch)
+            self._waiting = [other for other in self._waiting if card or other is not laid]
+        elif card is None:
+            self._drop(laid)
+            self._stretch = None
+        elif answer.who is None and not answer.action_card and self._lies_between_seats(laid):
+            laid.place = laid.question = None  # it is named, and whose it is will be asked
+        elif not self._count(laid, card, answer.who):
+            laid.named, self._waiting, refusal = "", waiting, self._session.refusal
+            assert refusal
+            raise refusal
+        self._deal()
+
+    def _lies_between_seats(self, laid: Laid) -> bool:
+        return len(Seats(self._session.fight, self._markers, []).nearest(laid.card)) > 1
+
+    def _take_back(self, stretch: Stretch) -> None:
+        self._stretch = None
+        for _ in range(stretch.commands):
+            self._session.run(Undo(sender="camera"))
+        self._waiting = sorted(stretch.cards.union(self._waiting), key=lambda laid: laid.order)
+        for laid in self._waiting:
+            laid.place = laid.question = None

@@ -1,19 +1,21 @@
 """Whose a card is, going by the printed marker that it lies nearest."""
 
+from collections import Counter
+
 from companion.rules import flow
 from companion.rules.state import Fight
 from companion.views.status import ACTION_SPOT
 from vision.tracking import markers
-from vision.tracking.tracks import Track
+from vision.tracking.events import Lying
 
 _MIDWAY = 1.18  # a card is between two seats unless the second is this much further off than the first
 _FAR = 4.0  # in reaches of a card: beyond this from every marker, it may be for someone who has none
 
 
 class Seats:
-    def __init__(self, fight: Fight, found: dict[int, complex]) -> None:
-        """`found` holds the markers in view, by their numbers."""
-        self._fight = fight
+    def __init__(self, fight: Fight, found: dict[int, complex], kept: list[int]) -> None:
+        """`found` holds the markers in view, by their numbers; `kept`, the debts that a question keeps."""
+        self._fight, self._kept = fight, kept
         ids = {c.name: c.id for c in fight.roster if not c.sheet.automatic} if found else {}
         self.places = {ids[name]: found[n] for name, n in markers.numbers(list(ids)).items() if n in found}
         if self.places and markers.ACTION_SPOT in found:
@@ -21,14 +23,14 @@ class Seats:
 
     def owed(self) -> list[int]:
         round = self._fight.round
-        return [id for id in dict.fromkeys(round.debts) if not round.entries[id].sheet.automatic]
+        return [id for id in Counter(round.debts) - Counter(self._kept) if not round.entries[id].sheet.automatic]
 
     def wants(self, seat: int) -> bool:
         if flow.last_action(self._fight):
             return seat != ACTION_SPOT
         return not flow.dealing(self._fight) if seat == ACTION_SPOT else seat in self.owed()
 
-    def nearest(self, track: Track) -> list[int]:
+    def nearest(self, card: Lying) -> list[int]:
         """The seat that a card lies at, two if it lies between them, or none if deal order decides."""
         if not self.places:
             return []
@@ -36,9 +38,9 @@ class Seats:
         playing = round.playing and not round.debts and not flow.last_action(self._fight)
         if playing and ACTION_SPOT not in self.places:
             return []
-        (near, first), *others = sorted((abs(at - track.sighting.middle), id) for id, at in self.places.items())
+        (near, first), *others = sorted((abs(at - card.at), id) for id, at in self.places.items())
         unmarked = [id for id in self.owed() if id not in self.places]
-        if unmarked and near > _FAR * track.reach:
+        if unmarked and near > _FAR * card.reach:
             return unmarked[:1]
         close = [id for far, id in others[:1] if far < _MIDWAY * near]
         if close and (wanting := [id for id in (first, *close) if self.wants(id)]):

@@ -82,16 +82,17 @@ class Api:
         return self._on_the_loop(carry_out)
 
     def camera(self, raw: bool) -> Reply:
-        reader, observation = self._core.camera.reader, self._core.dealer.observation
-        if not (reader and observation):
+        camera = self._core.camera
+        if not (camera.reader and (look := camera.look)):
             return failure(503, refusals.for_gm(Refusal("no-picture")))
         if raw:
-            return Reply(200, jpeg(observation.picture, 95), "image/jpeg")
-        return Reply(200, reader.live_view().picture or jpeg(observation.picture, 60), "image/jpeg")
+            return Reply(200, jpeg(look.shot.picture, 95), "image/jpeg")
+        camera.shown_on_a_phone()
+        return Reply(200, camera.reader.live_view().picture or jpeg(look.shot.picture, 60), "image/jpeg")
 
     def advice(self) -> Reply:
-        reader, observation = self._core.camera.reader, self._core.dealer.observation
-        cards = [sighting.card for sighting in observation.sightings if sighting.sure] if observation else []
+        reader, look = self._core.camera.reader, self._core.camera.look
+        cards = [sighting.card for sighting in look.sightings if sighting.sure] if look else []
         return Reply(200, msgspec.json.encode(phones.CameraReport(reader.live_view().advice if reader else (), cards)))
 
     def log(self, format: str) -> Reply:

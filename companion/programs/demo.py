@@ -21,7 +21,8 @@ from vision.cards.annotate import annotated
 from vision.drawing.simulation import FRAME_RATE, Frames, SimulatedTable
 from vision.pictures import jpeg
 from vision.reader import Reader
-from vision.tracking.live import LiveReader
+from vision.tracking.cells import Shot
+from vision.tracking.watcher import Watcher
 
 _ACTION_SPOT = 640 + 570j
 
@@ -73,7 +74,7 @@ def main(args: Namespace) -> int:
     seed = 4 if args.seed is None else args.seed % 2**63
     core = Core(Journal(), read_table(example("u13")), seed, lambda: now)
     core.board.report(Health("Camera", "ok", "simulated"))
-    table, live, printed = SimulatedTable(seed), LiveReader(Reader()), -1
+    table, watcher, printed = SimulatedTable(seed), Watcher(Reader()), -1
 
     def show(status: Status) -> None:
         nonlocal printed
@@ -100,10 +101,10 @@ def main(args: Namespace) -> int:
     started = time.monotonic()
     for picture in frames():
         now += 1 / FRAME_RATE
-        core.camera.see(observation := live.see(picture, now))
+        core.camera.see(look := watcher.see(Shot(picture.view), now, decks=1))
         core.loop.step()
         if screen:
-            screen.beside(jpeg(annotated(picture, observation.sightings, 800)))
+            screen.beside(jpeg(annotated(picture, look.sightings, 800)))
             screen.poll()
             if screen.closed:
                 break

@@ -41,4 +41,4 @@ def snapshot(source: str, folder: Path) -> Picture:
         camera.join(3)
     if not frames:
         raise failures[0] if failures else BadInput("the camera sends no frames")
-    return frames[-1].picture
+    return frames[-1].load()

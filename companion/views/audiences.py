@@ -6,8 +6,8 @@ The last two are made from the players' fight alone, and from the public wording
 from companion.rules.state import Fight
 from companion.views import camera
 from companion.views.fight import view_of
-from companion.views.status import Notice, Status
-from display.view import Action, Health, Pad, View
+from companion.views.status import Notice, Status, WhichCard
+from display.view import Health, Pad, View
 
 NOT_SAVING = "Not saving"
 
@@ -28,8 +28,9 @@ def for_table(status: Status) -> View:
     if (notice := _notice(status)) and notice.public:
         view.notice, view.alarm = notice.public, notice.alarm
     if status.page == "camera":
+        verdict = "The view is good" if status.aim.cards else "Lay a few cards in view"
         view.live, view.prompt = status.aim.picture, "No card is dealt while you aim"
-        view.notice = ". ".join(status.aim.advice) or "The view is good" * bool(view.live)
+        view.notice = ". ".join(status.aim.advice) or verdict * bool(view.live)
         view.alarm = bool(status.aim.advice)
     return view
 
@@ -43,17 +44,17 @@ def for_players(status: Status) -> View:
 
 
 def _worked_by_the_gm(status: Status, fight: Fight) -> View:
-    view = view_of(fight)
+    view = view_of(camera.dealt_round(fight, status.holdup.kept))
     view.prompt = camera.holdup(status.holdup, fight) or view.prompt
+    if status.aimed_from_a_phone:
+        view.prompt = "No card is dealt while a phone shows the camera's view"
     if status.die_fell:
         view.pad = Pad("The die fell. Its face", "roll ", urgent=True)
-    if status.holdup.old_cards:
-        view.offers.append(Action("Ignore the old cards", "proceed"))
-    if status.question:
-        view.question = camera.question(status.question, fight)
-        view.next_means, view.undo_means = view.question.choices[0].label, view.question.choices[-1].label
-    elif status.holdup.new_among_old:
-        view.next_means = "Count the new cards"
+    if doubt := status.question:
+        view.question = camera.question(doubt, fight)
+        if not (isinstance(doubt, WhichCard) and doubt.passed):
+            *guesses, no_card = view.question.choices
+            view.next_means, view.undo_means = guesses[0].label if guesses else "", no_card.label
     return view
 
 
@@ -64,7 +65,7 @@ def _notice(status: Status) -> Notice | None:
         text = f"{NOT_SAVING}: {status.unsaved}"
         also = status.warning or Notice("", "", True)
         return Notice(". ".join(filter(None, [text, also.text])), ". ".join(filter(None, [text, also.public])), True)
-    return None if status.holdup.old_cards or status.holdup.overfull else status.warning
+    return None if status.holdup.overfull else status.warning
 
 
 def _devices(status: Status) -> list[Health]:

@@ -1,33 +1,48 @@
 """The camera's questions and holdups, in words."""
 
-from companion.rules.cards import pretty
+from companion.rules.cards import JOKER
 from companion.rules.state import Fight
 from companion.views.status import ACTION_SPOT, Holdup, WhichCard, WhoseCard
 from display.view import Action, Question, face_text, listed
 
-_MOST_OLD_CARDS, _MOST_SHORT = 3, 4  # that are named
+_MOST_SHORT = 4  # that are named
+_NO_CARD = Action("No new card", "answer none")
 
 
 def question(doubt: WhichCard | WhoseCard, fight: Fight) -> Question:
-    if isinstance(doubt, WhichCard):
-        text = "Is this another joker?" if doubt.second_joker else "Which card is this?"
-        choices = [Action(face_text(guess), f"answer {guess}") for guess in doubt.guesses]
-    else:
-        text, names = f"Whose is the {face_text(doubt.card)}?", fight.names()
+    names = fight.names()
+    if isinstance(doubt, WhoseCard):
         choices = [
             Action(names.get(seat, "Action card"), f"answer {doubt.card} {names.get(seat, '-')}")
             for seat in doubt.seats
             if seat == ACTION_SPOT or seat in names
         ]
-    return Question(text, [*choices, Action("No new card", "answer none")], doubt.picture)
+        return Question(f"Whose is the {face_text(doubt.card)}?", [*choices, _NO_CARD], doubt.picture)
+    text = "Which card is this?"
+    if doubt.twin:
+        text = f"Is this another {'joker' if doubt.guesses[0] == JOKER else face_text(doubt.guesses[0])}?"
+    notes = [f"For {names[doubt.owner]}"] if doubt.owner in names else []
+    if doubt.passed:
+        notes.append("A stand-in plays for now")
+    elif not doubt.guesses:
+        notes.append("Lay it again, or name it on the phone")
+    choices = [Action(face_text(guess), f"answer {guess}") for guess in doubt.guesses]
+    return Question(text, [*choices, _NO_CARD], doubt.picture, ". ".join(notes))
+
+
+def dealt_round(fight: Fight, kept: tuple[int, ...]) -> Fight:
+    """The fight with the debts that questions keep put last, so that it calls for the card that will be dealt next."""
+    if not kept:
+        return fight
+    fight = fight.copy()
+    for id in kept:
+        if id in fight.round.debts:
+            fight.round.debts.remove(id)
+            fight.round.debts.append(id)
+    return fight
 
 
 def holdup(why: Holdup, fight: Fight) -> str:
-    if why.new_among_old:
-        return "Old cards are still in view: clear them, or press Next to count the new ones"
-    if why.old_cards:
-        cards = ", ".join(map(pretty, why.old_cards[:_MOST_OLD_CARDS])) + "…" * (len(why.old_cards) > _MOST_OLD_CARDS)
-        return f"Camera waits for the old cards to go ({cards})"
     names = fight.names()
     lines = [f"{names[seat]} has a card too many" for seat in why.overfull if seat in names]
     if ACTION_SPOT in why.overfull:

@@ -17,9 +17,11 @@ class Notice(Struct, frozen=True):
 
 
 class WhichCard(Struct, frozen=True):
-    guesses: tuple[str, ...]
+    guesses: tuple[str, ...]  # none if no index can be read
     picture: bytes  # JPEG
-    second_joker: bool  # it is surely a joker, but may be one that has counted
+    twin: bool  # its name is sure, but it may be a card of that name that has counted
+    owner: int | None
+    passed: bool  # play has gone on with a stand-in for it
 
 
 class WhoseCard(Struct, frozen=True):
@@ -31,15 +33,15 @@ class WhoseCard(Struct, frozen=True):
 class Holdup(Struct, frozen=True):
     """Why the camera is not dealing what it sees."""
 
-    old_cards: tuple[str, ...] = ()  # from the last round, and not seen to go
-    new_among_old: bool = False
     overfull: tuple[int, ...] = ()  # seats at which a card lies that is not owed
     short: tuple[int, ...] = ()
+    kept: tuple[int, ...] = ()  # those who are owed a card that is asked about
 
 
 class Aim(Struct, frozen=True):
     picture: bytes = b""  # JPEG, with what is read drawn on it
     advice: tuple[str, ...] = ()
+    cards: tuple[str, ...] = ()  # that are read
 
 
 class Status(Struct, frozen=True, kw_only=True):
@@ -59,3 +61,4 @@ class Status(Struct, frozen=True, kw_only=True):
     page: Page
     link: str  # to the GM's page, while its code is shown
     aim: Aim
+    aimed_from_a_phone: bool

@@ -33,7 +33,6 @@ _KEYS: dict[int, Target] = {
     **dict.fromkeys((*_ENTER, pygame.K_SPACE, pygame.K_PAGEDOWN), NEXT),
     **dict.fromkeys((pygame.K_BACKSPACE, pygame.K_u, pygame.K_KP_MINUS, pygame.K_PAGEUP), UNDO),
     **dict.fromkeys((pygame.K_r, pygame.K_KP_PLUS), "redo"),
-    **dict.fromkeys((pygame.K_c, pygame.K_KP_PERIOD), "proceed"),
     **dict.fromkeys((pygame.K_q, pygame.K_KP_DIVIDE), "show phone"),
     **dict.fromkeys((pygame.K_a, pygame.K_KP_MULTIPLY), "show camera"),
     pygame.K_ESCAPE: Switch.CLOSE,
@@ -57,7 +56,7 @@ class Controls:
     def menu_of(self, view: View) -> list[Action] | None:
         if self.menu == "":
             pages = [Action("Phone's QR code", "show phone"), Action("Aim the camera", "show camera")]
-            return pages + view.offers + view.actions
+            return pages + view.actions
         return next((row.actions for row in view.rows if row.name == self.menu), None)
 
     def key(self, key: int, character: str, view: View) -> str | None:

@@ -15,15 +15,17 @@ def paint(canvas: Canvas, view: View, controls: Controls) -> None:
     body = Box(_EDGE, _HEAD + 2, canvas.width - 2 * _EDGE, canvas.height - _HEAD - _FOOT - 6)
     _header(canvas, view)
     menu = controls.menu_of(view)
-    if view.question:
-        _question(canvas, body, view.question)
-    elif controls.pad_open and view.pad:
+    if controls.pad_open and view.pad:
         _pad(canvas, body, view.pad.label, controls.typed)
     elif menu is not None:
         _menu(canvas, body, controls.menu or "The fight", menu)
     elif view.live:
         canvas.picture(view.live, body)
         canvas.tap(body, "show table")
+    elif view.question:
+        wide = body.w * 0.4
+        _question(canvas, body._replace(w=wide), view.question, lit=bool(view.next_means))
+        _table(canvas, Box(body.x + wide + 10, body.y, body.w - wide - 10, body.h), view)
     else:
         _table(canvas, body, view)
     _footer(canvas, view, controls)
@@ -31,8 +33,10 @@ def paint(canvas: Canvas, view: View, controls: Controls) -> None:
 
 def _table(canvas: Canvas, body: Box, view: View) -> None:
     wide = min(body.w * (0.42 if view.link else 0.31), (body.h - 44) * (1 if view.link else 0.71))
-    _feature(canvas, Box(body.x, body.y, wide, body.h), view)
-    x, w = body.x + wide + 12, body.w - wide - 12
+    x, w = body.x, body.w
+    if view.face or view.token or not view.question:
+        _feature(canvas, Box(body.x, body.y, wide, body.h), view)
+        x, w = x + wide + 12, w - wide - 12
     strip = 33 if view.timeline else 0
     call = min(132, body.h * (0.44 if strip or len(view.rows) > 8 else 0.5))
     canvas.text(view.lead.upper(), Box(x, body.y, w, 14), 12, GREY, bold=True)
@@ -144,10 +148,10 @@ def _row(canvas: Canvas, box: Box, row: Row) -> None:
 def _footer(canvas: Canvas, view: View, controls: Controls) -> None:
     bar = Box(0, canvas.height - _FOOT, canvas.width, _FOOT)
     text, alarm = (view.notice or view.prompt), view.alarm and bool(view.notice)
-    if view.question:
-        text, alarm = "Next takes the first choice. Hold Next if it is no new card", False
-    elif controls.line is not None:
+    if controls.line is not None:
         text, alarm = f"> {controls.line[-70:]}_", False
+    elif view.undo_means and not alarm:
+        text = "Next takes the first choice. " * bool(view.next_means) + "Hold Next if it is no new card"
     elif view.notice and not alarm and view.prompt and len(text + view.prompt) < 90:
         text += f". {view.prompt}"
     canvas.fill(bar, ALARM if alarm else PANEL, 0)
@@ -160,14 +164,19 @@ def _footer(canvas: Canvas, view: View, controls: Controls) -> None:
     canvas.paragraph(("⚠ " * alarm + text).split(), Box(_EDGE, bar.y + 1, strip.x - 2 * _EDGE, bar.h - 2), 14, 9, WHITE)
 
 
-def _question(canvas: Canvas, body: Box, question: Question) -> None:
-    left, right = body.grid(2, 1, 10)
-    canvas.picture(question.picture, left)
-    canvas.text(question.text, right._replace(h=32), 20, GOLD, True, least=11)
-    cells = Box(right.x, right.y + 36, right.w, right.h - 36).grid(1, max(3, len(question.choices)), 5)
-    for number, (choice, cell) in enumerate(zip(question.choices, cells, strict=False), 1):
-        canvas.button(cell, choice.label, choice.command, 30 if len(choice.label) < 6 else 19, lit=number == 1)
-        canvas.text(str(number), cell.inset(7), 11, NIGHT if number == 1 else GREY)
+def _question(canvas: Canvas, box: Box, question: Question, lit: bool) -> None:
+    canvas.fill(box, PANEL)
+    box, (*guesses, no_card) = box.inset(6), question.choices
+    canvas.text(question.text, box._replace(h=22), 17, GOLD, True, least=10)
+    canvas.paragraph(question.note.split(), Box(box.x, box.y + 22, box.w, 24), 11, 8, WHITE)
+    bottom = Box(box.x, box.y + box.h - 28, box.w, 28)
+    row = Box(box.x, bottom.y - 44 * bool(guesses), box.w, 40)
+    canvas.picture(question.picture, Box(box.x, box.y + 48, box.w, row.y - box.y - 52))
+    cells = [*(row.grid(len(guesses), 1, 4) if guesses else ()), bottom]
+    for number, (choice, cell) in enumerate(zip(question.choices, cells, strict=True), 1):
+        first = lit and number == 1
+        canvas.button(cell, choice.label, choice.command, 13 if choice is no_card else 20, lit=first)
+        canvas.text(str(number), cell.inset(3)._replace(h=10), 9, NIGHT if first else GREY)
 
 
 def _pad(canvas: Canvas, body: Box, label: str, typed: str) -> None:

@@ -188,20 +188,22 @@ def test_the_pages_update_in_place(tmp_path, phone):
         expect(setting_up.page.get_by_label("Indexes between")).to_have_value("8")
 
 
-def test_the_phones_next_counts_the_card_that_waits_as_the_button_would(tmp_path, monkeypatch, phone):
+def test_a_card_with_no_index_is_named_on_the_phone_while_the_deal_goes_on(tmp_path, monkeypatch, phone):
     felt = SimulatedTable(2, (960, 540), 150)
     ribbon = FakeRibbon(tmp_path / "bin", monkeypatch, felt.picture())
-    (tmp_path / "two.csv").write_text("name\nAria\nDax")
-    with running(tmp_path / "state", tmp_path / "two.csv", "--system", "u13", camera="pi") as service:
+    (tmp_path / "three.csv").write_text("name\nAria\nDax\nOrc")
+    with running(tmp_path / "state", tmp_path / "three.csv", "--system", "u13", camera="pi") as service:
         gm = phone(service)
         eventually(lambda: request(service.port, "GET", "/api/camera.jpg?raw", token=TOKEN)[0] == 200)
-        for number, card in enumerate(["KH", "3S", "9D", "5C"]):
-            eventually(lambda number=number: service.state()["revision"] == number)
-            felt.put(felt.card(card, 150 + 220 * number + 200j))
-            ribbon.show(felt.picture())
-        gm.shows("Count the new cards", "#next", picture="waiting")
-        gm.page.locator("#next").tap()
-        assert eventually(lambda: service.state()["hands"]["Aria"]) == ["5C"]
+        felt.put(felt.smudge(felt.card("7C", 200 + 200j)))
+        ribbon.show(felt.picture())
+        gm.shows("For Aria")
+        felt.put(felt.card("KH", 500 + 200j))
+        ribbon.show(felt.picture())
+        eventually(lambda: service.state()["hands"]["Dax"] == ["KH"])
+        gm.shows("Which card is this?", picture="no-index")
+        gm.tap("Name it…", "7", "7♣\ufe0e")
+        assert eventually(lambda: service.state()["hands"]["Aria"]) == ["7C"]
 
 
 def test_the_camera_and_the_tower_reach_the_phone(tmp_path, monkeypatch, phone):
@@ -212,9 +214,9 @@ def test_the_camera_and_the_tower_reach_the_phone(tmp_path, monkeypatch, phone):
         gm = phone(service)
         gm.tap("Table")
         gm.shows("Lay a few cards in view")
+        gm.tap("Fight")
         felt.put(felt.card("VS", 300 + 250j, 10))
         ribbon.show(felt.picture())
-        gm.tap("Fight")
         gm.shows("Which card is this?", picture="question")
         gm.tap("Learn it…", "J", "J♠\ufe0e")
         eventually(lambda: service.state()["hands"]["Aria"] == ["JS"])

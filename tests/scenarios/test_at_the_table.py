@@ -27,9 +27,8 @@ def test_u13_from_cards_and_the_button(rig):
     assert rig.state["revision"] == 4
     rig.deal("QD", 620 + 400j)
     assert "Round 1 is over. Nobody beat the Q♦" in rig.screen
-    assert "waits for the old cards" in rig.screen
     rig.clear_table()
-    rig.until(lambda: "old cards" not in rig.screen)
+    rig.frames(16)
     rig.deal("KH", 150 + 130j)
     assert (rig.state["round"], rig.state["hands"]["Aria"]) == (2, ["KH"])
     rig.push()
@@ -47,7 +46,7 @@ def test_a_press_just_before_the_camera_reads_the_flip_draws_only_the_real_card(
         rig.do(line)
     rig.push()
     rig.lay("2C", 400 + 300j)
-    rig.until(lambda: rig.core.dealer.tracker.tracks and rig.core.dealer.tracker.tracks[0].stage == "counted")
+    rig.until(lambda: "2C" in rig.core.session.fight.round.real)
     assert (rig.state["action_card"], rig.acting) == ("2C", ["Dax"])
 
 
@@ -77,30 +76,56 @@ def test_undo_says_no_to_a_question_and_else_undoes_from_anywhere(rig, way):
     assert rig.state["hands"] == {"Aria": [], "Dax": []}
 
 
-@pytest.mark.parametrize("way", NEXT_FROM)
-def test_next_from_anywhere_overrides_the_wait_once_new_cards_lie_among_the_old(rig, way):
+def test_the_next_deal_counts_round_the_old_cards_with_no_press(rig):
     rig.fit_ribbon()
     rig.boot(TWO)
     for card, x in (("KH", 150), ("3S", 380), ("9D", 610)):
         rig.deal(card, x + 130j)
-    rig.lay("5C", 300 + 400j)
-    rig.until(lambda: "press Next to count" in rig.screen)
-    assert rig.state["revision"] == 3
-    NEXT_FROM[way](rig)
-    assert rig.state["hands"] == {"Aria": ["5C"], "Dax": []}
+    rig.deal("5C", 300 + 400j)
+    assert (rig.state["round"], rig.state["hands"]) == (2, {"Aria": ["5C"], "Dax": []})
 
 
-def test_an_unsure_card_is_shown_holds_its_place_and_takes_one_press(rig):
+@pytest.mark.parametrize("way", NEXT_FROM)
+def test_an_unsure_card_is_shown_is_dealt_round_and_takes_one_press_from_anywhere(rig, way):
     rig.fit_ribbon()
     rig.boot(TWO)
     rig.lay("VS", 200 + 250j)
     rig.until(lambda: "Which card is this?" in rig.screen)
-    rig.lay("9D", 600 + 250j)
-    rig.frames(6)
-    assert (rig.state["revision"], "J♠" in rig.screen) == (0, True)
+    assert "For Aria" in rig.screen and "J♠" in rig.screen and "DEAL TO Dax" in rig.screen
+    rig.deal("9D", 600 + 250j)
+    assert rig.state["hands"] == {"Aria": [], "Dax": ["9D"]}
     assert rig.http("GET", "/api/state", token=None)[1]["view"]["question"] is None
-    rig.push()
-    assert (rig.acting, rig.state["hands"]["Dax"]) == (["Aria"], ["9D"])
+    NEXT_FROM[way](rig)
+    assert (rig.acting, rig.state["hands"]) == (["Aria"], {"Aria": ["JS"], "Dax": ["9D"]})
+
+
+def test_nothing_is_dealt_while_a_phone_shows_the_cameras_view(rig):
+    rig.fit_ribbon()
+    rig.boot(TWO)
+
+    def watch():
+        for _ in range(2):
+            assert rig.http("GET", "/api/camera.jpg")[0] == 200
+            rig.pass_time(0.3)
+
+    watch()
+    assert "No card is dealt while a phone" in rig.screen
+    rig.lay("KH", 200 + 250j)
+    rig.frames(6)
+    watch()
+    rig.lay("9D", 600 + 250j)  # the phone has just been put down, which nobody can know yet
+    rig.frames(6)
+    assert rig.state["revision"] == 0
+    rig.pass_time(1.5)
+    assert rig.state["hands"] == {"Aria": ["9D"], "Dax": []}
+    assert "No card is dealt" not in rig.screen
+
+
+def test_one_picture_from_the_camera_stops_no_card(rig):
+    rig.fit_ribbon()
+    rig.boot(TWO).http("GET", "/api/camera.jpg")
+    rig.deal("KH", 200 + 250j)
+    assert rig.state["hands"]["Aria"] == ["KH"]
 
 
 def test_a_round_from_a_video_file(rig):

@@ -117,7 +117,7 @@ def test_a_failing_ribbon_camera_is_restarted_and_deals_no_backlog(rig, monkeypa
         rig.until(lambda: "✗ Camera" in rig.screen)
     rig.lay("5D", 200 + 200j)
     rig.ribbon.fail("")
-    rig.until(lambda: "✓ Camera" in rig.screen and rig.core.dealer.observation)
+    rig.until(lambda: "✓ Camera" in rig.screen and rig.core.camera.look)
     rig.frames(4)
     rig.deal("9C", 600 + 200j)
     assert rig.state["hands"]["Aria"] == ["9C"]

@@ -1,34 +1,40 @@
 """An untidy evening of U13 on the simulated table, with a tally of what the camera got wrong."""
 
 from collections import Counter
+from dataclasses import replace
 
 from companion.core import Core
-from companion.game.commands import Deal
+from companion.game.commands import Deal, Mend, Next, Undo
 from companion.rules import flow
 from companion.rules.cards import DECK, JOKER
 from companion.rules.state import Sheet, Table
 from companion.storage.journal import Journal
 from companion.views.status import WhoseCard
 from tests.support.play import Play
+from vision.drawing import face
 from vision.drawing.simulation import FRAME_RATE, SimulatedTable
 from vision.tracking import markers
-from vision.tracking.live import LiveReader
+from vision.tracking.cells import Shot
+from vision.tracking.watcher import Watcher
 
 PARTY = Table("u13", {}, (Sheet("Aria", "fast"), Sheet("Bo"), Sheet("Cy", "fast"), Sheet("Dax"), Sheet("Ogre", "slow")))
 SEATS = {"Aria": 110 + 440j, "Bo": 330 + 150j, "Cy": 640 + 140j, "Dax": 950 + 150j, "Ogre": 1170 + 440j}
 ACTION_SPOT, DISCARDS = 700 + 570j, 420 + 600j
 LIGHTS = [(0.92, 0.95, 0.97), (0.42, 0.56, 0.68), (1.0, 0.98, 0.9), (0.3, 0.36, 0.42)]
 WAYS = ("pitched", "by hand", "piled", "one at a time", "seats")
+ASIDE = (90 + 640j, 1190 + 640j, 640 + 330j, 1210 + 90j, 70 + 90j)  # where things are put down
+FAULTS = ("wrong", "twice", "misdealt", "missed")
 
 
 class Camera:
     """Frames go through the real reader and tracker to a game, on a clock that the frames drive."""
 
-    def __init__(self, reader, table=PARTY, journal=None):
-        self.now = 0.0
+    def __init__(self, reader, table=PARTY, journal=None, every=1):
+        """Only one frame in `every` is looked at."""
+        self.now, self.frames, self.every = 0.0, 0, every
         self.core = Core(journal or Journal(), table, 1, lambda: self.now)
-        self.live = LiveReader(reader)
-        self.cards = []  # that the camera sent, whether or not they were accepted
+        self.watcher = Watcher(reader)
+        self.cards = []  # that the camera sent and has not taken back, whether or not they were accepted
         deal = self.core.session.handlers[Deal]
 
         def recorded(command):
@@ -36,74 +42,116 @@ class Camera:
             deal(command)
 
         self.core.session.handle(Deal, recorded)
+        self.core.session.on_outcome.append(self._correct)
+
+    def _correct(self, outcome):
+        match outcome.command:
+            case Undo(sender="camera"):
+                self.cards.pop()
+            case Next(sender="camera"):
+                self.cards.append("stand-in?")
+            case Mend(old, new, sender="camera"):
+                self.cards[self.cards.index(old + "?" if old + "?" in self.cards else "stand-in?")] = new
 
     def do(self, line):
         return self.core.session.enter(line, "phone")
 
     def watch(self, frames):
         for picture in frames:
-            self.now += 1 / FRAME_RATE
-            self.core.camera.see(self.live.see(picture, self.now))
-            self.core.loop.step()
+            self.frames += 1
+            self.now = self.frames / FRAME_RATE
+            if (self.frames - 1) % self.every == 0:
+                camera = self.core.camera
+                camera.see(self.watcher.see(Shot(picture.view), self.now, camera.decks()))
+                self.core.loop.step()
 
 
 class Evening:
+    """The seed settles the table, the deck, how many decks there are and how quick the camera is."""
+
     def __init__(self, reader, seed, way):
         self.way, self.tally, self.notes = way, Counter(), []
         self.table = table = SimulatedTable(
             seed, top=("felt", "wood", "carpet", "paint")[seed % 4], card_height=140 + seed * 7 % 40
         )
-        self.rng = table.rng
-        self.camera, self.truth = Camera(reader), Play().open(PARTY)
-        self.dealt, self.laid = [], {}
+        self.rng = rng = table.rng
+        self.decks, every, look = int(rng.choice([1, 1, 2])), int(rng.choice([1, 1, 2, 3])), rng.random()
+        self.giant = look < 0.12
+        table.style = face.giant_style(table.style) if self.giant else replace(table.style, four_corners=look > 0.8)
+        self.title = f"{way}, {self.decks} decks, {FRAME_RATE // every} frames a second" + ", giant" * self.giant
+        party = Table("u13", {"decks": self.decks}, PARTY.sheets)
+        self.camera, self.truth = Camera(reader, party, every=every), Play().open(party)
+        self.laid, self.smudged, self.asked, self.things = [], [], {}, {}
+        if rng.random() < 0.4:
+            table.letter_the_cloth()
         for _ in range(6):
-            table.put_trinket(complex(self.rng.uniform(20, 1260), self.rng.uniform(20, 700)))
+            table.put_trinket(complex(rng.uniform(20, 1260), rng.uniform(20, 700)))
         if way == "seats":
             for name, number in markers.numbers(list(SEATS)).items():
                 table.put_marker(number, SEATS[name] + 150j)
             table.put_marker(markers.ACTION_SPOT, ACTION_SPOT + 160)
-        self.watch(table.wait(0.5))
+        self.watch(table.wait(0.7))
 
     def watch(self, frames):
         for picture in frames:
             self.camera.watch([picture])
-            dealer = self.camera.core.dealer
-            if dealer.question:
-                self.tally["asked"] += 1
-                place = dealer.asked_about.sighting.middle - self.table.shift
-                card = min(self.laid, key=lambda name: abs(self.laid[name].at - place), default="")
-                self.notes.append(f"round {self.truth.fight.number - 1} asked {dealer.asked_about.guesses} near {card}")
-                card, nth = (JOKER, 2) if card == JOKER + "2" else (card, 1)
-                owed = card and [c.rstrip("?") for c in self.camera.cards].count(card) < nth
-                seat = dict(self.dealt).get(card) or "-" if isinstance(dealer.question, WhoseCard) else ""
-                self.camera.do(f"answer {card} {seat}" if owed else "answer none")
+            if asked := self.camera.core.dealer.asked_about:
+                if asked.order not in self.asked:
+                    self._hear(asked)
+                if self.camera.now >= self.asked[asked.order][0]:
+                    self._answer(asked)
+
+    def _hear(self, asked):
+        """The GM knows the card by its picture, and may deal on for a while before answering."""
+        place = asked.card.at - self.table.shift
+        near = [thing for thing, _ in self.laid if abs(thing.at - place) < 0.6 * self.table.card_height]
+        meant = [thing for thing in near if self._is_owed(thing)]
+        thing = next((t for t in meant if t not in (t for _, t in self.asked.values())), None)
+        if thing not in self.smudged:
+            self.tally["asked"] += 1
+            about = f"{asked.card.guesses}{', a twin,' * asked.card.twin} near {thing and thing.card}"
+            self.notes.append(f"at {self.camera.now:.1f} s asked {about}")
+        in_the_deal = asked.place and asked.place.who is not None
+        self.asked[asked.order] = self.camera.now + self.rng.choice([0, 1.2]) * bool(in_the_deal), thing
+
+    def _is_owed(self, thing):
+        counted = [card for card in self.camera.cards if card[-1] != "?"]
+        return counted.count(thing.card) < [other.card for other, _ in self.laid].count(thing.card)
+
+    def _answer(self, asked):
+        thing = self.asked[asked.order][1]
+        owed = thing and self._is_owed(thing)
+        seat = dict(self.laid).get(thing) or "-" if isinstance(asked.question, WhoseCard) else ""
+        self.camera.do(f"answer {thing.card} {seat}" if owed else "answer none")
 
     def play_round(self):
         table, rng, truth = self.table, self.rng, self.truth
-        deck = [str(card) for card in rng.permutation([*DECK, JOKER, JOKER])]
-        self.dealt, self.laid, hands = [], {}, Counter()
+        deck = [str(card) for card in rng.permutation([*DECK, JOKER, JOKER] * self.decks)]
+        if rng.random() < 0.15:  # a joker on a joker
+            deck = [card for card in deck if card != JOKER]
+            deck[-2:-2] = [JOKER, JOKER]
+        for leftover in table.cards:
+            if leftover.card in deck:
+                deck.remove(leftover.card)
+        self.laid, hands = [], Counter()
         self.camera.cards.clear()
         while truth.fight.round.number == 1 and not flow.last_action(truth.fight):
             fight, card = truth.fight, deck.pop()
-            owed = (
-                fight.round.debts
-                and fight.round.debts[rng.integers(len(fight.round.debts)) if self.way == "seats" else 0]
-            )
-            name = fight.who(owed).name if owed else None
+            debts = fight.round.debts
+            name = fight.who(debts[rng.integers(len(debts)) if self.way == "seats" else 0]).name if debts else None
             truth.do(f"card {card} {name or ''}")
-            self.dealt.append((card, name))
             self._lay(card, name, hands[name])
             hands[name] += 1
             if not truth.fight.round.debts or rng.random() < 0.12:
                 self.watch(table.wait(0.4))
                 self._fidget()
-        self.watch(table.wait(1.2))
+        self.watch(table.wait(2))
         self._score()
-        self.watch(table.gather())
-        self.watch(table.wait(1.2))
+        self.watch(table.gather(but=table.cards[rng.integers(len(table.cards))] if rng.random() < 0.3 else None))
+        self.watch(table.wait(1.5))
         if extra := self.camera.cards:
-            self.tally["twice"] += len(extra)
-            self.notes.append(f"counted while gathering: {extra}")
+            self.tally.update(twice=len(extra), spoiled=1)
+            self.notes.append(f"at {self.camera.now:.1f} s counted while gathering: {extra}")
         for game in (truth, self.camera):
             game.do("new")
 
@@ -113,53 +161,77 @@ class Evening:
             at, degrees = 640 + 360j + complex(*rng.normal(0, 14, 2)), rng.normal(0, 14)
         elif name:
             at, degrees = (
-                SEATS[name] + complex(32 * nth - 32, 8 * nth) + complex(*rng.normal(0, 5, 2)),
+                SEATS[name] + complex(32, 8) * (nth % 5) - 32 + complex(*rng.normal(0, 5, 2)),
                 rng.normal(6 * nth, 8),
             )
         else:
             at, degrees = ACTION_SPOT + complex(*rng.normal(0, 18, 2)), rng.uniform(0, 360)
-        thing = self.laid[card + "2" * (card in self.laid)] = table.card(card, at, degrees)
+        thing = table.card(card, at, degrees)
+        if rng.random() < 0.02 and not self.giant and card != JOKER:
+            self.smudged.append(table.smudge(thing))
+            self.tally["unreadable"] += 1
         if way == "one at a time" and table.cards:
             self.watch(table.wait(0.2))
             table.take(*table.cards)
             self.watch(table.wait(0.3))
+        self.laid.append((thing, name))
         if way == "by hand" or (not name and rng.random() < 0.5):
             self.watch(table.slide(thing, 2, by_hand=True))
         else:  # three a second, or on a pile as fast as each can still be seen
             self.watch(table.slide(thing, 1))
-            self.watch(table.wait(0.2 if way in ("piled", "one at a time") or len(self.dealt) % 3 == 0 else 0.1))
+            self.watch(table.wait(0.2 if way in ("piled", "one at a time") or len(self.laid) % 3 == 0 else 0.1))
+        self.watch(table.wait(0.2 * (self.camera.every - 1)))  # so that a slow camera sees it at all
+        if thing in self.smudged and (way == "one at a time" or not name):  # the GM waits for it to be taken
+            self.watch(table.wait(3))
 
     def _fidget(self):
         table, rng, roll = self.table, self.rng, self.rng.random()
         card = table.cards[rng.integers(len(table.cards))]
-        if roll < 0.25:
+        if roll < 0.2:
             self.watch(table.reach(card.at, linger=rng.choice([0, 0.4, 1.5])))
-        elif roll < 0.45 and self.way != "one at a time":  # nudged, or fanned out
+        elif roll < 0.24:
+            self.watch(table.rest_arm(card.at - 60j, rng.choice([3, 10])))
+        elif roll < 0.42 and self.way != "one at a time":  # nudged, or fanned out
             self.watch(table.nudge(card, complex(*rng.normal(0, 14, 2)), rng.normal(0, 14)))
-        elif roll < 0.65 and not self.truth.fight.round.debts:
+        elif roll < 0.6 and not self.truth.fight.round.debts:
+            later = table.cards[table.cards.index(card) + 1 :]
+            card = table.cards[-1] if any(abs(other.at - card.at) < 30 for other in later) else card  # one that shows
             self.watch(table.move(card, DISCARDS + complex(*rng.normal(0, 10, 2)), rng.uniform(0, 360)))
-        elif roll < 0.75:
+        elif roll < 0.68:
             table.light = LIGHTS[rng.integers(len(LIGHTS))]
-        elif roll < 0.85:
+        elif roll < 0.76:
             table.bump(complex(*rng.normal(0, 9, 2)) - table.shift * 0.5)
+        elif roll < 0.95:
+            self._put_something_down()
         self.watch(table.wait(0.3))
+
+    def _put_something_down(self):
+        table, at = self.table, ASIDE[self.rng.integers(len(ASIDE))]
+        table.take(self.things.pop(at, None))
+        thing = table.belonging(at)
+        cards_and_markers = [other for other in table.things if other.height >= 0.5 * table.card_height]
+        if all(abs(other.at - at) > (thing.height + other.height) / 2 for other in cards_and_markers):
+            self.things[at] = thing
+            self.watch(table.slide(thing, 2, by_hand=True))
+            self.watch(table.wait(self.rng.choice([0, 1.2])))
 
     def _score(self):
         got = [card.rstrip("?") for card in self.camera.cards]
-        wanted = [card for card, _ in self.dealt]
+        wanted = [thing.card for thing, _ in self.laid]
         extra, missing = Counter(got) - Counter(wanted), Counter(wanted) - Counter(got)
         self.tally["dealt"] += len(wanted)
         self.tally["twice"] += sum(count for card, count in extra.items() if card in wanted)
         self.tally["wrong"] += sum(count for card, count in extra.items() if card not in wanted)
         self.tally["missed"] += missing.total()
-        ours, true = (game.fight.round for game in (self.camera.core.session, self.truth))
-        alike = ours.action_card == true.action_card and [e.hand for e in ours.entries.values()] == [
-            e.hand for e in true.entries.values()
-        ]
-        if not extra and not missing and (not alike or (self.way != "seats" and got != wanted)):
-            self.tally["misdealt"] += max(1, sum(a != b for a, b in zip(got, wanted, strict=True)))
-        if got != wanted or not alike:
+        ours, true = (_standing(game.fight.round) for game in (self.camera.core.session, self.truth))
+        self.tally["misdealt"] += ours != true and not extra and not missing
+        self.tally.update(deals=1, spoiled=bool(extra or missing or ours != true))
+        if extra or missing or ours != true:
             self.notes.append(
-                f"round {self.truth.fight.number - 1} dealt {' '.join(wanted)}\n  got {' '.join(self.camera.cards)}"
+                f"by {self.camera.now:.1f} s dealt {' '.join(wanted)}\n  got {' '.join(self.camera.cards)}"
             )
         self.camera.cards.clear()
+
+
+def _standing(round):
+    return round.action_card, [sorted(entry.hand) for entry in round.entries.values()]

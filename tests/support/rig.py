@@ -48,7 +48,7 @@ class Rig:
         self.core = self.service.core
         self.until(lambda: all(health.state != "starting" for health in self.core.board.devices.values()))
         if self.health("Camera") == "ok":
-            self.until(lambda: self.core.dealer.observation)
+            self.until(lambda: self.core.camera.look)
         return self
 
     def shut_down(self):
@@ -78,8 +78,8 @@ class Rig:
     def frames(self, count):
         """Let the camera look that many more times."""
         for _ in range(count):
-            last = self.core.dealer.observation
-            self.until(lambda last=last: self.core.dealer.observation is not last)
+            last = self.core.camera.look
+            self.until(lambda last=last: self.core.camera.look is not last)
 
     def lay(self, card, at, degrees=5):
         thing = self.felt.put(self.felt.card(card, at, degrees))

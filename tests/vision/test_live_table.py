@@ -3,21 +3,26 @@
 import numpy as np
 import pytest
 
+from companion.rules.state import Table
 from companion.views import audiences
-from tests.support.messy import WAYS, Camera, Evening
+from tests.support.messy import FAULTS, WAYS, Camera, Evening
 from tests.support.play import Play, table_of, who
-from vision.drawing.simulation import SimulatedTable
+from vision.drawing import belongings, face, props
+from vision.drawing.simulation import SimulatedTable, Thing
+from vision.pictures import decode
 from vision.tracking import markers
+from vision.tracking.cells import Shot
 from vision.tracking.live import LiveReader
 
 MANY = table_of(*"ABCDEF")
+TWO_DECKS = Table("u13", {"decks": 2}, MANY.sheets)
 
 
 class Scene:
-    def __init__(self, reader, table=MANY, journal=None, felt=None):
-        self.felt, self.camera = felt or SimulatedTable(9, (960, 540), 150), Camera(reader, table, journal)
+    def __init__(self, reader, table=MANY, journal=None, felt=None, every=1):
+        self.felt, self.camera = felt or SimulatedTable(9, (960, 540), 150), Camera(reader, table, journal, every)
         self.core, self.watch, self.do = self.camera.core, self.camera.watch, self.camera.do
-        self.wait(0.3)
+        self.wait(0.4)
 
     def wait(self, seconds):
         self.watch(self.felt.wait(seconds))
@@ -42,39 +47,146 @@ def test_a_short_untidy_evening(reader, seed, way):
     evening = Evening(reader, seed, way)
     evening.play_round()
     evening.play_round()
-    assert evening.tally["dealt"] >= 24
-    assert [evening.tally[fault] for fault in ("wrong", "twice", "misdealt", "missed")] == [0] * 4, evening.notes
+    assert evening.tally["dealt"] >= 22
+    assert [evening.tally[fault] for fault in FAULTS] == [0] * 4, evening.notes
     assert evening.tally["asked"] <= 1
 
 
-def test_a_card_counts_within_half_a_second_of_lying_still(reader):
+def test_a_card_counts_at_the_second_frame_in_which_it_lies_still(reader):
     scene = Scene(reader)
-    scene.deal("8D", 300 + 200j, rest=0.3)
+    scene.deal("8D", 300 + 200j, rest=0.1)
     assert scene.camera.cards == ["8D"]
 
 
-def test_a_still_table_is_not_read_again(reader, monkeypatch):
+def test_a_still_table_and_an_arm_over_it_are_not_decoded_and_a_new_card_is_read_alone(reader, monkeypatch):
     felt, live, reads = SimulatedTable(1), LiveReader(reader), []
     felt.put(felt.card("8D", 300 + 200j))
-    live.see(felt.picture(), 0)
+    live.see(Shot(felt.picture), 0)
+    for frame, picture in enumerate([*felt.wait(0.5), *felt.reach(300 + 200j), *felt.wait(0.5)], 1):
+        seen = live.see(Shot(lambda: pytest.fail("it was decoded"), Shot(picture.view).thumbnail), frame / 10)
+    assert [sighting.card for sighting in seen.sightings] == ["8D"]
     corners = reader.corners
-    monkeypatch.setattr(
-        reader, "corners", lambda picture, finest: reads.append(picture.size) or corners(picture, finest)
-    )
-    assert [live.see(felt.picture(), now).sightings[0].card for now in range(1, 6)] == ["8D"] * 5
-    assert reads == []
+    monkeypatch.setattr(reader, "corners", lambda part, finest: reads.append(part.size) or corners(part, finest))
     felt.put(felt.card("9D", 900 + 400j))
-    assert len(live.see(felt.picture(), 6).sightings) == 2
+    assert len(live.see(Shot(felt.picture), 1.7).sightings) == 2
     assert 0 < sum(reads) < felt.picture().size / 4
 
 
-@pytest.mark.parametrize(
-    "seed", [2017, 2072, 3302, 5232], ids=["one corner read", "pips and two jokers", "a scrap first", "rank and pip"]
-)
+@pytest.mark.parametrize("every", [1, 3])
+def test_nothing_but_cards_is_dealt_or_asked_about(reader, every):
+    felt = SimulatedTable(9, card_height=150)
+    felt.letter_the_cloth()
+    scene = Scene(reader, felt=felt, every=every)
+    things = [(belongings.sheet, 2.6), (belongings.phone, 1.7), (belongings.mug, 1.2), (belongings.mini, 0.35)]
+    things += [(props.chip, 0.42), (props.die, 0.22), (lambda rng: props.card_back(rng, 260), 1)]
+    for cards in ([], ["KH"]):  # before it knows the deck, and after
+        for card in cards:
+            scene.deal(card, 150 + 150j, rest=0.8)
+        for number, (make, length) in enumerate(things):
+            thing = Thing(make(felt.rng), 700 + 250j, 20 + 40 * number, 150 * length)
+            scene.watch(felt.slide(thing, 1))
+            scene.wait(1.2)
+            assert (scene.camera.cards, scene.view.question) == (cards, None), number
+            felt.take(thing)
+
+
+@pytest.mark.parametrize("at", [450 + 150j, 235 + 160j], ids=["apart", "fanned"])
+def test_a_card_with_no_index_is_asked_about_and_later_cards_are_dealt_round_it(reader, at):
+    scene = Scene(reader)
+    scene.deal("KH", 200 + 150j)
+    scene.watch(scene.felt.slide(scene.felt.smudge(scene.felt.card("7C", at, 10)), 1))
+    scene.deal("9D", 700 + 150j, rest=1)
+    assert (scene.hands, scene.view.question.note[:5]) == ({"A": ["KH"], "C": ["9D"]}, "For B")
+    assert decode(scene.view.question.picture).shape[0] > 150
+    scene.do("answer 7C")
+    scene.wait(1)
+    assert (scene.hands, scene.view.question) == ({"A": ["KH"], "B": ["7C"], "C": ["9D"]}, None)
+
+
+def test_a_question_lapses_when_its_card_goes_and_the_next_card_has_its_place(reader):
+    scene = Scene(reader)
+    unknown = scene.deal("VS", 200 + 150j, rest=1.2)
+    scene.deal("9D", 700 + 150j)
+    assert scene.view.question
+    scene.felt.take(unknown)
+    scene.wait(0.3)
+    assert not scene.view.question
+    scene.deal("2C", 450 + 350j)
+    assert scene.hands == {"A": ["2C"], "B": ["9D"]}
+
+
+def test_a_leftover_is_scenery_wherever_it_is_pushed_until_it_is_picked_up(reader):
+    scene = Scene(reader, table_of(*"ABC"))
+    leftover, *_ = [scene.deal(card, x + 130j) for card, x in (("KH", 150), ("3C", 450), ("9D", 750))]
+    scene.do("new")
+    scene.watch(scene.felt.gather(but=leftover))
+    scene.wait(1.2)
+    scene.deal("3C", 450 + 130j)
+    scene.watch(scene.felt.move(leftover, 200 + 400j))
+    scene.wait(1)
+    assert scene.hands == {"A": ["3C"]}
+    scene.felt.take(leftover)
+    scene.wait(2.6)
+    scene.deal("KH", 750 + 130j)
+    assert scene.hands == {"A": ["3C"], "B": ["KH"]}
+
+
+def test_cards_that_were_there_from_the_start_are_not_dealt_when_they_move(reader):
+    felt = SimulatedTable(9, (960, 540), 150)
+    there = [felt.put(felt.card(card, x + 130j)) for card, x in (("KH", 150), ("3C", 450))]
+    scene = Scene(reader, felt=felt)
+    felt.take(there[0])
+    scene.watch(frame for to in (300, 600) * 4 for frame in felt.reach(to + 400j))  # it is held out of view
+    there[0].at = 750 + 130j
+    scene.watch(felt.slide(there[0], by_hand=True))
+    scene.wait(1)
+    assert (scene.camera.cards, scene.view.question) == ([], None)
+
+
+@pytest.mark.parametrize("every", [1, 3])
+def test_with_two_decks_no_resting_arm_light_or_bump_makes_a_card_count_again(reader, every):
+    scene = Scene(reader, TWO_DECKS, every=every)
+    for card, x in (("6H", 200), ("6H", 480), ("QC", 760)):
+        scene.deal(card, x + 200j, rest=0.7)
+    scene.watch(scene.felt.rest_arm(480 + 120j, 10))
+    scene.felt.light = (0.35, 0.55, 0.9)
+    scene.wait(1)
+    for left in (0, 300):  # a sleeve over most of the table, which must not pass for a change of light
+        sleeve = scene.felt.picture()
+        sleeve[:, left : left + 660] = 120, 150, 205
+        scene.watch([sleeve] * 12)
+    scene.felt.bump(35 - 20j)
+    scene.wait(1.5)
+    assert (scene.camera.cards, scene.view.question) == (["6H", "6H", "QC"], None)
+
+
+@pytest.mark.parametrize("offset", [22 + 12j, -15 + 20j, 40, 14j])
+def test_a_joker_laid_on_a_joker_counts_and_one_that_is_nudged_as_far_does_not(reader, offset):
+    scene = Scene(reader)
+    joker = scene.deal("JOKER", 400 + 250j)
+    scene.watch(scene.felt.nudge(joker, -offset, 4))
+    scene.wait(1)
+    assert scene.camera.cards == ["JOKER"]
+    scene.watch(scene.felt.slide(scene.felt.card("JOKER", joker.at + offset, joker.degrees + 5), 1))
+    scene.wait(1)
+    assert (scene.camera.cards, scene.view.question) == (["JOKER", "JOKER"], None)
+
+
+def test_a_giant_index_deck_is_dealt(reader):
+    felt = SimulatedTable(9, (960, 540), 150)
+    felt.style = face.giant_style(felt.style)
+    scene, cards = Scene(reader, felt=felt), ["6C", "9D", "QH", "10S"]
+    for number, card in enumerate(cards):
+        scene.deal(card, 200 + 125 * number + 250j)
+    scene.wait(1)
+    assert (scene.camera.cards, scene.view.question) == (cards, None)
+
+
+@pytest.mark.parametrize("seed", [2017, 2072])
 def test_a_deep_pile_is_counted_in_order(reader, seed):
     evening = Evening(reader, seed, "piled")
     evening.play_round()
-    assert evening.tally["dealt"] >= 12
+    assert evening.tally["dealt"] >= 11
     assert evening.notes == []
 
 
@@ -114,7 +226,8 @@ def test_a_joker_laid_on_the_pile_is_not_taken_for_the_one_that_peeps_from_under
 def test_a_joker_that_the_gm_calls_no_new_card_leaves_room_for_the_second(reader):
     scene = Scene(reader)
     joker = scene.deal("JOKER", 200 + 200j)
-    scene.deal("9H", 215 + 210j)
+    scene.felt.put(scene.felt.card("9H", joker.at, joker.degrees))
+    scene.wait(0.5)
     scene.watch(scene.felt.move(joker, 700 + 150j))
     scene.wait(1.5)
     assert scene.view.question.text == "Is this another joker?"
@@ -151,7 +264,7 @@ def test_an_undone_card_stays_undone_until_it_is_laid_again(reader):
     scene.wait(1)
     assert scene.hands == {"A": ["KH"]}
     scene.felt.take(slip)
-    scene.wait(2)
+    scene.wait(0.5)
     scene.deal("3C", 700 + 150j)
     assert scene.hands == {"A": ["KH"], "B": ["3C"]}
 

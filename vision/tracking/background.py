@@ -1,64 +1,86 @@
-"""Remembers what the bare table looks like, to tell a card that was taken away from one that is covered."""
+"""Remembers what the table looks like without its cards, to tell a card that has gone from one that is covered."""
 
 import cv2
 import numpy as np
 
+from vision.cards.outline import Outline
 from vision.pixels import Array
-from vision.tracking.live import CELL, Observation
+from vision.tracking.cells import CELL, covered, samples, spread
+from vision.tracking.live import Observation
+from vision.tracking.tuning import TUNING
 
-_SETTLED = 2.5  # seconds for which a spot must be still before it is taken for table
-_EVERY = 0.5
+# On a log scale a change of light adds a constant. The offset keeps it tame where the table is nearly black.
+_LOG = np.log(np.arange(256, dtype=np.float32) + 12)
+_NUDGES = np.array([(row, column) for row in range(-2, 3) for column in range(-2, 3)])  # cells that a bump may hide
+_ADAPTS = 2.5  # a camera's own exposure and white balance may move by this many times the usual shade and tint
+
+
+def _smooth(thumbnail: Array) -> Array:
+    return cv2.LUT(cv2.blur(thumbnail, (3, 3)), _LOG)
+
+
+def _alike(light: Array, other: Array, times: float = 1) -> Array:
+    change = light - other
+    alike: Array = (np.ptp(change, axis=-1) < TUNING.tint * times) & (abs(change.mean(-1)) < TUNING.shade * times)
+    return alike
 
 
 class Background:
-    def __init__(self, observation: Observation, cards: list[tuple[complex, float]]) -> None:
-        """`cards` are the middles and reaches of those already lying there, under which the table must be guessed."""
-        self._now = self._smooth(observation)
-        self._bare = self._now.copy()
-        under = self._near(cards)
-        self._bare[under] = np.median(self._now[~under] if not under.all() else self._now.reshape(-1, 3), 0)
-        self._changed_at = np.full(self._now.shape[:2], -1e9)
-        self._gain: Array = np.ones(3, np.float32)  # of the whole picture, since the start
-        self._light = self._gain
-        self._learned_at = self._moved_at = observation.time
+    def __init__(self, seen: Observation) -> None:
+        """Under the cards that already lie there, the table is guessed."""
+        thumbnail, cards = seen.shot.thumbnail, [s.outline for s in seen.sightings] + seen.bodies
+        self._guessed = spread(covered((card.grown(1.1) for card in cards), thumbnail.shape), 1)
+        guess = thumbnail.copy()
+        if (around := thumbnail[spread(self._guessed, 3) > self._guessed]).size:
+            guess[self._guessed > 0] = np.median(around, 0)
+        self._bare, self._now = _smooth(guess), _smooth(thumbnail)
+        self._light = self._gain = np.zeros(3, np.float32)  # as last made sure of, and as most of the frame has it
+        self._learned_at = seen.time
 
-    def see(self, observation: Observation, cards: list[tuple[complex, float]]) -> None:
-        now = observation.time
-        if observation.changed is not None:
-            touched = cv2.dilate(observation.changed, np.ones((5, 5), np.uint8))  # the smoothing spreads a change
-            self._changed_at[touched > 0] = self._moved_at = now
-            self._now = self._smooth(observation)
-            self._gain = np.median((self._now[::5, ::5] / self._bare[::5, ::5]).reshape(-1, 3), 0)
-            if observation.sightings:  # so this is how the table is lit now, and no sleeve over the lens
-                self._light = self._gain
-        # Shortly after the last change everything has been learned, and a still table costs nothing.
-        if now - self._learned_at >= _EVERY and self._learned_at <= self._moved_at + _SETTLED:
+    def see(self, seen: Observation, lying: list[Outline]) -> None:
+        """`lying` are the cards that are thought to be there, in view or not."""
+        now = seen.time
+        learning = now - self._learned_at > 1 and self._learned_at <= seen.motion.stirred_at + TUNING.learn
+        if not (seen.read or learning or seen.motion.stirred_at == now):
+            return
+        self._now = _smooth(seen.shot.thumbnail)
+        self._gain = np.median((self._now[::6, ::6] - self._bare[::6, ::6]).reshape(-1, 3), 0)
+        if not (seen.read or learning):
+            return
+        # An arm over most of the table looks like a change of light, but the table round a card that shows does not.
+        cards = spread(covered(lying, self._now.shape), 2)
+        rim = spread(covered((s.outline for s in seen.sightings if s.whole), cards.shape), 4) > cards
+        if not lying or (rim.any() and _alike(self._now[rim] - self._bare[rim], self._gain, 2).mean() > 0.7):
+            self._light = self._gain
+        if learning:
             self._learned_at = now
-            free = (now - self._changed_at > _SETTLED) & ~self._near(cards)
-            self._bare[free] = self._now[free] / self._gain
+            free = (now - seen.motion.stirred > TUNING.learn) & (cards == 0)
+            self._bare[free], self._guessed[free] = self._now[free] - self._light, 0
 
-    def is_bare(self, points: list[complex]) -> bool:
-        gain = self._gain
-        if not any(g.max() < 1.25 * g.min() and 0.5 < g[1] < 2 for g in (gain, gain / self._light)):
+    def follow(self, turn: complex, shift: complex) -> None:
+        """The cards have all moved alike. If the table has too, it was the camera."""
+        shift = (shift + (turn - 1) * (CELL / 2) * (1 + 1j)) / CELL
+        move = np.array([(turn.real, -turn.imag, shift.real), (turn.imag, turn.real, shift.imag)])
+        moved = cv2.warpAffine(self._bare, move, self._bare.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+        before, after = (np.minimum(abs(self._now - bare - self._gain), 0.2).mean() for bare in (self._bare, moved))
+        if after < before:
+            self._bare, self._guessed = moved, cv2.warpAffine(self._guessed, move, self._bare.shape[1::-1])
+
+    def is_bare(self, outline: Outline, wholly: bool = False) -> bool:
+        """Whether it looks as it did before any card came, with the light allowed for: mostly, or `wholly`."""
+        rows, columns = samples(outline, self._now.shape)
+        if len(rows) < 12:
             return False
-        # One point in three may differ: a chip may have slid there, or the camera moved.
-        ratios = [self._now[cell] / (self._bare[cell] * gain) for cell in map(self._cell, points)]
-        return sum(r.max() < 1.3 and r.min() > 0.72 and r.max() < 1.17 * r.min() for r in ratios) > 0.6 * len(ratios)
-
-    def disturbed_at(self, points: list[complex]) -> float:
-        """When anything last moved at these points."""
-        return max(float(self._changed_at[self._cell(point)]) for point in points)
-
-    def _smooth(self, observation: Observation) -> Array:
-        # The offset keeps ratios tame where the table is nearly black.
-        return cv2.blur(observation.thumbnail, (3, 3)).astype(np.float32) + 12
-
-    def _cell(self, at: complex) -> tuple[int, int]:
-        rows, columns = self._now.shape[:2]
-        return min(max(int(at.imag // CELL), 0), rows - 1), min(max(int(at.real // CELL), 0), columns - 1)
-
-    def _near(self, cards: list[tuple[complex, float]]) -> Array:
-        mask = np.zeros(self._now.shape[:2], np.uint8)
-        for at, reach in cards:
-            cv2.circle(mask, self._cell(at)[::-1], round(1.5 * reach / CELL) + 2, (1,), -1)
-        return mask > 0
+        height, width = self._now.shape[:2]
+        there = (rows + _NUDGES[:, :1]).clip(0, height - 1), (columns + _NUDGES[:, 1:]).clip(0, width - 1)
+        bare = self._bare[there]
+        change = self._now[rows, columns] - bare
+        usual = np.sort(change, 1)[:, len(rows) // 2]
+        slack = 2.5 if self._guessed[rows, columns].mean() > 0.5 and not wholly else 1
+        # Lettering comes out a little differently with each change of light, and each bump.
+        allowed = TUNING.grain * slack + 0.3 * bare.std(1, keepdims=True)
+        even = (abs(change - usual[:, None]) < allowed).all(2).mean(1) > (0.98 if wholly else 0.75)
+        lit = _alike(usual, self._light, slack)
+        if _alike(self._gain, self._light, _ADAPTS):
+            lit |= _alike(usual, self._gain, slack)
+        return bool((even & lit).any())

@@ -1,128 +1,157 @@
-"""Keeps a reading of a fixed camera's view up to date by reading only what changed."""
+"""Keeps a reading of a fixed camera's view up to date, reading as little as it can.
 
+A place is read when it differs from its last reading: at once if new paper shows there, else when it has come to rest.
+So a still table is never decoded in full, and nor is an arm that passes over it.
+"""
+
+import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from vision.cards.corners import Corner, distinct
+from vision.cards.outline import Outline
 from vision.cards.pairing import Sighting, gather
-from vision.pixels import Array, Picture
+from vision.pixels import Mask, Picture
 from vision.reader import Reader
-from vision.tracking.markers import MarkerFinder
+from vision.tracking.cells import CELL, Shot, cell_of, changes, samples, spread
+from vision.tracking.deck import Deck
+from vision.tracking.markers import Markers
+from vision.tracking.motion import Motion
+from vision.tracking.tuning import TUNING
 
-CELL = 8  # pixels to a cell of the thumbnail
-_SECOND_LOOKS = 8  # at a doubtful card that is not moving; noise differs from frame to frame
-_REFRESH = 3.0  # seconds after a change when the whole frame is read again, to catch what was missed
 Box = tuple[int, int, int, int]  # left, top, right, bottom
+_SECOND_LOOKS = 4  # in one frame
+_LEAST_STEP = 7.5  # pixels; no level of the pyramid is searched at which the deck's are twice this
 
 
-@dataclass
+@dataclass(frozen=True)
 class Observation:
     """The table at one moment."""
 
     time: float
-    picture: Picture
-    thumbnail: Picture
-    changed: Array | None  # the thumbnail's cells that differ from the last observation, if any do
-    sightings: list[Sighting]
+    shot: Shot
+    first: bool  # since the camera was connected
+    read: bool  # some of this very frame was
+    sightings: list[Sighting]  # but not those that something has covered since they were read
+    bodies: list[Outline]  # of cards that lie face up where this frame was read, and have no sure name
     markers: dict[int, complex]
-    first: bool = False  # since the camera was connected
+    motion: Motion
+    deck: Deck
+
+    @cached_property
+    def _paper(self) -> Mask:
+        return self.deck.paper(self.shot.thumbnail)
+
+    def paper_in(self, outline: Outline) -> float | None:
+        """The share of it that may be paper, or None if it is out of the frame."""
+        cells = self._paper[samples(outline, self._paper.shape)]
+        return float(cells.mean()) if len(cells) > 12 else None
+
+    def stirred_at(self, outline: Outline) -> float:
+        """When something last moved over more than a speck of it."""
+        times = np.sort(self.motion.stirred[samples(outline, self.motion.stirred.shape)])
+        return float(times[-3]) if len(times) >= 3 else -np.inf
 
 
 class LiveReader:
     def __init__(self, reader: Reader) -> None:
-        self._reader, self._finder = reader, MarkerFinder()
-        self._read: Picture | None = None  # each cell of the thumbnail as it was when last read
+        self._reader, self._markers, self._deck = reader, Markers(), Deck()
+        self._read: Picture = np.zeros((0, 0, 3), np.uint8)  # each cell of the thumbnail as it was when last read
+        self._motion = Motion(self._read, 0)
         self._corners: list[Corner] = []
         self._sightings: list[Sighting] = []
-        self._markers: dict[int, complex] = {}
-        self._size = 0.0  # of the ranks that this camera sees
-        self._looks_left = self._markerless = 0
-        self._refresh_at: float | None = None
+        self._read_at = self._refresh_at = -np.inf
+        self._stale = False  # some cells differ from their last reading
 
     def forget(self) -> None:
-        self._read = None
+        """Read everything again, as the reader has learned something."""
+        self._refresh_at = -np.inf
 
-    def see(self, picture: Picture, now: float, first: bool = False) -> Observation:
-        height, width = picture.shape[:2]
-        columns, rows = max(1, width // CELL), max(1, height // CELL)
-        # Sampling a quarter of the pixels and then averaging is several times quicker than averaging them all.
-        sampled = cv2.resize(picture, (columns * 2, rows * 2), interpolation=cv2.INTER_NEAREST)
-        thumbnail = cv2.resize(sampled, (columns, rows), interpolation=cv2.INTER_AREA)
-        first = first or (self._read is not None and self._read.shape != thumbnail.shape)
-        fresh = first or self._read is None
-        changed: Array | None
-        if fresh or self._read is None:
-            self._read, changed = thumbnail.copy(), np.ones((rows, columns), np.uint8)
-        else:
-            changed = _changes(thumbnail, self._read)
-        boxes = [] if changed is None else self._boxes(changed)
-        if changed is not None:
-            self._looks_left, self._refresh_at = _SECOND_LOOKS, self._refresh_at or now + _REFRESH
-        if self._looks_left:
-            self._looks_left -= 1
-            doubtful = (c.at for s in self._sightings if not s.sure for c in s.corners)
-            boxes += [_square(at, 2 * CELL) for at in doubtful if not any(_inside(at, box) for box in boxes)][:4]
-        area = sum((right - left + 128) * (bottom - top + 128) for left, top, right, bottom in boxes)
-        if area > 0.7 * width * height or (changed is None and self._refresh_at is not None and now > self._refresh_at):
-            self._read_all(picture, thorough=changed is None or fresh)
-            self._read = thumbnail.copy()
-        else:
-            for box in boxes:
-                self._read_part(picture, box)
-                cells = np.s_[max(0, box[1] // CELL) : box[3] // CELL, max(0, box[0] // CELL) : box[2] // CELL]
-                self._read[cells] = thumbnail[cells]
-            if not boxes:
-                return Observation(now, picture, thumbnail, None, self._sightings, self._markers)
-        self._sightings = gather(self._corners)
-        if sizes := [sighting.size for sighting in self._sightings if sighting.sure]:
-            self._size = float(np.median(sizes))
-        return Observation(now, picture, thumbnail, changed, self._sightings, self._markers, first)
+    def see(self, shot: Shot, now: float, first: bool = False) -> Observation:
+        thumbnail = shot.thumbnail
+        if first := first or thumbnail.shape != self._read.shape:
+            self._read, self._motion, self._refresh_at = thumbnail.copy(), Motion(thumbnail, now), now
+        stale = changes(thumbnail, self._read)
+        was_stale, self._stale = self._stale, bool(cv2.countNonZero(stale))
+        self._motion.see(thumbnail, now, was_stale or self._stale)
+        due, boxes, bodies = stale, [], []
+        if self._stale:
+            self._refresh_at = min(self._refresh_at, now + TUNING.refresh)
+            due = self._due(thumbnail, stale, now)
+            boxes = self._boxes(due)
+        self._read_at = now if boxes else self._read_at
+        if now - self._read_at < TUNING.doubt:
+            boxes += self._second_looks(boxes, stale)
+        if read := bool(boxes) or now >= self._refresh_at:
+            changed = stale & self._motion.since_rest()
+            where = np.ones_like(due) if first else spread(due, 2)
+            self._read_boxes(shot, boxes, stale, now)
+            if cv2.countNonZero(where):
+                bodies = self._deck.bodies(shot, self._sightings, where, changed)
+                bodies = [body for body in bodies if not any(map(body.holds, self._markers.places.values()))]
+        showing = self._sightings
+        if self._stale:
+            hidden = cv2.boxFilter(stale, -1, (3, 3), normalize=False) > 2
+            showing = [s for s in showing if not all(hidden[cell_of(c.at, hidden.shape)] for c in s.corners)]
+        return Observation(now, shot, first, read, showing, bodies, self._markers.places, self._motion, self._deck)
 
     @property
-    def _finest(self) -> int:
-        return int(self._size > 15)
+    def _reach(self) -> int:
+        """In cells. An index counts as changed if any part of it is."""
+        return max(2, round(1.2 * self._deck.size / CELL))
 
-    def _boxes(self, changed: Array) -> list[Box]:
-        reach = max(2, round(1.2 * self._size / CELL))  # an index counts as changed if any part of it is
-        grown = cv2.dilate(changed, np.ones((2 * reach + 1,) * 2, np.uint8))
-        boxes = (cv2.boundingRect(c) for c in cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
-        return [(x * CELL, y * CELL, (x + w) * CELL, (y + h) * CELL) for x, y, w, h in boxes]
+    def _due(self, thumbnail: Picture, stale: Mask, now: float) -> Mask:
+        due: Mask = ~spread(self._motion.within(TUNING.calm, now), self._reach)
+        brighter: Mask = cv2.cvtColor(cv2.subtract(thumbnail, self._read), cv2.COLOR_BGR2GRAY) > 0
+        new_paper: Mask = stale & self._deck.paper(thumbnail) & brighter
+        if new_paper.any():
+            new_paper &= self._motion.since_rest()
+        if cv2.countNonZero(new_paper) >= 3:
+            due |= spread(new_paper, 2 * self._reach)
+        return due & stale
 
-    def _read_all(self, picture: Picture, thorough: bool) -> None:
-        self._corners = self._reader.corners(picture, 0 if thorough else self._finest)
-        self._refresh_at = None if thorough else self._refresh_at
-        found = self._finder.find(picture)
-        self._markerless = 0 if found else self._markerless + thorough
-        # A covered marker stays where it was; if the camera was bumped, it moves as the others did.
-        moves = [found[number] - at for number, at in self._markers.items() if number in found]
-        move = complex(np.median(np.real(moves)), np.median(np.imag(moves))) if moves else 0
-        self._markers = (
-            {} if self._markerless >= 2 else {number: at + move for number, at in self._markers.items()} | found
-        )
+    def _boxes(self, due: Mask) -> list[Box]:
+        contours = cv2.findContours(spread(due, self._reach), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+        return [(x * CELL, y * CELL, (x + w) * CELL, (y + h) * CELL) for x, y, w, h in map(cv2.boundingRect, contours)]
 
-    def _read_part(self, picture: Picture, box: Box) -> None:
-        margin = round(max(48, 2.5 * self._size))
+    def _second_looks(self, boxes: list[Box], stale: Mask) -> list[Box]:
+        """Noise differs from frame to frame, so a doubt may pass."""
+        doubts = (corner.at for sighting in self._sightings if not sighting.sure for corner in sighting.corners)
+        doubts = (at for at in doubts if not stale[cell_of(at, stale.shape)])
+        return [_square(at, 2 * CELL) for at in doubts if not any(_inside(at, box) for box in boxes)][:_SECOND_LOOKS]
+
+    def _read_boxes(self, shot: Shot, boxes: list[Box], stale: Mask, now: float) -> None:
+        """The cells that are read are no longer `stale`."""
+        picture, (height, width) = shot.picture, shot.picture.shape[:2]
+        refreshing = now >= self._refresh_at
+        thorough = refreshing and now >= self._motion.stirred_at + TUNING.calm
+        finest = 0 if thorough else int(math.log2(max(1, self._deck.smallest / _LEAST_STEP)))
+        if refreshing or sum((r - x + 128) * (b - y + 128) for x, y, r, b in boxes) > 0.7 * width * height:
+            self._corners, boxes = self._reader.corners(picture, finest), [(0, 0, width, height)]
+            self._markers.look_all_over(picture, thorough)
+            self._refresh_at = np.inf if thorough else now + TUNING.refresh
+        else:
+            for box in boxes:
+                self._read_part(picture, box, finest)
+        for left, top, right, bottom in boxes:
+            cells = np.s_[max(0, top // CELL) : -(-bottom // CELL), max(0, left // CELL) : -(-right // CELL)]
+            self._read[cells], stale[cells] = shot.thumbnail[cells], 0
+        self._sightings = gather(self._corners)
+        self._deck.learn(self._sightings, shot.thumbnail, stale)
+
+    def _read_part(self, picture: Picture, box: Box, finest: int) -> None:
+        margin = round(max(48, 2.5 * self._deck.size))
         left, top = max(0, box[0] - margin) // 16 * 16, max(0, box[1] - margin) // 16 * 16
         part, origin = picture[top : box[3] + margin, left : box[2] + margin], complex(left, top)
-        found = self._reader.corners(part, self._finest)
+        found = self._reader.corners(part, finest)
         for corner in found:
             corner.at += origin
         fresh = [corner for corner in found if _inside(corner.at, box, 0.3 * abs(corner.step))]
         self._corners = distinct([corner for corner in self._corners if not _inside(corner.at, box)] + fresh)
-        self._markers = self._markers | {number: at + origin for number, at in self._finder.find(part).items()}
-
-
-def _changes(thumbnail: Picture, read: Picture) -> Array | None:
-    difference = cv2.cvtColor(cv2.absdiff(thumbnail, read), cv2.COLOR_BGR2GRAY)
-    # Most of the frame is still, so most of the difference is the sensor's noise.
-    noise = cv2.mean(cv2.min(difference, 8.0))[0]
-    changed = cv2.threshold(difference, min(22, 7 + 4 * noise), 1, cv2.THRESH_BINARY)[1]
-    if cv2.countNonZero(changed) < 3:
-        return None
-    changed[cv2.boxFilter(changed, -1, (3, 3), normalize=False) < 3] = 0
-    return changed if changed.any() else None
+        self._markers.look_at(part, origin)
 
 
 def _square(at: complex, reach: int) -> Box:

@@ -27,12 +27,28 @@ def pattern(number: int) -> Mask:
     return cv2.aruco.generateImageMarker(_DICTIONARY, number, 7)
 
 
-class MarkerFinder:
+class Markers:
+    """Where each lies. One that is covered stays where it was, or moves as the others do if the camera is bumped."""
+
     def __init__(self) -> None:
-        parameters = cv2.aruco.DetectorParameters()
+        self.places: dict[int, complex] = {}
+        self._missed = 0  # calm looks in a row that found none
+        self._parameters = parameters = cv2.aruco.DetectorParameters()
         parameters.adaptiveThreshWinSizeMin = parameters.adaptiveThreshWinSizeMax = 17  # one pass, not three
-        self._parameters = parameters
         self._detector = cv2.aruco.ArucoDetector(_DICTIONARY, parameters)
+
+    def look_at(self, part: Picture, origin: complex) -> None:
+        if found := self.find(part):
+            self.places = self.places | {number: at + origin for number, at in found.items()}
+
+    def look_all_over(self, picture: Picture, calm: bool) -> None:
+        if not (calm or self.places):
+            return
+        found = self.find(picture)
+        self._missed = 0 if found else self._missed + calm
+        moves = [found[number] - at for number, at in self.places.items() if number in found]
+        move = complex(np.median(np.real(moves)), np.median(np.imag(moves))) if moves else 0
+        self.places = {} if self._missed >= 2 else {number: at + move for number, at in self.places.items()} | found
 
     def find(self, picture: Picture) -> dict[int, complex]:
         # OpenCV takes these as shares of the picture's size, and this may be given a small part of a frame.

@@ -1,112 +1,119 @@
-"""Decides which of a frame's sightings is which known card."""
+"""Decides which track each sighting and each body is: place first, name second. What fits none starts one."""
 
-import numpy as np
-
+from vision.cards.outline import Outline
 from vision.cards.pairing import Sighting
-from vision.pixels import JOKER
-from vision.tracking.tracks import Moment, Track, same_span, slip, unmoved
-
-_JUST_NOW = 0.35  # seconds
-
-
-def match(moment: Moment) -> list[Sighting]:
-    """Move each track to its sighting, and return the sightings that belong to none."""
-    moves = []
-    # Of two jokers, the one that lies where the first came to rest has the first claim on its track.
-    jokers = [track.rest for track in moment.tracks if track.card == JOKER]
-    left = sorted(
-        moment.sightings, key=lambda s: (not s.sure, s.card == JOKER and min((slip(s, j) for j in jokers), default=0))
-    )
-    for fits in (_same_place, _same_name, _same_pose):
-        for sighting in left.copy():
-            free = [
-                t
-                for t in moment.tracks
-                if not moment.in_view(t) and fits(t, sighting, moment) and not _laid_over(t, sighting, moment)
-            ]
-            if free:
-                track = min(
-                    free, key=lambda t: (not t.lies_at(sighting, 0.35), abs(t.sighting.middle - sighting.middle))
-                )
-                moves.append(sighting.middle - track.sighting.middle)
-                track.follow(sighting, moment.now)
-                left = [other for other in left if other is not sighting]
-    _follow_bump(moves, moment)
-    return left
+from vision.tracking.bump import camera_motion
+from vision.tracking.moment import Moment
+from vision.tracking.tracks import NEVER, Track
+from vision.tracking.tuning import TUNING
 
 
-def note_burials(moment: Moment) -> None:
-    for track in moment.tracks:
-        if track.card == JOKER and track.stage == "counted":
-            top = _top(track, moment)
-            if top and top.sighting.whole and moment.in_view(top):
-                track.buried_at = moment.now
+def match(moment: Moment) -> None:
+    seen, now = moment.seen, moment.now
+    if seen.read:
+        _follow_camera(moment)
+    owners = {id(corner): track for track in moment.lying for corner in track.last_read}
+    unread = []
+    for sighting in seen.sightings:
+        track = owners.get(id(sighting.corners[0]))
+        if track and list(map(id, track.last_read)) == list(map(id, sighting.corners)):
+            track.see(now)
+        else:
+            unread.append(sighting)
+    # Of cards first seen together, one that shows a single index lies under the others.
+    for sighting in sorted(unread, key=lambda sighting: (sighting.measured, sighting.at.real)):
+        _place(sighting, moment)
+    _match_bodies(moment)
 
 
-def _same_place(track: Track, sighting: Sighting, moment: Moment) -> bool:
-    named = any(map(track.may_be, sighting.guesses[: 1 if sighting.sure else 3]))
-    if not named or slip(sighting, track.sighting) > 0.6:
+def is_explained(body: Outline, moment: Moment) -> bool:
+    """Whether what shows there is the topmost of the known cards."""
+    known = [track for track in moment.lying if track.told and body.under(track.outline) > TUNING.overlap]
+    top = max(known, key=lambda track: track.rested_at, default=None)
+    return bool(top and top.lies_there(moment.seen.shot.picture, [], within=body.grown(0.9)))
+
+
+def _follow_camera(moment: Moment) -> None:
+    lately = [track for track in moment.lying if moment.now - track.seen_at < TUNING.carry]
+    if motion := camera_motion(lately, moment.seen.sightings):
+        moment.table.follow(*motion)
+        for track in moment.tracks:
+            track.shift(*motion)
+
+
+def _place(sighting: Sighting, moment: Moment) -> None:
+    now, picture = moment.now, moment.seen.shot.picture
+    track = min(reversed(moment.lying), key=lambda track: track.misfit(sighting), default=None)
+    if track and _fits(track, sighting, moment):
+        track.take(sighting, picture, now)
+    elif not _is_scrap(sighting, moment):
+        track = Track.at(sighting.outline, now)
+        track.take(sighting, picture, now)
+        _enrol(track, moment)
+
+
+def _fits(track: Track, sighting: Sighting, moment: Moment) -> bool:
+    if (misfit := track.misfit(sighting)) > TUNING.same_place:
         return False
-    if track.stage == "counted" and (track.by_place or moment.copies(track.card) > 1):
-        # Another card can bear its name. One that was only covered has not moved at all.
-        return moment.now - track.last_seen < _JUST_NOW or (not track.gone and unmoved(sighting, track.rest))
-    return True
+    if not track.corners:  # so only its looks can tell it from a card that was laid on it
+        return track.lies_there(moment.seen.shot.picture, []) is not False
+    # A card that lay on top, and has moved by ever so little, may be under its twin.
+    plain = sighting.sure and sighting.measured and track.has_body and track.has_lain
+    moved = misfit > TUNING.same_place / 2 and not track.outline.lies_as(sighting.outline, TUNING.same_card)
+    return not (plain and moved) or moment.is_only_one(track) or any(t.told for t in moment.over(track))
 
 
-def _same_name(track: Track, sighting: Sighting, moment: Moment) -> bool:
-    if track.by_place or not track.may_be(sighting.card) or (track.stage == "ignored" and not track.sure_frames):
+def _is_scrap(sighting: Sighting, moment: Moment) -> bool:
+    """Whether it is part of known cards: an index that is half covered or was not paired, or pips that pass for one."""
+    if sighting.sure and sighting.measured:
         return False
-    near, unseen = abs(sighting.middle - track.sighting.middle) < 0.6 * track.reach, moment.now - track.last_seen
-    if track.stage == "new" and not track.sure_frames:
-        lapsed = (unseen > 0.25 or not near) and not track.asking
-        if lapsed or (track.frames > 1 and not sighting.sure):
-            return False  # two things that happen to share a guess
-    if moment.copies(track.card) == 1 and not (track.suit_in_doubt or all(c.cut for c in sighting.corners)):
+    corners, known = sighting.corners, [track for track in moment.lying if track.told]
+    if any(abs(body.middle - sighting.outline.middle) < 0.15 * body.length for body in moment.seen.bodies):
+        return False
+    tops = (other.outline for other in moment.seen.sightings if other.sure and other.measured)
+    if any(all(top.grown(0.9).holds(corner.at) for corner in corners) for top in tops):
         return True
-    return unseen < _JUST_NOW and (near or (track.stage == "new" and track.frames < 3))
-
-
-def _same_pose(track: Track, sighting: Sighting, _: Moment) -> bool:
-    """A card that has not counted yet may change its name."""
-    if track.stage == "counted" or track.gone:
+    if sighting.whole and corners[0].giant:
         return False
-    if sighting.sure and (track.sure or track.stage == "ignored" or not (track.asking or sighting.card in track.votes)):
-        return False
-    return slip(sighting, track.sighting) < 0.35
+    clarity = max(corner.clarity for corner in corners)
+    if all(any(track.slip(corner) < TUNING.same_place for track in known) for corner in corners):
+        return clarity < TUNING.flawless
+    inside = sighting.outline.grown(0.8)  # a new card would hide the indices that show here
+    shown = (c for other in moment.seen.sightings if other.whole and other is not sighting for c in other.corners)
+    if any(inside.holds(c.at) and any(track.slip(c) < TUNING.same_place for track in known) for c in shown):
+        return True
+    under = [[track for track in known if track.outline.grown(1.1).holds(corner.at)] for corner in corners]
+    its_own = any(moment.shows(t) and t.may_be(sighting.guesses) and moment.is_only_one(t) for t in under[0])
+    least = TUNING.clear if inside.is_within(moment.seen.shot.picture) else TUNING.flawless
+    return all(under) and (its_own or clarity < least)
 
 
-def _laid_over(track: Track, sighting: Sighting, moment: Moment) -> bool:
-    """Whether this is a second joker: the first was buried a moment ago, and what buried it is now hidden too."""
-    if moment.now - track.buried_at > 1:
-        return False
-    if len(sighting.corners) == 1:
-        elsewhere = sighting.sure and not track.lies_at(sighting, 0.6)
-    else:
-        elsewhere = same_span(sighting, track.rest) and not unmoved(sighting, track.rest)
-    top = _top(track, moment) if elsewhere else None
-    return bool(top and not any(top.may_be(s.card) and s.whole for s in moment.sightings))
+def _enrol(track: Track, moment: Moment) -> None:
+    """What was there at the start, or lies where nothing has changed, is scenery. A glimpse keeps a card's place."""
+    if moment.warming or moment.table.is_bare(track.outline, wholly=True):
+        track.told, track.arrived_at = "sure" if track.sure else "unsure", NEVER
+    for place, other in enumerate(moment.tracks):
+        if not (track.told or other.has_lain or moment.shows(other)) and other.may_be(track.guesses[:1]):
+            track.arrived_at, moment.tracks[place] = other.arrived_at, track
+            return
+    moment.tracks.append(track)
 
 
-def _top(joker: Track, moment: Moment) -> Track | None:
-    """The latest of the other cards that were laid over it."""
-    over = (
-        other
-        for other in moment.tracks
-        if other.card != JOKER
-        and (other.stage == "counted" or other.sure)
-        and other.first_seen > joker.first_seen
-        and not other.gone
-        and abs(other.sighting.middle - joker.sighting.middle) < 0.6 * joker.reach
-    )
-    return max(over, key=lambda other: other.first_seen, default=None)
-
-
-def _follow_bump(moves: list[complex], moment: Moment) -> None:
-    """When all the cards in view move alike it was the camera that moved, and the hidden ones go with them."""
-    if len(moves) < 3 or sum(abs(move) > 5 for move in moves) < 0.8 * len(moves):
-        return
-    move = complex(np.median(np.real(moves)), np.median(np.imag(moves)))
-    hidden = {id(c): c for t in moment.tracks if not moment.in_view(t) for c in (*t.sighting.corners, *t.rest.corners)}
-    if sum(abs(other - move) < 0.5 * abs(move) for other in moves) >= 0.7 * len(moves):
-        for corner in hidden.values():
-            corner.at += move
+def _match_bodies(moment: Moment) -> None:
+    """A card with no sure name is known by its looks."""
+    seen, now, table = moment.seen, moment.now, moment.table
+    for track in moment.lying:
+        if track.has_body and not (track.sure or moment.shows(track)):
+            unstirred = track.seen_at == moment.before >= moment.stirred_at(track)
+            landed = track.seen_at == moment.before or track.seen_at > track.rested_at
+            worth_a_look = seen.read if track.told else landed
+            if unstirred or (worth_a_look and not table.is_bare(track.outline) and moment.lies_there(track)):
+                track.see(now)
+    for body in seen.bodies:
+        if new := [t for t in moment.tracks if not t.told and moment.shows(t) and body.under(t.outline) > 0.5]:
+            new[-1].has_body = True
+        elif not is_explained(body, moment) and (moment.warming or not table.is_bare(body, wholly=True)):
+            track = Track.at(body, now)
+            track.has_body = True
+            track.sit(seen.shot.picture)
+            _enrol(track, moment)

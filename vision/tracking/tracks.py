@@ -1,139 +1,179 @@
-"""One physical card, followed from frame to frame."""
+"""One physical card, as it lies at one place."""
 
 import cmath
-from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, field
+import math
+from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import Literal
 
-from vision.cards.pairing import Sighting, misfit
-from vision.pixels import Picture
+import cv2
+import numpy as np
 
-Standing = Literal["new", "counted", "ignored"]
+from vision.cards.corners import Corner
+from vision.cards.outline import PORTRAIT, Outline
+from vision.cards.pairing import Sighting
+from vision.pictures import around
+from vision.pixels import Array, Picture
+from vision.tracking.tuning import TUNING
+
+NEVER = -math.inf
+_IDS = count(1)
+_EDGE, _MARGIN = 1.07, 1.15  # times an outline's size: to take in the card's edge, and to frame its portrait
+_LEAST_DETAIL = 0.03  # of a portrait's detail, which must show for it to be compared
 
 
 @dataclass(eq=False)
 class Track:
-    sighting: Sighting  # the latest
-    card: str
-    first_seen: float
-    last_seen: float
-    rested_since: float
-    rest: Sighting  # where it came to rest, with as many corners as it has shown there
-    stage: Standing = "new"
-    frames: int = 1  # in which it was seen at rest
-    sure_frames: int = 0  # in a row, under this name
-    rank_frames: int = 0  # likewise, for the rank alone
-    votes: Counter[str] = field(default_factory=Counter)
+    outline: Outline
+    arrived_at: float  # which gives its place in the deal
+    rested_at: float  # at this place, under this name
+    seen_at: float
+    present_at: float  # when it was last seen, or last known to lie under a card or a moving hand
+    id: int = field(default_factory=_IDS.__next__)
+    sighting: Sighting | None = None  # its best; None for a body with no index
+    corners: list[Corner] = field(default_factory=list)
+    last_read: list[Corner] = field(default_factory=list)
+    read_at: float = NEVER
+    read_as: set[str] = field(default_factory=set)  # every name that it has had at this place
+    clarity: float = 0  # of its best reading
+    picture: Picture | None = None  # to ask with
+    has_body: bool = False  # both its ends have been seen, or its shape
+    told: Literal["", "unsure", "sure"] = ""
+    vacated_at: float | None = None  # since when its place has lain still with no paper on it
+    missed_for: float = 0  # seconds of a still table since then
     gone: bool = False  # its place has been seen bare
-    bare_frames: int = 0
-    distinct: bool = False  # known not to be a counted card of the same name, moved
-    asking: bool = False
-    picture: Picture | None = None
-    round: tuple[int, int] | None = None  # in which it was counted
-    suit_in_doubt: bool = False  # it was counted on its rank alone
-    excused: bool = False  # from holding up the next deal
-    buried_at: float = -1e9  # when a later card was last seen whole on top of it
-    by_place: bool = False  # out of sight for so long that only a card in the same place can be it
+    _portrait: tuple[Outline, Array] | None = None
+
+    @classmethod
+    def at(cls, outline: Outline, now: float) -> "Track":
+        return cls(outline, now, now, now, now)
 
     @property
-    def guesses(self) -> list[str]:
-        return [card for card, _ in self.votes.most_common(3)]
+    def away(self) -> bool:
+        return self.gone or self.vacated_at is not None
+
+    @property
+    def small(self) -> bool:
+        return bool(self.sighting and self.sighting.size < TUNING.small)
+
+    @property
+    def has_lain(self) -> bool:
+        """Whether it was more than glimpsed on its way."""
+        return bool(self.told) or (self.sure and self.has_body and self.seen_at - self.rested_at >= TUNING.still)
+
+    @property
+    def guesses(self) -> tuple[str, ...]:
+        return self.sighting.guesses[: 1 if self.sure else None] if self.sighting else ()
 
     @property
     def sure(self) -> bool:
-        return self.sure_frames >= 2
+        return bool(self.sighting and self.sighting.sure)
 
-    @property
-    def reach(self) -> float:
-        """From its middle to a corner, generously."""
-        return 5.5 * self.sighting.size
+    def may_be(self, guesses: tuple[str, ...]) -> bool:
+        return not set(guesses).isdisjoint(self.guesses)
 
-    @property
-    def spots(self) -> list[complex]:
-        """A few points that lie on the card."""
-        middle = self.sighting.middle
-        return [middle, *(corner.at + 0.3 * (middle - corner.at) for corner in self.sighting.corners)]
+    def misfit(self, sighting: Sighting) -> float:
+        """How far a sighting is from being this card where it lies, in steps. Place comes first, and name second."""
+        if not self.corners:
+            apart = abs(sighting.outline.middle - self.outline.middle) / self.outline.length
+            return 0.4 if apart < 0.2 else np.inf
+        if abs(sighting.at - self.outline.middle) > 2 * self.outline.reach:
+            return np.inf
+        slips = sorted(map(self.slip, sighting.corners))
+        # Scraps of two cards may be paired, so a second index must fit only if both ends are plain to see.
+        slip = slips[self.has_body and len(self.corners) > 1 and sighting.sure and sighting.measured]
+        if self.may_be(sighting.guesses[: 1 if sighting.sure else None]):
+            unmoved = sighting.measured and self.outline.lies_as(sighting.outline, TUNING.same_card / 2)
+            return min(slip, 0.2) if unmoved else slip  # a card with four indices may show two that it had not
+        return np.inf if self.told and self.is_overruled_by(sighting) else slip + 0.1
 
-    def may_be(self, card: str) -> bool:
-        return card == self.card or (self.suit_in_doubt and card[:-1] == self.card[:-1] and card in self.votes)
+    def is_overruled_by(self, sighting: Sighting) -> bool:
+        """Bad light changes a suit sooner than a rank, and a thumb changes one index sooner than two."""
+        clarity = sorted(corner.clarity for corner in sighting.corners)
+        if not sighting.whole:
+            return sighting.sure and clarity[-1] > TUNING.flawless
+        return clarity[-2] > TUNING.clear or all(guess[:-1] != sighting.card[:-1] for guess in self.guesses)
 
-    def lies_at(self, sighting: Sighting, within: float) -> bool:
-        return min(slip(sighting, self.rest), slip(sighting, self.sighting)) < within
+    def slip(self, corner: Corner) -> float:
+        """From the nearest of its own indices, in place, angle and size."""
+        slips = (abs((corner.at - c.at) / c.step) + abs(cmath.log(corner.step / c.step)) for c in self.corners)
+        return min(slips, default=np.inf)
 
-    def may_own(self, sighting: Sighting) -> bool:
-        """Whether a lone corner of its suit or rank lies where its own far corner would."""
-        corner, alike = sighting.corners[0], sighting.card[0] == self.card[0] or sighting.card[-1] == self.card[-1]
-        return alike and any(
-            abs(corner.step / c.step + 1) < 0.2 and misfit(c, corner) < 1 for c in self.sighting.corners
-        )
+    def see(self, now: float) -> None:
+        self.seen_at = self.present_at = now
+        self.vacated_at, self.missed_for, self.gone = None, 0, False
 
-    def follow(self, sighting: Sighting, now: float) -> None:
-        if slip(sighting, self.rest) > 0.6:
-            self.rest, self.rested_since, self.frames = sighting, now, 0
-            if self.stage == "new" and not self.asking:
-                self.votes.clear()  # what was read on the move was blurred
-        elif len(sighting.corners) > len(self.rest.corners):
-            self.rest = sighting
-        self.sighting, self.last_seen, self.frames = sighting, now, self.frames + 1
-        self.gone, self.bare_frames, self.by_place = False, 0, False
-        if self.stage != "counted":
-            self.vote(sighting)
+    def take(self, sighting: Sighting, picture: Picture, now: float) -> None:
+        """Learn from a new reading. A shadow or a thumb takes nothing away from a better one."""
+        self.see(now)
+        named = self.may_be(sighting.guesses[:1])
+        self.read_as.update(sighting.guesses[: 1 if sighting.sure else 2])
+        if sighting.sure and not (self.sure and named) and not self.told:
+            self.rested_at = now
+        self.last_read, self.read_at = sighting.corners, now
+        if not self.sure or (sighting.sure and (named or not self.told)):
+            self.sighting = sighting
+            self.clarity = max(self.clarity * named, *(corner.clarity * sighting.sure for corner in sighting.corners))
+        whole = sighting.measured and (sighting.sure or not self.has_body)
+        if self.may_be(sighting.guesses) and (whole or not self.has_body or not self.corners):
+            before, self.corners = self.corners, sighting.corners
+            self.corners = self.corners + [corner for corner in before if self.slip(corner) > 2 * TUNING.same_place]
+            self.outline = sighting.outline if whole or not self.has_body else self.outline
+            self.has_body |= whole
+            self.sit(picture)
 
-    def vote(self, sighting: Sighting) -> None:
-        for place, guess in enumerate(sighting.guesses):
-            self.votes[guess] += 20 if sighting.sure and not place else 3 - place
-        if self.sure and not sighting.sure:
-            return  # a passing shadow takes nothing away from the sure frames before it
-        self.sure_frames = (self.sure_frames if sighting.card == self.card else 0) + sighting.sure
-        self.rank_frames = (self.rank_frames if sighting.card[:-1] == self.card[:-1] else 0) + sighting.rank_sure
-        self.card = sighting.card
+    def succeed(self, old: "Track") -> None:
+        """It is that card, at a new place."""
+        self.id, self.arrived_at, self.read_as = old.id, old.arrived_at, self.read_as | old.read_as
+        if old.sure and not self.sure:
+            self.sighting = old.sighting
 
+    def release(self, now: float) -> None:
+        """From now on it is known only where it lay."""
+        self.missed_for, self.vacated_at = math.inf, self.vacated_at or now
 
-@dataclass
-class Moment:
-    """One frame's sightings, and the cards that were known before it."""
+    def sit(self, picture: Picture) -> None:
+        """For its portrait."""
+        frame = self.outline.grown(_MARGIN)
+        self._portrait = frame, frame.portrait(picture)
+        if not self.told:
+            self.picture = around(picture, frame.middle, frame.reach)
 
-    now: float
-    tracks: list[Track]
-    sightings: list[Sighting]
-    copies: Callable[[str], int]  # how many cards bear a name
+    def shift(self, turn: complex, by: complex) -> None:
+        """Follow the camera."""
 
-    def in_view(self, track: Track) -> bool:
-        return track.last_seen == self.now
+        def moved(outline: Outline) -> Outline:
+            return Outline(outline.middle * turn + by, outline.down * turn, outline.aspect)
 
+        self.outline = moved(self.outline)
+        self.corners = [replace(c, at=c.at * turn + by, step=c.step * turn) for c in self.corners]
+        self._portrait = self._portrait and (moved(self._portrait[0]), self._portrait[1])
 
-def start(sighting: Sighting, now: float) -> Track:
-    track = Track(sighting, sighting.card, now, now, now, sighting)
-    track.vote(sighting)
-    return track
-
-
-def slip(a: Sighting, b: Sighting) -> float:
-    """How far apart two sightings lie, in rank heights, going by their closest corners that point the same way."""
-    return min(
-        (
-            abs(p.at - q.at) / abs(q.step)
-            for p in a.corners
-            for q in b.corners
-            if abs(cmath.phase(p.step / q.step)) < 0.35
-        ),
-        default=99.0,
-    )
-
-
-def same_span(a: Sighting, b: Sighting) -> bool:
-    """Whether both show two corners equally far apart, as whole cards of one deck do."""
-    spans = [abs(_span(s)) for s in (a, b) if len(s.corners) == 2]
-    return len(spans) == 2 and max(spans) < 1.12 * min(spans)
-
-
-def unmoved(a: Sighting, b: Sighting) -> bool:
-    if len(a.corners) != 2 or len(b.corners) != 2:
-        return slip(a, b) < 0.35
-    # The line between two corners shows a turn far better than either corner does.
-    return abs(a.at - b.at) < 0.25 * a.size and abs(cmath.phase((_span(a) / _span(b)) ** 2)) < 0.1
+    def lies_there(self, picture: Picture, over: list[Outline], within: Outline | None = None) -> bool | None:
+        """Whether what shows of it from under the cards `over` it is as it was. None if too little would show."""
+        assert self._portrait
+        frame, portrait = self._portrait
+        shows = _region(frame, [self.outline.grown(_EDGE)]) & _region(frame, [within or frame])
+        shows &= ~_region(frame, [outline.grown(_EDGE) for outline in over])
+        if shows.mean() < _LEAST_DETAIL:
+            return None
+        before, now = _detail(portrait), _detail(frame.portrait(picture))
+        whole, before, now = float((before**2).sum()), before[shows], now[shows]
+        if before @ before <= _LEAST_DETAIL * whole:
+            return None
+        return bool(before @ now > TUNING.likeness * np.sqrt((before @ before) * (now @ now)))
 
 
-def _span(sighting: Sighting) -> complex:
-    return sighting.corners[0].at - sighting.corners[1].at
+def _region(frame: Outline, outlines: list[Outline]) -> Array:
+    """The pixels of a portrait that lie within any of them."""
+    mask, upright = np.zeros(PORTRAIT[::-1], np.uint8), frame.upright()
+    for outline in outlines:
+        cv2.fillConvexPoly(mask, np.rint(cv2.transform(outline.points[None], upright)).astype(np.int32), (1,))
+    return mask.view(bool)
+
+
+def _detail(portrait: Picture) -> Array:
+    """Its lines and edges, without its light."""
+    grey = np.log(cv2.cvtColor(portrait, cv2.COLOR_RGB2GRAY).astype(np.float32) + 12)
+    detail: Array = cv2.GaussianBlur(grey, (0, 0), 0.7) - cv2.GaussianBlur(grey, (0, 0), 1.6)
+    return detail

@@ -2,22 +2,23 @@
 import { h } from "../../dom.js";
 import { call, rows, timeline } from "../../fight.js";
 import { editCombatant, mendCard, showCombatant } from "../combatant.js";
-import { button, buttons, commandButton, run } from "../controls.js";
+import { button, buttons, run } from "../controls.js";
 import { pickCard, pickNumber, pickRoll } from "../pickers.js";
 
 /** @param {View} view */
 export const notice = (view) => view.notice && h("p", view.alarm ? "alarm" : "", view.notice);
 
 /** @param {Question} question */
-function asking({ text, picture, choices }) {
+function asking({ text, note, picture, choices }) {
   return h(
     "section",
     "question",
     h("h1", "", text),
+    note && h("p", "quiet", note),
     h("img", { className: "picture", src: `data:image/jpeg;base64,${picture}`, alt: "The card in question" }),
-    buttons(choices.map(({ label, command }, n) => button(label, () => run(command, true), n ? "" : "lit"))),
+    buttons(choices.map(({ label, command }, n) => button(label, () => run(command, true), n || choices.length === 1 ? "" : "lit"))),
     buttons(
-      button("Another card…", () => pickCard("This card is", (card) => run(`answer ${card}`, true))),
+      button(choices.length > 1 ? "Another card…" : "Name it…", () => pickCard("This card is", (card) => run(`answer ${card}`, true))),
       button("Learn it…", () => pickCard("Always read this card as", (card) => run(`learn ${card}`))),
     ),
   );
@@ -37,7 +38,6 @@ function inputs(state) {
     anyone && takes.rolls && button("d12…", roll),
     button("Add…", () => editCombatant(state), anyone ? "" : "lit"),
     button("Redo", () => run("redo", true)),
-    view.offers.map((offer) => commandButton(offer.label, offer.command, "lit")),
   );
 }
 

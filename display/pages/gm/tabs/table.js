@@ -49,6 +49,7 @@ function cameraView() {
   return [
     h("img", { className: "picture", src: camera.picture, alt: "The camera's view" }),
     h("p", advice.length ? "alarm" : "", advice.join(". ") || verdict),
+    h("p", "quiet", "No card is dealt while this tab is open."),
   ];
 }
 

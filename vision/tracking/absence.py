@@ -1,0 +1,77 @@
+"""What has become of the cards that do not show. Gone needs proof: covered is not gone, for however long."""
+
+import math
+
+from vision.tracking.moment import Moment
+from vision.tracking.tracks import NEVER, Track
+from vision.tracking.tuning import TUNING
+
+
+def look_for_the_missing(moment: Moment) -> list[Track]:
+    """Returns those that are now proved gone."""
+    missing = [track for track in moment.lying if not moment.shows(track)]
+    quiet = moment.before >= moment.seen.motion.stirred_at + TUNING.calm
+    for track in sorted(missing, key=lambda track: -track.rested_at):  # from the top of a pile down
+        stirred_at = NEVER if quiet else moment.stirred_at(track)
+        if moment.before < stirred_at + TUNING.calm or track.seen_at == moment.before:
+            track.gone = _is_gone(track, moment)
+            if not track.gone and moment.now >= stirred_at + TUNING.calm:
+                _examine(track, moment)
+        elif moment.seen.read and track.vacated_at is not None:  # the light may be better known by now
+            track.gone = _is_gone(track, moment)
+        if not track.away:
+            track.present_at = moment.now
+    return [track for track in missing if track.gone]
+
+
+def _is_gone(track: Track, moment: Moment) -> bool:
+    """Its place is bare, or shows a card that it hid, or was long without it and now has another."""
+    if moment.table.is_bare(track.outline):
+        return not moment.lies_there(track)  # on a white table, or if it was taken for table, only its print tells
+    empty_since = math.inf if track.vacated_at is None or moment.remembers(track) else track.vacated_at
+    for other in (t for t in moment.tracks if t.told and moment.shows(t)):
+        if other.rested_at > empty_since and track.outline.under(other.outline) > 0.5:
+            return True
+        if track.has_body and other.rested_at < track.rested_at and other.read_at > track.seen_at:
+            inside = track.outline.grown(0.8)
+            if any(corner.clarity > TUNING.clear and inside.holds(corner.at) for corner in other.last_read):
+                return True
+    return False
+
+
+def _examine(track: Track, moment: Moment) -> None:
+    """Its place has come to rest: with some sign of it, or without."""
+    if moment.seen.paper_in(track.outline) is None:
+        return
+    lies = moment.has_paper(track) and moment.lies_there(track)
+    if lies is None and track.vacated_at is not None:  # it is back if a card that covered it then is back
+        lies = any(t.rested_at < track.vacated_at and moment.shows(t) for t in moment.over(track))
+    if lies is not False:
+        track.vacated_at, track.missed_for = None, 0
+    elif track.vacated_at is None:
+        track.vacated_at = moment.now
+
+
+def forget(moment: Moment) -> None:
+    """While no hand is about, the cards that have left may be going through the deck: soon, if most have."""
+    now, known = moment.now, [track for track in moment.tracks if track.told and moment.remembers(track)]
+    away = [track for track in known if track.away]
+    if away and moment.seen.motion.within(TUNING.calm, now).mean() < TUNING.hand:
+        swept = 2 * len(away) > len(known) and now - max(track.present_at for track in away) >= TUNING.swept
+        for track in known:
+            if swept and (track.away or _may_have_gone_too(track, moment)):
+                track.release(now)
+            elif track.away:
+                track.missed_for += now - moment.before
+    moment.tracks[:] = [track for track in moment.tracks if _matters(track, moment)]
+
+
+def _may_have_gone_too(track: Track, moment: Moment) -> bool:
+    handled = moment.now - moment.stirred_at(track) < TUNING.memory
+    return handled and not moment.shows(track) and not moment.lies_there(track)
+
+
+def _matters(track: Track, moment: Moment) -> bool:
+    if track.told:
+        return not track.gone or moment.remembers(track)
+    return moment.now - track.seen_at < (TUNING.carry if track.sure else TUNING.hidden * (not track.gone))

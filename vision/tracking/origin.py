@@ -1,0 +1,82 @@
+"""Whether a card that has come to rest is new, or a known one that was moved."""
+
+from typing import Literal
+
+from vision.tracking.moment import Moment
+from vision.tracking.tracks import NEVER, Track
+from vision.tracking.tuning import TUNING
+
+Verdict = Literal["moved", "new", "unclear", "wait"]
+
+
+def origin(new: Track, moment: Moment) -> tuple[Verdict, Track]:
+    """With the known card that it is, or may be."""
+    missing = (old for old in moment.tracks if old.told and old.seen_at < new.seen_at and _may_be(old, new))
+    verdicts = {_verdict(old, new, moment): old for old in sorted(missing, key=lambda old: old.may_be(new.guesses))}
+    if "moved" in verdicts:
+        return "moved", verdicts["moved"]
+    if "wait" in verdicts and moment.now - new.rested_at < TUNING.patience:
+        return "wait", new
+    old = verdicts.get("unclear") or verdicts.get("wait")
+    return ("unclear", old) if old and new.sure else ("new", new)
+
+
+def _may_be(old: Track, new: Track) -> bool:
+    sized = 1 / TUNING.same_size < old.outline.length / new.outline.length < TUNING.same_size
+    return not old.read_as.isdisjoint(new.guesses) or (sized and (not new.guesses or _was_never_read(old, new)))
+
+
+def _was_never_read(old: Track, new: Track) -> bool:
+    """Scenery that could not be read well has left, so a card of any name may be it."""
+    return old.gone and old.arrived_at == NEVER and (not old.guesses or (old.small and new.small))
+
+
+def _verdict(old: Track, new: Track, moment: Moment) -> Verdict:
+    named = bool(new.guesses) and old.guesses[:1] == new.guesses[:1]
+    named |= old.small and new.small and (new.guesses[0] in old.read_as or _was_never_read(old, new))
+    nudged = named and not old.gone and min(map(old.slip, new.corners)) < 3 * TUNING.same_place
+    carried = new.arrived_at - old.present_at < TUNING.carry
+    if not (nudged or (moment.remembers(old) and (named or carried))):
+        return "new"
+    if (named and moment.is_only_one(new)) or (nudged and not (new.has_body and old.has_body)):
+        return "moved"
+    # From here on there may be two of them.
+    if old.gone:
+        in_turn = old.outline.under(new.outline) > 0.5  # as when cards are shown one at a time
+        if in_turn or any(track.told and track.arrived_at > old.present_at for track in moment.tracks):
+            return "new"
+        return "moved" if carried else "unclear"
+    covers = [track for track in moment.over(old) if track.told]
+    if new.sure and not named and (old.sure or covers):
+        return "new"
+    if old.outline.under(new.outline) > TUNING.overlap:
+        return _on_it(old, new, covers, moment)
+    return _elsewhere(old, new, moment)
+
+
+def _on_it(old: Track, new: Track, covers: list[Track], moment: Moment) -> Verdict:
+    """`new` lies where `old` did. A new card lies whole and on top, and the old one peeps from under it."""
+    picture, inside = moment.seen.shot.picture, new.outline.grown(0.85)
+    unmoved = old.outline.lies_as(new.outline, TUNING.same_card / (2 if covers else 1))
+    later = [track.outline for track in moment.over(old) if track is not new and not track.may_be(new.guesses)]
+    if (new.guesses and unmoved) or old.lies_there(picture, later, inside):  # it was only measured differently
+        return "moved"
+    handled = moment.stirred_at(new) > new.rested_at and not moment.is_calm(new)
+    if handled and not any(track.sure and not track.may_be(new.guesses) for track in moment.over(new)):
+        return "wait"
+    if not (new.guesses and covers):
+        lies = moment.lies_there(old)
+        return "new" if lies or (lies is None and not new.guesses) else "moved"
+    showing = (c.lies_there(picture, [t.outline for t in covers[n + 1 :]], inside) for n, c in enumerate(covers))
+    return "new" if new.has_body and not any(showing) else "moved"
+
+
+def _elsewhere(old: Track, new: Track, moment: Moment) -> Verdict:
+    """`old` can have come here only if a hand was at its place, and it is no longer there."""
+    if moment.stirred_at(old) < new.arrived_at - TUNING.carry:
+        return "new"
+    if (lies := moment.lies_there(old)) or (lies is None and not new.guesses):
+        return "new"
+    if not moment.is_calm(old):
+        return "wait"
+    return "moved" if lies is False and moment.has_paper(old) else "unclear"  # under cards, or a resting arm
