@@ -32,7 +32,7 @@ format: .venv/dev $(CHECKS)/node_modules
 # BASELINE names an ONNX network to time beside the reader: see docs/benchmarks.md.
 bench: .venv/dev
 	$(BIN)/python -m tests.benchmarks.reader $(BASELINE)
-	$(BIN)/python -m tests.benchmarks.service
+	$(BIN)/python -m tests.benchmarks.service $(BASELINE)
 	$(BIN)/python -m tests.benchmarks.scale
 	$(BIN)/python -m tests.benchmarks.evening
 	$(BIN)/python -m tests.benchmarks.corruptions

@@ -6,11 +6,11 @@ from itertools import count
 
 import cv2
 
-from tests.support.messy import WAYS, Evening
+from tests.support.messy import FAULTS, WAYS, Evening
 from vision.reader import Reader
 
 
-def main(cards=5000, first_seed=8000):
+def main(cards=10_000, first_seed=8000):
     cv2.setNumThreads(1)
     reader, total = Reader(), Counter()
     for seed in count(first_seed):
@@ -19,10 +19,10 @@ def main(cards=5000, first_seed=8000):
             evening.play_round()
         total.update(evening.tally)
         for note in evening.notes:
-            print(f"seed {seed}, {evening.way}: {note}", flush=True)
+            print(f"seed {seed}, {evening.title}: {note}", flush=True)
         if total["dealt"] >= cards:
             break
-    print(", ".join(f"{name} {total[name]}" for name in ("dealt", "wrong", "twice", "misdealt", "missed", "asked")))
+    print(", ".join(f"{name} {total[name]}" for name in ("dealt", "deals", "spoiled", *FAULTS, "asked", "unreadable")))
 
 
 if __name__ == "__main__":

@@ -9,10 +9,8 @@ from functools import partial
 from pathlib import Path
 
 import cv2
-import numpy as np
-import onnxruntime
 
-from tests.benchmarks.timing import milliseconds
+from tests.benchmarks.timing import baseline_from, milliseconds
 from tests.support.drawn import spread
 from tests.support.messy import Camera
 from vision.drawing.simulation import SimulatedTable
@@ -20,17 +18,6 @@ from vision.net import MODELS
 from vision.pictures import load
 from vision.pixels import DECK
 from vision.reader import Reader
-
-
-def baseline_from(path):
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    net = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
-    return partial(
-        net.run,
-        None,
-        {net.get_inputs()[0].name: np.random.default_rng(0).random(net.get_inputs()[0].shape, np.float32)},
-    )
 
 
 def as_720p(picture):

@@ -1,6 +1,27 @@
+import os
 import statistics
 import time
+from functools import partial
 from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+
+def baseline_from(path):
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    net = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    return partial(
+        net.run,
+        None,
+        {net.get_inputs()[0].name: np.random.default_rng(0).random(net.get_inputs()[0].shape, np.float32)},
+    )
+
+
+def cpu_milliseconds(process):
+    ticks = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return sum(map(int, ticks)) * 1000 / os.sysconf("SC_CLK_TCK")
 
 
 def milliseconds(work):
