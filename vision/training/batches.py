@@ -45,7 +45,8 @@ def _sought(photo: Photo) -> Photo:
     """Without the suits far below ranks that also have one beside them: asked for both, the detector finds neither."""
     along = ((photo.middles - photo.poses[:, :2] @ (1, 1j)) / (photo.poses[:, 2:] @ (1, 1j))).real
     keep = (abs(along) > 0.3) | ~((photo.middles[:, None] == photo.middles) & (along > 0.45)).any(1)
-    return Photo(photo.jpeg, photo.poses[keep], photo.middles[keep], photo.labels[keep], photo.seen[keep])
+    parts = photo.poses, photo.middles, photo.labels, photo.seen, photo.round
+    return Photo(photo.jpeg, *(part[keep] for part in parts))
 
 
 def _tile(photo: Photo, rng: np.random.Generator) -> Batch:
@@ -176,6 +177,9 @@ def _label(poses: Array, photo: Photo) -> Batch:
     error[:, photo.seen < _HIDDEN] = np.inf
     rows, best = np.arange(len(poses)), error.argmin(1)
     ranks[error[rows, best] < 1.5] = IGNORED
+    # Nothing in a round sign says which way it points, so a crop of it from another side is no mistake.
+    on_sign = (abs(move - change / 2 + 0.5) < 0.4) & (abs(np.log(abs(change))) < 0.5)
+    ranks[(on_sign & photo.round & (photo.seen > _HIDDEN)).any(1)] = IGNORED
     matched = (
         (error[rows, best] < 1)
         & (photo.seen[best] > _READABLE)

@@ -18,7 +18,7 @@ from vision.training.patterns import bar_code, ornament, write
 T = TypeVar("T")
 STRANGE_LETTERS = "VVVVHHF1CT"
 _CHOICES = (*RANKS, JOKER, STRANGE, *FOREIGN_RANKS)
-_GIANTS = 0.25  # the share of decks with giant indices
+_GIANTS = 0.21  # the share of decks with giant indices
 _ODDS = np.array([1.0] * 13 + [2.0, 0.3, 0.3, 0.3, 0.15])
 
 
@@ -54,6 +54,7 @@ class Deck:
         self._weight = int(rng.choice([-3, -2, 0, 0, 0, 2, 3, 5]))
         self._pen = _hand(int(rng.integers(4000)))
         self._bar_codes = rng.random() < 0.04
+        self.round_joker = False  # whether the last one dealt has a round sign
         self.style = self._invent()
         if rng.random() < _GIANTS:
             self._enlarge_indices(self.style)
@@ -181,7 +182,7 @@ class Deck:
             gap=rank_height * (u(0.05, 0.25) if rng.random() < 0.75 else u(0.2, 0.65)),
             left=u(0.008, 0.04) if rng.random() < 0.85 else u(0.03, 0.07),
             top=u(0.018, 0.065),
-            four_corners=rng.random() < 0.3,
+            four_corners=rng.random() < 0.35,
             pip_height=u(0.08, 0.13) if jumbo else u(0.13, 0.2),
             pip_reach=u(0.15, 0.27) if jumbo else u(0.26, 0.38),
             frame_pips=rng.random() < (0.65 if jumbo else 0.04),
@@ -236,16 +237,17 @@ class Deck:
     def _choose_joker(self) -> None:
         rng, style, u, kind = self._rng, self.style, self._rng.uniform, self._rng.random()
         style.joker_ink = style.inks[pick(rng, SUITS)] if rng.random() < 0.75 else any_colour(rng, 0, 170)
-        if rng.random() < 0.12:
+        if rng.random() < 0.18:
             style.joker_ink = (u(40, 150), u(160, 215), u(195, 240))  # gold
         font = pick(rng, self._material.fancy) if rng.random() < 0.2 else self._font
         font = self._pen if rng.random() < 0.15 else font
-        if kind < 0.26:
+        self.round_joker = 0.24 <= kind < 0.48
+        if kind < 0.24:
             style.joker_mark, style.joker_height = self._monogram(), u(0.09, 0.185)
-        elif kind < 0.52:
+        elif self.round_joker:
             style.joker_mark, style.joker_height = self._star(), u(0.06, 0.13)
-        elif kind < 0.66:
-            style.joker_mark, style.joker_height = self._sideways_word(), u(WORD_HEIGHT, 0.36)
+        elif kind < 0.68:
+            style.joker_mark, style.joker_height = self._sideways_word(), WORD_HEIGHT + 0.17 * rng.random() ** 2
         else:
             word = "Joker" if "o" in font and rng.random() < 0.12 else JOKER
             letters = [reweigh(font[letter], self._weight) for letter in word]

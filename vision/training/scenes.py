@@ -26,6 +26,7 @@ class Mark:
     suit: str
     points: Array  # as in Face.corners
     middle: Array  # of its card
+    round: bool  # a joker's sign that looks the same from every side
     seen: float = 1.0  # the share in view of whichever is more covered, its rank or its suit
 
 
@@ -36,6 +37,7 @@ class Photo:
     middles: Array  # of each one's card, as x + iy
     labels: Array  # rank class and suit of each
     seen: Array
+    round: Array
 
     def picture(self) -> Picture:
         picture = cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR)
@@ -83,7 +85,8 @@ def draw_scene(
         put((cv2.convertScaleAbs(face.picture, alpha=rng.uniform(0.93, 1.02)), shape), mapping)
         middle = cv2.perspectiveTransform(np.array([[shape.shape[::-1]]]) / 2 - 0.5, mapping)[0, 0]
         for corner in face.corners:
-            marks.append(Mark(rank, suit, cv2.perspectiveTransform(corner[None], mapping)[0], middle))
+            points = cv2.perspectiveTransform(corner[None], mapping)[0]
+            marks.append(Mark(rank, suit, points, middle, rank == JOKER and deck.round_joker))
             layers.append(layer)
     scatter(int(rng.random() < 0.15))
     _crop_tightly(rng, scene, cover, marks)
@@ -95,13 +98,14 @@ def draw_scene(
     marks = [mark for mark in marks if mark.seen > 0]
     ends = np.array([mark.points[:2] for mark in marks], np.float32).reshape(-1, 2, 2)
     labels = np.array([(RANK_CLASSES.index(m.rank), SUITS.index(m.suit)) for m in marks], int).reshape(-1, 2)
+    seen, round_signs = np.array([m.seen for m in marks], np.float32), np.array([m.round for m in marks], bool)
     photos = []
     for pixels in (size, round(size * rng.uniform(min(1, max(0.45, 8.5 / rank_px)), 1))):
         scaled = (ends + 0.5) * pixels / side - 0.5
         poses = np.hstack([scaled.mean(1), scaled[:, 1] - scaled[:, 0]])
         jpeg = photograph(fit(scene, pixels, pixels), rng, rank_px * pixels / size)
         middles = (np.array([complex(*mark.middle) for mark in marks]) + 0.5 + 0.5j) * pixels / side - 0.5 - 0.5j
-        photos.append(Photo(jpeg, poses, middles, labels, np.array([mark.seen for mark in marks], np.float32)))
+        photos.append(Photo(jpeg, poses, middles, labels, seen, round_signs))
     return photos
 
 
@@ -154,7 +158,9 @@ def _layout(rng: np.random.Generator, side: int, card_px: float, deck: Deck) -> 
             degrees = rng.choice([0, 90, 180, 270]) + rng.normal(0, 3)
         count, slack = 1 if kind < 0.45 else int(rng.integers(2, 7)), u(0.95, 2)
         spin = u(3, 16) if kind > 0.75 else 0
-        if kind > 0.57 and rng.random() < 0.35:  # a bridge hand, squeezed until the indices touch
+        if kind > 0.57 and rng.random() < (
+            0.6 if style.four_corners else 0.35
+        ):  # a bridge hand, squeezed until the indices touch
             count, slack, spin = int(rng.integers(5, 11)), u(0.72, 1.1), spin / 2
         if rng.random() < (0.04 if style.pips else 0.6):  # whole cards in a row or a column
             count, spin, slack = int(rng.integers(1, 5)), 0, u(0.85, 1.3)
@@ -175,7 +181,7 @@ def _layout(rng: np.random.Generator, side: int, card_px: float, deck: Deck) -> 
 
 def _crop_tightly(rng: np.random.Generator, scene: Picture, cover: Array, marks: list[Mark]) -> None:
     """Now and then end the picture just beside an index, and fill the rest as the reader pads a picture."""
-    if not marks or rng.random() > 0.13:
+    if not marks or rng.random() > (0.3 if marks[0].rank == JOKER else 0.13):
         return
     x, y = np.rint(
         pick(rng, [mark for mark in marks if mark.rank == JOKER] or marks).points.min(0) - rng.uniform(0, 8, 2)
