@@ -194,6 +194,8 @@ def distinct(corners: list[Corner]) -> list[Corner]:
     at, step = _places(corners)
     offset = (at[None, :] - at[:, None]) / step[:, None]  # of each column's corner, in each row's own frame
     beside = np.where(joker[:, None], np.where(joker, 0.55, 0.3), 0.36)  # a joker's word has no exact middle
+    names = ranks.argmax(1) * 4 + suits.argmax(1)
+    beside = np.where(names[:, None] == names, 0.55, beside)
     on_ink = (abs(offset.imag) < beside) & (abs(offset.real) < np.where(joker, 1.5, 1.05)[:, None])
     dropped, kept = np.zeros(len(corners), bool), []
     for number in order.tolist():

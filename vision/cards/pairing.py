@@ -176,7 +176,8 @@ def _one_card(corners: list[Corner]) -> bool:
     if any(corner.giant or corner.real < SURE for corner in corners) or not (diagonals := _diagonals(corners)):
         return True
     a, b = min(diagonals, key=lambda pair: misfit(*pair))
-    inward = [((a.at + b.at) / 2 - corner.at) / corner.step for corner in corners]
+    middle = a.at + (b.at - a.at) * abs(a.step) / (abs(a.step) + abs(b.step))  # from a slant, nearer the far end
+    inward = [(middle - corner.at) / corner.step for corner in corners]
     upright = [(corner.step / a.step).real > 0 for corner in corners]
     quarters = {(up, way.imag > 0) for up, way in zip(upright, inward, strict=True)}
     return len(quarters) == len(corners) and max(map(abs, inward)) < 1.6 * min(map(abs, inward))
