@@ -90,9 +90,10 @@ class Track:
     def is_overruled_by(self, sighting: Sighting) -> bool:
         """Bad light changes a suit sooner than a rank, and a thumb changes one index sooner than two."""
         clarity = sorted(corner.clarity for corner in sighting.corners)
-        if not sighting.whole:
-            return sighting.sure and clarity[-1] > TUNING.flawless
-        return clarity[-2] > TUNING.clear or all(guess[:-1] != sighting.card[:-1] for guess in self.guesses)
+        if all(guess[:-1] != sighting.card[:-1] for guess in self.guesses):
+            return sighting.whole or (sighting.sure and clarity[-1] > TUNING.flawless)
+        unmoved = min(map(self.slip, sighting.corners)) < TUNING.same_place / 3
+        return sighting.whole and not unmoved and clarity[-2] > TUNING.clear
 
     def slip(self, corner: Corner) -> float:
         """From the nearest of its own indices, in place, angle and size."""
