@@ -67,13 +67,9 @@ class Classifier:
         return Look(ranks, suits, shifted(poses, corrections), inward)
 
 
-def as_input(crops: Array) -> Array:
-    return crops.transpose(0, 3, 1, 2).astype(np.float32, order="C")
-
-
 def judge(net: Net, crops: Array) -> tuple[Array, Array, Array, Array]:
     """Rank chances, suit chances, corrections to the poses, and the ways inward."""
-    outputs, ranks = net(as_input(crops))[0], len(RANK_CLASSES)
+    outputs, ranks = net(crops)[0], len(RANK_CLASSES)
     inward = (outputs[:, -2] + 1j * outputs[:, -1]) * INWARD_UNIT
     return _chances(outputs[:, :ranks]), _chances(outputs[:, ranks:-6]), outputs[:, -6:-2], inward
 

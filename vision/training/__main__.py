@@ -13,7 +13,6 @@ import cv2
 import numpy as np
 import torch
 
-from vision.cards.classify import as_input
 from vision.cards.detect import Detector
 from vision.net import Net
 from vision.training import batches, fit, nets
@@ -49,7 +48,7 @@ def train(work: Path, stage: str, steps: int, start: Path | None) -> None:
         source = batches.classifier_batches(scenes, rng, 128, Detector(work / "detector.onnx"), sieve)
     if start:
         sample = np.concatenate([batch[0] for batch in islice(source, 8)])
-        revive(net, start / target.name, torch.from_numpy(sample if stage == "detector" else as_input(sample)))
+        revive(net, start / target.name, torch.from_numpy(sample))
     fit.fit(net, source, loss, steps, target, rate=1e-3 if start else 3e-3)
 
 
@@ -60,7 +59,7 @@ def pack(work: Path, samples: int) -> None:
     tiles = islice(batches.detector_batches(scenes, rng, 32), samples)
     quantise(work / "detector.onnx", models / "detector.onnx", (tile[None] for batch in tiles for tile in batch[0]))
     crops = islice(batches.classifier_batches(scenes, rng, 128, Detector(work / "detector.onnx"), None), samples)
-    quantise(work / "glance.onnx", models / "glance.onnx", (as_input(batch[0]) for batch in crops))
+    quantise(work / "glance.onnx", models / "glance.onnx", (batch[0] for batch in crops))
     shutil.copy(work / "study.onnx", models)
 
 

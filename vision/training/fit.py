@@ -41,7 +41,7 @@ def _distance(guess: Tensor, truth: Tensor) -> Tensor:
 def classifier_loss(net: Callable[[Tensor], Tensor], batch: list[Tensor]) -> dict[str, Tensor]:
     crops, ranks, suits, corrections = batch
     with torch.autocast("cpu", torch.bfloat16, _BFLOAT16):
-        outputs = net(crops.permute(0, 3, 1, 2).float())[0]
+        outputs = net(crops)
     rank, suit, correction, inward = outputs.float().split(list(OUTPUTS), 1)
     index = (ranks != RANK_CLASSES.index(NOTHING))[:, None]
     return {

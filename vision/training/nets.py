@@ -44,7 +44,7 @@ class Detector(nn.Module):
 
 
 class Classifier(nn.Module):
-    """Upright crops in; rank, suit and pose outputs, and the features that they come from, out."""
+    """Upright crops in, as the bytes that they are cut in; rank, suit and pose outputs out."""
 
     def __init__(self, large: bool) -> None:
         super().__init__()
@@ -71,19 +71,28 @@ class Classifier(nn.Module):
         self.body = nn.Sequential(*body, nn.Flatten(), nn.Linear(channels * 6, 128), nn.BatchNorm1d(128))
         self.head = nn.Linear(128, sum(OUTPUTS))
 
-    def forward(self, crops: Tensor) -> tuple[Tensor, Tensor]:
-        # Dividing each colour by its mean takes out the light's colour; the spread, its strength.
-        x = crops / (crops.mean((2, 3), keepdim=True) + 2) - 1
-        x = x / ((x * x).mean((1, 2, 3), keepdim=True).sqrt() + 0.02)
-        features = self.body(x)
-        return self.head(torch.relu(features)), features
+    def forward(self, crops: Tensor) -> Tensor:
+        outputs: Tensor = self.head(torch.relu(self.body(_unlit(crops).permute(0, 3, 1, 2))))
+        return outputs
+
+
+def _unlit(crops: Tensor) -> Tensor:
+    """Dividing each colour by its mean takes out the light's colour; dividing by the spread, its strength.
+
+    It works on whole rows, as the runtime is slow along an axis of three.
+    """
+    rows = crops.float().reshape(-1, CROP_HEIGHT, CROP_WIDTH * 3)
+    mean, square = (part.mean(1).reshape(-1, CROP_WIDTH, 3).mean(1, keepdim=True) for part in (rows, rows * rows))
+    gain = 1 / (mean + 2)
+    spread = ((square * gain - 2 * mean) * gain + 1).mean(2, keepdim=True).relu().sqrt() + 0.02
+    return (rows * (gain / spread).repeat(1, 1, CROP_WIDTH) - 1 / spread).reshape(-1, CROP_HEIGHT, CROP_WIDTH, 3)
 
 
 def export(net: nn.Module, path: Path) -> None:
     detector = isinstance(net, Detector)
-    example = torch.zeros((1, 1, 64, 64) if detector else (2, 3, CROP_HEIGHT, CROP_WIDTH))
+    example = torch.zeros(1, 1, 64, 64) if detector else torch.zeros(2, CROP_HEIGHT, CROP_WIDTH, 3).byte()
     free = (2, 3) if detector else (0,)
-    names = ["cells"] if detector else ["outputs", "features"]
+    names = ["cells"] if detector else ["outputs"]
     torch.onnx.export(
         net.eval(),
         (example,),
