@@ -4,6 +4,7 @@ A *pose* is x, y, dx, dy in the picture's pixels: the point midway between the r
 and the step from the rank to the suit. The step gives angle and size, and so tells a 6 from a 9.
 """
 
+import math
 from pathlib import Path
 
 import cv2
@@ -35,15 +36,19 @@ class Pyramid:
             )
         return self._levels[level]
 
-    def between(self, level: float) -> Picture:
-        """As if there were such a level."""
-        above, share = self[int(level)], 2 ** -(level % 1)
+    def grey(self, level: float) -> Array:
+        """It may lie between two levels."""
+        above, share = grey(self[int(level)]), 2 ** -(level % 1)
         return above if share == 1 else cv2.resize(above, None, fx=share, fy=share)
 
 
-def brightness(picture: Picture) -> Array:
+def grey(picture: Picture) -> Array:
     # Swapping the weights of red and blue gives a grey in which red ink is dark too.
-    return cv2.LUT(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), _LOG)
+    return cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
+
+
+def brightness(greys: Array) -> Array:
+    return cv2.LUT(greys, _LOG)
 
 
 def sizes(poses: Array) -> Array:
@@ -59,7 +64,7 @@ class Detector:
 
     def find(self, pyramid: Pyramid, level: float, least: float) -> Array:
         """Rows of a pose and a score from `least` to 1. Neighbouring cells repeat an index: see `thin`."""
-        picture = pyramid.between(level)
+        picture = pyramid.grey(level)
         tiles = [
             self._search(picture, top, left, least)
             for top in range(0, picture.shape[0], _TILE)
@@ -72,13 +77,13 @@ class Detector:
         plausible: Array = found[np.hypot(dx, dy) > 0.25].astype(np.float32)
         return plausible
 
-    def _search(self, picture: Picture, top: int, left: int, least: float) -> Array:
+    def _search(self, picture: Array, top: int, left: int, least: float) -> Array:
         """For each likely cell of one tile: its row and column in the whole picture, then the net's outputs."""
         up, back = min(top, _OVERLAP), min(left, _OVERLAP)
-        grey = brightness(picture[top - up : top + _TILE + _OVERLAP, left - back : left + _TILE + _OVERLAP])
-        grey = cv2.copyMakeBorder(grey, 0, -grey.shape[0] % 8, 0, -grey.shape[1] % 8, cv2.BORDER_REPLICATE)
-        cells = self._net(grey[None, None])[0][0][:, up // CELL :, back // CELL :][:, : _TILE // CELL, : _TILE // CELL]
-        rows, columns = np.nonzero(cells[0] > np.log(least / (1 - least)))
+        tile = picture[top - up : top + _TILE + _OVERLAP, left - back : left + _TILE + _OVERLAP]
+        tile = brightness(cv2.copyMakeBorder(tile, 0, -len(tile) % 8, 0, -tile.shape[1] % 8, cv2.BORDER_REPLICATE))
+        cells = self._net(tile[None, None])[0][0][:, up // CELL :, back // CELL :][:, : _TILE // CELL, : _TILE // CELL]
+        rows, columns = np.divmod(np.flatnonzero(cells[0] > math.log(least / (1 - least))), cells.shape[2])
         return np.vstack([rows + top // CELL, columns + left // CELL, cells[:, rows, columns]])
 
 

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from vision.cards.classify import INWARD_UNIT, cut, judge, shifted
-from vision.cards.detect import CELL, STEP_UNIT, Detector, Pyramid, brightness, sizes, thin
+from vision.cards.detect import CELL, STEP_UNIT, Detector, Pyramid, brightness, grey, sizes, thin
 from vision.net import Net
 from vision.pixels import JOKER, NOTHING, RANK_CLASSES, Array
 from vision.training.scenes import Photo
@@ -69,7 +69,7 @@ def _tile(photo: Photo, rng: np.random.Generator) -> Batch:
     picture = cv2.warpAffine(picture, move, (TILE, TILE), flags=cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
     poses[:, :2] -= corner
     picture = cv2.convertScaleAbs(picture, alpha=rng.uniform(0.7, 1.1))
-    return brightness(picture)[None], *_cells(poses, photo)
+    return brightness(grey(picture))[None], *_cells(poses, photo)
 
 
 def _cells(poses: Array, photo: Photo) -> tuple[Array, Array]:
