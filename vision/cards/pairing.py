@@ -135,7 +135,8 @@ def gather(corners: list[Corner]) -> list[Sighting]:
             links.append((not same, fit + 0.2 * apart, i, j))
     groups = _join(links, corners, np.where(doubt, -1, names).tolist())
     groups = _join_orphans(groups, corners, [NAMES[name] for name in names])
-    sightings = [_vote([corners[i] for i in group], chances[group], ranks[group]) for group in groups]
+    polls = zip(groups, _poll(groups, chances, ranks), strict=True)
+    sightings = [_declare([corners[i] for i in group], votes) for group, votes in polls]
     return _weed([s for s in sightings if s is not None])
 
 
@@ -210,26 +211,32 @@ def _doubt(corner: Corner) -> float:
     return odds / (1 + odds)
 
 
-def _vote(corners: list[Corner], chances: Array, ranks: Array) -> Sighting | None:
+def _poll(groups: list[list[int]], chances: Array, ranks: Array) -> list[list[tuple[int, float]]]:
+    """For each group, its three likeliest names, each with its share of the vote."""
+    voters, counts = [i for group in groups for i in group], np.array([len(group) for group in groups])
     # A corner can be wrong however sure it is, so none may veto a name outright.
-    votes = (chances + ranks[:, _NOTHING, None] / len(NAMES) + 3e-3 * (len(corners) > 1)).prod(0)
+    floor = ranks[voters, _NOTHING] / len(NAMES) + 3e-3 * (counts > 1).repeat(counts)
+    votes = np.multiply.reduceat(chances[voters] + floor[:, None], counts.cumsum() - counts)
+    order = np.argsort(-votes)[:, :3]
+    shares = np.take_along_axis(votes, order, 1) / votes.sum(1, keepdims=True)
+    return [list(zip(*row, strict=True)) for row in zip(order.tolist(), shares.tolist(), strict=True)]
+
+
+def _declare(corners: list[Corner], votes: list[tuple[int, float]]) -> Sighting | None:
     # A pattern that fools the nets once may be symmetrical, so a second corner is not a second proof.
     best_doubt, *other_doubts = sorted(map(_doubt, corners))
     is_card = 1 - best_doubt * math.sqrt(math.prod(other_doubts))
-    votes *= is_card / votes.sum()
     if is_card < _WORTH_ASKING:
         return None
-    order = np.argsort(-votes)[:3].tolist()
-    best = order[0]
-    known = float(ranks[:, _STRANGE].min()) < 0.25 and not all(corner.cut for corner in corners)
+    best, chance = votes[0][0], votes[0][1] * is_card
+    known = any(corner.ranks[_STRANGE] < 0.25 for corner in corners) and not all(corner.cut for corner in corners)
     if NAMES[best] == JOKER:
         legible = len(corners) > 1 or abs(corners[0].step) >= _SMALLEST_JOKER
-        sure = rank_sure = legible and bool(votes[best] > _SURE_JOKER)
+        sure = rank_sure = legible and chance > _SURE_JOKER
     else:
-        sure = known and bool(votes[best] > SURE)
-        for_rank = ranks[:, best // 4]
-        rank_sure = sure or bool(known and is_card * for_rank.max() > 0.98 and for_rank.min() > 0.5)
-    guesses = tuple(NAMES[i] for i in order if i == best or votes[i] > 0.004)
+        sure, for_rank = known and chance > SURE, [float(corner.ranks[best // 4]) for corner in corners]
+        rank_sure = sure or (known and is_card * max(for_rank) > 0.98 and min(for_rank) > 0.5)
+    guesses = tuple(NAMES[name] for name, share in votes if name == best or share * is_card > 0.004)
     return Sighting(NAMES[best], sure, rank_sure, guesses, corners)
 
 
