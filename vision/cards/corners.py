@@ -12,7 +12,7 @@ from vision.net import MODELS
 from vision.pixels import FOREIGN_RANKS, JOKER, NOTHING, RANK_CLASSES, RANKS, STRANGE, Array
 
 _NOTHING, _JOKER, _STRANGE = (RANK_CLASSES.index(name) for name in (NOTHING, JOKER, STRANGE))
-_LEAST_SCORE, _LIKELY = 0.1, 0.5  # of the detector's scores
+_LEAST_SCORE, _LIKELY, _STRONG = 0.1, 0.5, 0.8  # of the detector's scores
 _FIRST_PIXELS = 65_000  # the search starts at the largest level with no more than these
 _EASY_STEP = 7.25  # pixels, at which the detector also finds indices that are a third smaller
 _SAMPLE = 10
@@ -90,8 +90,8 @@ class CornerFinder:
             known = [abs(corner.step) for corner in plain]
             usual = (sizes(waiting) > 0.5 * min(known)) & (sizes(waiting) < 1.9 * max(known))
             waiting = waiting[usual | (waiting[:, 4] > 0.95)]
-        doubtful = self._sift(pyramid, waiting[waiting[:, 4] > _LIKELY], plain)
-        faint = waiting[waiting[:, 4] <= _LIKELY]
+        doubtful = self._sift(pyramid, waiting[waiting[:, 4] > _STRONG], plain)
+        faint = waiting[waiting[:, 4] <= _STRONG]
         doubtful = np.vstack([doubtful, self._sift(pyramid, faint[_off_whole_cards(faint, plain)], plain)])
         doubtful = thin(doubtful[_apart(doubtful, plain)], _MOST_DOUBTS)
         if not len(doubtful):
@@ -118,7 +118,7 @@ class CornerFinder:
             searched = min(searched, level)
             here = thin(self._detector.find(pyramid, level, _LEAST_SCORE), _MOST_AT_A_LEVEL)
             here = here[_apart(here, plain)]
-            best = min(_SAMPLE, int((here[:, 4] > 0.8).sum()))
+            best = min(_SAMPLE, int((here[:, 4] > _STRONG).sum()))
             found += [self._sift(pyramid, here[:best], plain), here[best:]]
         return thin(np.vstack(found), _MOST_AT_A_LEVEL)
 
