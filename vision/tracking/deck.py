@@ -20,6 +20,7 @@ class Deck:
     def __init__(self) -> None:
         self.size = self.length = 0.0  # of the ranks and of the cards, in pixels; 0 until one has been read
         self._paper: Array | None = None
+        self._light = _WHITE  # of a few cells, as they were when the paper was last seen
 
     def learn(self, sightings: list[Sighting], thumbnail: Picture, stale: Mask) -> None:
         """From the cards that are plain to see."""
@@ -31,7 +32,17 @@ class Deck:
         cells = [samples(sighting.outline, stale.shape) for sighting in whole[:5]]
         colours = [np.sort(thumbnail[at], 0)[len(at[0]) * 4 // 5] for at in cells if len(at[0]) and not stale[at].any()]
         if colours:
-            self._paper = np.median(colours, 0)
+            # A hand may lie between a card's indices, so the paper is only slowly taken to be darker.
+            known = self._paper_now(thumbnail)
+            self._paper = np.maximum(np.median(colours, 0), 0 if known is None else 0.93 * known)
+            self._light = _light(thumbnail)
+
+    def _paper_now(self, thumbnail: Picture) -> Array | None:
+        """Its colour, in the light that most of the frame has."""
+        if self._paper is None or (light := _light(thumbnail)).shape != self._light.shape:
+            return None
+        colour: Array = np.minimum(self._paper * np.sort(light / self._light, 0)[len(light) // 2], 255)
+        return colour
 
     @property
     def smallest(self) -> float:
@@ -43,8 +54,8 @@ class Deck:
 
     def paper(self, thumbnail: Picture) -> Mask:
         """The cells that may be paper. Until a card has shown its colour, that is white, and as bright as any."""
-        brightest = cv2.minMaxLoc(thumbnail.reshape(len(thumbnail), -1))[1]
-        colour = np.full(3, brightest) if self._paper is None else self._paper
+        if (colour := self._paper_now(thumbnail)) is None:
+            colour = np.full(3, cv2.minMaxLoc(thumbnail.reshape(len(thumbnail), -1))[1])
         return _as_bright_as(thumbnail, colour)
 
     def bodies(self, shot: Shot, sightings: list[Sighting], where: Mask, changed: Mask) -> list[Outline]:
@@ -53,7 +64,8 @@ class Deck:
         One lies alone, as a patch of paper; or on other paper, where only what has `changed` shows its shape.
         """
         thumbnail, whole = shot.thumbnail, [sighting for sighting in sightings if sighting.whole]
-        colour = np.sort(thumbnail[where.view(bool)], 0)[-40:].mean(0) if self._paper is None else self._paper
+        if (colour := self._paper_now(thumbnail)) is None:
+            colour = np.sort(thumbnail[where.view(bool)], 0)[-40:].mean(0)
         paper = cv2.morphologyEx(_as_bright_as(thumbnail, colour), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
         cv2.drawContours(paper, cv2.findContours(paper, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], -1, (1,), -1)
         new = [s.outline.grown(1.1) for s in whole if any(changed[cell_of(c.at, changed.shape)] for c in s.corners)]
@@ -82,6 +94,10 @@ class Deck:
                 card = Outline(shape.middle, shape.down * self.length / shape.length)
                 if (under := paper[samples(card, paper.shape)]).size and under.mean() > 0.85:
                     yield card
+
+
+def _light(thumbnail: Picture) -> Array:
+    return thumbnail[::9, ::9].reshape(-1, 3) + 2.0
 
 
 def _as_bright_as(thumbnail: Picture, paper: Array) -> Mask:
