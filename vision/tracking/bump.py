@@ -23,7 +23,10 @@ def camera_motion(tracks: list[Track], sightings: list[Sighting]) -> tuple[compl
         return None
     start, end = (np.stack([z.real, z.imag], 1).astype(np.float32) for z in (before, after))
     move, fitting = cv2.estimateAffinePartial2D(start, end, ransacReprojThreshold=0.4 * step)
-    if move is None or fitting.mean() < 0.75 or len(set(cards[fitting.ravel() > 0])) < 2:
+    if move is None or fitting.mean() < 0.75:
+        return None
+    # One card that has moved can pass for a turn about another that has not.
+    if len(set(cards[(fitting.ravel() > 0) & (abs(after - before) > 0.15 * step)])) < 2:
         return None
     turn = complex(move[0, 0], move[1, 0])
     return (turn, complex(*move[:, 2])) if abs(turn - 1) < 0.4 else None
