@@ -3,7 +3,7 @@
 import math
 
 from vision.tracking.moment import Moment
-from vision.tracking.tracks import NEVER, Track
+from vision.tracking.tracks import NEVER, Gone, Track
 from vision.tracking.tuning import TUNING
 
 
@@ -24,19 +24,20 @@ def look_for_the_missing(moment: Moment) -> list[Track]:
     return [track for track in missing if track.gone]
 
 
-def _is_gone(track: Track, moment: Moment) -> bool:
+def _is_gone(track: Track, moment: Moment) -> Gone:
     """Its place is bare, or shows a card that it hid, or was long without it and now has another."""
     if moment.table.is_bare(track.outline):
-        return not moment.lies_there(track)  # on a white table, or if it was taken for table, only its print tells
+        # On a white table, or if it was taken for table, only its print tells.
+        return "" if moment.lies_there(track) else "bare"
     empty_since = math.inf if track.vacated_at is None or moment.remembers(track) else track.vacated_at
     for other in (t for t in moment.tracks if t.told and moment.shows(t)):
         if other.rested_at > empty_since and track.outline.under(other.outline) > 0.5:
-            return True
+            return "replaced"
         if track.has_body and other.rested_at < track.rested_at and other.read_at > track.seen_at:
             inside = track.outline.grown(0.8)
             if any(corner.clarity > TUNING.clear and inside.holds(corner.at) for corner in other.last_read):
-                return True
-    return False
+                return "replaced"
+    return ""
 
 
 def _examine(track: Track, moment: Moment) -> None:
@@ -45,7 +46,7 @@ def _examine(track: Track, moment: Moment) -> None:
         return
     lies = moment.has_paper(track) and moment.lies_there(track)
     if lies is None and track.vacated_at is not None:  # it is back if a card that covered it then is back
-        lies = any(t.rested_at < track.vacated_at and moment.shows(t) for t in moment.over(track))
+        lies = any(t.rested_at < track.vacated_at < t.back_at for t in moment.over(track))
     if lies is not False:
         track.vacated_at, track.missed_for = None, 0
     elif track.vacated_at is None:

@@ -29,8 +29,8 @@ def match(moment: Moment) -> None:
 def is_explained(body: Outline, moment: Moment) -> bool:
     """Whether what shows there is the topmost of the known cards."""
     known = [track for track in moment.lying if track.told and body.under(track.outline) > TUNING.overlap]
-    top = max(known, key=lambda track: track.rested_at, default=None)
-    return bool(top and top.lies_there(moment.seen.shot.picture, [], within=body.grown(0.9)))
+    top = max(known, key=lambda track: (not track.away, body.under(track.outline) > 0.5, track.rested_at), default=None)
+    return bool(top and moment.lies_there(top, within=body.grown(0.9)))
 
 
 def _follow_camera(moment: Moment) -> None:
@@ -57,26 +57,31 @@ def _fits(track: Track, sighting: Sighting, moment: Moment) -> bool:
         return False
     if not track.corners:  # so only its looks can tell it from a card that was laid on it
         return track.lies_there(moment.seen.shot.picture, []) is not False
-    # A card that lay on top, and has moved by ever so little, may be under its twin.
-    plain = sighting.sure and sighting.measured and track.has_body and track.has_lain
+    if not track.may_be(sighting.guesses):
+        return not moment.buries(track, sighting.corners[0].at)
+    # A card that has moved by ever so little may be under its twin.
+    plain = sighting.sure and sighting.measured and track.has_body and track.told
     moved = misfit > TUNING.same_place / 2 and not track.outline.lies_as(sighting.outline, TUNING.same_card)
-    return not (plain and moved) or moment.is_only_one(track) or any(t.told for t in moment.over(track))
+    return not (plain and moved) or moment.is_only_one(track)
 
 
 def _is_scrap(sighting: Sighting, moment: Moment) -> bool:
     """Whether it is part of known cards: an index that is half covered or was not paired, or pips that pass for one."""
-    if sighting.sure and sighting.measured:
-        return False
     corners, known = sighting.corners, [track for track in moment.lying if track.told]
-    if any(abs(body.middle - sighting.outline.middle) < 0.15 * body.length for body in moment.seen.bodies):
-        return False
+    if sighting.sure and sighting.measured:  # unless one end of a known card is paired with a stranger
+        twins = [track for track in known if track.may_be((sighting.card,)) and moment.lies_there(track)]
+        return any(min(map(track.slip, corners)) < TUNING.same_place / 3 for track in twins)
+    clarity = max(corner.clarity for corner in corners)
+    for body in moment.seen.bodies:
+        plain = sighting.sure and clarity > TUNING.quick and body.grown(0.8).holds(sighting.at)
+        if plain or abs(body.middle - sighting.outline.middle) < 0.15 * body.length:
+            return False
     tops = (other.outline for other in moment.seen.sightings if other.sure and other.measured)
     if any(all(top.grown(0.9).holds(corner.at) for corner in corners) for top in tops):
         return True
     if sighting.whole and corners[0].giant:
         return False
-    clarity = max(corner.clarity for corner in corners)
-    if all(any(track.slip(corner) < TUNING.same_place for track in known) for corner in corners):
+    if all(any(t.slip(c) < TUNING.same_place and not moment.buries(t, c.at) for t in known) for c in corners):
         return clarity < TUNING.flawless
     inside = sighting.outline.grown(0.8)  # a new card would hide the indices that show here
     shown = (c for other in moment.seen.sightings if other.whole and other is not sighting for c in other.corners)
@@ -93,10 +98,18 @@ def _enrol(track: Track, moment: Moment) -> None:
     if moment.warming or moment.table.is_bare(track.outline, wholly=True):
         track.told, track.arrived_at = "sure" if track.sure else "unsure", NEVER
     for place, other in enumerate(moment.tracks):
-        if not (track.told or other.has_lain or moment.shows(other)) and other.may_be(track.guesses[:1]):
+        glimpse = not other.has_lain or track.outline.under(other.outline) > 0.85
+        if glimpse and not (track.told or other.told or moment.shows(other)) and other.may_be(track.guesses[:1]):
             track.arrived_at, moment.tracks[place] = other.arrived_at, track
             return
     moment.tracks.append(track)
+
+
+def _runs_on(body: Outline, moment: Moment) -> bool:
+    """Whether it is only part of something longer, such as a phone's screen: paper that is no card goes on past it."""
+    ends = (Outline(body.middle + way * body.down, body.down / 4, 2.4) for way in (1.3, -1.3))
+    among_cards = any(body.grown(1.5).under(track.outline) for track in moment.lying if track.guesses)
+    return not among_cards and any((moment.seen.paper_in(end) or 0) > 0.5 for end in ends)
 
 
 def _match_bodies(moment: Moment) -> None:
@@ -112,7 +125,9 @@ def _match_bodies(moment: Moment) -> None:
     for body in seen.bodies:
         if new := [t for t in moment.tracks if not t.told and moment.shows(t) and body.under(t.outline) > 0.5]:
             new[-1].has_body = True
-        elif not is_explained(body, moment) and (moment.warming or not table.is_bare(body, wholly=True)):
+        elif is_explained(body, moment) or _runs_on(body, moment):
+            continue
+        elif moment.warming or not table.is_bare(body, wholly=True):
             track = Track.at(body, now)
             track.has_body = True
             track.sit(seen.shot.picture)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from vision.cards.outline import Outline
 from vision.pixels import JOKER
 from vision.tracking.background import Background
 from vision.tracking.live import Observation
@@ -51,9 +52,14 @@ class Moment:
         over = (later for later in self._later(track) if track.outline.under(later.outline) > TUNING.overlap)
         return sorted(over, key=lambda later: later.rested_at)
 
-    def lies_there(self, track: Track) -> bool | None:
+    def buries(self, track: Track, at: complex) -> bool:
+        """Whether that point of it is well under a later card."""
+        return any(t.told and not t.away and t.outline.grown(0.85).holds(at) for t in self._later(track))
+
+    def lies_there(self, track: Track, within: Outline | None = None) -> bool | None:
         """By the looks of what shows of it from under later cards. None if too little would."""
-        return track.lies_there(self.seen.shot.picture, [t.outline for t in self._later(track) if not t.away])
+        over = [t.outline for t in self._later(track) if not t.away and (t.told or not within)]
+        return track.lies_there(self.seen.shot.picture, over, within)
 
     def _later(self, track: Track) -> list[Track]:
         return [t for t in self.lying if t.rested_at > track.rested_at and (t.told or t.seen_at >= self.before)]

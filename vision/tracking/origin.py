@@ -21,6 +21,12 @@ def origin(new: Track, moment: Moment) -> tuple[Verdict, Track]:
     return ("unclear", old) if old and new.sure else ("new", new)
 
 
+def namesake(read: Track, moment: Moment) -> Track | None:
+    """The known card that a doubtful one turns out to be, now that it has been read."""
+    known = (old for old in moment.tracks if old.told == "sure" and old.guesses == read.guesses)
+    return next((old for old in known if moment.remembers(old)), None) if moment.is_only_one(read) else None
+
+
 def _may_be(old: Track, new: Track) -> bool:
     sized = 1 / TUNING.same_size < old.outline.length / new.outline.length < TUNING.same_size
     return not old.read_as.isdisjoint(new.guesses) or (sized and (not new.guesses or _was_never_read(old, new)))
@@ -28,7 +34,7 @@ def _may_be(old: Track, new: Track) -> bool:
 
 def _was_never_read(old: Track, new: Track) -> bool:
     """Scenery that could not be read well has left, so a card of any name may be it."""
-    return old.gone and old.arrived_at == NEVER and (not old.guesses or (old.small and new.small))
+    return bool(old.gone) and old.arrived_at == NEVER and (not old.guesses or (old.small and new.small))
 
 
 def _verdict(old: Track, new: Track, moment: Moment) -> Verdict:
@@ -38,12 +44,16 @@ def _verdict(old: Track, new: Track, moment: Moment) -> Verdict:
     carried = new.arrived_at - old.present_at < TUNING.carry
     if not (nudged or (moment.remembers(old) and (named or carried))):
         return "new"
-    if (named and moment.is_only_one(new)) or (nudged and not (new.has_body and old.has_body)):
+    if (named and moment.is_only_one(new) and (old.sure or old.small or old.gone)) or (
+        nudged and not (new.has_body and old.has_body)
+    ):
         return "moved"
     # From here on there may be two of them.
+    in_turn = old.gone == "bare" or (old.away and not new.guesses)
+    if in_turn and old.outline.under(new.outline) > 0.5:  # as when cards are shown one at a time
+        return "new"
     if old.gone:
-        in_turn = old.outline.under(new.outline) > 0.5  # as when cards are shown one at a time
-        if in_turn or any(track.told and track.arrived_at > old.present_at for track in moment.tracks):
+        if any(track.told and track.arrived_at > old.present_at for track in moment.tracks):
             return "new"
         return "moved" if carried else "unclear"
     covers = [track for track in moment.over(old) if track.told]
@@ -57,7 +67,7 @@ def _verdict(old: Track, new: Track, moment: Moment) -> Verdict:
 def _on_it(old: Track, new: Track, covers: list[Track], moment: Moment) -> Verdict:
     """`new` lies where `old` did. A new card lies whole and on top, and the old one peeps from under it."""
     picture, inside = moment.seen.shot.picture, new.outline.grown(0.85)
-    unmoved = old.outline.lies_as(new.outline, TUNING.same_card / (2 if covers else 1))
+    unmoved = old.lies_as(new) or (not covers and old.outline.lies_as(new.outline, TUNING.same_card))
     later = [track.outline for track in moment.over(old) if track is not new and not track.may_be(new.guesses)]
     if (new.guesses and unmoved) or old.lies_there(picture, later, inside):  # it was only measured differently
         return "moved"
@@ -75,7 +85,7 @@ def _elsewhere(old: Track, new: Track, moment: Moment) -> Verdict:
     """`old` can have come here only if a hand was at its place, and it is no longer there."""
     if moment.stirred_at(old) < new.arrived_at - TUNING.carry:
         return "new"
-    if (lies := moment.lies_there(old)) or (lies is None and not new.guesses):
+    if (lies := moment.lies_there(old)) or (not new.guesses and (lies is None or moment.has_paper(old))):
         return "new"
     if not moment.is_calm(old):
         return "wait"

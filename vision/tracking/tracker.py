@@ -11,7 +11,7 @@ from vision.tracking.cells import CELL
 from vision.tracking.events import Arrived, Event, Left, Lying, Moved
 from vision.tracking.live import Observation
 from vision.tracking.moment import Moment
-from vision.tracking.origin import origin
+from vision.tracking.origin import namesake, origin
 from vision.tracking.tracks import NEVER, Track
 from vision.tracking.tuning import TUNING
 
@@ -34,6 +34,7 @@ class Tracker:
         left = [Left(track.id) for track in absence.look_for_the_missing(moment) if track.told]
         events = [*left, *_settle(moment)]
         absence.forget(moment)
+        _renew_portraits(moment)
         del self.tracks[:-_MOST_TRACKS]
         self._before = seen.time
         return events
@@ -54,14 +55,17 @@ def _settle(moment: Moment) -> list[Event]:
     for track in [track for track in moment.tracks if track.told != "sure"]:
         if track.told:
             if track.sure and _is_at_rest(track, moment):
+                if known := namesake(track, moment):
+                    events.append(Left(track.id))
+                    _merge(track, known, moment)
                 events.append(Moved(*_tell(track)))
             continue
         verdict, known = origin(track, moment) if _is_at_rest(track, moment) else ("wait", track)
-        if verdict == "moved" and not (track.guesses or known.away):  # it is only that card's paper
-            track.gone = True
+        explained = verdict != "wait" and not track.guesses and matching.is_explained(track.outline, moment)
+        if explained or (verdict == "moved" and not (track.guesses or known.away)):  # it is only a known card's paper
+            track.gone = "replaced"
         elif verdict == "moved":
-            track.succeed(known)
-            moment.tracks.remove(known)
+            _merge(track, known, moment)
             events.append(Moved(*_tell(track)))
         elif verdict == "wait" or held_up:
             held_up |= _keeps_its_place(track, moment)
@@ -70,6 +74,11 @@ def _settle(moment: Moment) -> list[Event]:
                 known.release(moment.now)
             events.append(Arrived(*_tell(track, twin=verdict == "unclear")))
     return events
+
+
+def _merge(track: Track, known: Track, moment: Moment) -> None:
+    track.succeed(known)
+    moment.tracks.remove(known)
 
 
 def _is_at_rest(track: Track, moment: Moment) -> bool:
@@ -83,7 +92,7 @@ def _is_at_rest(track: Track, moment: Moment) -> bool:
         at_rest = lain >= (TUNING.still if clear else TUNING.still_small if track.small else TUNING.still_alone)
     else:
         at_rest = lain >= TUNING.doubt and moment.shows(track) and (moment.is_calm(track) or lain > TUNING.carry)
-    return at_rest and (bool(track.guesses) or not matching.is_explained(track.outline, moment))
+    return at_rest
 
 
 def _is_card(track: Track, moment: Moment) -> bool:
@@ -102,6 +111,14 @@ def _is_card(track: Track, moment: Moment) -> bool:
 def _keeps_its_place(track: Track, moment: Moment) -> bool:
     lately = moment.now - track.seen_at <= (TUNING.hidden if track.sure else 0)
     return lately and moment.now - track.arrived_at < TUNING.patience and not track.gone and _is_card(track, moment)
+
+
+def _renew_portraits(moment: Moment) -> None:
+    """Only with nothing on the card: both its ends may show from under another."""
+    for track in moment.tracks:
+        read = track.told and track.read_at == moment.now and len(track.last_read) >= len(track.corners[:2])
+        if read and moment.is_calm(track) and not moment.over(track):
+            track.sit(moment.seen.shot.picture)
 
 
 def _tell(track: Track, twin: bool = False) -> tuple[Lying, bytes]:

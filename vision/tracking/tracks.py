@@ -3,7 +3,7 @@
 import cmath
 import math
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import count, product
 from typing import Literal
 
 import cv2
@@ -17,8 +17,10 @@ from vision.pixels import Array, Picture
 from vision.tracking.tuning import TUNING
 
 NEVER = -math.inf
+Gone = Literal["", "bare", "replaced"]
 _IDS = count(1)
 _EDGE, _MARGIN = 1.07, 1.15  # times an outline's size: to take in the card's edge, and to frame its portrait
+_NUDGES = tuple(product((0, -1, 1), repeat=2))  # pixels of a portrait, by which the camera may have crept
 _LEAST_DETAIL = 0.03  # of a portrait's detail, which must show for it to be compared
 
 
@@ -41,7 +43,8 @@ class Track:
     told: Literal["", "unsure", "sure"] = ""
     vacated_at: float | None = None  # since when its place has lain still with no paper on it
     missed_for: float = 0  # seconds of a still table since then
-    gone: bool = False  # its place has been seen bare
+    gone: Gone = ""  # what its place has been seen to be
+    back_at: float = NEVER  # when it last showed after being away
     _portrait: tuple[Outline, Array] | None = None
 
     @classmethod
@@ -50,7 +53,7 @@ class Track:
 
     @property
     def away(self) -> bool:
-        return self.gone or self.vacated_at is not None
+        return bool(self.gone) or self.vacated_at is not None
 
     @property
     def small(self) -> bool:
@@ -80,12 +83,17 @@ class Track:
         if abs(sighting.at - self.outline.middle) > 2 * self.outline.reach:
             return np.inf
         slips = sorted(map(self.slip, sighting.corners))
-        # Scraps of two cards may be paired, so a second index must fit only if both ends are plain to see.
+        # Scraps of two cards may be paired, so the far end must fit only if both ends are plain to see.
         slip = slips[self.has_body and len(self.corners) > 1 and sighting.sure and sighting.measured]
         if self.may_be(sighting.guesses[: 1 if sighting.sure else None]):
-            unmoved = sighting.measured and self.outline.lies_as(sighting.outline, TUNING.same_card / 2)
-            return min(slip, 0.2) if unmoved else slip  # a card with four indices may show two that it had not
+            return min(slip, 0.2) if sighting.measured and self.lies_as(sighting) else slip
         return np.inf if self.told and self.is_overruled_by(sighting) else slip + 0.1
+
+    def lies_as(self, other: "Sighting | Track") -> bool:
+        """Whether both its ends are where the other's are. A card with four indices may show two that it had not."""
+        near = TUNING.same_card / 2 * self.outline.length
+        ends = sum(any(abs(corner.at - own.at) < near for own in self.corners) for corner in other.corners)
+        return ends > 1 or self.outline.lies_as(other.outline, TUNING.same_card / 2)
 
     def is_overruled_by(self, sighting: Sighting) -> bool:
         """Bad light changes a suit sooner than a rank, and a thumb changes one index sooner than two."""
@@ -102,7 +110,8 @@ class Track:
 
     def see(self, now: float) -> None:
         self.seen_at = self.present_at = now
-        self.vacated_at, self.missed_for, self.gone = None, 0, False
+        self.back_at = now if self.away else self.back_at
+        self.vacated_at, self.missed_for, self.gone = None, 0, ""
 
     def take(self, sighting: Sighting, picture: Picture, now: float) -> None:
         """Learn from a new reading. A shadow or a thumb takes nothing away from a better one."""
@@ -121,7 +130,8 @@ class Track:
             self.corners = self.corners + [corner for corner in before if self.slip(corner) > 2 * TUNING.same_place]
             self.outline = sighting.outline if whole or not self.has_body else self.outline
             self.has_body |= whole
-            self.sit(picture)
+            if not self.told:
+                self.sit(picture)
 
     def succeed(self, old: "Track") -> None:
         """It is that card, at a new place."""
@@ -159,10 +169,12 @@ class Track:
         if shows.mean() < _LEAST_DETAIL:
             return None
         before, now = _detail(portrait), _detail(frame.portrait(picture))
-        whole, before, now = float((before**2).sum()), before[shows], now[shows]
+        whole, before = float((before**2).sum()), before[shows]
         if before @ before <= _LEAST_DETAIL * whole:
             return None
-        return bool(before @ now > TUNING.likeness * np.sqrt((before @ before) * (now @ now)))
+        tries = (np.roll(now, nudge, (0, 1))[shows] for nudge in _NUDGES)
+        alike = any(before @ now > TUNING.likeness * np.sqrt((before @ before) * (now @ now)) for now in tries)
+        return alike if alike or before @ before > 4 * _LEAST_DETAIL * whole else None  # a sliver may be ill measured
 
 
 def _region(frame: Outline, outlines: list[Outline]) -> Array:
