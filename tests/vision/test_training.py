@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from vision.cards.classify import INWARD_UNIT, judge
-from vision.cards.detect import CELL, Detector
+from vision.cards.detect import CELL, Detectors
 from vision.drawing.face import figure
 from vision.drawing.letters import pen_letters
 from vision.drawing.suits import drawn_suits
@@ -34,7 +34,7 @@ def scenes(tmp_path_factory):
 
 def test_the_crops_bear_the_labels_that_the_shipped_net_reads_in_them(scenes, monkeypatch):
     monkeypatch.setattr(batches, "_POOL", 100)
-    source = batches.classifier_batches(scenes, np.random.default_rng(0), 800, Detector(MODELS / "detector.onnx"), None)
+    source = batches.classifier_batches(scenes, np.random.default_rng(0), 800, Detectors(MODELS), None)
     crops, ranks, suits, corrections = next(source)
     read_ranks, read_suits, read_corrections, inward = judge(Net(MODELS / "study.onnx"), crops)
     cards = ranks < len(RANKS)
@@ -46,9 +46,10 @@ def test_the_crops_bear_the_labels_that_the_shipped_net_reads_in_them(scenes, mo
         assert np.abs(read - corrections)[cards][part].mean() < 0.6 * np.abs(corrections)[cards][part].mean()
 
 
-def test_the_tiles_mark_the_cells_in_which_the_shipped_net_finds_indices(scenes):
-    tiles, poses, truth = next(batches.detector_batches(scenes, np.random.default_rng(0), 60))
-    cells = np.vstack([Net(MODELS / "detector.onnx")(tile[None])[0] for tile in tiles])
+@pytest.mark.parametrize("name", ["detector", "giants"])
+def test_the_tiles_mark_the_cells_in_which_the_shipped_net_finds_indices(scenes, name):
+    tiles, poses, truth = next(batches.detector_batches(scenes, np.random.default_rng(0), 60, name == "giants"))
+    cells = np.vstack([Net(MODELS / f"{name}.onnx")(tile[None])[0] for tile in tiles])
     assert cells.shape[2:] == truth.shape[1:] == (batches.TILE // CELL,) * 2
     assert (cells[:, 0] > -1)[truth == 1].mean() > 0.6
     assert (cells[:, 0] > -1)[truth == 0].mean() < 0.01

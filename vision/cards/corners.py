@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from vision.cards.classify import Classifier, Look, shifted
-from vision.cards.detect import Detector, Pyramid, sizes, thin
+from vision.cards.detect import Detector, Detectors, Pyramid, sizes, thin
 from vision.net import MODELS
 from vision.pixels import FOREIGN_RANKS, JOKER, NOTHING, RANK_CLASSES, RANKS, STRANGE, Array
 
@@ -77,14 +77,18 @@ def certainty(ranks: Array, suits: Array) -> Array:
 
 class CornerFinder:
     def __init__(self, models: Path = MODELS) -> None:
-        self._detector = Detector(models / "detector.onnx")
+        self._detectors = Detectors(models)
         self._glance = Classifier(models / "glance.onnx")
         self._study = Classifier(models / "study.onnx")
 
     def find(self, pyramid: Pyramid, finest: int = 0) -> list[Corner]:
         """`finest` is the largest level of the pyramid that may be searched."""
         plain: list[Corner] = []
-        waiting = self._survey(pyramid, finest, plain)
+        waiting = self._survey(self._detectors.usual, pyramid, finest, plain)
+        if len(plain) < 2 or any(corner.giant for corner in plain):
+            # A giant index is twice the size of its deck's jokers' word, for which the finest level is chosen.
+            giants = self._survey(self._detectors.giant, pyramid, finest + 1, plain)
+            waiting = np.vstack([giants, waiting])
         if len(plain) >= 2:
             # Pips and court figures look like indices of other sizes, and the cards of one picture are much alike.
             known = [abs(corner.step) for corner in plain]
@@ -99,7 +103,7 @@ class CornerFinder:
         look = self._ponder(pyramid, doubtful[:, :4])
         return distinct(plain + _corners(look, doubtful[:, 4], look.ranks[:, _NOTHING] < 0.7))
 
-    def _survey(self, pyramid: Pyramid, finest: int, plain: list[Corner]) -> Array:
+    def _survey(self, detector: Detector, pyramid: Pyramid, finest: int, plain: list[Corner]) -> Array:
         """Search one level, learn the cards' size from its best few, and search only the levels that suit it."""
         rows, columns = pyramid[0].shape[:2]
         start = max(finest, math.ceil(math.log(max(1, rows * columns / _FIRST_PIXELS), 4)))
@@ -116,7 +120,7 @@ class CornerFinder:
                 if level > searched - 0.1:
                     continue
             searched = min(searched, level)
-            here = thin(self._detector.find(pyramid, level, _LEAST_SCORE), _MOST_AT_A_LEVEL)
+            here = thin(detector.find(pyramid, level, _LEAST_SCORE), _MOST_AT_A_LEVEL)
             here = here[_apart(here, plain)]
             best = min(_SAMPLE, int((here[:, 4] > _STRONG).sum()))
             found += [self._sift(pyramid, here[:best], plain), here[best:]]

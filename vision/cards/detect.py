@@ -87,6 +87,13 @@ class Detector:
         return np.vstack([rows + top // CELL, columns + left // CELL, cells[:, rows, columns]])
 
 
+class Detectors:
+    """One net that knew both kinds would take a pip beside a usual rank for its suit."""
+
+    def __init__(self, folder: Path) -> None:
+        self.usual, self.giant = Detector(folder / "detector.onnx"), Detector(folder / "giants.onnx")
+
+
 def thin(found: Array, most: int) -> Array:
     """The best of each cluster of rows from `find`, best first."""
     side = sizes(found)[:, None] * 0.68

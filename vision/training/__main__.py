@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 import torch
 
-from vision.cards.detect import Detector
+from vision.cards.detect import Detectors
 from vision.net import Net
 from vision.training import batches, fit, nets
 from vision.training.material import gather
@@ -22,7 +22,8 @@ from vision.training.revive import revive
 from vision.training.scenes import draw_shard
 
 # Shards of scenes for the first stage, sample batches for the last, and optimiser steps for the rest.
-STAGES = {"scenes": 168, "detector": 42_000, "glance": 14_000, "study": 38_000, "pack": 40}
+STAGES = {"scenes": 168, "detector": 42_000, "giants": 14_000, "glance": 14_000, "study": 38_000, "pack": 40}
+DETECTORS = "detector", "giants"
 SCENES_IN_A_SHARD = 500
 
 
@@ -40,15 +41,16 @@ def draw(work: Path, shards: int) -> None:
 def train(work: Path, stage: str, steps: int, start: Path | None) -> None:
     rng, scenes, target = np.random.default_rng(time.time_ns()), work / "scenes", work / f"{stage}.onnx"
     net: torch.nn.Module
-    if stage == "detector":
-        net, loss, source = nets.Detector(), fit.detector_loss, batches.detector_batches(scenes, rng, 32)
+    if stage in DETECTORS:
+        net, loss = nets.Detector(), fit.detector_loss
+        source = batches.detector_batches(scenes, rng, 32, giants=stage == "giants")
     else:
         sieve = Net(work / "glance.onnx") if stage == "study" else None
         net, loss = nets.Classifier(large=stage == "study"), fit.classifier_loss
-        source = batches.classifier_batches(scenes, rng, 128, Detector(work / "detector.onnx"), sieve)
-    if start:
+        source = batches.classifier_batches(scenes, rng, 128, Detectors(work), sieve)
+    if first := start / target.name if start else work / "detector.onnx" if stage == "giants" else None:
         sample = np.concatenate([batch[0] for batch in islice(source, 8)])
-        revive(net, start / target.name, torch.from_numpy(sample))
+        revive(net, first, torch.from_numpy(sample))
     fit.fit(net, source, loss, steps, target, rate=1e-3 if start else 3e-3)
 
 
@@ -56,9 +58,10 @@ def pack(work: Path, samples: int) -> None:
     """Write the nets to ship. The study stays in floating point: it runs seldom, and has the last word."""
     rng, scenes, models = np.random.default_rng(0), work / "scenes", work / "models"
     models.mkdir(exist_ok=True)
-    tiles = islice(batches.detector_batches(scenes, rng, 32), samples)
-    quantise(work / "detector.onnx", models / "detector.onnx", (tile[None] for batch in tiles for tile in batch[0]))
-    crops = islice(batches.classifier_batches(scenes, rng, 128, Detector(work / "detector.onnx"), None), samples)
+    for name in DETECTORS:
+        tiles = islice(batches.detector_batches(scenes, rng, 32, giants=name == "giants"), samples)
+        quantise(work / f"{name}.onnx", models / f"{name}.onnx", (tile[None] for batch in tiles for tile in batch[0]))
+    crops = islice(batches.classifier_batches(scenes, rng, 128, Detectors(work), None), samples)
     quantise(work / "glance.onnx", models / "glance.onnx", (batch[0] for batch in crops))
     shutil.copy(work / "study.onnx", models)
 

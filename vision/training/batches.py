@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from vision.cards.classify import INWARD_UNIT, cut, judge, shifted
-from vision.cards.detect import CELL, STEP_UNIT, Detector, Pyramid, brightness, grey, sizes, thin
+from vision.cards.detect import CELL, STEP_UNIT, Detectors, Pyramid, brightness, grey, sizes, thin
 from vision.net import Net
 from vision.pixels import JOKER, NOTHING, RANK_CLASSES, Array
 from vision.training.scenes import Photo
@@ -33,11 +33,11 @@ def photos(folder: Path, rng: np.random.Generator) -> Iterator[Photo]:
             yield from (shard[i] for i in rng.permutation(len(shard)))
 
 
-def detector_batches(folder: Path, rng: np.random.Generator, size: int) -> Iterator[Batch]:
+def detector_batches(folder: Path, rng: np.random.Generator, size: int, giants: bool = False) -> Iterator[Batch]:
     """Tiles, their cells' poses, and their cells' truth: 1, 0, or -1 for either."""
-    source = photos(folder, rng)
+    source = (photo for photo in photos(folder, rng) if photo.giant.any() == giants or rng.random() < 0.08)
     while True:
-        tiles = [_tile(next(source), rng) for _ in range(size)]
+        tiles = [_tile(next(source), rng, giants) for _ in range(size)]
         yield tuple(np.stack(part) for part in zip(*tiles, strict=True))
 
 
@@ -49,7 +49,7 @@ def _sought(photo: Photo) -> Photo:
     return Photo(photo.jpeg, *(part[keep] for part in parts))
 
 
-def _tile(photo: Photo, rng: np.random.Generator) -> Batch:
+def _tile(photo: Photo, rng: np.random.Generator, giants: bool) -> Batch:
     photo = _sought(photo)
     picture, poses = photo.picture(), photo.poses.copy()
     step = float(np.median(sizes(poses))) if len(poses) else 14
@@ -69,16 +69,17 @@ def _tile(photo: Photo, rng: np.random.Generator) -> Batch:
     picture = cv2.warpAffine(picture, move, (TILE, TILE), flags=cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
     poses[:, :2] -= corner
     picture = cv2.convertScaleAbs(picture, alpha=rng.uniform(0.7, 1.1))
-    return brightness(grey(picture))[None], *_cells(poses, photo)
+    return brightness(grey(picture))[None], *_cells(poses, photo, giants)
 
 
-def _cells(poses: Array, photo: Photo) -> tuple[Array, Array]:
+def _cells(poses: Array, photo: Photo, giants: bool) -> tuple[Array, Array]:
     count = TILE // CELL
     if not len(poses):
         return np.zeros((4, count, count), np.float32), np.zeros((count, count), np.float32)
     step, joker = sizes(poses), photo.labels[:, 0] == _JOKER
     inside = (np.abs(poses[:, :2] - TILE / 2) < TILE / 2 - np.abs(poses[:, 2:]) * 0.7 - 1).all(1)
     wanted = (photo.seen > _READABLE) & inside & (step > np.where(joker, 7, 4.5)) & (step < np.where(joker, 16, 13))
+    wanted &= ~joker & photo.giant.any() if giants else ~photo.giant
     tolerated = (photo.seen > _HIDDEN) & (step > 3) & (step < np.where(joker, 22, 18))
     middles = (np.arange(count, dtype=np.float32) + 0.5) * CELL
     x, y = np.broadcast_arrays(poses[:, 0, None, None] - middles, poses[:, 1, None, None] - middles[:, None])
@@ -92,7 +93,7 @@ def _cells(poses: Array, photo: Photo) -> tuple[Array, Array]:
 
 
 def classifier_batches(
-    folder: Path, rng: np.random.Generator, size: int, detector: Detector, sieve: Net | None
+    folder: Path, rng: np.random.Generator, size: int, detectors: Detectors, sieve: Net | None
 ) -> Iterator[Batch]:
     """Crops, their ranks, their suits, and the corrections to their poses with the way to their cards' middles.
 
@@ -100,7 +101,7 @@ def classifier_batches(
     """
     source = photos(folder, rng)
     while True:
-        pool = [_crops(next(source), rng, detector) for _ in range(_POOL)]
+        pool = [_crops(next(source), rng, detectors) for _ in range(_POOL)]
         parts = [np.concatenate(part) for part in zip(*pool, strict=True)]
         order = rng.permutation(len(parts[0]))
         if sieve:
@@ -117,19 +118,19 @@ def _easy(sieve: Net, crops: Array, ranks: Array, suits: Array) -> Array:
     return easy
 
 
-def _crops(photo: Photo, rng: np.random.Generator, detector: Detector) -> Batch:
+def _crops(photo: Photo, rng: np.random.Generator, detectors: Detectors) -> Batch:
     pyramid, true = Pyramid(_recoloured(photo.picture(), rng)), photo.poses
     readable = true[(photo.seen > _READABLE) & (sizes(true) > 7)]
     # Mostly what the detector really proposes, mistakes and all; then true poses shaken, and near misses.
     small = not len(true) or np.median(sizes(true)) < 13
     levels = (0, 1, 2) if rng.random() < (0.5 if small else 0.1) else (1, 2, 3)
+    detector = detectors.giant if rng.random() < (0.7 if photo.giant.any() else 0.1) else detectors.usual
     proposed = thin(np.vstack([detector.find(pyramid, level, 0.06) for level in levels]), 36)[:, :4]
     proposed = shifted(proposed, rng.normal(0, 0.025, proposed.shape))
     shaken = shifted(readable, rng.normal(0, (0.08, 0.08, 0.09, 0.08), readable.shape))
     # Upside down, a giant 6 is a 9 with its suit on the wrong side, and nothing else in the crop says so.
-    giant = abs(photo.middles - true[:, :2] @ (1, 1j)) < 1.3 * sizes(true)
-    near = true[rng.random(len(true)) < np.where(giant, 0.3, 0.08)]
-    turned = true[giant & np.isin(photo.labels[:, 0], _SIX_AND_NINE)]
+    near = true[rng.random(len(true)) < np.where(photo.giant, 0.3, 0.08)]
+    turned = true[photo.giant & np.isin(photo.labels[:, 0], _SIX_AND_NINE)]
     misses = np.array(
         [
             (0, 0, 0, -2),

@@ -39,6 +39,12 @@ class Photo:
     seen: Array
     round: Array
 
+    @property
+    def giant(self) -> Array:
+        """Which of the indices are."""
+        giant: Array = abs(self.middles - self.poses[:, :2] @ (1, 1j)) < 1.3 * abs(self.poses[:, 2:] @ (1, 1j))
+        return giant
+
     def picture(self) -> Picture:
         picture = cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR)
         assert picture is not None
