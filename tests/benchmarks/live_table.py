@@ -22,7 +22,8 @@ def main(cards=10_000, first_seed=8000):
             print(f"seed {seed}, {evening.title}: {note}", flush=True)
         if total["dealt"] >= cards:
             break
-    print(", ".join(f"{name} {total[name]}" for name in ("dealt", "deals", "spoiled", *FAULTS, "asked", "unreadable")))
+    names = "dealt", "unreadable", *FAULTS, "asked", "deals", "spoiled", "spoiled_with_unreadable"
+    print(", ".join(f"{name} {total[name]}" for name in names))
 
 
 if __name__ == "__main__":

@@ -106,6 +106,7 @@ class Evening:
         place = asked.card.at - self.table.shift
         near = [thing for thing, _ in self.laid if abs(thing.at - place) < 0.6 * self.table.card_height]
         meant = [thing for thing in near if self._is_owed(thing)]
+        meant.sort(key=lambda thing: thing not in self.smudged)
         thing = next((t for t in meant if t not in (t for _, t in self.asked.values())), None)
         if thing not in self.smudged:
             self.tally["asked"] += 1
@@ -150,7 +151,8 @@ class Evening:
         self.watch(table.gather(but=table.cards[rng.integers(len(table.cards))] if rng.random() < 0.3 else None))
         self.watch(table.wait(1.5))
         if extra := self.camera.cards:
-            self.tally.update(twice=len(extra), spoiled=1)
+            self.tally["twice"] += len(extra)
+            self._spoil()
             self.notes.append(f"at {self.camera.now:.1f} s counted while gathering: {extra}")
         for game in (truth, self.camera):
             game.do("new")
@@ -215,6 +217,10 @@ class Evening:
             self.watch(table.slide(thing, 2, by_hand=True))
             self.watch(table.wait(self.rng.choice([0, 1.2])))
 
+    def _spoil(self):
+        smudged = any(thing in self.smudged for thing, _ in self.laid)
+        self.tally.update(spoiled=1, spoiled_with_unreadable=int(smudged))
+
     def _score(self):
         got = [card.rstrip("?") for card in self.camera.cards]
         wanted = [thing.card for thing, _ in self.laid]
@@ -225,10 +231,12 @@ class Evening:
         self.tally["missed"] += missing.total()
         ours, true = (_standing(game.fight.round) for game in (self.camera.core.session, self.truth))
         self.tally["misdealt"] += ours != true and not extra and not missing
-        self.tally.update(deals=1, spoiled=bool(extra or missing or ours != true))
+        self.tally["deals"] += 1
         if extra or missing or ours != true:
+            self._spoil()
+            shown = [thing.card + "*" * (thing in self.smudged) for thing, _ in self.laid]
             self.notes.append(
-                f"by {self.camera.now:.1f} s dealt {' '.join(wanted)}\n  got {' '.join(self.camera.cards)}"
+                f"by {self.camera.now:.1f} s dealt {' '.join(shown)}\n  got {' '.join(self.camera.cards)}"
             )
         self.camera.cards.clear()
 

@@ -172,6 +172,46 @@ def test_a_joker_laid_on_a_joker_counts_and_one_that_is_nudged_as_far_does_not(r
     assert (scene.camera.cards, scene.view.question) == (["JOKER", "JOKER"], None)
 
 
+def test_a_card_whose_suit_reads_otherwise_where_it_lies_is_the_same_card(reader):
+    scene = Scene(reader)
+    club = scene.deal("4C", 400 + 250j)
+    scene.felt.take(club)
+    scene.felt.put(scene.felt.card("4D", club.at, club.degrees))
+    scene.wait(4)
+    assert (scene.camera.cards, scene.view.question) == (["4C"], None)
+
+
+def pile(scene, *cards):
+    """Each is a name, a place and an angle. They come as fast as each can be seen."""
+    for card, at, degrees in cards:
+        scene.watch(scene.felt.slide(scene.felt.card(card, 480 + 250j + at, degrees), 1))
+        scene.wait(0.2)
+    scene.wait(1)
+
+
+def test_a_twin_counts_on_a_pile_that_hides_its_namesake_even_if_the_card_between_shows_both_ends(reader):
+    scene = Scene(reader, TWO_DECKS)
+    pile(scene, ("4D", 25, 0), ("5D", 0, -22), ("4D", -4, 14))
+    assert (scene.camera.cards, scene.view.question) == (["4D", "5D", "4D"], None)
+
+
+def test_a_quick_pile_is_followed_after_the_lights_go_down(reader):
+    scene, cards = Scene(reader), [("KH", 0, 0), ("4S", 9, 12), ("9D", -8j, -9), ("2C", -12, 5)]
+    scene.felt.take(scene.deal("QD", 480 + 250j))
+    scene.felt.light = (0.3, 0.36, 0.42)
+    scene.wait(1)
+    pile(scene, *cards)
+    assert scene.camera.cards == ["QD", "KH", "4S", "9D", "2C"]
+
+
+def test_a_card_with_no_index_is_asked_about_though_the_card_under_it_shows_both_ends(reader):
+    scene = Scene(reader)
+    pile(scene, ("8S", 0, -20))
+    scene.watch(scene.felt.slide(scene.felt.smudge(scene.felt.card("JH", 484 + 252j, 18)), 1))
+    scene.wait(1.5)
+    assert (scene.camera.cards, scene.view.question.note[:5]) == (["8S"], "For B")
+
+
 def test_a_giant_index_deck_is_dealt(reader):
     felt = SimulatedTable(9, (960, 540), 150)
     felt.style = face.giant_style(felt.style)

@@ -14,7 +14,7 @@ from vision.drawing.face import giant_style, outline, stamp
 from vision.drawing.simulation import SimulatedTable, Thing
 from vision.net import MODELS
 from vision.pictures import BadPicture
-from vision.pixels import DECK, JOKER, RANK_CLASSES, SUITS
+from vision.pixels import DECK, JOKER, NOTHING, RANK_CLASSES, SUITS
 from vision.reader import Reader
 
 
@@ -97,6 +97,16 @@ def test_a_cards_corners_vote():
 
 def test_neighbours_in_a_fan_do_not_vote():
     assert names(gather([corner("6C", 0, 20j), corner("8C", 60, 20j, 0.97, "6")])) == ["6C", "8C"]
+
+
+def test_a_faint_echo_of_an_index_does_not_take_its_partner():
+    echo = replace(corner("QS", 0, 20j, 0.4, NOTHING), score=0.2)
+    assert names(gather([echo, corner("QS", 12 + 2j, 1 + 21j), corner("QS", 100 + 124j, -20j)])) == ["QS"]
+
+
+def test_four_indices_are_one_card_from_a_slant_that_makes_the_far_end_smaller():
+    far, near = [corner("KH", x, 13j) for x in (-32, 32)], [corner("KH", x + 115j, -21j) for x in (-52, 52)]
+    assert names(gather(far + near)) == ["KH"]
 
 
 @pytest.mark.parametrize(("score", "jokers"), [(0.55, 1), (0.95, 2)])

@@ -53,7 +53,8 @@ def test_the_tiles_mark_the_cells_in_which_the_shipped_net_finds_indices(scenes,
     assert cells.shape[2:] == truth.shape[1:] == (batches.TILE // CELL,) * 2
     assert (cells[:, 0] > -1)[truth == 1].mean() > 0.6
     assert (cells[:, 0] > -1)[truth == 0].mean() < 0.01
-    assert np.median(np.abs(cells[:, 1:] - poses).max(1)[truth == 1]) < 0.3
+    error, truths = (np.abs(part).max(1)[truth == 1] for part in (cells[:, 1:] - poses, poses))
+    assert np.median(error) < 0.5 * np.median(truths)
 
 
 def test_a_stage_that_has_no_scenes_says_so(tmp_path):

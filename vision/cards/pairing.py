@@ -132,7 +132,8 @@ def gather(corners: list[Corner]) -> list[Sighting]:
         loosest = 3.2 if opposite or not corners[i].joker else 1.6
         if fit < (loosest if same else 1.8 if agreement[i, j] > 0.1 else _RARE * opposite):
             apart = abs((corners[i].middle - corners[j].middle) / corners[i].step)
-            links.append((not same, fit + 0.2 * apart, i, j))
+            doubted = 2 - corners[i].real - corners[j].real  # or a faint echo of an index may take its partner
+            links.append((not same, fit + 0.2 * apart + 5 * doubted, i, j))
     groups = _join(links, corners, np.where(doubt, -1, names).tolist())
     groups = _join_orphans(groups, corners, [NAMES[name] for name in names])
     polls = zip(groups, _poll(groups, chances, ranks), strict=True)

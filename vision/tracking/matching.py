@@ -26,9 +26,9 @@ def match(moment: Moment) -> None:
     _match_bodies(moment)
 
 
-def is_explained(body: Outline, moment: Moment) -> bool:
-    """Whether what shows there is the topmost of the known cards."""
-    known = [track for track in moment.lying if track.told and body.under(track.outline) > TUNING.overlap]
+def is_explained(body: Outline, since: float, moment: Moment) -> bool:
+    """Whether what has lain there since that time is only the topmost of the cards that were known by then."""
+    known = [t for t in moment.lying if t.told and t.rested_at <= since and body.under(t.outline) > TUNING.overlap]
     top = max(known, key=lambda track: (not track.away, body.under(track.outline) > 0.5, track.rested_at), default=None)
     return bool(top and moment.lies_there(top, within=body.grown(0.9)))
 
@@ -109,7 +109,7 @@ def _runs_on(body: Outline, moment: Moment) -> bool:
     """Whether it is only part of something longer, such as a phone's screen: paper that is no card goes on past it."""
     ends = (Outline(body.middle + way * body.down, body.down / 4, 2.4) for way in (1.3, -1.3))
     among_cards = any(body.grown(1.5).under(track.outline) for track in moment.lying if track.guesses)
-    return not among_cards and any((moment.seen.paper_in(end) or 0) > 0.5 for end in ends)
+    return not among_cards and any((moment.seen.paper_in(e) or 0) > 0.5 and not moment.table.is_bare(e) for e in ends)
 
 
 def _match_bodies(moment: Moment) -> None:
@@ -125,7 +125,7 @@ def _match_bodies(moment: Moment) -> None:
     for body in seen.bodies:
         if new := [t for t in moment.tracks if not t.told and moment.shows(t) and body.under(t.outline) > 0.5]:
             new[-1].has_body = True
-        elif is_explained(body, moment) or _runs_on(body, moment):
+        elif is_explained(body, now, moment) or _runs_on(body, moment):
             continue
         elif moment.warming or not table.is_bare(body, wholly=True):
             track = Track.at(body, now)

@@ -61,7 +61,7 @@ def _settle(moment: Moment) -> list[Event]:
                 events.append(Moved(*_tell(track)))
             continue
         verdict, known = origin(track, moment) if _is_at_rest(track, moment) else ("wait", track)
-        explained = verdict != "wait" and not track.guesses and matching.is_explained(track.outline, moment)
+        explained = verdict != "wait" and not track.guesses and matching.is_explained(track.outline, track.rested_at, moment)
         if explained or (verdict == "moved" and not (track.guesses or known.away)):  # it is only a known card's paper
             track.gone = "replaced"
         elif verdict == "moved":
@@ -77,16 +77,22 @@ def _settle(moment: Moment) -> list[Event]:
 
 
 def _merge(track: Track, known: Track, moment: Moment) -> None:
-    track.succeed(known)
-    moment.tracks.remove(known)
+    if known.arrived_at == NEVER and known.sure and known.read_as.isdisjoint(track.guesses or known.guesses):
+        track.arrived_at, known.arrived_at = NEVER, known.seen_at  # it may have been read rightly, and come back
+    else:
+        track.succeed(known)
+        moment.tracks.remove(known)
 
 
 def _is_at_rest(track: Track, moment: Moment) -> bool:
     lain = track.seen_at - track.rested_at
     if track.gone or not _is_card(track, moment):
         return False
-    if not moment.shows(track) and any(t.has_body and t.sure for t in moment.over(track)):  # the next card is on it
-        at_rest = track.has_body and (track.sure or lain > 0) and moment.lies_there(track) is not False
+    readable = track.guesses and moment.shows(track)
+    if covers := [] if readable else [t for t in moment.over(track) if t.has_body and t.sure]:  # the next cards
+        lies = moment.lies_there(track)  # a namesake that hides it wholly is itself, a moment later
+        lies = not any(track.may_be(cover.guesses) for cover in covers) if lies is None else lies
+        at_rest = track.has_body and (track.sure or lain > 0) and lies
     elif track.sure:
         clear = track.has_body and track.clarity >= TUNING.quick
         at_rest = lain >= (TUNING.still if clear else TUNING.still_small if track.small else TUNING.still_alone)

@@ -19,7 +19,7 @@ from vision.tracking.tuning import TUNING
 NEVER = -math.inf
 Gone = Literal["", "bare", "replaced"]
 _IDS = count(1)
-_EDGE, _MARGIN = 1.07, 1.15  # times an outline's size: to take in the card's edge, and to frame its portrait
+_EDGE, _MARGIN = 1.04, 1.15  # times an outline's size: to take in the card's edge, and to frame its portrait
 _NUDGES = tuple(product((0, -1, 1), repeat=2))  # pixels of a portrait, by which the camera may have crept
 _LEAST_DETAIL = 0.03  # of a portrait's detail, which must show for it to be compared
 
@@ -87,7 +87,7 @@ class Track:
         slip = slips[self.has_body and len(self.corners) > 1 and sighting.sure and sighting.measured]
         if self.may_be(sighting.guesses[: 1 if sighting.sure else None]):
             return min(slip, 0.2) if sighting.measured and self.lies_as(sighting) else slip
-        return np.inf if self.told and self.is_overruled_by(sighting) else slip + 0.1
+        return np.inf if self.has_lain and self.is_overruled_by(sighting) else slip + 0.1
 
     def lies_as(self, other: "Sighting | Track") -> bool:
         """Whether both its ends are where the other's are. A card with four indices may show two that it had not."""
