@@ -131,14 +131,17 @@ def gather(corners: list[Corner]) -> list[Sighting]:
         opposite = (corners[i].step / corners[j].step).real < 0
         loosest = 3.2 if opposite or not corners[i].joker else 1.6
         if fit < (loosest if same else 1.8 if agreement[i, j] > 0.1 else _RARE * opposite):
-            apart = abs((corners[i].middle - corners[j].middle) / corners[i].step)
-            doubted = 2 - corners[i].real - corners[j].real  # or a faint echo of an index may take its partner
-            links.append((not same, fit + 0.2 * apart + 5 * doubted, i, j))
+            links.append((not same, fit + _handicap(corners[i], corners[j]), i, j))
     groups = _join(links, corners, np.where(doubt, -1, names).tolist())
     groups = _join_orphans(groups, corners, [NAMES[name] for name in names])
     polls = zip(groups, _poll(groups, chances, ranks), strict=True)
     sightings = [_declare([corners[i] for i in group], votes) for group, votes in polls]
     return _weed([s for s in sightings if s is not None])
+
+
+def _handicap(a: Corner, b: Corner) -> float:
+    """Among pairs that fit, against a faint echo of an index, and against one that peeps from under its twin."""
+    return 5 * (2 - a.real - b.real) + 0.2 * abs((a.middle - b.middle) / a.step)
 
 
 def _chances(ranks: Array, suits: Array) -> Array:

@@ -109,7 +109,7 @@ def _runs_on(body: Outline, moment: Moment) -> bool:
     """Whether it is only part of something longer, such as a phone's screen: paper that is no card goes on past it."""
     ends = (Outline(body.middle + way * body.down, body.down / 4, 2.4) for way in (1.3, -1.3))
     among_cards = any(body.grown(1.5).under(track.outline) for track in moment.lying if track.guesses)
-    return not among_cards and any((moment.seen.paper_in(e) or 0) > 0.5 and not moment.table.is_bare(e) for e in ends)
+    return not among_cards and any((moment.seen.paper_in(e) or 0) > 0.75 and not moment.table.is_bare(e) for e in ends)
 
 
 def _match_bodies(moment: Moment) -> None:

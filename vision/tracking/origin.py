@@ -11,7 +11,8 @@ Verdict = Literal["moved", "new", "unclear", "wait"]
 
 def origin(new: Track, moment: Moment) -> tuple[Verdict, Track]:
     """With the known card that it is, or may be."""
-    missing = (old for old in moment.tracks if old.told and old.seen_at < new.seen_at and _may_be(old, new))
+    since = new.seen_at if new.guesses else new.rested_at  # a reading may outlast its card, but a shape does not
+    missing = (old for old in moment.tracks if old.told and old.seen_at < since and _may_be(old, new))
     verdicts = {_verdict(old, new, moment): old for old in sorted(missing, key=lambda old: old.may_be(new.guesses))}
     if "moved" in verdicts:
         return "moved", verdicts["moved"]

@@ -4,6 +4,7 @@ A track is a card at one place. A sighting that fits no track starts one, and wh
 known card that was moved, or an arrival. docs/tracker.md gives the design.
 """
 
+from vision.cards.corners import Corner
 from vision.pictures import jpeg
 from vision.tracking import absence, matching
 from vision.tracking.background import Background
@@ -61,8 +62,7 @@ def _settle(moment: Moment) -> list[Event]:
                 events.append(Moved(*_tell(track)))
             continue
         verdict, known = origin(track, moment) if _is_at_rest(track, moment) else ("wait", track)
-        explained = verdict != "wait" and not track.guesses and matching.is_explained(track.outline, track.rested_at, moment)
-        if explained or (verdict == "moved" and not (track.guesses or known.away)):  # it is only a known card's paper
+        if not track.guesses and ((verdict == "moved" and not known.away) or _is_anothers_shape(track, moment)):
             track.gone = "replaced"
         elif verdict == "moved":
             _merge(track, known, moment)
@@ -74,6 +74,13 @@ def _settle(moment: Moment) -> list[Event]:
                 known.release(moment.now)
             events.append(Arrived(*_tell(track, twin=verdict == "unclear")))
     return events
+
+
+def _is_anothers_shape(body: Track, moment: Moment) -> bool:
+    """Of a card that was known, or of one that came with it and was read a moment later."""
+    with_it = (t for t in moment.lying if t.sure and abs(t.rested_at - body.rested_at) < TUNING.calm)
+    read = any(body.outline.under(t.outline) > 0.6 or t.outline.under(body.outline) > 0.85 for t in with_it)
+    return read or matching.is_explained(body.outline, body.rested_at, moment)
 
 
 def _merge(track: Track, known: Track, moment: Moment) -> None:
@@ -88,8 +95,8 @@ def _is_at_rest(track: Track, moment: Moment) -> bool:
     lain = track.seen_at - track.rested_at
     if track.gone or not _is_card(track, moment):
         return False
-    readable = track.guesses and moment.shows(track)
-    if covers := [] if readable else [t for t in moment.over(track) if t.has_body and t.sure]:  # the next cards
+    covers = [t for t in moment.over(track) if t.has_body and t.sure]
+    if covers and not (track.guesses and moment.shows(track)):  # the next card is on it, so it will show no better
         lies = moment.lies_there(track)  # a namesake that hides it wholly is itself, a moment later
         lies = not any(track.may_be(cover.guesses) for cover in covers) if lies is None else lies
         at_rest = track.has_body and (track.sure or lain > 0) and lies
@@ -102,11 +109,15 @@ def _is_at_rest(track: Track, moment: Moment) -> bool:
 
 
 def _is_card(track: Track, moment: Moment) -> bool:
-    """An index with no body must be on paper, well within the frame, and of the deck's size or else plain to read."""
     deck = moment.seen.deck
     if track.has_body:
         return bool(track.corners) or not deck.length or deck.is_usual(track.outline.length, deck.length)
-    index = track.corners[0]
+    return any(_is_index(track, corner, moment) for corner in track.corners)
+
+
+def _is_index(track: Track, index: Corner, moment: Moment) -> bool:
+    """One with no body must be on paper, well within the frame, and of the deck's size or else plain to read."""
+    deck = moment.seen.deck
     usual = deck.is_usual(abs(index.step), deck.size)
     plain = usual or index.clarity > TUNING.clear if track.sure else usual and moment.has_paper(track)
     rank, (rows, columns) = index.at - index.step / 2, moment.seen.shot.thumbnail.shape[:2]
