@@ -66,7 +66,7 @@ def test_sdls_silent_fallback_is_no_screen(monkeypatch):
 def test_the_seats_page_holds_a_named_marker_for_each_real_hand(tmp_path, paper, width):
     assert turncrier("seats", "examples/roster.csv", "--paper", paper, "-o", tmp_path / "s.pdf").returncode == 0
     (page,) = pypdfium2.PdfDocument(tmp_path / "s.pdf")
-    found = markers.MarkerFinder().find(np.array(page.render(scale=0.5).to_pil()))
+    found = markers.Markers().find(np.array(page.render(scale=0.5).to_pil()))
     assert set(found) == {markers.ACTION_SPOT, *markers.numbers(["Aria", "Bo", "Dax", "Old Wen"]).values()}
     text = page.get_textpage().get_text_bounded()
     assert (round(page.get_width()), "Old Wen" in text, "Sniper" in text) == (width, True, False)

@@ -96,7 +96,7 @@ def test_an_unsure_card_is_shown_is_dealt_round_and_takes_one_press_from_anywher
     assert rig.state["hands"] == {"Aria": [], "Dax": ["9D"]}
     assert rig.http("GET", "/api/state", token=None)[1]["view"]["question"] is None
     NEXT_FROM[way](rig)
-    assert (rig.acting, rig.state["hands"]) == (["Aria"], {"Aria": ["JS"], "Dax": ["9D"]})
+    assert (rig.acting, rig.core.session.fight.round.real) == (["Aria"], ["9D", "JS"])
 
 
 def test_nothing_is_dealt_while_a_phone_shows_the_cameras_view(rig):

@@ -89,6 +89,7 @@ class FakeRibbon:
         self.folder = folder
         install(folder, "rpicam-vid", _RPICAM, monkeypatch)
         self.fail("")
+        self._write("sent", b"")
         self.show(picture)
 
     def _write(self, name, data):
