@@ -16,9 +16,15 @@ function asking({ text, note, picture, choices }) {
     h("h1", "", text),
     note && h("p", "quiet", note),
     h("img", { className: "picture", src: `data:image/jpeg;base64,${picture}`, alt: "The card in question" }),
-    buttons(choices.map(({ label, command }, n) => button(label, () => run(command, true), n || choices.length === 1 ? "" : "lit"))),
     buttons(
-      button(choices.length > 1 ? "Another card…" : "Name it…", () => pickCard("This card is", (card) => run(`answer ${card}`, true))),
+      choices.map(({ label, command }, n) =>
+        button(label, () => run(command, true), n || choices.length === 1 ? "" : "lit"),
+      ),
+    ),
+    buttons(
+      button(choices.length > 1 ? "Another card…" : "Name it…", () =>
+        pickCard("This card is", (card) => run(`answer ${card}`, true)),
+      ),
       button("Learn it…", () => pickCard("Always read this card as", (card) => run(`learn ${card}`))),
     ),
   );
