@@ -5,11 +5,11 @@ which the answer corrects. If the answer shows that the later cards belong elsew
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from itertools import count
+from dataclasses import replace
 
 from companion.game.commands import Answer, Deal, Give, Mend, Next, Undo
 from companion.game.session import Outcome, Session
+from companion.inputs.laid import Laid, Stretch
 from companion.inputs.places import Place, coming, is_spent
 from companion.inputs.recounts import Recounts
 from companion.inputs.seats import Seats
@@ -21,25 +21,6 @@ from companion.views.status import ACTION_SPOT, Holdup, WhichCard, WhoseCard
 from vision.tracking.events import Arrived, Event, Left, Lying
 
 _MOST_REMEMBERED = 300
-
-
-@dataclass(eq=False)
-class Laid:
-    card: Lying
-    picture: bytes
-    order: int = field(default_factory=count().__next__)
-    named: str = ""  # by the GM
-    place: Place | None = None
-    surplus_in: tuple[int, int] | None = None  # the round in which it lay at a seat that was owed nothing
-    question: WhichCard | WhoseCard | None = None
-
-
-@dataclass
-class Stretch:
-    """All that has happened since a place was first kept, if only the camera has acted."""
-
-    cards: set[Laid] = field(default_factory=set)
-    commands: int = 0
 
 
 class Dealer:
