@@ -51,6 +51,7 @@ class Core:
             warning=self.board.warning,
             devices=tuple(self.board.devices.values()),
             question=self.dealer.question,
+            may_ask_again=self.dealer.may_ask_again,
             holdup=self.dealer.holdup,
             die_fell=self.tower.die_fell,
             page=self.pages.page,

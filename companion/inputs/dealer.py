@@ -5,11 +5,10 @@ which the answer corrects. If the answer shows that the later cards belong elsew
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 
-from companion.game.commands import Answer, Deal, Give, Mend, Next, Undo
+from companion.game.commands import Answer, Deal, Give, Mend, Next, Redo, Undo
 from companion.game.session import Outcome, Session
-from companion.inputs.laid import Laid, Stretch
+from companion.inputs.laid import Laid, Regret, Stretch
 from companion.inputs.places import Place, coming, is_spent
 from companion.inputs.recounts import Recounts
 from companion.inputs.seats import Seats
@@ -32,8 +31,10 @@ class Dealer:
         self._counted: dict[int, tuple[Deal, tuple[int, int]]] = {}  # each with its round
         self._recounts = Recounts(session)
         self._stretch: Stretch | None = None
-        self._reviewed = session.revision
+        self._regret: Regret | None = None
+        self._reviewed, self._depth, self._step_back = session.revision, 0, session.handlers[Undo]
         session.handle(Answer, self._answer)
+        session.handle(Undo, self._undo)
         session.on_outcome.append(self._note)
 
     @property
@@ -43,6 +44,11 @@ class Dealer:
     @property
     def question(self) -> WhichCard | WhoseCard | None:
         return laid.question if (laid := self.asked_about) else None
+
+    @property
+    def may_ask_again(self) -> bool:
+        """Whether an undo would bring a question back."""
+        return self._regret is not None and self._regret.revision == self._session.revision
 
     def see(self, events: tuple[Event, ...], markers: dict[int, complex]) -> None:
         self._markers = markers
@@ -54,8 +60,9 @@ class Dealer:
                     self._drop(laid)
                     self._stretch = None if laid.place else self._stretch
                 self._recounts.lifted(id)
+                self._regret = None if self._regret and self._regret.concerns(id) else self._regret
             elif laid:
-                laid.card = replace(event.card, twin=laid.card.twin)
+                laid.card = event.card
             elif isinstance(event, Arrived) or self._recounts.claim(id):
                 self._waiting.append(Laid(event.card, event.picture))
             elif id in self._counted:
@@ -71,13 +78,30 @@ class Dealer:
         """The camera has gone, and its questions with it."""
         for laid in self._waiting.copy():
             self._drop(laid)
-        self.holdup, self._stretch = Holdup(), None
+        self.holdup, self._stretch, self._regret = Holdup(), None, None
 
     def _note(self, outcome: Outcome) -> None:
-        if self._stretch and outcome.command.sender == "camera":
+        command = outcome.command
+        if command.sender != "camera" and not isinstance(command, Undo | Redo) and self.question:
+            self._regret = Regret(self._waiting, self._stretch, self._depth)
+            self._regret.revision = self._session.revision
+        self._depth += -1 if isinstance(command, Undo) else 1
+        if isinstance(command, Next):
+            self._take_for_stand_ins([event for event in outcome.events if isinstance(event, Dealt)])
+        if self._stretch and command.sender == "camera":
             self._stretch.commands += 1
         else:
             self._stretch = None
+
+    def _undo(self, undo: Undo) -> None:
+        if not (self._regret and self.may_ask_again) or undo.sender == "camera":
+            self._step_back(undo)
+            return
+        regret, self._regret = self._regret, None
+        while self._depth > regret.depth:
+            self._step_back(undo)
+        self._waiting, self._stretch = regret.restore(self._waiting)
+        self._deal()
 
     def _drop(self, laid: Laid) -> None:
         """It does not count, unless it is lifted and laid again."""
@@ -176,19 +200,19 @@ class Dealer:
 
     def _stand_in(self) -> None:
         """The best guess at each, and Turncrier's own cards for the rest."""
-        session, rest = self._session, []
+        session = self._session
         for laid, place in self._open():
             guess = next((guess for guess in self._guesses(laid) if not place.moves_the_rest(guess)), "")
             if guess and place.who is not None and session.do(Deal(guess, place.who, True, sender="camera")):
                 place.stand_in = guess
-            else:
-                rest.append(place)
-        if rest and session.fight.round.debts and session.do(Next(sender="camera")):
-            own = [event for event in session.fight.events if isinstance(event, Dealt)]
-            for place in rest:
-                if event := next((event for event in own if event.who == place.who), None):
-                    own.remove(event)
-                    place.stand_in = event.face
+        if self._open() and session.fight.round.debts:
+            session.do(Next(sender="camera"))
+
+    def _take_for_stand_ins(self, own: list[Dealt]) -> None:
+        for _, place in self._open():
+            if event := next((event for event in own if event.who == place.who), None):
+                own.remove(event)
+                place.stand_in = event.face
 
     def _count(self, laid: Laid, card: str, who: int | None) -> bool:
         session, place = self._session, laid.place
@@ -216,9 +240,11 @@ class Dealer:
         if laid is None:
             raise Refusal("no-question")
         possible = answer.who is None and not (card and is_spent(card, self._session.fight))
-        laid.named = card or ""
-        if possible and self._stretch and laid.place and laid.place.moves_the_rest(card):
-            self._take_back(self._stretch)
+        moves = possible and laid.place and laid.place.moves_the_rest(card)
+        if taken_back := self._stretch if moves else None:
+            self._take_back(taken_back)
+        regret, laid.named = Regret(self._waiting, self._stretch, self._depth), card or ""
+        if taken_back:
             self._waiting = [other for other in self._waiting if card or other is not laid]
         elif card is None:
             self._drop(laid)
@@ -230,6 +256,8 @@ class Dealer:
             assert refusal
             raise refusal
         self._deal()
+        # The Undo button itself says "no new card", so the second no is final, or it could never undo anything else.
+        self._regret, regret.revision = regret if card or not laid.restored else None, self._session.revision
 
     def _lies_between_seats(self, laid: Laid) -> bool:
         return len(Seats(self._session.fight, self._markers, []).nearest(laid.card)) > 1

@@ -55,6 +55,8 @@ def _worked_by_the_gm(status: Status, fight: Fight) -> View:
         if not (isinstance(doubt, WhichCard) and doubt.passed):
             *guesses, no_card = view.question.choices
             view.next_means, view.undo_means = guesses[0].label if guesses else "", no_card.label
+    elif status.may_ask_again:
+        view.undo_means = "Ask again"
     return view
 
 

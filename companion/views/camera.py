@@ -25,7 +25,7 @@ def question(doubt: WhichCard | WhoseCard, fight: Fight) -> Question:
     if doubt.passed:
         notes.append("A stand-in plays for now")
     elif not doubt.guesses:
-        notes.append("Lay it again, or name it on the phone")
+        notes.append("Lay it again, or name it")
     choices = [Action(face_text(guess), f"answer {guess}") for guess in doubt.guesses]
     return Question(text, [*choices, _NO_CARD], doubt.picture, ". ".join(notes))
 

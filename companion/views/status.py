@@ -56,6 +56,7 @@ class Status(Struct, frozen=True, kw_only=True):
     warning: Notice | None  # for a few commands
     devices: tuple[Health, ...]
     question: WhichCard | WhoseCard | None
+    may_ask_again: bool  # by an undo
     holdup: Holdup
     die_fell: bool
     page: Page

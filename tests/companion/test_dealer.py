@@ -75,6 +75,48 @@ def test_when_it_was_no_card_the_later_ones_move_up():
     assert table.hands == ["KH", "9D", "", ""]
 
 
+@pytest.mark.parametrize("slip", ["answer 2C", "answer JOKER", "answer none", "press undo", "card 2C A", "next"])
+@pytest.mark.parametrize("later", [[], ["KH", "9D"]])
+def test_one_undo_brings_a_question_back_as_it_was(slip, later):
+    table = Table()
+    table.lay("?", *later)
+    before = table.hands, table.view.question
+    table.do(slip)
+    assert (table.hands, table.view.question) != before
+    table.do("undo")
+    assert (table.hands, table.view.question) == before
+    table.do("answer none")
+    assert table.hands == [*later, "", "", "", ""][:4]
+
+
+def test_the_undo_button_gets_past_a_question_that_it_has_denied_twice():
+    table = Table()
+    table.lay("KH", "?")
+    table.do("press undo")
+    assert table.view.undo_means == "Ask again"
+    for _ in range(3):
+        table.do("press undo")
+    assert (table.hands, table.view.question) == ([""] * 4, None)
+
+
+def test_no_undo_asks_about_a_card_that_has_gone():
+    table = Table()
+    id = table.lay("?")
+    table.do("answer 2C")
+    table.tell(Left(id))
+    table.do("undo")
+    assert (table.hands, table.view.question) == ([""] * 4, None)
+
+
+def test_the_card_that_next_supplies_for_one_with_no_guess_is_a_stand_in():
+    table = Table(table_of(*"ABCD", system="savage-worlds"))
+    table.lay("?", "KH")
+    table.do("press next")
+    assert table.view.question.note == "For A. A stand-in plays for now"
+    table.do("answer 5S")
+    assert table.hands[:2] == ["5S", "KH"]
+
+
 def test_they_stay_where_they_are_if_the_gm_has_done_something_since():
     table = Table()
     table.lay("7S?", "KH")
@@ -94,7 +136,7 @@ def test_an_ignored_question_stops_nothing_and_its_answer_corrects_the_stand_in(
     assert (table.hands, table.round.action_card, table.view.question) == (["7C", "KH", "QD", "JC"], "2C", None)
 
 
-@pytest.mark.parametrize("line", ["card 5C", "next", "new"])
+@pytest.mark.parametrize("line", ["card 5C", "new"])
 def test_a_question_lapses_when_its_place_is_filled_from_elsewhere(line):
     table = Table()
     table.lay("7S?")
@@ -164,7 +206,8 @@ def test_a_card_that_is_laid_again_counts_only_if_it_was_undone(lines, hands):
 
 def test_nudging_a_twin_does_not_answer_for_it():
     table = Table(replace(FOUR, options={"decks": 2}))
-    table.tell(Arrived(Lying(1, 0j, 100, ("7S",), True, True, twin=True), b""), Moved(lying(1, "7S"), b""))
+    twin = Lying(1, 0j, 100, ("7S",), True, True, twin=True)
+    table.tell(Arrived(twin, b""), Moved(dataclasses.replace(twin, at=9j), b""))
     assert (table.hands[0], table.view.question.text) == ("", "Is this another 7♠?")
 
 
