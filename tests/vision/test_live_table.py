@@ -276,6 +276,21 @@ def test_a_joker_that_the_gm_calls_no_new_card_leaves_room_for_the_second(reader
     assert (scene.camera.cards, scene.view.question) == (["JOKER", "9H", "JOKER"], None)
 
 
+@pytest.mark.parametrize("cover", [(235, 238, 240), (120, 150, 205)], ids=["sheet", "arm"])
+def test_a_twin_of_a_covered_card_keeps_its_place_and_counts_when_the_first_shows_again(reader, cover):
+    scene = Scene(reader, TWO_DECKS)
+    scene.deal("KS", 200 + 250j)
+    prop = np.full((300, 260, 3), cover, np.uint8), np.full((300, 260), 255, np.uint8)
+    lid = scene.felt.put(Thing(prop, 200 + 250j, 0, 300))
+    scene.wait(1)
+    scene.deal("KS", 700 + 150j, rest=1)
+    scene.deal("QC", 700 + 400j)
+    assert (scene.hands, scene.view.question.text) == ({"A": ["KS"], "C": ["QC"]}, "Is this another K♠?")
+    scene.felt.take(lid)
+    scene.wait(1)
+    assert (scene.hands, scene.view.question) == ({"A": ["KS"], "B": ["KS"], "C": ["QC"]}, None)
+
+
 def test_two_jokers_shown_one_at_a_time(reader):
     scene = Scene(reader)
     for _ in range(2):

@@ -24,7 +24,7 @@ class Arrived:
 
 @dataclass(frozen=True)
 class Moved:
-    """A known card lies somewhere else, or can now be read."""
+    """A known card lies somewhere else, or is now better known."""
 
     card: Lying
     picture: bytes

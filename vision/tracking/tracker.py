@@ -51,6 +51,10 @@ class Tracker:
 
 def _settle(moment: Moment) -> list[Event]:
     events: list[Event] = []
+    for track in moment.lying:
+        if track.twin_of and moment.shows(track.twin_of) and moment.shows(track):
+            track.twin_of = None
+            events.append(Moved(*_tell(track)))
     held_up = False
     for track in [track for track in moment.tracks if track.told != "sure"]:
         if track.told:
@@ -71,7 +75,8 @@ def _settle(moment: Moment) -> list[Event]:
         else:
             if verdict == "unclear":  # whatever the answer, that card is accounted for
                 known.release(moment.now)
-            events.append(Arrived(*_tell(track, twin=verdict == "unclear")))
+                track.twin_of = known
+            events.append(Arrived(*_tell(track)))
     return events
 
 
@@ -98,8 +103,8 @@ def _renew_portraits(moment: Moment) -> None:
             track.sit(moment.seen.shot.picture)
 
 
-def _tell(track: Track, twin: bool = False) -> tuple[Lying, bytes]:
+def _tell(track: Track) -> tuple[Lying, bytes]:
     outline, rank_sure = track.outline, bool(track.sighting and track.sighting.rank_sure)
     picture, track.picture, track.told = track.picture, None, "sure" if track.sure else "unsure"
-    card = Lying(track.id, outline.middle, outline.reach, track.guesses, track.sure, rank_sure, twin)
+    card = Lying(track.id, outline.middle, outline.reach, track.guesses, track.sure, rank_sure, bool(track.twin_of))
     return card, b"" if picture is None else jpeg(picture)

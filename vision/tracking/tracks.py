@@ -44,6 +44,7 @@ class Track:
     vacated_at: float | None = None  # since when its place has lain still with no paper on it
     missed_for: float = 0  # seconds of a still table since then
     gone: Gone = ""  # what its place has been seen to be
+    twin_of: "Track | None" = None  # the card that it may be, until that shows again
     back_at: float = NEVER  # when it last showed after being away
     _portrait: tuple[Outline, Array] | None = None
 
@@ -136,6 +137,7 @@ class Track:
     def succeed(self, old: "Track") -> None:
         """It is that card, at a new place."""
         self.id, self.arrived_at, self.read_as = old.id, old.arrived_at, self.read_as | old.read_as
+        self.twin_of = old.twin_of
         if old.sure and not self.sure:
             self.sighting = old.sighting
 
