@@ -104,6 +104,11 @@ def test_a_faint_echo_of_an_index_does_not_take_its_partner():
     assert names(gather([echo, corner("QS", 12 + 2j, 1 + 21j), corner("QS", 100 + 124j, -20j)])) == ["QS"]
 
 
+def test_giant_indices_that_lie_as_far_apart_as_a_usual_cards_are_not_paired():
+    ends = [replace(corner("QH", at, step), inward=0.9) for at, step in ((0, 60j), (270 + 375j, -60j))]
+    assert {len(sighting.corners) for sighting in gather(ends)} == {1}
+
+
 def test_four_indices_are_one_card_from_a_slant_that_makes_the_far_end_smaller():
     far, near = [corner("KH", x, 13j) for x in (-32, 32)], [corner("KH", x + 115j, -21j) for x in (-52, 52)]
     assert names(gather(far + near)) == ["KH"]
@@ -174,6 +179,7 @@ def glare(picture):
     [
         (lambda picture: picture, []),
         (lambda picture: cv2.convertScaleAbs(picture, alpha=1.3), []),
+        (lambda picture: cv2.convertScaleAbs(picture, alpha=3.5), ["Too bright"]),
         (lambda picture: picture // 6, ["Too dark"]),
         (lambda picture: cv2.GaussianBlur(picture, (0, 0), 3), ["Blurred"]),
         (

@@ -29,6 +29,8 @@ def advice(picture: Picture, sightings: list[Sighting]) -> list[str]:
     notes = []
     if white < (_DARKEST_WHITE if size else _DARKEST_WHITE / 2):  # with no card on it, the table may just be a dark one
         notes.append("Too dark: add light")
+    if (picture[::8, ::8].max(2) >= 250).mean() > 0.5:
+        notes.append("Too bright: dim the light, or lay a darker cloth")
     if 0 < size < SMALLEST_RANK:
         notes.append("Cards are too small: lower the camera")
     if _edge_width(grey) > max(4.5, 0.2 * size):

@@ -89,6 +89,8 @@ def misfit(a: Corner, b: Corner) -> float:
     """How unlike two corners of one card these lie: under 1 is as seen from above, under 2.5 from some slant."""
     if _giants(a, b):
         return _RARE + abs(a.middle - b.middle) / abs(a.step) / 10
+    if a.giant and b.giant:
+        return math.inf
     ratio = b.step / a.step
     # Along is down the card, in steps; across is to the card's right.
     opposite = ratio.real < 0

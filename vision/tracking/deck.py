@@ -12,13 +12,13 @@ from vision.pixels import Array, Mask, Picture
 from vision.tracking.cells import CELL, Shot, cell_of, covered, samples, spread
 from vision.tracking.tuning import TUNING
 
-_JOKER = 0.15  # the step of its word, as a share of the card's length
 _WHITE = np.full(3, 255.0)
 
 
 class Deck:
     def __init__(self) -> None:
         self.size = self.length = 0.0  # of the ranks and of the cards, in pixels; 0 until one has been read
+        self.smallest = 0.0  # the least step to expect: among giant indices, a joker's word is of the usual size
         self._paper: Array | None = None
         self._light = _WHITE  # of a few cells, as they were when the paper was last seen
 
@@ -29,6 +29,7 @@ class Deck:
             self.length = float(np.median([sighting.outline.length for sighting in whole]))
         if plain := whole or [s for s in sightings if s.sure and s.corners[0].clarity > TUNING.clear]:
             self.size = float(np.median([sighting.size for sighting in plain]))
+            self.smallest = self.size / (2 if any(sighting.corners[0].giant for sighting in plain) else 1)
         cells = [samples(sighting.outline, stale.shape) for sighting in whole[:5]]
         colours = [np.sort(thumbnail[at], 0)[len(at[0]) * 4 // 5] for at in cells if len(at[0]) and not stale[at].any()]
         if colours:
@@ -43,11 +44,6 @@ class Deck:
             return None
         colour: Array = np.minimum(self._paper * np.sort(light / self._light, 0)[len(light) // 2], 255)
         return colour
-
-    @property
-    def smallest(self) -> float:
-        """The least step to expect. Even among giant indices, a joker's word is of the usual size."""
-        return min(self.size, _JOKER * self.length or self.size)
 
     def is_usual(self, size: float, usual: float) -> bool:
         return bool(usual) and 1 / TUNING.same_size < size / usual < TUNING.same_size

@@ -99,9 +99,14 @@ class LiveReader:
         return Observation(now, shot, first, read, showing, bodies, self._markers.places, self._motion, self._deck)
 
     @property
+    def _step(self) -> float:
+        """Of the deck's indices. Until one has been read, of large ones."""
+        return self._deck.size or len(self._read) * CELL / 16
+
+    @property
     def _reach(self) -> int:
         """In cells. An index counts as changed if any part of it is."""
-        return max(2, round(1.2 * self._deck.size / CELL))
+        return max(2, round(1.2 * self._step / CELL))
 
     def _due(self, thumbnail: Picture, stale: Mask, now: float) -> Mask:
         due: Mask = ~spread(self._motion.within(TUNING.calm, now), self._reach)
@@ -143,7 +148,7 @@ class LiveReader:
         self._deck.learn(self._sightings, shot.thumbnail, stale)
 
     def _read_part(self, picture: Picture, box: Box, finest: int) -> None:
-        margin = round(max(48, 2.5 * self._deck.size))
+        margin = round(max(48, 2.5 * self._step))
         left, top = max(0, box[0] - margin) // 16 * 16, max(0, box[1] - margin) // 16 * 16
         part, origin = picture[top : box[3] + margin, left : box[2] + margin], complex(left, top)
         found = self._reader.corners(part, finest)
