@@ -131,6 +131,17 @@ def test_a_leftover_is_scenery_wherever_it_is_pushed_until_it_is_picked_up(reade
     assert scene.hands == {"A": ["3C"], "B": ["KH"]}
 
 
+def test_a_small_picture_of_a_card_that_was_there_from_the_start_does_not_stand_for_the_card(reader):
+    felt = SimulatedTable(9, (960, 540), 220)
+    picture = felt.card("QH", 150 + 130j)
+    picture.height = 90
+    felt.put(picture)
+    scene = Scene(reader, felt=felt)
+    felt.take(picture)
+    scene.deal("QH", 600 + 250j, rest=1)
+    assert scene.camera.cards == ["QH"]
+
+
 def test_cards_that_were_there_from_the_start_are_not_dealt_when_they_move(reader):
     felt = SimulatedTable(9, (960, 540), 150)
     there = [felt.put(felt.card(card, x + 130j)) for card, x in (("KH", 150), ("3C", 450))]

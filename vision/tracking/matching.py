@@ -29,9 +29,10 @@ def match(moment: Moment) -> None:
 def is_explained(body: Outline, since: float, moment: Moment) -> bool:
     """Whether what has lain there since that time is only the topmost of the cards that were known by then."""
     known = [t for t in moment.lying if t.told and t.rested_at <= since and body.under(t.outline) > TUNING.overlap]
-    read = (corner for track in known if track.read_at >= since for corner in track.last_read)
-    if any(corner.clarity > TUNING.clear and body.grown(0.7).holds(corner.at) for corner in read):
-        return True  # another card would hide that index
+    for track in (track for track in known if track.read_at >= since):
+        plain = [corner.at for corner in track.last_read if corner.clarity > TUNING.clear]
+        if any(map(body.grown(0.7).holds, plain)) or (plain and body.under(track.outline) > 0.92):
+            return True  # another card would hide that index
     top = max(known, key=lambda track: (not track.away, body.under(track.outline) > 0.5, track.rested_at), default=None)
     return bool(top and moment.lies_there(top, within=body.grown(0.9)))
 

@@ -29,8 +29,10 @@ def namesake(read: Track, moment: Moment) -> Track | None:
 
 
 def _may_be(old: Track, new: Track) -> bool:
+    if old.sighting and new.sighting and not old.read_as.isdisjoint(new.guesses):
+        return 0.5 < old.sighting.size / new.sighting.size < 2  # a speck on the cloth may have borne the name too
     sized = 1 / TUNING.same_size < old.outline.length / new.outline.length < TUNING.same_size
-    return not old.read_as.isdisjoint(new.guesses) or (sized and (not new.guesses or _was_never_read(old, new)))
+    return sized and (not new.guesses or _was_never_read(old, new))
 
 
 def _was_never_read(old: Track, new: Track) -> bool:

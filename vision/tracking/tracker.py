@@ -104,7 +104,8 @@ def _renew_portraits(moment: Moment) -> None:
 
 
 def _tell(track: Track) -> tuple[Lying, bytes]:
-    outline, rank_sure = track.outline, bool(track.sighting and track.sighting.rank_sure)
+    outline, read = track.outline, track.sighting
+    sure, rank_sure = (read.sure, read.rank_sure) if read and read.size >= TUNING.tiny else (False, False)
     picture, track.picture, track.told = track.picture, None, "sure" if track.sure else "unsure"
-    card = Lying(track.id, outline.middle, outline.reach, track.guesses, track.sure, rank_sure, bool(track.twin_of))
+    card = Lying(track.id, outline.middle, outline.reach, track.guesses, sure, rank_sure, bool(track.twin_of))
     return card, b"" if picture is None else jpeg(picture)

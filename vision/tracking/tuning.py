@@ -26,6 +26,7 @@ class Tuning:
 
     # Pixels
     small: float = 10  # of a rank
+    tiny: float = 7  # below which a card is never dealt without asking
 
     # Chances
     quick: float = 0.85  # that an index of a whole card must reach for it to count at once
