@@ -211,7 +211,7 @@ def _join_orphans(groups: list[list[int]], corners: list[Corner], names: list[st
 
 def _doubt(corner: Corner) -> float:
     """The chance that it is no index, by the classifier and the detector together. A joker needs most from both."""
-    floor, weight = (0.008, 2.5) if corner.joker else (0.001, 1.5)
+    floor, weight = (0.008, 1.9) if corner.joker else (0.001, 1.5)
     miss = max(floor, 1 - corner.real)
     odds: float = miss / max(1 - miss, 1e-6) * max(1, (1 - corner.score) / corner.score) ** weight
     return odds / (1 + odds)
@@ -259,7 +259,7 @@ def _weed(sightings: list[Sighting]) -> list[Sighting]:
                 continue
             # A star over the word is a second index in each corner, and both pairs share one middle.
             if len(sighting.corners) > 1 and any(
-                len(t.corners) > 1 and abs(t.at - sighting.at) < t.size for t in twins
+                len(t.corners) > 1 and abs(t.outline.middle - sighting.outline.middle) < t.size for t in twins
             ):
                 continue
         elif twins and len(sighting.corners) == 1:
