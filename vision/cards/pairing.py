@@ -258,9 +258,7 @@ def _weed(sightings: list[Sighting]) -> list[Sighting]:
             if any(_part_of_the_picture(sighting, other) for other in sightings):
                 continue
             # A star over the word is a second index in each corner, and both pairs share one middle.
-            if len(sighting.corners) > 1 and any(
-                len(t.corners) > 1 and abs(t.outline.middle - sighting.outline.middle) < t.size for t in twins
-            ):
+            if len(sighting.corners) > 1 and any(len(t.corners) > 1 and _are_concentric(t, sighting) for t in twins):
                 continue
         elif twins and len(sighting.corners) == 1:
             others = [c for twin in twins for c in twin.corners]
@@ -273,6 +271,11 @@ def _weed(sightings: list[Sighting]) -> list[Sighting]:
                 sighting.sure = sighting.rank_sure = False
         kept.append(sighting)
     return kept
+
+
+def _are_concentric(a: Sighting, b: Sighting) -> bool:
+    ones, others = ([(x.at + y.at) / 2 for x, y in combinations(s.corners, 2)] for s in (a, b))
+    return any(abs(one - other) < max(a.size, b.size) for one in ones for other in others)
 
 
 def _worth_a_question(lone: Corner) -> bool:

@@ -31,7 +31,8 @@ def is_explained(body: Outline, since: float, moment: Moment) -> bool:
     known = [t for t in moment.lying if t.told and t.rested_at <= since and body.under(t.outline) > TUNING.overlap]
     for track in (track for track in known if track.read_at >= since):
         plain = [corner.at for corner in track.last_read if corner.clarity > TUNING.clear]
-        if any(map(body.grown(0.7).holds, plain)) or (plain and body.under(track.outline) > 0.92):
+        part = body.length < 0.9 * track.outline.length and body.under(track.outline) > 0.9
+        if any(map(body.grown(0.7).holds, plain)) or (plain and part):
             return True  # another card would hide that index
     top = max(known, key=lambda track: (not track.away, body.under(track.outline) > 0.5, track.rested_at), default=None)
     return bool(top and moment.lies_there(top, within=body.grown(0.9)))

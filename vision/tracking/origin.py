@@ -78,7 +78,8 @@ def _on_it(old: Track, new: Track, covers: list[Track], moment: Moment) -> Verdi
     if handled and not any(track.sure and not track.may_be(new.guesses) for track in moment.over(new)):
         return "wait"
     if not (new.guesses and covers):
-        lies = moment.lies_there(old)
+        if (lies := moment.lies_there(old)) is None and new.guesses:  # its outline may have been measured short
+            lies = old.lies_there(picture, [new.outline], roughly=True)
         return "new" if lies or (lies is None and not new.guesses) else "moved"
     showing = (c.lies_there(picture, [t.outline for t in covers[n + 1 :]], inside) for n, c in enumerate(covers))
     return "new" if new.has_body and not any(showing) else "moved"

@@ -162,11 +162,13 @@ class Track:
         self.corners = [replace(c, at=c.at * turn + by, step=c.step * turn) for c in self.corners]
         self._portrait = self._portrait and (moved(self._portrait[0]), self._portrait[1])
 
-    def lies_there(self, picture: Picture, over: list[Outline], within: Outline | None = None) -> bool | None:
+    def lies_there(
+        self, picture: Picture, over: list[Outline], within: Outline | None = None, roughly: bool = False
+    ) -> bool | None:
         """Whether what shows of it from under the cards `over` it is as it was. None if too little would show."""
         assert self._portrait
         frame, portrait = self._portrait
-        shows = _region(frame, [self.outline.grown(_EDGE)]) & _region(frame, [within or frame])
+        shows = _region(frame, [frame if roughly else self.outline.grown(_EDGE)]) & _region(frame, [within or frame])
         shows &= ~_region(frame, [outline.grown(_EDGE) for outline in over])
         if shows.mean() < _LEAST_DETAIL:
             return None
