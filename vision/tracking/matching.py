@@ -78,18 +78,17 @@ def _is_scrap(sighting: Sighting, moment: Moment) -> bool:
         return any(min(map(track.slip, corners)) < TUNING.same_place / 3 for track in twins)
     clarity = max(corner.clarity for corner in corners)
     for body in moment.seen.bodies:
-        plain = sighting.sure and clarity > TUNING.quick and body.grown(0.8).holds(sighting.at)
+        plain = sighting.sure and (corners[0].giant or clarity > TUNING.quick) and body.grown(0.8).holds(sighting.at)
         if plain or abs(body.middle - sighting.outline.middle) < 0.15 * body.length:
             return False
     tops = (other.outline for other in moment.seen.sightings if other.sure and other.measured)
     if any(all(top.grown(0.9).holds(corner.at) for corner in corners) for top in tops):
         return True
-    if sighting.whole and corners[0].giant:
-        return False
-    if all(any(t.slip(c) < TUNING.same_place and not moment.buries(t, c.at) for t in known) for c in corners):
+    near = TUNING.same_place / (2 if corners[0].giant else 1)
+    if all(any(t.slip(c) < near and not moment.buries(t, c.at) for t in known) for c in corners):
         return clarity < TUNING.flawless
     inside = sighting.outline.grown(0.8)  # a new card would hide the indices that show here
-    shown = (c for other in moment.seen.sightings if other.whole and other is not sighting for c in other.corners)
+    shown = (c for other in moment.seen.sightings if other.sure and other.measured for c in other.corners)
     if any(inside.holds(c.at) and any(track.slip(c) < TUNING.same_place for track in known) for c in shown):
         return True
     under = [[track for track in known if track.outline.grown(1.1).holds(corner.at)] for corner in corners]

@@ -88,6 +88,7 @@ class Track:
         slip = slips[self.has_body and len(self.corners) > 1 and sighting.sure and sighting.measured]
         if self.may_be(sighting.guesses[: 1 if sighting.sure else None]):
             return min(slip, 0.2) if sighting.measured and self.lies_as(sighting) else slip
+        slip *= 2 if sighting.corners[0].giant else 1  # half a giant step is a good part of a card
         return np.inf if self.has_lain and self.is_overruled_by(sighting) else slip + 0.1
 
     def lies_as(self, other: "Sighting | Track") -> bool:
