@@ -9,6 +9,14 @@ from vision.pixels import Array
 
 MODELS = Path(__file__).parent / "models"
 
+# One pool of memory for all the nets, or each would keep the most that it has ever needed.
+onnxruntime.create_and_register_allocator(
+    onnxruntime.OrtMemoryInfo(
+        "Cpu", onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
+    ),
+    onnxruntime.OrtArenaCfg({"arena_extend_strategy": 1}),  # by what is asked for, and not by doubling
+)
+
 
 class Net:
     def __init__(self, path: Path) -> None:
@@ -17,6 +25,7 @@ class Net:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         # Inputs change shape from call to call, and a memory plan would be kept for each shape.
         options.enable_mem_pattern = False
+        options.add_session_config_entry("session.use_env_allocators", "1")
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
         self._input = self._session.get_inputs()[0].name
