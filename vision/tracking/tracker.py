@@ -76,6 +76,8 @@ def _settle(moment: Moment) -> list[Event]:
             if verdict == "unclear":  # whatever the answer, that card is accounted for
                 known.release(moment.now)
                 track.twin_of = known
+            if not (track.sure or moment.over(track)):  # the hand that laid it has gone by now
+                track.photograph(moment.seen.shot.picture)
             events.append(Arrived(*_tell(track)))
     return events
 

@@ -151,7 +151,11 @@ class Track:
         frame = self.outline.grown(_MARGIN)
         self._portrait = frame, frame.portrait(picture)
         if not self.told:
-            self.picture = around(picture, frame.middle, frame.reach)
+            self.photograph(picture)
+
+    def photograph(self, picture: Picture) -> None:
+        """To be asked about with."""
+        self.picture = around(picture, self.outline.middle, _MARGIN * self.outline.reach)
 
     def shift(self, turn: complex, by: complex) -> None:
         """Follow the camera."""
