@@ -1,5 +1,6 @@
 """The camera's questions and holdups, in words."""
 
+from companion.rules import flow
 from companion.rules.cards import JOKER
 from companion.rules.state import Fight
 from companion.views.status import ACTION_SPOT, Holdup, WhichCard, WhoseCard
@@ -31,15 +32,14 @@ def question(doubt: WhichCard | WhoseCard, fight: Fight) -> Question:
 
 
 def dealt_round(fight: Fight, kept: tuple[int, ...]) -> Fight:
-    """The fight with the debts that questions keep put last, so that it calls for the card that will be dealt next."""
+    """The fight without the debts that questions keep, so that it calls for the card that will be dealt next."""
     if not kept:
         return fight
-    fight = fight.copy()
+    rest = fight.copy()
     for id in kept:
-        if id in fight.round.debts:
-            fight.round.debts.remove(id)
-            fight.round.debts.append(id)
-    return fight
+        if id in rest.round.debts:
+            rest.round.debts.remove(id)
+    return rest if flow.owed_real(rest) is not None else fight
 
 
 def holdup(why: Holdup, fight: Fight) -> str:

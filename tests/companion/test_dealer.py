@@ -62,6 +62,7 @@ def test_questions_are_asked_in_turn_and_each_keeps_its_place():
     table = Table()
     table.lay("7S?", "KH", "?")
     assert (table.hands, table.view.names, table.view.question.note) == (["", "KH", "", ""], ["D"], "For A")
+    assert "Then" not in table.view.then
     table.do("answer 7C")
     assert table.view.question.note.startswith("For C")
     table.do("answer 2D")
