@@ -48,7 +48,8 @@ def train(work: Path, stage: str, steps: int, start: Path | None) -> None:
         sieve = Net(work / "glance.onnx") if stage == "study" else None
         net, loss = nets.Classifier(large=stage == "study"), fit.classifier_loss
         source = batches.classifier_batches(scenes, rng, 128, Detectors(work), sieve)
-    if first := start / target.name if start else work / "detector.onnx" if stage == "giants" else None:
+    if start or stage == "giants":  # which need not learn what an index is from nothing
+        first = start / target.name if start else work / "detector.onnx"
         sample = np.concatenate([batch[0] for batch in islice(source, 8)])
         revive(net, first, torch.from_numpy(sample))
     fit.fit(net, source, loss, steps, target, rate=1e-3 if start else 3e-3)
