@@ -65,13 +65,14 @@ UNDO_FROM = {
 
 
 @pytest.mark.parametrize("way", UNDO_FROM)
-def test_undo_says_no_to_a_question_and_else_undoes_from_anywhere(rig, way):
+def test_undo_says_no_to_a_question_asks_once_again_and_then_undoes_from_anywhere(rig, way):
     rig.fit_ribbon()
     rig.boot(TWO).do("card KH")
     rig.lay("VS", 200 + 250j)
     rig.until(lambda: "Which card is this?" in rig.screen)
-    UNDO_FROM[way](rig)
-    assert (rig.state["hands"], "Which card" in rig.screen) == ({"Aria": ["KH"], "Dax": []}, False)
+    for asked in (False, True, False):
+        UNDO_FROM[way](rig)
+        assert (rig.state["hands"], "Which card" in rig.screen) == ({"Aria": ["KH"], "Dax": []}, asked)
     UNDO_FROM[way](rig)
     assert rig.state["hands"] == {"Aria": [], "Dax": []}
 
