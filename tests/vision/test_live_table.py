@@ -206,6 +206,15 @@ def test_a_twin_counts_on_a_pile_that_hides_its_namesake_even_if_the_card_betwee
     assert (scene.camera.cards, scene.view.question) == (["4D", "5D", "4D"], None)
 
 
+@pytest.mark.parametrize(("seed", "way"), [(8101, "by hand"), (9065, "pitched")], ids=["nudged twin", "blur"])
+def test_neither_a_nudge_in_a_fan_nor_a_card_in_flight_is_a_new_card(reader, seed, way):
+    evening = Evening(reader, seed, way)
+    evening.play_round()
+    evening.play_round()
+    assert evening.tally["dealt"] >= 22
+    assert [evening.tally[fault] for fault in FAULTS] == [0] * 4, evening.notes
+
+
 def test_a_quick_pile_is_followed_after_the_lights_go_down(reader):
     scene, cards = Scene(reader), [("KH", 0, 0), ("4S", 9, 12), ("9D", -8j, -9), ("2C", -12, 5)]
     scene.felt.take(scene.deal("QD", 480 + 250j))

@@ -80,6 +80,8 @@ def _on_it(old: Track, new: Track, covers: list[Track], moment: Moment) -> Verdi
     if not (new.guesses and covers):
         if (lies := moment.lies_there(old)) is None and new.guesses:  # its outline may have been measured short
             lies = old.lies_there(picture, [new.outline], roughly=True)
+            if lies and any(t.told and t is not old and old.outline.under(t.outline) for t in moment.lying):
+                return "unclear"  # what peeps out may be its neighbour
         return "new" if lies or (lies is None and not new.guesses) else "moved"
     showing = (c.lies_there(picture, [t.outline for t in covers[n + 1 :]], inside) for n, c in enumerate(covers))
     return "new" if new.has_body and not any(showing) else "moved"

@@ -15,7 +15,8 @@ def is_at_rest(track: Track, moment: Moment) -> bool:
     if covers and not (track.guesses and moment.shows(track)):  # the next card is on it, so it will show no better
         lies = moment.lies_there(track)  # a namesake that hides it wholly is itself, a moment later
         lies = not any(track.may_be(cover.guesses) for cover in covers) if lies is None else lies
-        at_rest = track.has_body and (track.sure or lain > 0) and lies
+        sharp = track.sure and sum(corner.clarity > TUNING.clear for corner in track.corners) > 1  # so not in flight
+        at_rest = track.has_body and (sharp or lain > 0) and lies
     elif track.sure:
         clear = track.has_body and track.clarity >= TUNING.quick
         at_rest = lain >= (TUNING.still if clear else TUNING.still_small if track.small else TUNING.still_alone)
