@@ -206,6 +206,37 @@ def test_a_twin_counts_on_a_pile_that_hides_its_namesake_even_if_the_card_betwee
     assert (scene.camera.cards, scene.view.question) == (["4D", "5D", "4D"], None)
 
 
+def test_a_pile_that_is_gathered_but_for_one_card_can_be_dealt_again(reader):
+    scene, names = Scene(reader, table_of(*"ABCDEFGHI")), ["KH", "4S", "9D", "2C", "QD", "7H", "8S"]
+    pile(scene, *((card, 3 * n, n) for n, card in enumerate(names[:5])), ("7H", 130, 20), ("8S", 130 + 60j, 40))
+    pile(scene, ("3D", -130, -20))
+    scene.do("new")
+    scene.watch(scene.felt.gather(but=scene.felt.cards[4]))
+    scene.wait(1.5)
+    pile(scene, ("4S", 20j, 30), ("9D", -20j, -30))
+    assert scene.hands == {"A": ["4S"], "B": ["9D"]}
+
+
+def test_a_card_that_left_unseen_from_under_a_leftover_can_be_dealt_again(reader):
+    scene = Scene(reader)
+    pile(scene, ("KH", 0, 0), ("4S", 3, 1))
+    scene.do("new")
+    scene.felt.take(scene.felt.cards[0])
+    scene.wait(3)
+    scene.deal("KH", 800 + 150j)
+    assert scene.hands == {"A": ["KH"]}
+
+
+def test_with_two_decks_a_card_under_a_sleeve_of_the_tables_colour_does_not_count_again(reader):
+    scene = Scene(reader, TWO_DECKS)
+    bare = scene.felt.picture()
+    for card, x in (("6H", 200), ("9S", 480), ("QC", 760)):
+        scene.deal(card, x + 200j)
+    scene.watch([np.hstack([bare[:, :340], scene.felt.picture()[:, 340:]])] * 60)
+    scene.wait(1)
+    assert (scene.camera.cards, scene.view.question) == (["6H", "9S", "QC"], None)
+
+
 @pytest.mark.parametrize(("seed", "way"), [(8101, "by hand"), (9065, "pitched")], ids=["nudged twin", "blur"])
 def test_neither_a_nudge_in_a_fan_nor_a_card_in_flight_is_a_new_card(reader, seed, way):
     evening = Evening(reader, seed, way)

@@ -58,13 +58,20 @@ def forget(moment: Moment) -> None:
     now, known = moment.now, [track for track in moment.tracks if track.told and moment.remembers(track)]
     away = [track for track in known if track.away]
     if away and moment.seen.motion.within(TUNING.calm, now).mean() < TUNING.hand:
-        swept = 2 * len(away) > len(known) and now - max(track.present_at for track in away) >= TUNING.swept
+        swept = _swept(known, away, moment) if now - max(track.present_at for track in away) >= TUNING.swept else []
         for track in known:
-            if swept and (track.away or _may_have_gone_too(track, moment)):
+            if track in swept:
                 track.release(now)
             elif track.away:
                 track.missed_for += now - moment.before
     moment.tracks[:] = [track for track in moment.tracks if _matters(track, moment)]
+
+
+def _swept(known: list[Track], away: list[Track], moment: Moment) -> list[Track]:
+    """If most cards have left: those, and the hidden ones. However many lie hidden, they have one vote."""
+    hidden = [track for track in known if not track.away and _may_have_gone_too(track, moment)]
+    staying = len(known) - len(away) - len(hidden) + bool(hidden)
+    return away + hidden if len(away) > staying else []
 
 
 def _may_have_gone_too(track: Track, moment: Moment) -> bool:
@@ -74,5 +81,5 @@ def _may_have_gone_too(track: Track, moment: Moment) -> bool:
 
 def _matters(track: Track, moment: Moment) -> bool:
     if track.told:
-        return not track.gone or moment.remembers(track)
+        return not track.gone or (moment.now - track.present_at < TUNING.memory and track.missed_for < math.inf)
     return moment.now - track.seen_at < (TUNING.carry if track.sure else TUNING.hidden * (not track.gone))

@@ -44,8 +44,11 @@ def _verdict(old: Track, new: Track, moment: Moment) -> Verdict:
     named = bool(new.guesses) and old.guesses[:1] == new.guesses[:1]
     named |= old.small and new.small and (new.guesses[0] in old.read_as or _was_never_read(old, new))
     nudged = named and not old.gone and min(map(old.slip, new.corners)) < 3 * TUNING.same_place
+    if named and old.gone and old.lies_as(new):  # it never left: a sleeve may be of the table's colour
+        return "moved"
     carried = new.arrived_at - old.present_at < TUNING.carry
-    if not (nudged or (moment.remembers(old) and (named or carried))):
+    untouched = not old.away and moment.stirred_at(old) < new.arrived_at - TUNING.carry  # it left long ago, unseen
+    if not (nudged or (moment.remembers(old) and (named or carried) and not untouched)):
         return "new"
     if (named and moment.is_only_one(new) and (old.sure or old.small or old.gone)) or (
         nudged and not (new.has_body and old.has_body)
