@@ -246,6 +246,14 @@ def test_neither_a_nudge_in_a_fan_nor_a_card_in_flight_is_a_new_card(reader, see
     assert [evening.tally[fault] for fault in FAULTS] == [0] * 4, evening.notes
 
 
+def test_with_two_decks_a_card_drawn_from_under_its_fan_is_not_asked_about(reader):
+    scene = Scene(reader, TWO_DECKS)
+    pile(scene, ("4D", -45, -6), ("9S", 0, 4))
+    scene.watch(scene.felt.move(scene.felt.cards[0], 150 + 380j))
+    scene.wait(2)
+    assert (scene.camera.cards, scene.view.question) == (["4D", "9S"], None)
+
+
 def test_a_quick_pile_is_followed_after_the_lights_go_down(reader):
     scene, cards = Scene(reader), [("KH", 0, 0), ("4S", 9, 12), ("9D", -8j, -9), ("2C", -12, 5)]
     scene.felt.take(scene.deal("QD", 480 + 250j))

@@ -98,6 +98,6 @@ def _elsewhere(old: Track, new: Track, moment: Moment) -> Verdict:
         return "new"
     if not moment.is_calm(old):
         return "wait"
-    below = (t for t in moment.lying if t.told and t.rested_at < old.rested_at and old.outline.under(t.outline))
-    uncovered = lies is False and any(t.lies_there(moment.seen.shot.picture, [], old.outline) for t in below)
+    others = (t for t in moment.lying if t.told and t is not old and old.outline.under(t.outline))
+    uncovered = lies is False and any(t.lies_there(moment.seen.shot.picture, [], old.outline) for t in others)
     return "moved" if uncovered else "unclear"  # under cards, a sheet or a resting arm
