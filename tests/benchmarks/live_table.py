@@ -10,7 +10,7 @@ from tests.support.messy import FAULTS, WAYS, Evening
 from vision.reader import Reader
 
 
-def main(cards=10_000, first_seed=8000):
+def main(cards=10_000, first_seed=13000):
     cv2.setNumThreads(1)
     reader, total = Reader(), Counter()
     for seed in count(first_seed):
