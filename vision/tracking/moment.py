@@ -52,6 +52,10 @@ class Moment:
         over = (later for later in self._later(track) if track.outline.under(later.outline) > TUNING.overlap)
         return sorted(over, key=lambda later: later.rested_at)
 
+    def neighbours(self, track: Track) -> list[Track]:
+        """The known cards that overlap it at all, from above or below."""
+        return [t for t in self.lying if t.told and t is not track and track.outline.under(t.outline)]
+
     def buries(self, track: Track, at: complex) -> bool:
         """Whether that point of it is well under a later card."""
         return any(t.told and not t.away and t.outline.grown(0.85).holds(at) for t in self._later(track))

@@ -40,6 +40,11 @@ def _was_never_read(old: Track, new: Track) -> bool:
     return bool(old.gone) and old.arrived_at == NEVER and (not old.guesses or (old.small and new.small))
 
 
+def _had_a_hand(old: Track, new: Track, moment: Moment) -> bool:
+    """Whether something moved at `old`'s place in time to carry it to `new`'s."""
+    return moment.stirred_at(old) >= new.arrived_at - TUNING.carry
+
+
 def _verdict(old: Track, new: Track, moment: Moment) -> Verdict:
     named = bool(new.guesses) and old.guesses[:1] == new.guesses[:1]
     named |= old.small and new.small and (new.guesses[0] in old.read_as or _was_never_read(old, new))
@@ -47,7 +52,7 @@ def _verdict(old: Track, new: Track, moment: Moment) -> Verdict:
     if named and old.gone and old.lies_as(new):  # it never left: a sleeve may be of the table's colour
         return "moved"
     carried = new.arrived_at - old.present_at < TUNING.carry
-    untouched = not old.away and moment.stirred_at(old) < new.arrived_at - TUNING.carry  # it left long ago, unseen
+    untouched = not old.away and not _had_a_hand(old, new, moment)  # it left long ago, unseen
     if not (nudged or (moment.remembers(old) and (named or carried) and not untouched)):
         return "new"
     if (named and moment.is_only_one(new) and (old.sure or old.small or old.gone)) or (
@@ -83,7 +88,7 @@ def _on_it(old: Track, new: Track, covers: list[Track], moment: Moment) -> Verdi
     if not (new.guesses and covers):
         if (lies := moment.lies_there(old)) is None and new.guesses:  # its outline may have been measured short
             lies = old.lies_there(picture, [new.outline], roughly=True)
-            if lies and any(t.told and t is not old and old.outline.under(t.outline) for t in moment.lying):
+            if lies and moment.neighbours(old):
                 return "unclear"  # what peeps out may be its neighbour
         return "new" if lies or (lies is None and not new.guesses) else "moved"
     showing = (c.lies_there(picture, [t.outline for t in covers[n + 1 :]], inside) for n, c in enumerate(covers))
@@ -92,12 +97,12 @@ def _on_it(old: Track, new: Track, covers: list[Track], moment: Moment) -> Verdi
 
 def _elsewhere(old: Track, new: Track, moment: Moment) -> Verdict:
     """`old` can have come here only if a hand was at its place, and it is no longer there."""
-    if moment.stirred_at(old) < new.arrived_at - TUNING.carry:
+    if not _had_a_hand(old, new, moment):
         return "new"
     if (lies := moment.lies_there(old)) or (not new.guesses and (lies is None or moment.has_paper(old))):
         return "new"
     if not moment.is_calm(old):
         return "wait"
-    others = (t for t in moment.lying if t.told and t is not old and old.outline.under(t.outline))
-    uncovered = lies is False and any(t.lies_there(moment.seen.shot.picture, [], old.outline) for t in others)
+    picture = moment.seen.shot.picture
+    uncovered = lies is False and any(t.lies_there(picture, [], old.outline) for t in moment.neighbours(old))
     return "moved" if uncovered else "unclear"  # under cards, a sheet or a resting arm
