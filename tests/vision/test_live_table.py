@@ -42,7 +42,14 @@ class Scene:
         return {entry.sheet.name: entry.hand for entry in self.core.session.fight.round.entries.values() if entry.hand}
 
 
-@pytest.mark.parametrize(("seed", "way"), list(zip((0, 1, 17, 3, 4), WAYS, strict=True)))
+@pytest.mark.parametrize(
+    ("seed", "way"),
+    [
+        *zip((0, 1, 17, 3, 4), WAYS, strict=True),
+        pytest.param(8101, "by hand", id="a nudge in a fan of two decks"),
+        pytest.param(9065, "pitched", id="a card misread in flight"),
+    ],
+)
 def test_a_short_untidy_evening(reader, seed, way):
     evening = Evening(reader, seed, way)
     evening.play_round()
@@ -207,8 +214,8 @@ def test_a_twin_counts_on_a_pile_that_hides_its_namesake_even_if_the_card_betwee
 
 
 def test_a_pile_that_is_gathered_but_for_one_card_can_be_dealt_again(reader):
-    scene, names = Scene(reader, table_of(*"ABCDEFGHI")), ["KH", "4S", "9D", "2C", "QD", "7H", "8S"]
-    pile(scene, *((card, 3 * n, n) for n, card in enumerate(names[:5])), ("7H", 130, 20), ("8S", 130 + 60j, 40))
+    scene, names = Scene(reader, table_of(*"ABCDEFGHI")), ["KH", "4S", "9D", "2C", "QD"]
+    pile(scene, *((card, 3 * n, n) for n, card in enumerate(names)), ("7H", 130, 20), ("8S", 130 + 60j, 40))
     pile(scene, ("3D", -130, -20))
     scene.do("new")
     scene.watch(scene.felt.gather(but=scene.felt.cards[4]))
@@ -235,15 +242,6 @@ def test_with_two_decks_a_card_under_a_sleeve_of_the_tables_colour_does_not_coun
     scene.watch([np.hstack([bare[:, :340], scene.felt.picture()[:, 340:]])] * 60)
     scene.wait(1)
     assert (scene.camera.cards, scene.view.question) == (["6H", "9S", "QC"], None)
-
-
-@pytest.mark.parametrize(("seed", "way"), [(8101, "by hand"), (9065, "pitched")], ids=["nudged twin", "blur"])
-def test_neither_a_nudge_in_a_fan_nor_a_card_in_flight_is_a_new_card(reader, seed, way):
-    evening = Evening(reader, seed, way)
-    evening.play_round()
-    evening.play_round()
-    assert evening.tally["dealt"] >= 22
-    assert [evening.tally[fault] for fault in FAULTS] == [0] * 4, evening.notes
 
 
 def test_with_two_decks_a_card_drawn_from_under_its_fan_is_not_asked_about(reader):
