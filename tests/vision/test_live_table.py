@@ -3,43 +3,14 @@
 import numpy as np
 import pytest
 
-from companion.rules.state import Table
-from companion.views import audiences
-from tests.support.messy import FAULTS, WAYS, Camera, Evening
-from tests.support.play import Play, table_of, who
+from tests.support.messy import FAULTS, WAYS, Evening
+from tests.support.play import Play, table_of
+from tests.support.scene import MANY, Scene, pile
 from vision.drawing import belongings, face, props
 from vision.drawing.simulation import SimulatedTable, Thing
 from vision.pictures import decode
-from vision.tracking import markers
 from vision.tracking.cells import Shot
 from vision.tracking.live import LiveReader
-
-MANY = table_of(*"ABCDEF")
-TWO_DECKS = Table("u13", {"decks": 2}, MANY.sheets)
-
-
-class Scene:
-    def __init__(self, reader, table=MANY, journal=None, felt=None, every=1):
-        self.felt, self.camera = felt or SimulatedTable(9, (960, 540), 150), Camera(reader, table, journal, every)
-        self.core, self.watch, self.do = self.camera.core, self.camera.watch, self.camera.do
-        self.wait(0.4)
-
-    def wait(self, seconds):
-        self.watch(self.felt.wait(seconds))
-
-    def deal(self, card, at, rest=0.4):
-        thing = self.felt.card(card, at, self.felt.rng.normal(0, 12))
-        self.watch(self.felt.slide(thing, 1))
-        self.wait(rest)
-        return thing
-
-    @property
-    def view(self):
-        return audiences.for_table(self.core.status())
-
-    @property
-    def hands(self):
-        return {entry.sheet.name: entry.hand for entry in self.core.session.fight.round.entries.values() if entry.hand}
 
 
 @pytest.mark.parametrize(
@@ -161,35 +132,6 @@ def test_cards_that_were_there_from_the_start_are_not_dealt_when_they_move(reade
     assert (scene.camera.cards, scene.view.question) == ([], None)
 
 
-@pytest.mark.parametrize("every", [1, 3])
-def test_with_two_decks_no_resting_arm_light_or_bump_makes_a_card_count_again(reader, every):
-    scene = Scene(reader, TWO_DECKS, every=every)
-    for card, x in (("6H", 200), ("6H", 480), ("QC", 760)):
-        scene.deal(card, x + 200j, rest=0.7)
-    scene.watch(scene.felt.rest_arm(480 + 120j, 10))
-    scene.felt.light = (0.35, 0.55, 0.9)
-    scene.wait(1)
-    for left in (0, 300):  # a sleeve over most of the table, which must not pass for a change of light
-        sleeve = scene.felt.picture()
-        sleeve[:, left : left + 660] = 120, 150, 205
-        scene.watch([sleeve] * 12)
-    scene.felt.bump(35 - 20j)
-    scene.wait(1.5)
-    assert (scene.camera.cards, scene.view.question) == (["6H", "6H", "QC"], None)
-
-
-@pytest.mark.parametrize("offset", [22 + 12j, -15 + 20j, 40, 14j])
-def test_a_joker_laid_on_a_joker_counts_and_one_that_is_nudged_as_far_does_not(reader, offset):
-    scene = Scene(reader)
-    joker = scene.deal("JOKER", 400 + 250j)
-    scene.watch(scene.felt.nudge(joker, -offset, 4))
-    scene.wait(1)
-    assert scene.camera.cards == ["JOKER"]
-    scene.watch(scene.felt.slide(scene.felt.card("JOKER", joker.at + offset, joker.degrees + 5), 1))
-    scene.wait(1)
-    assert (scene.camera.cards, scene.view.question) == (["JOKER", "JOKER"], None)
-
-
 def test_a_card_whose_suit_reads_otherwise_where_it_lies_is_the_same_card(reader):
     scene = Scene(reader)
     club = scene.deal("4C", 400 + 250j)
@@ -197,20 +139,6 @@ def test_a_card_whose_suit_reads_otherwise_where_it_lies_is_the_same_card(reader
     scene.felt.put(scene.felt.card("4D", club.at, club.degrees))
     scene.wait(4)
     assert (scene.camera.cards, scene.view.question) == (["4C"], None)
-
-
-def pile(scene, *cards):
-    """Each is a name, a place and an angle. They come as fast as each can be seen."""
-    for card, at, degrees in cards:
-        scene.watch(scene.felt.slide(scene.felt.card(card, 480 + 250j + at, degrees), 1))
-        scene.wait(0.2)
-    scene.wait(1)
-
-
-def test_a_twin_counts_on_a_pile_that_hides_its_namesake_even_if_the_card_between_shows_both_ends(reader):
-    scene = Scene(reader, TWO_DECKS)
-    pile(scene, ("4D", 25, 0), ("5D", 0, -22), ("4D", -4, 14))
-    assert (scene.camera.cards, scene.view.question) == (["4D", "5D", "4D"], None)
 
 
 def test_a_pile_that_is_gathered_but_for_one_card_can_be_dealt_again(reader):
@@ -232,24 +160,6 @@ def test_a_card_that_left_unseen_from_under_a_leftover_can_be_dealt_again(reader
     scene.wait(3)
     scene.deal("KH", 800 + 150j)
     assert scene.hands == {"A": ["KH"]}
-
-
-def test_with_two_decks_a_card_under_a_sleeve_of_the_tables_colour_does_not_count_again(reader):
-    scene = Scene(reader, TWO_DECKS)
-    bare = scene.felt.picture()
-    for card, x in (("6H", 200), ("9S", 480), ("QC", 760)):
-        scene.deal(card, x + 200j)
-    scene.watch([np.hstack([bare[:, :340], scene.felt.picture()[:, 340:]])] * 60)
-    scene.wait(1)
-    assert (scene.camera.cards, scene.view.question) == (["6H", "9S", "QC"], None)
-
-
-def test_with_two_decks_a_card_drawn_from_under_its_fan_is_not_asked_about(reader):
-    scene = Scene(reader, TWO_DECKS)
-    pile(scene, ("4D", -45, -6), ("9S", 0, 4))
-    scene.watch(scene.felt.move(scene.felt.cards[0], 150 + 380j))
-    scene.wait(2)
-    assert (scene.camera.cards, scene.view.question) == (["4D", "9S"], None)
 
 
 def test_a_quick_pile_is_followed_after_the_lights_go_down(reader):
@@ -297,63 +207,6 @@ def test_a_card_pushed_half_out_of_the_picture_is_no_new_card(reader):
         card.at -= 3
         scene.felt.bump(0)
     assert (scene.camera.cards, scene.view.question) == (["6D", "KS"], None)
-
-
-def test_two_jokers_are_two_cards_and_one_moved_is_one(reader):
-    scene = Scene(reader)
-    joker = scene.deal("JOKER", 200 + 150j)
-    scene.watch(scene.felt.move(joker, 750 + 150j))
-    scene.wait(1)
-    assert (scene.camera.cards, scene.view.question) == (["JOKER"], None)
-    scene.deal("JOKER", 200 + 400j)
-    assert scene.camera.cards == ["JOKER", "JOKER"]
-
-
-def test_a_joker_laid_on_the_pile_is_not_taken_for_the_one_that_peeps_from_under_it(reader):
-    scene = Scene(reader)
-    for card, at in (("AH", 480 + 270j), ("JOKER", 480 + 270j), ("9H", 445 + 270j)):
-        scene.felt.put(scene.felt.card(card, at))
-        scene.wait(0.5)
-    scene.felt.put(scene.felt.card("JOKER", 450 + 246j))
-    scene.watch([scene.felt.picture(hand=450 + 265j)])  # for a moment, each joker shows one corner
-    scene.wait(0.8)
-    assert scene.camera.cards == ["AH", "JOKER", "9H", "JOKER"]
-
-
-def test_a_joker_that_the_gm_calls_no_new_card_leaves_room_for_the_second(reader):
-    scene = Scene(reader)
-    joker = scene.deal("JOKER", 200 + 200j)
-    scene.felt.put(scene.felt.card("9H", joker.at, joker.degrees))
-    scene.wait(0.5)
-    scene.watch(scene.felt.move(joker, 700 + 150j))
-    scene.wait(1.5)
-    assert scene.view.question.text == "Is this another joker?"
-    scene.do("press undo")
-    scene.deal("JOKER", 450 + 380j, rest=1.5)
-    assert (scene.camera.cards, scene.view.question) == (["JOKER", "9H", "JOKER"], None)
-
-
-@pytest.mark.parametrize("cover", [(235, 238, 240), (120, 150, 205)], ids=["sheet", "arm"])
-def test_a_twin_of_a_covered_card_keeps_its_place_and_counts_when_the_first_shows_again(reader, cover):
-    scene = Scene(reader, TWO_DECKS)
-    scene.deal("KS", 200 + 250j)
-    prop = np.full((300, 260, 3), cover, np.uint8), np.full((300, 260), 255, np.uint8)
-    lid = scene.felt.put(Thing(prop, 200 + 250j, 0, 300))
-    scene.wait(1)
-    scene.deal("KS", 700 + 150j, rest=1)
-    scene.deal("QC", 700 + 400j)
-    assert (scene.hands, scene.view.question.text) == ({"A": ["KS"], "C": ["QC"]}, "Is this another K♠?")
-    scene.felt.take(lid)
-    scene.wait(1)
-    assert (scene.hands, scene.view.question) == ({"A": ["KS"], "B": ["KS"], "C": ["QC"]}, None)
-
-
-def test_two_jokers_shown_one_at_a_time(reader):
-    scene = Scene(reader)
-    for _ in range(2):
-        scene.felt.take(scene.deal("JOKER", 400 + 250j))
-        scene.wait(0.5)
-    assert scene.camera.cards == ["JOKER", "JOKER"]
 
 
 @pytest.mark.parametrize("cover", ["arm", "darkness", "sheet"])
@@ -405,43 +258,3 @@ def test_a_doubtful_suit_holds_up_play_only_where_suits_matter(reader, system, a
         asks,
         [] if asks else ["7?"],
     )
-
-
-def seated(reader):
-    felt = SimulatedTable(9, (1280, 720), 150)
-    for number, at in zip(markers.numbers(["A", "B"]).values(), (200 + 80j, 1080 + 80j), strict=True):
-        felt.put_marker(number, at)
-    felt.put_marker(markers.ACTION_SPOT, 640 + 660j)
-    return Scene(reader, table_of(who("A", speed="fast"), "B"), felt=felt)
-
-
-def test_with_seats_any_deal_order_will_do_and_a_bump_needs_nothing(reader):
-    scene = seated(reader)
-    scene.deal("3C", 1050 + 240j)
-    scene.felt.bump(-60 + 25j)
-    scene.deal("KH", 330 + 240j)
-    scene.deal("QH", 160 + 260j)
-    scene.deal("5D", 640 + 500j)
-    assert (scene.hands, scene.core.session.fight.round.action_card) == ({"A": ["KH", "QH"], "B": ["3C"]}, "5D")
-
-
-@pytest.mark.parametrize("moved", [0, 1])
-def test_a_hand_that_is_over_is_named_and_moving_either_card_mends_it(reader, moved):
-    scene = seated(reader)
-    cards = [scene.deal("3C", 1120 + 240j), scene.deal("KH", 950 + 240j)]
-    assert scene.view.prompt == "B has a card too many. A is short"
-    scene.watch(scene.felt.move(cards[moved], 200 + 240j))
-    scene.wait(0.6)
-    assert scene.hands == {"A": [cards[moved].card], "B": [cards[1 - moved].card]}
-
-
-def test_a_card_midway_between_two_seats_is_asked_about(reader):
-    scene = seated(reader)
-    scene.deal("3C", 630 + 100j)
-    question = scene.view.question
-    assert (question.text, [choice.label for choice in question.choices]) == (
-        "Whose is the 3♣?",
-        ["A", "B", "No new card"],
-    )
-    scene.do(question.choices[1].command)
-    assert scene.hands == {"B": ["3C"]}
