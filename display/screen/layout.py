@@ -150,7 +150,7 @@ def _footer(canvas: Canvas, view: View, controls: Controls) -> None:
     text, alarm = (view.notice or view.prompt), view.alarm and bool(view.notice)
     if controls.line is not None:
         text, alarm = f"> {controls.line[-70:]}_", False
-    elif view.undo_means and not alarm:
+    elif view.question and view.undo_means and not alarm:
         text = "Next takes the first choice. " * bool(view.next_means) + "Hold Next if it is no new card"
     elif view.notice and not alarm and view.prompt and len(text + view.prompt) < 90:
         text += f". {view.prompt}"

@@ -73,6 +73,7 @@ def test_undo_says_no_to_a_question_asks_once_again_and_then_undoes_from_anywher
     for asked in (False, True, False):
         UNDO_FROM[way](rig)
         assert (rig.state["hands"], "Which card" in rig.screen) == ({"Aria": ["KH"], "Dax": []}, asked)
+        assert ("no new card" in rig.screen) == asked
         rig.frames(2)  # or the presses' seconds add up to a silent camera, whose questions lapse
     UNDO_FROM[way](rig)
     assert rig.state["hands"] == {"Aria": [], "Dax": []}
