@@ -4,11 +4,11 @@ from pathlib import Path
 
 from vision.cards.bodies import on_paper
 from vision.cards.corners import Corner, CornerFinder
-from vision.cards.detect import Pyramid
 from vision.cards.lessons import Lessons
 from vision.cards.pairing import Sighting, gather
 from vision.net import MODELS
 from vision.pixels import Picture
+from vision.pyramid import Pyramid
 
 _PLAINLY_AN_INDEX = 0.9
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from vision.cards.classify import cut
 from vision.cards.corners import Corner
-from vision.cards.detect import Pyramid
 from vision.cards.outline import PORTRAIT, Outline
 from vision.pixels import Array, Mask, Picture
+from vision.pyramid import Pyramid
 
 _ASPECTS = 0.54, 0.88
 _LEAST_FILL = 0.87  # of its rectangle; an ellipse fills 0.79

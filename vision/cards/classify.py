@@ -6,9 +6,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.cards.detect import Pyramid, sizes
+from vision.cards.detect import sizes
 from vision.net import Net
 from vision.pixels import RANK_CLASSES, Array
+from vision.pyramid import Pyramid
 
 CROP_HEIGHT, CROP_WIDTH = 48, 32
 CROP_STEP = 17  # the step from rank to suit, in a crop's pixels

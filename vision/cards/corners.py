@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from vision.cards.classify import Classifier, Look, shifted
-from vision.cards.detect import Detector, Detectors, Pyramid, sizes, thin
+from vision.cards.detect import Detector, Detectors, sizes, thin
 from vision.net import MODELS
 from vision.pixels import FOREIGN_RANKS, JOKER, NOTHING, RANK_CLASSES, RANKS, STRANGE, Array
+from vision.pyramid import Pyramid
 
 _NOTHING, _JOKER, _STRANGE = (RANK_CLASSES.index(name) for name in (NOTHING, JOKER, STRANGE))
 _LEAST_SCORE, _LIKELY, _STRONG = 0.1, 0.5, 0.8  # of the detector's scores

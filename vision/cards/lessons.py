@@ -16,10 +16,10 @@ import numpy as np
 from vision.cards import keypoints
 from vision.cards.classify import cut, shifted
 from vision.cards.corners import Corner, CornerFinder, certainty
-from vision.cards.detect import Pyramid
 from vision.cards.pairing import gather
 from vision.pictures import BadPicture, around
 from vision.pixels import DECK, JOKER, NOTHING, RANK_CLASSES, RANKS, STRANGE, SUITS, Array, Picture
+from vision.pyramid import Pyramid
 
 _STRANGE = RANK_CLASSES.index(STRANGE)
 _ALIKE = 0.8  # correlation between two prints of one letter

@@ -8,9 +8,10 @@ import cv2
 import numpy as np
 
 from vision.cards.classify import INWARD_UNIT, cut, judge, shifted
-from vision.cards.detect import CELL, STEP_UNIT, Detectors, Pyramid, brightness, grey, sizes, thin
+from vision.cards.detect import CELL, STEP_UNIT, Detectors, sizes, thin
 from vision.net import Net
 from vision.pixels import JOKER, NOTHING, RANK_CLASSES, Array
+from vision.pyramid import Pyramid, brightness, grey
 from vision.training.scenes import Photo
 
 TILE = 112
