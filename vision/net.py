@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import onnxruntime
 from onnxruntime.capi.onnxruntime_pybind11_state import Fail, RuntimeException
 
@@ -37,3 +38,10 @@ class Net:
             if "alloc" in str(error):  # it has no class of its own for this
                 raise MemoryError from error
             raise
+
+
+def chances(logits: Array) -> Array:
+    """Along the last axis."""
+    weights = np.exp(logits - logits.max(-1, keepdims=True))
+    shares: Array = weights / weights.sum(-1, keepdims=True)
+    return shares

@@ -1,8 +1,10 @@
 """Picture files, JPEG bytes and crops."""
 
+import os
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 import cv2
@@ -72,6 +74,17 @@ def decode(data: bytes) -> Picture | None:
 
 def jpeg(picture: Picture, quality: int = 80) -> bytes:
     return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def keep_numbered(folder: Path, name: str, picture: Picture) -> Path:
+    """As `NAME-N.png`, with the first number that is free. A power cut leaves it whole, or not there."""
+    folder.mkdir(parents=True, exist_ok=True)
+    path = next(p for n in count(1) if not (p := folder / f"{name}-{n}.png").exists())
+    with path.with_suffix(".part").open("wb") as file:
+        file.write(cv2.imencode(".png", picture)[1].tobytes())
+        file.flush()
+        os.fsync(file.fileno())
+    return path.with_suffix(".part").replace(path)
 
 
 def around(picture: Picture, at: complex, reach: float) -> Picture:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.cards.detect import sizes
-from vision.net import Net
+from vision.net import Net, chances
 from vision.pixels import RANK_CLASSES, Array
 from vision.pyramid import Pyramid
 
@@ -72,10 +72,4 @@ def judge(net: Net, crops: Array) -> tuple[Array, Array, Array, Array]:
     """Rank chances, suit chances, corrections to the poses, and the ways inward."""
     outputs, ranks = net(crops)[0], len(RANK_CLASSES)
     inward = (outputs[:, -2] + 1j * outputs[:, -1]) * INWARD_UNIT
-    return _chances(outputs[:, :ranks]), _chances(outputs[:, ranks:-6]), outputs[:, -6:-2], inward
-
-
-def _chances(logits: Array) -> Array:
-    weights = np.exp(logits - logits.max(1, keepdims=True))
-    chances: Array = weights / weights.sum(1, keepdims=True)
-    return chances
+    return chances(outputs[:, :ranks]), chances(outputs[:, ranks:-6]), outputs[:, -6:-2], inward

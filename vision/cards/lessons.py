@@ -5,9 +5,7 @@ index with a suit, its letter is learned, for all four suits. Otherwise, as with
 its whole face is learned, by keypoints.
 """
 
-import os
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
 import cv2
@@ -17,7 +15,7 @@ from vision.cards import keypoints
 from vision.cards.classify import cut, shifted
 from vision.cards.corners import Corner, CornerFinder, certainty
 from vision.cards.pairing import gather
-from vision.pictures import BadPicture, around
+from vision.pictures import BadPicture, around, keep_numbered
 from vision.pixels import DECK, JOKER, NOTHING, RANK_CLASSES, RANKS, STRANGE, SUITS, Array, Picture
 from vision.pyramid import Pyramid
 
@@ -54,7 +52,7 @@ class Lessons:
 
     def refresh(self) -> bool:
         """Take in lessons that were added or deleted. Whether there were any."""
-        files = sorted(self._folder.glob("*-*.png")) if self._folder else []
+        files = sorted(self._folder.glob("[!d]*-*.png")) if self._folder else []  # those of dice begin with a d
         if files == self._files:
             return False
         self._files, self._letters, self._faces = files, [], []
@@ -78,13 +76,7 @@ class Lessons:
         if not self._study(card, part):
             raise BadPicture("there is no card with enough detail to know again: show it larger, and in good light")
         try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-            path = next(p for n in count(1) if not (p := self._folder / f"{card}-{n}.png").exists())
-            with path.with_suffix(".part").open("wb") as file:
-                file.write(cv2.imencode(".png", part)[1].tobytes())
-                file.flush()
-                os.fsync(file.fileno())
-            path.with_suffix(".part").replace(path)
+            keep_numbered(self._folder, card, part)
         except OSError as error:
             raise BadPicture(f"{self._folder}: cannot keep the lesson: {error.strerror}") from None
         return f"Learned this letter as {card[:-1]}, in every suit" if index else f"Learned this card as {card}"
