@@ -100,20 +100,24 @@ class SimulatedTable:
         self.shift, self._still = self.shift + by, None
 
     def picture(self, moving: Thing | None = None, speed: complex = 0, hand: complex | None = None) -> Picture:
+        still = self._at_rest()
+        if moving or hand is not None:
+            scene = self._lit(self._with(still, moving, speed, hand))
+        else:
+            if self._calm is None or self._calm[:2] != (self._drawn, self.light):
+                self._calm = self._drawn, self.light, self._lit(still)
+            scene = self._calm[2]
+        x, y = self.rng.integers(16, size=2)
+        return cv2.add(scene, self._grain[y : y + self.size[1], x : x + self.size[0]])
+
+    def _at_rest(self) -> Picture:
         if self._still is None:
             move = np.array([(1, 0, self.shift.real), (0, 1, self.shift.imag)])
             self._still = cv2.warpAffine(self._top, move, self.size, borderMode=cv2.BORDER_REFLECT)
             for thing in self.things:
                 self._draw(self._still, thing)
             self._drawn += 1
-        if moving or hand is not None:
-            scene = self._lit(self._with(self._still, moving, speed, hand))
-        else:
-            if self._calm is None or self._calm[:2] != (self._drawn, self.light):
-                self._calm = self._drawn, self.light, self._lit(self._still)
-            scene = self._calm[2]
-        x, y = self.rng.integers(16, size=2)
-        return cv2.add(scene, self._grain[y : y + self.size[1], x : x + self.size[0]])
+        return self._still
 
     def _with(self, still: Picture, moving: Thing | None, speed: complex, hand: complex | None) -> Picture:
         scene = still.copy()
