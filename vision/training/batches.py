@@ -3,6 +3,7 @@
 import pickle
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -24,13 +25,13 @@ _READABLE, _HIDDEN = 0.79, 0.21  # shares of an index in view; what lies between
 Batch = tuple[Array, ...]
 
 
-def photos(folder: Path, rng: np.random.Generator) -> Iterator[Photo]:
+def photos(folder: Path, rng: np.random.Generator) -> Iterator[Any]:
     while True:
         shards = sorted(folder.glob("*.pickle"))
         if not shards:
-            raise FileNotFoundError(f"{folder} has no scenes: run the stage `scenes` first")
+            raise FileNotFoundError(f"{folder} is empty: run the stage `{folder.name}` first")
         for number in rng.permutation(len(shards)):
-            shard: list[Photo] = pickle.loads(shards[number].read_bytes())
+            shard = pickle.loads(shards[number].read_bytes())
             yield from (shard[i] for i in rng.permutation(len(shard)))
 
 

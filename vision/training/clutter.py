@@ -108,9 +108,9 @@ def _ornate_die(rng: np.random.Generator, material: Material) -> Prop:
     return page, mask
 
 
-def any_prop(rng: np.random.Generator, material: Material) -> tuple[Prop, float]:
+def any_prop(rng: np.random.Generator, material: Material, dice: bool = True) -> tuple[Prop, float]:
     """A prop, and its height as a share of a card's."""
-    kind = rng.choice([0, 1, 2, 3, 3, 3, 4, 4, 5, 6, 6, 7, 8, 9, 10, 10])
+    kind = rng.choice([0, 1, 2, 3, 3, 3, 4, 4, 5, 6, 6, 7, 8, 9, 10, 10] if dice else [0, 1, 3, 4, 5, 6, 6, 6, 7, 8, 9])
     if kind == 9:
         return _chip_stacks(rng, material), rng.uniform(0.8, 1.8)
     if kind == 10:

@@ -27,7 +27,7 @@ def pick(rng: np.random.Generator, things: list[T] | tuple[T, ...]) -> T:
 
 
 @cache
-def _hand(number: int) -> Alphabet:
+def hand(number: int) -> Alphabet:
     return pen_letters(np.random.default_rng(number))
 
 
@@ -52,7 +52,7 @@ class Deck:
         self._rng, self._material, self._many_jokers = rng, material, many_jokers
         self._font = pick(rng, material.fancy if rng.random() < 0.04 else material.alphabets)
         self._weight = int(rng.choice([-3, -2, 0, 0, 0, 2, 3, 5]))
-        self._pen = _hand(int(rng.integers(4000)))
+        self._pen = hand(int(rng.integers(4000)))
         self._bar_codes = rng.random() < 0.04
         self.round_joker = False  # whether the last one dealt has a round sign
         self.style = self._invent()

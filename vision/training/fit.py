@@ -13,25 +13,30 @@ from torch.nn import functional
 from vision.pixels import NOTHING, RANK_CLASSES
 from vision.training.batches import IGNORED, Batch
 from vision.training.nets import OUTPUTS, export
+from vision.training.optimisers import Optimisers
 
 log = logging.getLogger(__name__)
 Loss = Callable[[Callable[[Tensor], Tensor], list[Tensor]], dict[str, Tensor]]
 _CHECKPOINT_EVERY = 500
-_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()  # where it is emulated, it is slower than plain floats
+BFLOAT16 = torch.cpu._is_avx512_bf16_supported()  # where it is emulated, it is slower than plain floats
+
+
+def found_loss(score: Tensor, truth: Tensor) -> Tensor:
+    hit = (truth > 0).float()
+    missed_by = (score.sigmoid() - hit).abs().detach()
+    # Empty table is nearly every cell: those already near zero count for little.
+    weight = (truth >= 0) * (hit + (1 - hit) * missed_by.sqrt())
+    return functional.binary_cross_entropy_with_logits(score, hit, weight, reduction="sum") / (hit.sum() + 1)
 
 
 def detector_loss(net: Callable[[Tensor], Tensor], batch: list[Tensor]) -> dict[str, Tensor]:
     tiles, poses, truth = batch
-    with torch.autocast("cpu", torch.bfloat16, _BFLOAT16):
+    with torch.autocast("cpu", torch.bfloat16, BFLOAT16):
         cells = net(tiles.contiguous(memory_format=torch.channels_last))
-    score, hit = cells[:, 0].float(), (truth > 0).float()
-    missed_by = (score.sigmoid() - hit).abs().detach()
-    # Empty table is nearly every cell: those already near zero count for little.
-    weight = (truth >= 0) * (hit + (1 - hit) * missed_by.sqrt())
-    found = functional.binary_cross_entropy_with_logits(score, hit, weight, reduction="sum")
+    hit = truth > 0
     error = functional.smooth_l1_loss(cells[:, 1:].float(), poses, reduction="none", beta=0.1)
     posed = ((error[:, :2].sum(1) * 0.5 + error[:, 2:].sum(1)) * hit).sum()
-    return {"found": found / (hit.sum() + 1), "pose": 1.5 * posed / (hit.sum() + 1)}
+    return {"found": found_loss(cells[:, 0].float(), truth), "pose": 1.5 * posed / (hit.sum() + 1)}
 
 
 def _distance(guess: Tensor, truth: Tensor) -> Tensor:
@@ -40,7 +45,7 @@ def _distance(guess: Tensor, truth: Tensor) -> Tensor:
 
 def classifier_loss(net: Callable[[Tensor], Tensor], batch: list[Tensor]) -> dict[str, Tensor]:
     crops, ranks, suits, corrections = batch
-    with torch.autocast("cpu", torch.bfloat16, _BFLOAT16):
+    with torch.autocast("cpu", torch.bfloat16, BFLOAT16):
         outputs = net(crops)
     rank, suit, correction, inward = outputs.float().split(list(OUTPUTS), 1)
     index = (ranks != RANK_CLASSES.index(NOTHING))[:, None]
@@ -52,36 +57,34 @@ def classifier_loss(net: Callable[[Tensor], Tensor], batch: list[Tensor]) -> dic
     }
 
 
-def fit(net: nn.Module, batches: Iterator[Batch], loss: Loss, steps: int, target: Path, rate: float) -> None:
+def fit(
+    net: nn.Module, batches: Iterator[Batch], loss: Loss, steps: int, target: Path, rate: float, muon: bool = False
+) -> None:
     """Train up to `steps`, writing `target` and a checkpoint beside it as it goes.
 
     The rate is level until the last third, so a run can be resumed with more steps.
     """
     net.to(memory_format=torch.channels_last)
-    weights = [p for p in net.parameters() if p.ndim > 1]
-    others = [p for p in net.parameters() if p.ndim == 1]
-    optimiser = torch.optim.AdamW(
-        [{"params": weights}, {"params": others, "weight_decay": 0}], weight_decay=0.04, fused=True
-    )
+    optimisers = Optimisers(net, muon)
     checkpoint, done = target.with_suffix(".pt"), 0
     if checkpoint.exists():
         saved = torch.load(checkpoint)
         net.load_state_dict(saved["net"])
-        optimiser.load_state_dict(saved["optimiser"])
+        for part, state in zip(optimisers.parts, saved["optimisers"], strict=True):
+            part.load_state_dict(state)
         done = saved["step"]
     compiled, totals, started = torch.compile(net), dict[str, float](), time.monotonic()
     for step in range(done + 1, steps + 1):
         fading = min(1, 3 * (1 - step / steps))
-        for group in optimiser.param_groups:
-            group["lr"] = rate * min(1, step / 200) * (0.005 + 0.995 * math.sin(fading * math.pi / 2) ** 2)
         parts = loss(compiled, [torch.from_numpy(part) for part in next(batches)])
-        optimiser.zero_grad()
+        net.zero_grad()
         torch.stack(list(parts.values())).sum().backward()
         nn.utils.clip_grad_norm_(net.parameters(), 4, foreach=True)
-        optimiser.step()
+        optimisers.step(rate * min(1, step / 200) * (0.005 + 0.995 * math.sin(fading * math.pi / 2) ** 2))
         totals = {name: totals.get(name, 0) + part.item() / _CHECKPOINT_EVERY for name, part in parts.items()}
         if step % _CHECKPOINT_EVERY == 0 or step == steps:
-            torch.save({"net": net.state_dict(), "optimiser": optimiser.state_dict(), "step": step}, checkpoint)
+            states = [part.state_dict() for part in optimisers.parts]
+            torch.save({"net": net.state_dict(), "optimisers": states, "step": step}, checkpoint)
             export(net, target.with_suffix(".part"))
             target.with_suffix(".part").replace(target)
             losses = " ".join(f"{name} {total:.3f}" for name, total in totals.items())

@@ -1,6 +1,7 @@
-"""The three nets, and their export to ONNX."""
+"""The card nets, the layers that all nets share, and export to ONNX."""
 
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -11,7 +12,7 @@ from vision.pixels import RANK_CLASSES, SUITS
 OUTPUTS = (len(RANK_CLASSES), len(SUITS), 4, 2)  # rank, suit, correction to the pose, way to the card's middle
 
 
-def _conv(before: int, after: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
+def conv(before: int, after: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
     return nn.Sequential(
         nn.Conv2d(before, after, kernel, stride, int(kernel > 1), bias=False),
         nn.BatchNorm2d(after),
@@ -19,10 +20,10 @@ def _conv(before: int, after: int, stride: int = 1, kernel: int = 3) -> nn.Seque
     )
 
 
-class _Residual(nn.Module):
+class Residual(nn.Module):
     def __init__(self, channels: int) -> None:
         super().__init__()
-        self.body = nn.Sequential(_conv(channels, channels), *list(_conv(channels, channels))[:2])
+        self.body = nn.Sequential(conv(channels, channels), *list(conv(channels, channels))[:2])
 
     def forward(self, x: Tensor) -> Tensor:
         return torch.relu(x + self.body(x))
@@ -31,11 +32,13 @@ class _Residual(nn.Module):
 class Detector(nn.Module):
     """Log brightness in; for each 4 x 4 cell, a score and a pose out."""
 
+    example, free = torch.zeros(1, 1, 64, 64), ((2, 3), (2, 3))
+
     def __init__(self) -> None:
         super().__init__()
         self.layers = nn.Sequential(
-            _conv(1, 16, 2, 4), _conv(16, 16, 2), _conv(16, 32, 2), _conv(32, 32), _Residual(32),
-            _conv(32, 64, 1, 1), nn.Conv2d(64, 20, 1), nn.PixelShuffle(2),
+            conv(1, 16, 2, 4), conv(16, 16, 2), conv(16, 32, 2), conv(32, 32), Residual(32),
+            conv(32, 64, 1, 1), nn.Conv2d(64, 20, 1), nn.PixelShuffle(2),
         )  # fmt: skip
 
     def forward(self, x: Tensor) -> Tensor:
@@ -46,26 +49,28 @@ class Detector(nn.Module):
 class Classifier(nn.Module):
     """Upright crops in, as the bytes that they are cut in; rank, suit and pose outputs out."""
 
+    example, free = torch.zeros(2, CROP_HEIGHT, CROP_WIDTH, 3).byte(), ((0,), (0,))
+
     def __init__(self, large: bool) -> None:
         super().__init__()
         if large:
             body = [
-                _conv(3, 32, 2, 4),
-                _conv(32, 32),
-                _conv(32, 64, 2),
-                _Residual(64),
-                _conv(64, 96, 2),
-                _Residual(96),
-                _conv(96, 96, 2),
+                conv(3, 32, 2, 4),
+                conv(32, 32),
+                conv(32, 64, 2),
+                Residual(64),
+                conv(64, 96, 2),
+                Residual(96),
+                conv(96, 96, 2),
             ]
         else:
             body = [
-                _conv(3, 16, 2, 4),
-                _conv(16, 32, 2),
-                _conv(32, 32),
-                _conv(32, 64, 2),
-                _conv(64, 64),
-                _conv(64, 64, 2),
+                conv(3, 16, 2, 4),
+                conv(16, 32, 2),
+                conv(32, 32),
+                conv(32, 64, 2),
+                conv(64, 64),
+                conv(64, 64, 2),
             ]
         channels = 96 if large else 64
         self.body = nn.Sequential(*body, nn.Flatten(), nn.Linear(channels * 6, 128), nn.BatchNorm1d(128))
@@ -88,18 +93,18 @@ def _unlit(crops: Tensor) -> Tensor:
     return (rows * (gain / spread).repeat(1, 1, CROP_WIDTH) - 1 / spread).reshape(-1, CROP_HEIGHT, CROP_WIDTH, 3)
 
 
-def export(net: nn.Module, path: Path) -> None:
-    detector = isinstance(net, Detector)
-    example = torch.zeros(1, 1, 64, 64) if detector else torch.zeros(2, CROP_HEIGHT, CROP_WIDTH, 3).byte()
-    free = (2, 3) if detector else (0,)
-    names = ["cells"] if detector else ["outputs"]
+def export(net: Any, path: Path) -> None:
+    """A net has an `example` of its input, and the axes of its input and output that are `free` to vary."""
+    names = "pixels", "outputs"
     torch.onnx.export(
         net.eval(),
-        (example,),
+        (net.example,),
         path,
-        input_names=["pixels"],
-        output_names=names,
-        dynamic_axes={name: {axis: f"{name}{axis}" for axis in free} for name in ["pixels", *names]},
+        input_names=names[:1],
+        output_names=names[1:],
+        dynamic_axes={
+            name: {axis: f"{name}{axis}" for axis in free} for name, free in zip(names, net.free, strict=True)
+        },
         opset_version=17,
         dynamo=False,
     )

@@ -7,8 +7,13 @@ from vision.drawing.props import clouds
 from vision.pixels import Picture
 
 
-def photograph(scene: Picture, rng: np.random.Generator, rank_px: float) -> bytes:
-    """A JPEG. `rank_px` bounds the blur and noise, so that most indices stay readable."""
+def photograph(
+    scene: Picture, rng: np.random.Generator, rank_px: float, gloom: float = 0.25, exposure: float = 1
+) -> bytes:
+    """A JPEG. `rank_px` bounds the blur and noise, so that most indices stay readable.
+
+    `gloom` is the chance of a dark room.
+    """
     u, (h, w) = rng.uniform, scene.shape[:2]
     picture: Picture = scene.astype(np.float32)
     light = np.exp(clouds(rng, h, w, 3, 3) * u(0, 0.25))
@@ -18,13 +23,13 @@ def photograph(scene: Picture, rng: np.random.Generator, rank_px: float) -> byte
     if rng.random() < 0.25:  # glare washes the ink out
         shine = np.clip(clouds(rng, h, w, 4, 4) * 0.5 + u(-0.3, 0.4), 0, 1) * u(0.2, 0.75)
         picture += (255 - picture) * shine[..., None]
-    dark = rng.random() < 0.25
+    dark = rng.random() < gloom
     gain = u(0.16, 0.5) if dark else u(0.55, 1.1) if rng.random() < 0.85 else u(1.1, 1.6)
     cast = np.exp(rng.normal(0, 0.06, 3))
     if rng.random() < (0.7 if dark else 0.35):
         warmth = u(-0.3, 0.65) if rng.random() < 0.8 else u(0.6, 1.8)
         cast *= np.exp([-warmth, -warmth * u(0.1, 0.5), 0])
-    picture *= cv2.merge([light * np.float32(c) for c in gain * cast / cast.max()])
+    picture *= cv2.merge([light * np.float32(c) for c in exposure * gain * cast / cast.max()])
     picture = _blur(picture, rng, rank_px)
     colour = u(0.55, 1.25)
     mix = colour * np.eye(3) + (1 - colour) * np.array([0.15, 0.55, 0.3])

@@ -58,7 +58,7 @@ def draw_scene(
     fine = 2 if rank_px < 14 else 1  # drawn larger and shrunk, as a sensor averages
     side, deck = round(size * fine), Deck(rng, material, many_jokers)
     card_px = rank_px * fine / deck.style.rank_height
-    scene, view = _table(rng, material, side, card_px), _viewpoint(rng, side)
+    scene, view = any_table(rng, material, side, card_px), _viewpoint(rng, side)
     marks: list[Mark] = []
     cover = np.zeros((side, side), np.int16)  # the number of the top thing at each pixel
     layers: list[int] = []
@@ -125,7 +125,7 @@ def draw_shard(material: Material, number: int, scenes: int) -> list[Photo]:
     return photos
 
 
-def _table(rng: np.random.Generator, material: Material, side: int, card_px: float) -> Picture:
+def any_table(rng: np.random.Generator, material: Material, side: int, card_px: float) -> Picture:
     busy = rng.random() < 0.22
     top = patterns.jumble(rng, 240) if busy else props.table_top(rng, side // 2, side // 2, pick(rng, _TOPS))
     top = cv2.resize(top, (side, side))
