@@ -1,0 +1,1 @@
+"""Reads the dice in one picture."""
