@@ -1,4 +1,4 @@
-"""Train the card reader: `python -m vision.training WORK`."""
+"""Train the card and dice readers: `python -m vision.training WORK`."""
 
 import argparse
 import logging
@@ -16,26 +16,30 @@ import torch
 from vision.cards.detect import Detectors
 from vision.net import Net
 from vision.training import batches, fit, nets
+from vision.training.dice import stages as dice
+from vision.training.dice.scenes import draw_shard as draw_dice
 from vision.training.material import gather
 from vision.training.quantise import quantise
 from vision.training.revive import revive
-from vision.training.scenes import draw_shard
+from vision.training.scenes import draw_shard as draw_cards
 
 # Shards of scenes for the first stage, sample batches for the last, and optimiser steps for the rest.
 STAGES = {"scenes": 168, "detector": 42_000, "giants": 14_000, "glance": 14_000, "study": 38_000, "pack": 40}
+STAGES |= {"throws": 120, **dice.STEPS, "dice-pack": 20}
 DETECTORS = "detector", "giants"
-SCENES_IN_A_SHARD = 500
+SHARDS = {"scenes": (draw_cards, 500), "throws": (draw_dice, 250)}  # with the scenes in each
 
 
-def draw(work: Path, shards: int) -> None:
-    material, folder = gather(work / "material"), work / "scenes"
+def draw(work: Path, stage: str, shards: int) -> None:
+    material, folder = gather(work / "material"), work / stage
     folder.mkdir(exist_ok=True)
+    draw_shard, count = SHARDS[stage]
     for number in range(shards):
         path = folder / f"{number:04}.pickle"
         if not path.exists():
-            path.with_suffix(".part").write_bytes(pickle.dumps(draw_shard(material, number, SCENES_IN_A_SHARD)))
+            path.with_suffix(".part").write_bytes(pickle.dumps(draw_shard(material, number, count)))
             path.with_suffix(".part").replace(path)
-            fit.log.info("scenes: shard %d of %d", number + 1, shards)
+            fit.log.info("%s: shard %d of %d", stage, number + 1, shards)
 
 
 def train(work: Path, stage: str, steps: int, start: Path | None) -> None:
@@ -80,8 +84,12 @@ def main() -> None:
     torch.set_num_threads(1)
     for stage in [args.stage] if args.stage else STAGES:
         length = args.length or STAGES[stage]
-        if stage == "scenes":
-            draw(args.work, length)
+        if stage in SHARDS:
+            draw(args.work, stage, length)
+        elif stage in dice.STEPS:
+            dice.train(args.work, stage, length, args.start)
+        elif stage == "dice-pack":
+            dice.pack(args.work, length)
         elif stage == "pack":
             pack(args.work, length)
         else:

@@ -1,0 +1,1 @@
+"""Draws dice of every make, and trains the nets that read them."""

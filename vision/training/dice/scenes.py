@@ -1,0 +1,246 @@
+"""Throws invented dice on an invented table and photographs them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.dice.classes import KINDS
+from vision.drawing import belongings, props
+from vision.drawing.dice import Die, Lie, Light, cast_shadow, draw_die
+from vision.drawing.face import flat, outline, stamp
+from vision.drawing.paths import fit
+from vision.pixels import Array, Picture
+from vision.training import clutter, patterns
+from vision.training.decks import Deck, pick
+from vision.training.dice.designs import Design, invent
+from vision.training.dice.looks import make
+from vision.training.material import Material
+from vision.training.optics import photograph
+from vision.training.scenes import any_table
+
+SIDE = 352
+_SORTS = [("d6", True)] * 5 + [("d6", False)] * 5 + [("d12", False)] * 8
+_SORTS += [(kind, False) for kind in ("d4", "d4", "d8", "d10", "d10", "d20", "d20")]
+_POOL, _USES = 12, 8  # designs of each sort at a time, and how often each is used: they are slow to make
+
+# Places are x + iy. `size` is the radius of a circle of the die's area; `upright` points to the top of its numeral.
+TRUTH = np.dtype(
+    [(name, np.complex64) for name in ("at", "top", "tilt", "upright")]
+    + [("size", np.float32), ("seen", np.float32), ("kind", np.int8), ("face", np.int8)]
+)
+
+
+@dataclass
+class Photo:
+    """A part of what a camera sees."""
+
+    jpeg: bytes
+    dice: Array  # of TRUTH
+    off_centre: complex  # where it lies in the whole view, whose corners are 1 from its middle
+
+    def picture(self) -> Picture:
+        picture = cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR)
+        assert picture is not None
+        return picture
+
+
+class _Bag:
+    def __init__(self, rng: np.random.Generator, material: Material) -> None:
+        self._rng, self._material = rng, material
+        self._designs: dict[tuple[str, bool], list[Design]] = {sort: [] for sort in _SORTS}
+
+    def take(self, sort: tuple[str, bool]) -> tuple[Design, Die]:
+        designs = self._designs[sort]
+        if not designs or self._rng.random() < 1 / _USES:
+            designs[:] = [invent(self._rng, self._material, *sort), *designs[:_POOL]]
+        design = pick(self._rng, designs)
+        return design, make(self._rng, design)
+
+
+def draw_shard(material: Material, number: int, scenes: int) -> list[Photo]:
+    rng = np.random.default_rng(number)
+    bag = _Bag(rng, material)
+    return [photo for _ in range(scenes) for photo in _scene(rng, material, bag)]
+
+
+def _any_way(rng: np.random.Generator) -> complex:
+    return complex(np.exp(2j * np.pi * rng.random()))
+
+
+def _scene(rng: np.random.Generator, material: Material, bag: _Bag) -> Iterator[Photo]:
+    u = rng.uniform
+    far, empty = rng.random() < 0.13, rng.random() < 0.13
+    size = u(7, 20) if far else u(25, 36)
+    scene = _table(rng, material, size, int(rng.integers(4, 12)) if empty else int(rng.choice([0, 0, 0, 1, 3])))
+    room = _tray(rng, scene) if far else SIDE
+    off_centre, slanted = _any_way(rng) * u(0, 0.85), rng.random() < 0.36
+    pitch = -1j * u(0.25, 1) * np.exp(1j * rng.normal(0, 0.16)) if slanted else _any_way(rng) * u(0, 0.2)
+    lean = pitch + off_centre * u(0, 0.35 if slanted else 0.55)
+    tilt = lean / abs(lean) * np.sin(min(abs(lean), 1.03))
+    lamp = _any_way(rng) * u(0.1, 1.3) + tilt * 0.7
+    light = Light((lamp.real, lamp.imag, -0.8), u(0.3, 0.95), u(0.08, 0.5), u(0.05, 0.7), int(rng.integers(10**6)))
+    distance, matched = np.exp(u(np.log(6), np.log(40))), bag.take(pick(rng, _SORTS)) if rng.random() < 0.08 else None
+    thrown = []
+    for at, radius in () if empty else _layout(rng, size, tilt, room, pick(rng, (1, 1, 2, 4, 6, 16)) if far else 16):
+        design, die = matched or bag.take(pick(rng, _SORTS))
+        own = tilt + _any_way(rng) * (u(0.1, 0.3) if rng.random() < 0.04 and not slanted else u(0, 0.05))
+        scale = radius / {"d4": die.shape.radius * 0.72, "d6": 1.28, "d12": 1.15, "d20": 1.12}.get(die.shape.kind, 1.3)
+        lie = Lie(at, scale, int(rng.integers(die.shape.lies_on)), u(0, 2 * np.pi), own, float(distance))
+        thrown.append((design, die, lie))
+        cast_shadow(scene, die, lie, light)
+    thrown.sort(key=lambda one: -(one[2].at * np.conj(tilt)).real)
+    cover, dice = np.full((SIDE, SIDE), -1, np.int8), np.zeros(len(thrown), TRUTH)
+    for number, (design, die, lie) in enumerate(thrown):
+        there, mask, area = draw_die(scene, die, lie, light)
+        cover[there][mask] = number
+        dice[number] = _truth(design, lie, area)
+    if rng.random() < 0.04:
+        arm = props.arm(rng)
+        x, y, mask = props.lay(scene, arm, props.placement(arm[1].shape, u(0, SIDE), u(0, SIDE), size * 22, u(0, 360)))
+        cover[y : y + mask.shape[0], x : x + mask.shape[1]][mask > 127] = -1
+    for number, one in enumerate(dice):
+        points = one["top"] + one["size"] * 0.4 * np.array([0, *np.exp(1j * np.arange(9) * 0.7)])
+        x, y = np.rint([points.real, points.imag]).astype(int)
+        inside = (np.minimum(x, y) >= 0) & (np.maximum(x, y) < SIDE)
+        one["seen"] = (inside & (cover[y.clip(0, SIDE - 1), x.clip(0, SIDE - 1)] == number)).mean()
+    for share in (1,) if far else (u(0.8, 1), u(0.36, 0.85)):
+        yield _photograph(rng, scene, dice, share, size, off_centre)
+
+
+def _truth(design: Design, lie: Lie, area: float) -> tuple[complex, complex, complex, complex, float, int, int, int]:
+    shape, turn = design.shape, np.radians(design.turn)
+    upright = lie.rotation(shape) @ (shape.ups[lie.top] * np.cos(turn) + shape.rights[lie.top] * np.sin(turn))
+    top, above = lie.project(np.array([lie.up, lie.up + upright * 0.3]), shape)
+    return (
+        lie.at,
+        top,
+        lie.tilt,
+        above - top,
+        (area / np.pi) ** 0.5,
+        0,
+        KINDS.index(shape.kind),
+        design.classes[lie.top],
+    )
+
+
+def _photograph(
+    rng: np.random.Generator, scene: Picture, dice: Array, share: float, size: float, off_centre: complex
+) -> Photo:
+    squeeze = np.exp(rng.uniform(-0.2, 0.2)) if rng.random() < 0.12 else 1  # as a picture made to fit a square is
+    picture, dice = fit(scene, SIDE * share * squeeze, SIDE * share / squeeze), dice.copy()
+    down, across = np.array(picture.shape[:2]) / SIDE
+    for name, edge in (("at", 0.5 + 0.5j), ("top", 0.5 + 0.5j), ("upright", 0)):
+        dice[name] = (dice[name] + edge).real * across + 1j * (dice[name] + edge).imag * down - edge
+    dice["size"] *= share
+    chance = rng.random()
+    if chance < 0.14 and picture.mean() < 125:  # a camera that exposes for a black tray, and overdoes colour
+        colour = rng.uniform(1, 2)
+        mix = (colour * np.eye(3) + (1 - colour) / 3) * rng.uniform(1.2, 2.4)
+        picture = cv2.transform(picture, np.hstack([mix, np.full((3, 1), rng.uniform(-70, 0))]))
+    elif chance > 0.97:
+        picture = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+    exposure = float(np.clip(160 / (picture.mean() + 1), 1.05, rng.uniform(1.15, 1.6)))
+    return Photo(photograph(picture, rng, size * share * 0.6, 0.08, exposure), dice, off_centre)
+
+
+def _layout(
+    rng: np.random.Generator, size: float, tilt: complex, room: float, most: int
+) -> Iterator[tuple[complex, float]]:
+    """The middle and radius of each die: apart, or in heaps that touch."""
+    heaped, placed = pick(rng, (0, 0.3, 0.9)), list[tuple[complex, float]]()
+    squash = (1 - abs(tilt) ** 2) ** 0.5 * 0.7 + 0.3
+    for _ in range(int(rng.integers(20, 70))):
+        at, radius = complex(*rng.uniform(-0.5, 0.5, 2)) * (room - size * 1.6), size * rng.uniform(0.82, 1.2)
+        if placed and rng.random() < heaped:
+            other, reach = pick(rng, placed)
+            at = other + _any_way(rng) * (radius + reach) * rng.uniform(0.86, 1.05)
+        inside = max(abs(at.real), abs(at.imag) * squash) < SIDE / 2 - size * 0.4
+        if inside and all(abs(at - other) > (radius + reach) * (1.15 - 0.3 * (heaped > 0)) for other, reach in placed):
+            placed.append((at, radius))
+    for at, radius in placed[:most]:
+        yield complex(at.real, at.imag * squash) + SIDE * (0.5 + 0.5j), radius
+
+
+def _table(rng: np.random.Generator, material: Material, size: float, things: int) -> Picture:
+    u, card = rng.uniform, size * 9
+    scene = any_table(rng, material, SIDE, card)
+    if rng.random() < 0.2:
+        scene = flat(SIDE, SIDE, pick(rng, (props.any_colour(rng, 0, 25), (u(190, 255),) * 3, props.any_colour(rng))))
+    if rng.random() < 0.14:
+        scene = _mat(rng, material, size)
+    for _ in range(rng.choice([0, 0, 0, 0, 3, 20])):  # crumbs and dust
+        cv2.circle(scene, rng.integers(SIDE, size=2).tolist(), int(u(1, 5)), props.any_colour(rng), -1, cv2.LINE_AA)
+    for _ in range(rng.choice([0, 0, 0, 1, 3])):  # a tray's walls and seams
+        box = cv2.boxPoints((tuple(u(-SIDE / 2, SIDE * 1.5, 2)), (SIDE * 2, u(3, SIDE / 2)), u(0, 180)))
+        cv2.fillPoly(scene, [box.astype(np.int32)], np.array(cv2.mean(scene)[:3]) * u(0.3, 1.5), cv2.LINE_AA)
+    for _ in range(things):
+        chance = rng.random()
+        if chance < 0.25:
+            deck = Deck(rng, material, False)
+            prop, share = (deck.deal(260)[2].picture, outline(260, round(260 * deck.style.aspect))), u(0.25, 1)
+        elif chance < 0.4:
+            prop, share = _keys(rng, material), u(0.3, 1.3)
+        elif chance < 0.5:
+            prop, share = pick(rng, (belongings.mini, belongings.mug, belongings.phone))(rng), u(0.2, 0.6)
+        else:
+            prop, share = clutter.any_prop(rng, material, dice=False)
+            share *= u(0.4, 1)
+        place = props.placement(prop[1].shape, u(0, SIDE), u(0, SIDE), card * share, u(0, 360))
+        props.lay(scene, prop, place, u(0.1, 0.6), 3)
+    return scene
+
+
+def _mat(rng: np.random.Generator, material: Material, size: float) -> Picture:
+    """A battle map, squared paper or a printed table; or else a deep carpet."""
+    u, side = rng.uniform, SIDE * 3 // 2
+    if rng.random() < 0.35:
+        tufts = int(side / size * u(0.7, 5))
+        pile = (
+            abs(props.clouds(rng, side, side, tufts, tufts)) * u(0.1, 0.4)
+            + props.clouds(rng, side, side, 150, 150) * 0.06
+        )
+        page = np.clip((0.7 + pile[..., None]) * props.any_colour(rng, 50, 210), 0, 255).astype(np.uint8)
+    else:
+        page, pitch = flat(side, side, props.any_colour(rng, 170)), max(8, round(size * u(0.5, 3.5)))
+        ink, pen = props.any_colour(rng, 0, 170), int(u(1, 3.5))
+        for at in range(0, side, pitch):
+            page[at : at + pen], page[:, at : at + pen] = ink, ink
+        if rng.random() < 0.4:
+            patterns.write(page, rng, material, size * u(0.3, 1), ink, 20, 10)
+    turn = cv2.getRotationMatrix2D((side / 2, side / 2), u(0, 360), 1) - (0, 0, (side - SIDE) / 2)
+    return cv2.warpAffine(page, turn, (SIDE, SIDE))
+
+
+def _tray(rng: np.random.Generator, scene: Picture) -> float:
+    """From afar a tray with a few dice looks like one die with pips. Returns the room that it has for them."""
+    sides, radius = pick(rng, (4, 4, 6, 8, 40)), SIDE * rng.uniform(0.25, 0.55)
+    turns = rng.uniform(0, 6.3) + np.arange(sides) * 2 * np.pi / sides
+    floor = np.array(props.any_colour(rng, 0, pick(rng, (30, 255))))
+    for share, colour in (
+        (1, props.any_colour(rng)),
+        (0.96, floor * rng.uniform(0.5, 1.2)),
+        (rng.uniform(0.8, 0.96), floor),
+    ):
+        corners = SIDE / 2 + np.stack([np.cos(turns), np.sin(turns)], 1) * radius * share
+        cv2.fillPoly(scene, [corners.astype(np.int32)], np.array(colour).tolist(), cv2.LINE_AA)
+    return radius * 1.2
+
+
+def _keys(rng: np.random.Generator, material: Material) -> props.Prop:
+    """A keyboard's, or a sheet of counters: squares and discs with lettering or studs."""
+    page, key, font = (
+        flat(192, 256, props.any_colour(rng, 0, 120)),
+        props.any_colour(rng),
+        pick(rng, material.alphabets),
+    )
+    ink, studs = props.any_colour(rng, 190) if sum(key) < 380 else props.any_colour(rng, 0, 60), rng.random() < 0.3
+    for x in range(32, 256, 64):
+        for y in range(32, 192, 64):
+            if studs:
+                cv2.circle(page, (x, y), 20, key, -1, cv2.LINE_AA)
+            else:
+                stamp(page, outline(56, 56), x, y, key)
+                stamp(page, fit(pick(rng, list(font.values())), 14, 19), x - 10, y - 10, ink)
+    return page, outline(192, 256)
