@@ -1,0 +1,82 @@
+"""A die that lies, or lay, on the table; and which of them a die that has just been found may be."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from vision.dice.reader import Die
+from vision.pixels import Array, Picture
+from vision.throws.events import How
+from vision.throws.stir import near
+from vision.throws.tuning import TUNING
+
+_NOISE = 9  # levels by which a bare place may differ from the table round it
+
+
+def _colour(cells: Picture) -> Array:
+    colour: Array = np.median(cells.reshape(-1, 3), 0)
+    return colour
+
+
+@dataclass(eq=False)
+class Track:
+    die: Die
+    landed: float
+    settled: bool = False  # it has been read enough
+    missing_since: float | None = None
+    bare_since: float | None = None  # its place has shown the table
+    _table: Array = field(default_factory=lambda: np.zeros(3))
+    _own: Array = field(default_factory=lambda: np.zeros(3))
+    _contrast: float = 0
+
+    def study(self, thumbnail: Picture, before: Picture) -> None:
+        """`before` shows its place from before it came, unless it has always been there."""
+        own, about = near(self.die.at, self.die.size * 0.6), near(self.die.at, self.die.size * 2.5)
+        self._own, around, under = _colour(thumbnail[own]), _colour(thumbnail[about]), _colour(before[own])
+        self._table = (
+            around
+            if abs(under - self._own).max() < _NOISE
+            else min(under, around, key=lambda colour: abs(colour - _colour(before[about])).max())
+        )
+        self._contrast = self._off_the_table(thumbnail)
+
+    def _off_the_table(self, thumbnail: Picture) -> float:
+        cells = thumbnail[near(self.die.at, self.die.size * 0.6)].astype(np.float32)
+        shade = np.clip(cells.sum() / (self._table.sum() * cells.size / 3 + 1), 0.75, 1.1)
+        return float(abs(cells - self._table * shade).max(2).mean())
+
+    def watch(self, thumbnail: Picture, now: float) -> None:
+        if self.bare_since is None and self._off_the_table(thumbnail) < min(2 * _NOISE, TUNING.bare * self._contrast):
+            self.bare_since = now
+
+    def is_at(self, die: Die) -> bool:
+        return abs(die.at - self.die.at) < TUNING.same_place * die.size and 0.7 < die.size / self.die.size < 1.4
+
+    def is_forgotten(self, now: float) -> bool:
+        if self.missing_since is None:
+            return False
+        if self.bare_since is None:
+            return now - self.missing_since > TUNING.covered
+        return now - self.bare_since > TUNING.carry
+
+    def may_be(self, other: "Track") -> bool:
+        """Whether they look like one die, with one face up."""
+        one, two = self.die, other.die
+        doubtful = min(one.chance, two.chance) < 0.7
+        alike = abs(self._own - other._own).max() < 30 + 0.25 * self._own.max()
+        return bool(alike and 0.75 < one.size / two.size < 1.33 and (one.name == two.name or doubtful))
+
+
+def origin(new: Track, missing: list[Track], placed: bool) -> tuple[How, Track | None]:
+    """How a die came to lie there, and the track that it was, if it is one of the `missing`."""
+    for old in sorted(missing, key=lambda old: abs(old.die.at - new.die.at)):
+        bare_for = 0 if old.bare_since is None else new.landed - old.bare_since
+        if not old.may_be(new):
+            continue
+        if old.is_at(new.die):
+            return "returned" if old.bare_since is not None else "nudged", old
+        if bare_for < TUNING.nudge and abs(old.die.at - new.die.at) < TUNING.knock * new.die.size:
+            return "nudged", old
+        if placed:
+            return "nudged", old
+    return "placed" if placed else "thrown", None
