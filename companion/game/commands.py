@@ -7,7 +7,7 @@ from msgspec import Struct
 from companion.rules.state import Sheet, Table
 
 Sender = Literal["terminal", "phone", "button", "screen", "camera", "tower", "file"]
-Page = Literal["table", "phone", "camera"]  # of the table's screen
+Page = Literal["table", "phone", "camera", "dice"]  # of the table's screen
 
 
 class Command(Struct, frozen=True, kw_only=True, tag=True, omit_defaults=True):
@@ -38,6 +38,13 @@ class Deal(Change, frozen=True):
     face: str
     who: int | None = None
     doubtful: bool = False  # its suit is a guess
+
+
+class Throw(Change, frozen=True):
+    """Real dice: for `who`, else for whoever is owed a roll."""
+
+    faces: tuple[str, ...]
+    who: int | None = None
 
 
 class Score(Change, frozen=True):
@@ -182,7 +189,7 @@ class Press(Command, frozen=True):
 class Answer(Command, frozen=True):
     """The GM's word on the camera's question."""
 
-    card: str | None  # None if it is no new card
+    face: str | None  # None if it is no new card, or no roll
     who: int | None = None
     action_card: bool = False
 
@@ -193,6 +200,10 @@ class Proceed(Command, frozen=True):
 
 class Learn(Command, frozen=True):
     card: str
+
+
+class Unlearn(Command, frozen=True):
+    face: str | None  # of a die; None for every one
 
 
 class Show(Command, frozen=True):

@@ -10,6 +10,7 @@ from companion.rules.state import Fight
 CHANGES: dict[type[c.Change], Callable[[Fight, Any], None]] = {
     c.Next: lambda fight, _: flow.press(fight),
     c.Deal: lambda fight, deal: flow.give(fight, deal.face, deal.who, deal.doubtful),
+    c.Throw: lambda fight, throw: flow.throw(fight, throw.faces, throw.who),
     c.Score: lambda fight, score: flow.give_score(fight, score.total, score.who),
     c.TakeOut: lambda fight, out: roster.take_out(fight, fight.who(out.who)),
     c.BringIn: lambda fight, back: roster.bring_in(fight, fight.who(back.who)),

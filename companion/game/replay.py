@@ -60,8 +60,11 @@ def extended(tape: Tape | None, revision: int, before: Fight, change: c.Change, 
     if not tape or len(tape.steps) >= _LONGEST_TAPE:
         return None
     change, paid = replace(change, typed=""), False
+    who = next((event.who for event in after.events if isinstance(event, Dealt | SetAside)), None)
+    if isinstance(change, c.Throw):  # a die at a time, so that each can be mended
+        dice = (Step(c.Deal(face, who, sender=change.sender), who is not None) for face in change.faces)
+        return Tape(tape.start, (*tape.steps, *dice))
     if isinstance(change, c.Deal):
-        who = next((event.who for event in after.events if isinstance(event, Dealt | SetAside)), None)
         change, paid = replace(change, who=who), who is not None
     elif isinstance(change, c.Next):
         paid = bool(before.round.debts) or not before.round.playing

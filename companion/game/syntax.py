@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, get_args
 from companion.game import commands as c
 from companion.game.commands import Command, Sender
 from companion.rules import corrections, flow
-from companion.rules.cards import is_card, read_card, read_face, read_roll
+from companion.rules.cards import D6, DIE, is_card, read_card, read_face, read_roll
 from companion.rules.names import same
 from companion.rules.refusal import Refusal, unknown
 from companion.rules.sheets import HIGHEST_SCORE, MOST_COMBATANTS, read_name, read_number, read_sheet
@@ -96,6 +96,14 @@ def _card(words: Words) -> Fields:
     return read_card(word.removesuffix("?")), words.anyone(), word.endswith("?")
 
 
+def _roll(words: Words) -> Fields:
+    """A bare number is one d12, and all that follows it is a name."""
+    faces = [first := words.word()]
+    while DIE.fullmatch(first) and DIE.match(words.left):
+        faces.append(words.word())
+    return tuple(map(read_roll, faces)), words.anyone()
+
+
 def _add(words: Words) -> Fields:
     keys = words.pairs()
     return (read_sheet({"name": _unquote(words.rest())} | keys),)
@@ -118,7 +126,8 @@ def _condition(words: Words) -> Fields:
 
 def _mend(words: Words) -> Fields:
     old, new = read_face(words.word()), read_face(words.word())
-    return old, new, words.anyone() or _only_holder(words.fight, old, "add a name")
+    who = words.anyone() or _only_holder(words.fight, old, "add a name")
+    return corrections.as_held(words.fight, who, old), new, who
 
 
 def _give(words: Words) -> Fields:
@@ -127,13 +136,15 @@ def _give(words: Words) -> Fields:
     givers = [id for id in corrections.holders(words.fight, face) if id != taker]
     if not givers and "from" not in named:
         raise Refusal("nobody-else-holds", taker, face=face)
-    return face, taker, named.get("from") or givers[-1]
+    giver = named.get("from") or givers[-1]
+    return corrections.as_held(words.fight, giver, face), taker, giver
 
 
 def _swap(words: Words) -> Fields:
     named, first, second = words.named("from", "to"), read_face(words.word()), read_face(words.word())
     one = named.get("from") or _only_holder(words.fight, first, "put from=NAME before the cards")
-    return first, one, second, named.get("to") or _only_holder(words.fight, second, "put to=NAME before the cards")
+    other = named.get("to") or _only_holder(words.fight, second, "put to=NAME before the cards")
+    return corrections.as_held(words.fight, one, first), one, corrections.as_held(words.fight, other, second), other
 
 
 def _only_holder(fight: Fight, face: str, remedy: str) -> int:
@@ -162,7 +173,7 @@ def _answer(words: Words) -> Fields:
     if (word := words.word()).lower() == "none":
         words.rest()
         return (None,)
-    return (read_card(word), None, True) if words.is_only("-") else (read_card(word), words.anyone())
+    return (read_face(word), None, True) if words.is_only("-") else (read_face(word), words.anyone())
 
 
 def _name(words: Words) -> Fields:
@@ -180,7 +191,7 @@ class Verb(NamedTuple):
 _VERBS = (
     Verb("next", "supply everything still owed, else move on", c.Next),
     Verb("card CARD [NAME]", "a real card", c.Deal, _card),
-    Verb("roll FACE [NAME]", "a real d12", c.Deal, lambda w: (read_roll(w.word()), w.anyone())),
+    Verb("roll FACE... [NAME]", "a real d12, such as 7; or real d6s, such as d6:4 d6:2", c.Throw, _roll),
     Verb("score TOTAL NAME", "a whole initiative total", c.Score, lambda w: (w.score(), w.who())),
     Verb("out NAME", "take a combatant, or one of a group, out", c.TakeOut, _name),
     Verb("in NAME", "bring them back", c.BringIn, _name),
@@ -216,11 +227,14 @@ _VERBS = (
     Verb("forget LABEL", "delete a saved roster", c.Forget, lambda w: (w.rest(),)),
     Verb("press next|undo", "what that button does just now",
          c.Press, lambda w: (w.one_of("button", ("next", "undo")),)),
-    Verb("answer CARD|none [NAME]", "settle the camera's question", c.Answer, _answer),
+    Verb("answer CARD|FACE|none [NAME]", "settle the camera's question", c.Answer, _answer),
     Verb("proceed", "nothing: the camera counts round old cards", c.Proceed),
     Verb("learn CARD", "learn the card in question, or the only one in view",
          c.Learn, lambda w: (read_card(w.word()),)),
-    Verb("show table|phone|camera", "what the screen shows", c.Show, lambda w: (w.one_of("view", get_args(c.Page)),)),
+    Verb("unlearn dice|FACE", "forget what answers have taught of every die, or of one face",
+         c.Unlearn, lambda w: (None if w.is_only("dice") else read_roll(w.word()),)),
+    Verb("show table|phone|camera|dice", "what the screen shows",
+         c.Show, lambda w: (w.one_of("view", get_args(c.Page)),)),
 )
 # fmt: on
 VERBS = {verb.usage.split()[0]: verb for verb in _VERBS}
@@ -251,6 +265,9 @@ def written(command: Command, fight: Fight) -> str:
         case c.Deal(face, who, doubtful):
             name = "" if who is None else fight.who(who).name
             return f"{'card' if is_card(face) else 'roll'} {face}{'?' * doubtful} {name}".strip()
+        case c.Throw(faces, who):
+            spelt = (face if face in D6 or len(faces) == 1 else f"d12:{face}" for face in faces)
+            return " ".join(["roll", *spelt, *([] if who is None else [fight.who(who).name])])
         case c.Give(face, who):
             return f"give {face} {fight.who(who).name}"
         case c.ChooseSystem(name):

@@ -8,11 +8,11 @@ from contextlib import contextmanager, nullcontext
 from typing import NamedTuple
 
 from companion.rules import chance, flow
-from companion.rules.cards import JOKER, is_card
+from companion.rules.cards import D6, JOKER, is_card
 from companion.rules.recall import recalled
 from companion.rules.refusal import Refusal
 from companion.rules.state import Fight
-from companion.rules.system import DISCARDED
+from companion.rules.system import DISCARDED, as_d6
 
 
 class Slot(NamedTuple):
@@ -23,7 +23,16 @@ class Slot(NamedTuple):
 
 
 def holders(fight: Fight, face: str) -> list[int]:
-    return [id for id, entry in fight.round.entries.items() if face in entry.hand or (face == JOKER and entry.jokers)]
+    entries = fight.round.entries.items()
+    return [id for id, entry in entries if as_held(fight, id, face) in entry.hand or (face == JOKER and entry.jokers)]
+
+
+def as_held(fight: Fight, id: int, face: str) -> str:
+    """A d12 that counts as a d6 is shown as one, so it may be named as one."""
+    entry = fight.round.entries.get(id)
+    if face not in D6 or not entry or face in entry.hand or not flow.system_of(fight).takes_d6:
+        return face
+    return next((held for held in entry.hand if as_d6(held) == face), face)
 
 
 def mend(fight: Fight, id: int, old: str, new: str) -> None:

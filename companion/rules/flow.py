@@ -145,6 +145,19 @@ def give(fight: Fight, face: str, to: int | None = None, doubtful: bool = False)
     settle(fight)
 
 
+def throw(fight: Fight, faces: tuple[str, ...], to: int | None = None) -> None:
+    """Several real dice, all for one combatant."""
+    _end_if_played_out(fight)
+    id = owed_real(fight) if to is None else to
+    if id in fight.round.debts and (owed := fight.round.debts.count(id)) < len(faces):
+        system_of(fight).admit(fight, faces[0])
+        raise Refusal("too-many-dice", id, thrown=len(faces), owed=owed)
+    if id is None and len(faces) > 1:
+        raise Refusal("nobody-owed" if fight.round.playing else "only-auto-owed", thing="roll")
+    for face in faces:
+        give(fight, face, id)
+
+
 def give_score(fight: Fight, total: int, id: int) -> None:
     _end_if_played_out(fight)
     round, system = fight.round, system_of(fight)

@@ -9,19 +9,20 @@ Code = Literal[
     "bad-input", "line-too-long", "word-missing", "name-missing", "too-many-words", "nothing-to-set", "save-whom",
     "unknown-command", "unknown-combatant", "unknown-word", "not-a-card", "not-a-roll", "not-a-number", "not-a-switch",
     "not-text", "empty-text", "text-too-long", "control-character", "nameless", "score-too-high", "takes-no-words",
-    "not-an-initiative",
+    "not-an-initiative", "not-a-die", "not-a-d6",
     # The roster
     "too-many-combatants", "name-taken", "already-out", "already-in", "too-many-conditions", "no-such-condition",
     # The deal
     "nobody-in-fight", "nobody-owed", "only-auto-owed", "not-owed", "no-score-owed", "not-in-round", "already-seen",
-    "too-many-jokers", "takes-no-scores", "takes-no-rolls", "takes-nothing",
+    "too-many-jokers", "takes-no-scores", "takes-no-rolls", "takes-nothing", "takes-no-d6", "too-many-dice",
+    "one-action-die",
     # Rulings and corrections
     "already-holding", "not-acting", "not-holding", "deal-unfinished", "not-tied", "not-held", "nobody-holds",
     "several-hold", "nobody-else-holds", "does-not-count", "already-acted", "already-moved", "nothing-to-exchange",
     "already-played", "same-hand", "in-no-hand",
     # The history, and the table's devices
     "nothing-to-undo", "nothing-to-redo", "history-damaged", "nobody-to-save", "too-many-rosters", "no-question",
-    "no-picture", "stale",
+    "no-picture", "nothing-learned", "asks-of-a-die", "asks-of-a-card", "stale",
     # A fault in Turncrier itself
     "fault",
 ]  # fmt: skip

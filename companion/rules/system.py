@@ -12,7 +12,7 @@ from typing import ClassVar, NamedTuple
 from msgspec import Struct
 
 from companion.rules import chance
-from companion.rules.cards import JOKER, PIPS, is_card
+from companion.rules.cards import D6, JOKER, PIPS, is_card
 from companion.rules.events import HoldLapsed, Reason, TurnCalled
 from companion.rules.refusal import Refusal
 from companion.rules.state import Entry, Fight, Round, Turn, Value
@@ -61,6 +61,7 @@ class System:
     keys: ClassVar[tuple[str, ...]] = ()  # the combatant keys that it reads
     deals: ClassVar[str] = "roll"  # what a combatant is owed: "card", "roll", or "" for nothing
     takes_rolls: ClassVar[bool] = True
+    takes_d6: ClassVar[bool] = False  # and any other roll counts as one
     takes_scores: ClassVar[bool] = False
     suits_matter: ClassVar[bool] = False
     admits_arrivals: ClassVar[bool] = True  # into the round being played
@@ -87,9 +88,14 @@ class System:
 
     def admit(self, fight: Fight, face: str, doubtful: bool = False) -> bool:
         """Check a real card or roll. False if it must be drawn again."""
+        self._check_die(face)
         if is_card(face) and not doubtful:
             fight.round.real.append(face)
-        return is_die(face)
+        return face in D6 or is_die(face)
+
+    def _check_die(self, face: str) -> None:
+        if face in D6 and not self.takes_d6:
+            raise Refusal("takes-no-d6", system=self.title)
 
     def supply(self, fight: Fight) -> str:
         """One card or roll of Turncrier's own."""
@@ -198,6 +204,7 @@ class CardSystem(System):
     deals = "card"
 
     def admit(self, fight: Fight, face: str, doubtful: bool = False) -> bool:
+        self._check_die(face)
         if is_card(face) and not doubtful:
             chance.show(fight.round, face)
         return True
@@ -222,5 +229,10 @@ def is_die(face: str) -> bool:
 
 
 def d6(face: str) -> int:
-    """A d12, or an ace to a queen, as a d6."""
-    return (PIPS[face] + 1) // 2
+    """A d6's face; or a d12's, or an ace to a queen, as a d6."""
+    return D6.index(face) + 1 if face in D6 else (PIPS[face] + 1) // 2
+
+
+def as_d6(face: str) -> str:
+    """A d12's face as the d6's that it counts for. Any other stays as it is."""
+    return D6[d6(face) - 1] if face.isdigit() else face

@@ -30,6 +30,9 @@ _OPEN: dict[Code, str] = {
     "too-many-jokers": "that is one joker too many: the deck holds {limit}",
     "takes-no-scores": "{system} has no scores",
     "takes-no-rolls": "{system} is played with cards, not rolls",
+    "takes-no-d6": "{system} is not played with a d6",
+    "too-many-dice": "that is {thrown} dice, and {name} is owed {owed}",
+    "one-action-die": "the action roll is one die: roll again",
     "takes-nothing": "{system} uses no cards or dice: press Next to draw a token",
     "already-holding": "{name} is holding an action already",
     "not-holding": "{name} is not holding an action",
@@ -47,6 +50,9 @@ _OPEN: dict[Code, str] = {
     "too-many-rosters": "the limit is {limit} saved rosters",
     "no-question": "the camera has no question",
     "no-picture": "the camera is not giving a picture",
+    "nothing-learned": "nothing has been learned of {what}",
+    "asks-of-a-die": "the question is of a die: answer with its face, such as d6:4 or 7, or with none",
+    "asks-of-a-card": "the question is of a card, not a die",
     "stale": "revision {theirs} is stale: the fight has moved on to {ours}",
     "fault": "Turncrier failed at that ({kind}); the fight is as it was",
 }
@@ -59,6 +65,8 @@ _PRIVATE: dict[Code, str] = {
     "unknown-word": _UNKNOWN,
     "not-a-card": "{text!r} is not a card: give a rank (A, 2 to 10, J, Q, K) and a suit (S, H, D, C), or JOKER",
     "not-a-roll": "{text!r} is not a d12 roll: give a whole number from 1 to 12",
+    "not-a-d6": "{text!r} is not a d6 roll: give d6:1 to d6:6",
+    "not-a-die": "{text!r} is not a d6 or a d12: give a roll such as d6:4 or d12:7",
     "not-a-number": "{key} must be a whole number from {least} to {most}, not {text!r}",
     "not-a-switch": "{key} must be yes or no, true or false, 1 or 0, not {text!r}",
     "not-an-initiative": "initiative must be a number and some d6, such as 9+2d6, not {text!r}",
@@ -82,6 +90,7 @@ _TYPING_SLIPS: dict[Code, str] = {
     "unknown-command": "that is not a command",
     "not-a-card": "that is not a card",
     "not-a-roll": "a d12 shows 1 to 12",
+    "not-a-d6": "a d6 shows 1 to 6",
     "not-a-number": "{key} must be a whole number from {least} to {most}",
 }
 _REFUSED = "that was refused: check the names, or see the GM's phone"

@@ -22,7 +22,7 @@ class D6(System):
     name, title = "d6", "d6 initiative"
     options = {"by_side": Option(False, "Roll once for each side")}
     keys = ("modifier",)
-    takes_scores = True
+    takes_scores = takes_d6 = True
 
     def debts(self, round: Round) -> list[int]:
         return [side[0] for side in _sides(round) if all(_score(round.entries[id]) is None for id in side)]

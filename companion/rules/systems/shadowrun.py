@@ -14,7 +14,7 @@ def actions(score: int) -> int:
 
 class Shadowrun(System):
     keys = ("reaction", "dice", "initiative")
-    takes_scores = True
+    takes_scores = takes_d6 = True
     caption = "Initiative index"
 
     def owed(self, round: Round, entry: Entry) -> int:
