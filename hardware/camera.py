@@ -41,6 +41,12 @@ def is_device(source: str) -> bool:
     return source.isdigit() or source.startswith("/dev/") or Path(source).is_char_device()
 
 
+def is_same(one: str, other: str) -> bool:
+    """Whether two sources name one camera, which only one reader can hold."""
+    paths = {Path(f"/dev/video{source}" if source.isdigit() else source).resolve() for source in (one, other)}
+    return one == other == "pi" or (is_device(one) and len(paths) == 1)
+
+
 def check(source: str) -> None:
     """Refuse a video that cannot be played. A camera that is missing may yet be plugged in."""
     if source not in ("auto", "pi") and not is_device(source):
@@ -121,9 +127,11 @@ def _video(source: str, stop: threading.Event) -> Shots:
 class Camera(Worker):
     retry = 0.3
 
-    def __init__(self, source: str, report: Report) -> None:
+    def __init__(self, source: str, report: Report, other: str = "none", second: bool = False) -> None:
+        """On "auto" it leaves the `other` camera's source alone; if that is "auto" too, the `second` takes the next."""
         super().__init__("camera", report)
         self._source, self._idle = source, False
+        self._other, self._skip = other, int(second and other == "auto")
         self._wanted = threading.Event()
         self._frames: queue.Queue[Frame] = queue.Queue(1)
 
@@ -165,14 +173,15 @@ class Camera(Worker):
                     raise Unavailable("the camera sends only broken frames")
 
     def _choose(self) -> tuple[str, Shots]:
-        source = self._source
-        if source == "auto" and (plugged := sorted(BY_ID.glob("*-video-index0"))):
-            return plugged[0].name, _usb(str(plugged[0]))
+        source, skip = self._source, self._skip
+        plugged = [path for path in sorted(BY_ID.glob("*-video-index0")) if not is_same(str(path), self._other)]
+        if source == "auto" and len(plugged) > skip:
+            return plugged[skip].name, _usb(str(plugged[skip]))
         if source in ("auto", "pi"):
             cameras = ribbon.listing(self._stop)
-            if source == "auto" and not cameras:
+            if source == "auto" and (not cameras or self._other == "pi" or len(plugged) < skip):
                 self.retry = 3.0
-                raise Absent("no camera found")
+                raise Absent("no second camera found" if skip else "no camera found")
             return "ribbon camera", self._ribbon(cameras)
         return Path(source).name, _usb(source) if is_device(source) else _video(source, self._stop)
 
