@@ -48,13 +48,16 @@ def _parser() -> argparse.ArgumentParser:
             "--seed", type=int, metavar="N", help="make Turncrier's own cards and dice repeatable"
         ),
         "state": lambda p: p.add_argument(
-            "--state-dir", type=Path, metavar="DIR", help="where the fight, the token and learned cards are kept"
+            "--state-dir", type=Path, metavar="DIR", help="where the fight, the token and what was learned are kept"
         ),
         "json": lambda p: p.add_argument("--json", action="store_true", help="print JSON for a script"),
         "headless": lambda p: p.add_argument("--headless", action="store_true", help="use no screen"),
         "size": lambda p: p.add_argument("--size", type=_size, metavar="WxH", help="the window's size"),
         "settings": lambda p: p.add_argument("--settings", type=Path, metavar="FILE", help="the settings file"),
         "camera": lambda p: p.add_argument("--camera", metavar="auto|none|pi|DEVICE|VIDEO"),
+        "dice-camera": lambda p: p.add_argument(
+            "--dice-camera", metavar="SOURCE", help="a second camera, over a tray; without it, the first reads the dice"
+        ),
         "tower": lambda p: p.add_argument("--tower", metavar="none|PORT"),
         "chart": lambda p: p.add_argument("--chart", type=Path, metavar="FILE.svg", help="also draw a chart"),
     }
@@ -66,22 +69,39 @@ def _parser() -> argparse.ArgumentParser:
         return own
 
     demo = program("demo", "play a whole fight on a simulated table, with no hardware", "headless size seed")
+    demo.add_argument(
+        "--dice",
+        choices=("table", "tower"),
+        nargs="?",
+        const="table",
+        help="play with dice: Shadowrun on the table, or U13 through a tower",
+    )
     demo.add_argument("--rounds", type=_between(1, 10_000), default=4, metavar="N")
-    run = program("run", "be the table's companion", "system camera tower headless size state seed settings")
+    run = program(
+        "run", "be the table's companion", "system camera dice-camera tower headless size state seed settings"
+    )
     run.add_argument("table", type=Path, nargs="?", metavar="TABLE", help="left out, the last fight goes on")
     run.add_argument("--listen", metavar="HOST:PORT", help="127.0.0.1:8013 unless told otherwise")
     run.add_argument("--voice", action="store_true", help="speak the calls, through espeak-ng")
     play = program("play", "run a fight from commands typed in a terminal", "table system json seed state")
     play.add_argument("--players", action="store_true", help="show only what the players may see")
-    scan = program("scan", "read the cards in photographs", "json state")
+    scan = program("scan", "read the cards, and the dice, in photographs", "json state")
     scan.add_argument("pictures", type=Path, nargs="+", metavar="PICTURE")
+    scan.add_argument("--dice", action="store_true", help="also read each d6 and d12")
     scan.add_argument("--draw", type=Path, metavar="DIR", help="write each picture there, with the findings drawn on")
-    learn = program("learn", "teach a joker or a foreign card by showing it once", "camera state settings")
+    learn = program(
+        "learn", "teach a joker, a foreign card or a die's face by showing it once", "camera dice-camera state settings"
+    )
     learn.add_argument(
-        "card", nargs="?", metavar="CARD", help="what it is, such as JOKER or JS; left out, list what is learned"
+        "card",
+        nargs="?",
+        metavar="CARD",
+        help="what it is, such as JOKER, JS, d6:4 or d12:7; left out, list what is learned",
     )
     learn.add_argument("picture", type=Path, nargs="?", metavar="PICTURE", help="left out, the camera looks")
-    learn.add_argument("--forget", action="store_true", help="delete what was learned of this card")
+    learn.add_argument(
+        "--forget", action="store_true", help="delete what was learned of it; `dice` stands for every die"
+    )
     seats = program("seats", "make a page of seat markers to print", "system state")
     seats.add_argument("table", type=Path, nargs="?", metavar="TABLE", help="left out, the saved fight's roster")
     seats.add_argument("-o", "--out", "--output", type=Path, default=Path("seats.pdf"), metavar="FILE.pdf")
@@ -93,16 +113,18 @@ def _parser() -> argparse.ArgumentParser:
     odds.add_argument("--rounds", type=_between(3, 10_000_000), default=20_000, metavar="N")
     compare = program("compare", "draw each Shadowrun variant's round for some scores", "json chart")
     compare.add_argument("scores", nargs="*", metavar="[NAME=]SCORE", help="left out: 6 15 25 41")
-    doctor = program("doctor", "check each device, and say how to mend it", "camera tower headless state settings")
+    doctor = program(
+        "doctor", "check each device, and say how to mend it", "camera dice-camera tower headless state settings"
+    )
     doctor.add_argument("--press", action="store_true", help="also wait for each button to be pressed")
     link = program("link", "print the address and QR code of the GM's page", "state settings")
     link.add_argument("--renew", action="store_true", help="make a new token first, which locks out every old phone")
     log = program("log", "print a fight's log", "state")
     log.add_argument("--format", choices=("md", "csv"), default="md")
     log.add_argument("--fight", type=_between(1, 10**9), metavar="N", help="an earlier fight, by its number")
-    program("backup", "copy the fight, the saved rosters and the learned cards to a file", "state").add_argument(
-        "file", type=Path, metavar="FILE"
-    )
+    program(
+        "backup", "copy the fight, the saved rosters and the learned cards and dice to a file", "state"
+    ).add_argument("file", type=Path, metavar="FILE")
     program("restore", "bring a backup back", "state").add_argument("file", type=Path, metavar="FILE")
     return parser
 

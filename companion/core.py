@@ -2,28 +2,41 @@
 
 import time
 from collections.abc import Callable
+from pathlib import Path
+
+from msgspec.structs import replace
 
 from companion.game.session import Session
 from companion.inputs.buttons import Buttons
 from companion.inputs.camera import CameraInput
 from companion.inputs.dealer import Dealer
+from companion.inputs.dice import DiceInput
 from companion.inputs.one_draw import OneDraw
 from companion.inputs.pages import ScreenPages
+from companion.inputs.referee import Referee
+from companion.inputs.roller import Roller
+from companion.inputs.teacher import Teacher
 from companion.inputs.tower import TowerInput
 from companion.loop import Loop
 from companion.rules.state import Table
 from companion.storage.journal import Journal
 from companion.views.fight import log_line
 from companion.views.notices import Noticeboard
-from companion.views.status import Status
+from companion.views.status import Doubt, Status
 
 _WAITING_ROLLS = 256
 
 
 class Core:
     def __init__(
-        self, journal: Journal, table: Table | None, seed: int | None, clock: Callable[[], float] = time.monotonic
+        self,
+        journal: Journal,
+        table: Table | None,
+        seed: int | None,
+        clock: Callable[[], float] = time.monotonic,
+        learned: Path | None = None,
     ) -> None:
+        """`learned` is the folder in which answers about dice are kept."""
         self.clock = clock
         self.session = session = Session(journal, log_line, table, seed)
         self.board = Noticeboard(session, clock)
@@ -31,11 +44,18 @@ class Core:
         self.pages = ScreenPages(session, clock)
         draws = OneDraw(session, clock)
         self.dealer = Dealer(session, draws.lay)
-        self.buttons = Buttons(session, self.dealer, draws, clock)
+        self.teacher = Teacher(session, self.board, learned, self.loop.post)
+        self.roller = Roller(session, self.teacher, draws.lay, lambda: bool(self.dealer.question))
+        self.buttons = Buttons(session, self.question, draws, clock)
         self.camera = CameraInput(session, self.dealer, self.pages, self.loop.lane(None), clock)
-        self.tower = TowerInput(session, self.board, self.loop.lane(_WAITING_ROLLS))
-        self.loop.chores += [self.camera.tend, self._hear_journal]
+        self.tower = TowerInput(session, self.board, self.roller, self.loop.lane(_WAITING_ROLLS), clock)
+        referee = Referee(session, self.board, self.roller, clock)
+        self.dice = DiceInput(session, referee, self.tower, self.pages, self.camera.phone, self.loop.lane(None), clock)
+        self.loop.chores += [self.camera.tend, self.dice.tend, self._hear_journal]
         journal.changed = self.loop.wake
+
+    def question(self) -> Doubt | None:
+        return self.dealer.question or self.roller.question
 
     def status(self) -> Status:
         session = self.session
@@ -50,14 +70,15 @@ class Core:
             notice=self.board.notice,
             warning=self.board.warning,
             devices=tuple(self.board.devices.values()),
-            question=self.dealer.question,
-            may_ask_again=self.dealer.may_ask_again,
-            holdup=self.dealer.holdup,
+            question=self.question(),
+            may_ask_again=self.dealer.may_ask_again or self.roller.may_ask_again,
+            holdup=replace(self.dealer.holdup, kept=self.dealer.holdup.kept + self.roller.kept),
             die_fell=self.tower.die_fell,
+            dice_camera=self.dice.own_camera,
             page=self.pages.page,
             link=self.pages.link,
-            aim=self.camera.aim,
-            aimed_from_a_phone=self.camera.aimed_from_a_phone,
+            aim=self.dice.aim if self.pages.page == "dice" else self.camera.aim,
+            aimed_from_a_phone=self.camera.phone.is_open or self.dice.phone.is_open,
         )
 
     def _hear_journal(self) -> None:

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from companion.core import Core
 from companion.inputs.camera_reader import CameraReader
+from companion.inputs.dice_reader import DiceCameraReader, DiceEye
 from companion.inputs.panel import PanelInput
 from companion.inputs.screen import TableScreen
 from companion.inputs.table_file import TableFileInput
-from companion.loop import every
+from companion.loop import Work, every
 from companion.phones.address import gm_link, note_address
 from companion.phones.api import Api
 from companion.phones.token import Token
@@ -51,11 +52,13 @@ class Service:
         with ExitStack() as self._open:  # closed again only if something below fails
             journal = Journal(folder)
             self._open.callback(journal.close)
-            self.core = Core(journal, table, seed, clock)
+            self.core = Core(journal, table, seed, clock, folder / LEARNED)
+            self._open.callback(self.core.teacher.close)
             self.token = Token(folder)
             self._wire_screen(size)
             self._wire_table_file()
             self._wire_camera()
+            self._wire_dice_camera()
             self._wire_tower()
             self._wire_panel()
             self._wire_voice()
@@ -102,20 +105,37 @@ class Service:
         if self._settings.camera == "none":
             core.board.report(phrases.CAMERA_OFF)
             return
-        report = self._reporter("Camera")
-
-        def report_camera(state: State, text: str) -> None:
-            report(state, text)
-            if state != "ok":
-                core.loop.post(core.camera.blind)
+        report, settings, learned = self._reporter("Camera"), self._settings, self._folder / LEARNED
 
         def say(text: str, alarm: bool) -> None:
             core.loop.post(partial(core.board.say, text, alarm))
 
-        camera = Camera(self._settings.camera, report_camera)
-        reader = CameraReader(camera, self._folder / LEARNED, core.camera.see, core.camera.decks, say, report)
+        eye = DiceEye(learned, core.dice.wanted, core.dice.see) if settings.dice_camera == "none" else None
+        blinded = [core.camera.blind, *[core.dice.blind] * bool(eye)]
+        camera = Camera(settings.camera, self._blinding(report, *blinded), settings.dice_camera)
+        reader = CameraReader(camera, learned, core.camera.see, core.camera.decks, say, report, eye)
         core.camera.read_by(reader)
         self._workers += [camera, reader]
+
+    def _wire_dice_camera(self) -> None:
+        dice, settings = self.core.dice, self._settings
+        if settings.dice_camera == "none":
+            return
+        report = self._reporter("Dice camera")
+        camera = Camera(settings.dice_camera, self._blinding(report, dice.blind), settings.camera, second=True)
+        eye = DiceEye(self._folder / LEARNED, dice.wanted, dice.see, overhead=settings.tower != "none")
+        dice.read_by(reader := DiceCameraReader(camera, eye, report))
+        self._workers += [camera, reader]
+
+    def _blinding(self, report: Report, *blinded: Work) -> Report:
+        """For a camera, whose readers must hear that it has gone."""
+
+        def report_camera(state: State, text: str) -> None:
+            report(state, text)
+            for blind in blinded if state != "ok" else ():
+                self.core.loop.post(blind)
+
+        return report_camera
 
     def _wire_tower(self) -> None:
         settings = self._settings

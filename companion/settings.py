@@ -31,6 +31,7 @@ class Settings(Struct, frozen=True):
     table: str = ""
     system: str = ""
     camera: str = "auto"
+    dice_camera: str = "none"
     tower: str = "none"
     baud: Annotated[int, Meta(ge=300, le=4_000_000)] = 115200
     listen: str = ""
@@ -52,7 +53,7 @@ def learned_folder(state: Path | None) -> Path:
 
 def with_flags(settings: Settings, args: Namespace) -> Settings:
     """A flag on the command line overrules the file."""
-    flags = {key: getattr(args, key, None) for key in ("table", "system", "camera", "tower", "listen")}
+    flags = {key: getattr(args, key, None) for key in ("table", "system", "camera", "dice_camera", "tower", "listen")}
     settings = msgspec.structs.replace(
         settings, **{key: str(value) for key, value in flags.items() if value is not None}
     )

@@ -14,7 +14,7 @@ class Action(Struct):
 
 
 class Held(Struct):
-    face: str  # a card or a d12 face
+    face: str  # a card, a d12's face, or a d6's such as "d6:4"
     spent: bool
 
 
@@ -41,9 +41,11 @@ class Health(Struct, frozen=True):
 
 class Question(Struct):
     text: str
-    choices: list[Action]  # the likeliest first; the last says that it is no card
+    choices: list[Action]  # the last says that it does not count
     picture: bytes  # JPEG
     note: str = ""
+    likeliest: int | None = None  # of the choices
+    of: Literal["card", "die", "throw"] = "card"
 
 
 class Pad(Struct):
@@ -66,6 +68,7 @@ class View(Struct):
     notice: str = ""
     alarm: bool = False  # the notice is of trouble
     face: str | None = None
+    thrown: list[str] = []  # the real dice that have just counted, as they were read
     token: str | None = None
     caption: str = ""
     note: str = ""
@@ -82,7 +85,13 @@ class View(Struct):
 
 
 def face_text(face: str) -> str:
-    return face[:-1] + SIGNS[face[-1]] if face[-1] in SIGNS else "Joker" if face == "JOKER" else face
+    return (
+        face[:-1] + SIGNS[face[-1]] if face[-1] in SIGNS else "Joker" if face == "JOKER" else face.removeprefix("d6:")
+    )
+
+
+def is_d6(face: str) -> bool:
+    return face.startswith("d6:")
 
 
 def printable(text: str) -> str:

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable
 
-from companion.game.commands import Answer, Command, Next, Press, Sender, Undo
+from companion.game.commands import Answer, Command, Next, Press, Sender, Throw, Undo
 from companion.game.session import Session
-from companion.inputs.dealer import Dealer
 from companion.inputs.one_draw import OneDraw
-from companion.views.status import ACTION_SPOT, WhichCard, WhoseCard
+from companion.views.status import ACTION_SPOT, Doubt, WasItThrown, WhichCard, WhichFace, WhoseCard
 from hardware.gestures import DOUBLE_PRESS
 
 
 class Buttons:
-    def __init__(self, session: Session, dealer: Dealer, draws: OneDraw, clock: Callable[[], float]) -> None:
-        self._session, self._dealer, self._draws, self._clock = session, dealer, draws, clock
+    def __init__(
+        self, session: Session, question: Callable[[], Doubt | None], draws: OneDraw, clock: Callable[[], float]
+    ) -> None:
+        self._session, self._question, self._draws, self._clock = session, question, draws, clock
         self._pressed_at: dict[Sender, float] = {}
         session.handle(Press, self._press)
 
@@ -29,15 +30,19 @@ class Buttons:
         return False
 
     def _next(self, sender: Sender) -> Command | None:
-        question = self._dealer.question
+        question = self._question()
         if isinstance(question, WhoseCard):
             seat = question.seats[0]
             return Answer(question.card, None if seat == ACTION_SPOT else seat, seat == ACTION_SPOT, sender=sender)
-        if question and question.guesses and not question.passed:
+        if isinstance(question, WasItThrown):
+            return Throw(question.faces, question.owner, sender=sender)
+        if isinstance(question, WhichFace) and question.guess and not question.passed:
+            return Answer(question.guess, sender=sender)
+        if isinstance(question, WhichCard) and question.guesses and not question.passed:
             return Answer(question.guesses[0], sender=sender)
         return None if self._draws.just_flipped else Next(sender=sender)
 
     def _undo(self, sender: Sender) -> Command:
-        question = self._dealer.question
-        passed = isinstance(question, WhichCard) and question.passed
+        question = self._question()
+        passed = isinstance(question, WhichCard | WhichFace) and question.passed
         return Answer(None, sender=sender) if question and not passed else Undo(sender=sender)

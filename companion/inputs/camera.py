@@ -7,16 +7,17 @@ from companion.game.commands import Learn, Proceed
 from companion.game.session import Session
 from companion.inputs.camera_reader import CameraReader
 from companion.inputs.dealer import Dealer
+from companion.inputs.live_view import PhoneWatch
 from companion.inputs.pages import ScreenPages
 from companion.loop import Work
 from companion.rules.refusal import Refusal
 from companion.views.status import Aim
 from vision.pictures import around
+from vision.tracking.cells import Shot
 from vision.tracking.events import Arrived, Event
 from vision.tracking.watcher import Look
 
 _SILENCE = 3.0  # seconds without a frame, after which the camera's questions are dropped
-_WATCHING = 1.5  # a phone that asks for the view this often has it open
 _LESSON_MARGIN = 1.3  # of a card's reach
 _MOST_HELD = 500  # events, while a view is left open
 _NEVER = float("-inf")
@@ -34,18 +35,18 @@ class CameraInput:
         self._session, self._dealer, self._pages, self._post, self._clock = session, dealer, pages, post, clock
         self.reader: CameraReader | None = None
         self.look: Look | None = None  # the latest
-        self._seen_at = self._shown_at = self._watched_at = _NEVER
+        self._seen_at, self.phone = _NEVER, PhoneWatch(clock)
         self._held: list[tuple[float, Event]] = []
         session.handle(Learn, self._learn)
         session.handle(Proceed, lambda _: None)
 
     @property
     def aim(self) -> Aim:
-        return self.reader.live_view() if self.reader and self._pages.page == "camera" else Aim()
+        return self.reader.live.ask() if self.reader and self._pages.page == "camera" else Aim()
 
     @property
-    def aimed_from_a_phone(self) -> bool:
-        return self._clock() - self._watched_at < _WATCHING
+    def shot(self) -> Shot | None:
+        return look.shot if (look := self.look) else None
 
     def read_by(self, reader: CameraReader) -> None:
         self.reader = reader
@@ -59,13 +60,6 @@ class CameraInput:
         before, self.look, self._seen_at = self.look, look, self._clock()
         if look.events or not before or look.markers is not before.markers:
             self._post(partial(self._see, look))
-
-    def shown_on_a_phone(self) -> None:
-        """From the server's threads. One picture is no view; a second soon after is."""
-        now = self._clock()
-        if now - self._shown_at < _WATCHING:
-            self._watched_at = now
-        self._shown_at = now
 
     def blind(self) -> None:
         self.look, self._held = None, []
@@ -85,8 +79,10 @@ class CameraInput:
 
     def _pass_on(self, look: Look) -> None:
         """A phone does not say when it closes the view, so cards wait to see whether it asks for another picture."""
-        self._held = [held for held in self._held if held[0] > self._watched_at or not isinstance(held[1], Arrived)]
-        if self._pages.page != "camera" and not self.aimed_from_a_phone:
+        self._held = [
+            held for held in self._held if held[0] > self.phone.watched_at or not isinstance(held[1], Arrived)
+        ]
+        if self._pages.page != "camera" and not self.phone.is_open:
             held, self._held = self._held, []
             self._dealer.see(tuple(event for _, event in held), look.markers)
         del self._held[:-_MOST_HELD]

@@ -13,7 +13,7 @@ from companion.inputs.places import Place, coming, is_spent
 from companion.inputs.recounts import Recounts
 from companion.inputs.seats import Seats
 from companion.rules import flow
-from companion.rules.cards import JOKER
+from companion.rules.cards import JOKER, is_card
 from companion.rules.events import Dealt
 from companion.rules.refusal import Refusal
 from companion.views.status import ACTION_SPOT, Holdup, WhichCard, WhoseCard
@@ -236,9 +236,11 @@ class Dealer:
         return accepted
 
     def _answer(self, answer: Answer) -> None:
-        laid, card, waiting = self.asked_about, answer.card, self._waiting.copy()
+        laid, card, waiting = self.asked_about, answer.face, self._waiting.copy()
         if laid is None:
             raise Refusal("no-question")
+        if card and not is_card(card):
+            raise Refusal("asks-of-a-card")
         possible = answer.who is None and not (card and is_spent(card, self._session.fight))
         moves = possible and laid.place and laid.place.moves_the_rest(card)
         if taken_back := self._stretch if moves else None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from companion.game.commands import Deal, Redo, Undo
+from companion.game.commands import Deal, Redo, Throw, Undo
 from companion.game.session import Outcome, Session
 from companion.rules.events import ActionCardShown, RoundEnded, TurnCalled
 from companion.rules.refusal import Refusal
@@ -22,13 +22,13 @@ class OneDraw:
         """A real card or roll has moved play on, this very moment."""
         return self._clock() - self._flipped_at < _PRESS_AFTER_CARD
 
-    def lay(self, deal: Deal) -> bool:
-        """A card from the camera. It takes the place of an action card that a press has only just drawn."""
+    def lay(self, deal: Deal | Throw) -> bool:
+        """A card or a die from the camera. It takes the place of an action card that a press has only just drawn."""
         if self._clock() - self._drawn_at >= _CARD_AFTER_PRESS:
             return self._session.do(deal)
         return self._session.attempt(lambda: self._replace(deal), deal.sender)
 
-    def _replace(self, deal: Deal) -> None:
+    def _replace(self, deal: Deal | Throw) -> None:
         self._session.run(Undo(sender="button"))
         try:
             self._session.run(deal)
@@ -38,7 +38,7 @@ class OneDraw:
 
     def _note(self, outcome: Outcome) -> None:
         moved_on = any(isinstance(event, TurnCalled | RoundEnded) for event in outcome.events)
-        seen = isinstance(outcome.command, Deal) and outcome.command.sender in ("camera", "tower")
+        seen = isinstance(outcome.command, Deal | Throw) and outcome.command.sender in ("camera", "tower")
         drawn = any(isinstance(event, ActionCardShown) and not event.real for event in outcome.events)
         self._flipped_at = self._clock() if seen and moved_on else _NEVER
         self._drawn_at = self._clock() if drawn else _NEVER

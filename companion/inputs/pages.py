@@ -1,4 +1,4 @@
-"""Which page the table's screen shows: the fight, the GM's QR code, or the camera's view."""
+"""Which page the table's screen shows: the fight, the GM's QR code, or a camera's view."""
 
 from collections.abc import Callable
 
@@ -13,6 +13,7 @@ class ScreenPages:
     def __init__(self, session: Session, clock: Callable[[], float]) -> None:
         self._session, self._clock = session, clock
         self.page: Page = "table"
+        self.has_dice_camera = False
         self._inviting, self._link = False, ""
         self._find_link: Callable[[], object] = str
         session.handle(Show, self._show)
@@ -38,7 +39,8 @@ class ScreenPages:
         self._inviting = False
 
     def _show(self, show: Show) -> None:
-        self.page, self._inviting = "table" if show.page == self.page else show.page, False
+        page = "camera" if show.page == "dice" and not self.has_dice_camera else show.page
+        self.page, self._inviting = "table" if page == self.page else page, False
 
     def _back_to_the_fight(self, outcome: Outcome) -> None:
         if outcome.public and outcome.command.sender != "file":

@@ -12,14 +12,19 @@ _MIDWAY = 1.18  # a card is between two seats unless the second is this much fur
 _FAR = 4.0  # in reaches of a card: beyond this from every marker, it may be for someone who has none
 
 
+def marked_places(fight: Fight, found: dict[int, complex]) -> dict[int, complex]:
+    """Where each combatant's marker lies, and the action spot's. `found` holds those in view, by their numbers."""
+    ids = {c.name: c.id for c in fight.roster if not c.sheet.automatic} if found else {}
+    places = {ids[name]: found[n] for name, n in markers.numbers(list(ids)).items() if n in found}
+    return places | ({ACTION_SPOT: found[markers.ACTION_SPOT]} if markers.ACTION_SPOT in found else {})
+
+
 class Seats:
     def __init__(self, fight: Fight, found: dict[int, complex], kept: list[int]) -> None:
-        """`found` holds the markers in view, by their numbers; `kept`, the debts that a question keeps."""
+        """`kept` holds the debts that a question keeps."""
         self._fight, self._kept = fight, kept
-        ids = {c.name: c.id for c in fight.roster if not c.sheet.automatic} if found else {}
-        self.places = {ids[name]: found[n] for name, n in markers.numbers(list(ids)).items() if n in found}
-        if self.places and markers.ACTION_SPOT in found:
-            self.places[ACTION_SPOT] = found[markers.ACTION_SPOT]
+        places = marked_places(fight, found)
+        self.places = places if places.keys() - {ACTION_SPOT} else {}
 
     def owed(self) -> list[int]:
         round = self._fight.round

@@ -1,35 +1,114 @@
-"""What the dice tower says, as commands and notices."""
+"""What the dice tower says, as commands and notices; and which throw in its tray a `DROP` stands for."""
 
 from collections.abc import Callable
 from functools import partial
 
 from companion.game.commands import Deal
+from companion.game.commands import Throw as Roll
 from companion.game.session import Outcome, Session
+from companion.inputs.places import coming
+from companion.inputs.roller import Roller, kinds_taken
 from companion.loop import Work
+from companion.rules import flow
 from companion.views import phrases
 from companion.views.notices import Noticeboard
 from hardware.tower_lines import Heard
+from vision.throws.events import Landed, Throw
+
+# Seconds. The firmware speaks once its beam has been clear for a while, so a die may lie still before its DROP comes.
+_JUST_BEFORE, _BEFORE, _GRACE = 0.8, 2.0, 0.5
+_TO_ARRIVE, _TO_SETTLE = 2.5, 10.0
+_NEVER = float("-inf")
 
 
 class TowerInput:
-    def __init__(self, session: Session, board: Noticeboard, post: Callable[[Work], None]) -> None:
-        self._session, self._board, self._post = session, board, post
+    def __init__(
+        self, session: Session, board: Noticeboard, roller: Roller, post: Callable[[Work], None],
+        clock: Callable[[], float],
+    ) -> None:  # fmt: skip
+        self._session, self._board, self._roller, self._post, self._clock = session, board, roller, post, clock
         self.die_fell = False  # and its face has yet to be typed
+        self.drops = False  # it has said DROP, so it does not know faces itself
+        self._watched = False  # a camera is over its tray
+        self._dropped_at: float | None = None  # of a die that has yet to be seen
+        self._unclaimed: tuple[float, list[Landed]] | None = None  # that landed with no DROP, so far
+        self._spoke_at = _NEVER
         session.on_outcome.append(self._move_on)
+
+    @property
+    def is_connected(self) -> bool:
+        health = self._board.devices.get("Tower")
+        return health is not None and health.state != "trouble"
 
     def hear(self, heard: Heard) -> None:
         """From the tower's thread."""
         self._post(partial(self._obey, heard))
 
+    def claims(self, throw: Throw, own_camera: bool) -> bool:
+        """Whether it is the tower's to count or leave. On the open table, d6s that it did not announce are not."""
+        dice = [one for one in throw.dice if one.how != "nudged"]
+        if self._dropped_at is None and not self.is_connected:
+            return False
+        if self._dropped_at is None and not own_camera and all(one.die.kind != "d12" for one in dice):
+            return False
+        if dice and self._dropped_at is not None:
+            self._count(dice)
+        elif any(one.how != "placed" for one in dice):
+            self._unclaimed = self._clock(), dice
+        return True
+
+    def only_a_trial(self) -> None:
+        self._dropped_at = self._unclaimed = None
+
+    def tend(self, watched: bool, unsettled: bool) -> None:
+        self._watched, now = watched, self._clock()
+        if self._dropped_at is None:
+            if self._unclaimed and now - self._unclaimed[0] > _BEFORE:
+                if now - self._spoke_at > 3 * _BEFORE and flow.owed_real(self._session.fight) is not None:
+                    self._board.mention(phrases.NOT_DROPPED)
+                self._unclaimed = None
+            return
+        waited = now - self._dropped_at
+        if (
+            self._unclaimed
+            and not unsettled
+            and (waited > _GRACE or self._dropped_at - self._unclaimed[0] < _JUST_BEFORE)
+        ):
+            self._count(self._unclaimed[1])
+        elif not (watched or self.die_fell):
+            self._ask_for_the_face()
+        elif waited > (_TO_SETTLE if unsettled else _TO_ARRIVE):
+            self._dropped_at = self._unclaimed = None
+            if not self.die_fell:
+                self._board.say(phrases.MISSED_THE_TRAY)
+
     def _obey(self, heard: Heard) -> None:
         if heard.kind == "roll":
+            self._spoke_at = self._clock()
             self._session.do(Deal(heard.text, sender="tower"))
         elif heard.kind == "drop":
-            self.die_fell = True
-            self._board.say(phrases.DIE_FELL, alarm=False)
+            self.drops, self.die_fell, self._dropped_at = True, False, self._clock()
+            if not self._watched:
+                self._ask_for_the_face()
         elif heard.kind in ("bad", "noise"):
             self._board.say(phrases.TOWER.format(heard.text))
 
+    def _ask_for_the_face(self) -> None:
+        self.die_fell = True
+        self._board.say(phrases.DIE_FELL, alarm=False)
+
+    def _count(self, dice: list[Landed]) -> None:
+        self._dropped_at, self._unclaimed, self.die_fell, self._spoke_at = None, None, False, self._clock()
+        fight = self._session.fight
+        kinds = kinds_taken(fight)
+        if any(one.die.kind == "d6" for one in dice) and not fight.round.debts:  # at a round's last action, an attack
+            self._board.mention(phrases.NO_ROLL_OWED)
+        elif any(one.cocked for one in dice):
+            self._board.say(phrases.COCKED)
+        else:
+            self._roller.count(dice, kinds, self._roller.next_owed(coming(fight)), "tower")
+
     def _move_on(self, outcome: Outcome) -> None:
-        if outcome.public or isinstance(outcome.command, Deal):
-            self.die_fell = False
+        rolled = isinstance(outcome.command, Deal | Roll)
+        if self.die_fell and (outcome.public or rolled):
+            self.die_fell, self._dropped_at = False, None

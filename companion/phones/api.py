@@ -8,6 +8,8 @@ from msgspec.structs import replace
 
 from companion.core import Core
 from companion.game.commands import TakeRoster
+from companion.inputs.camera import CameraInput
+from companion.inputs.dice import DiceInput
 from companion.phones.odds import PhoneOdds
 from companion.phones.token import Token
 from companion.rules.refusal import Refusal
@@ -18,6 +20,7 @@ from companion.views import phones, refusals
 from companion.views.status import Status
 from display.web.broadcast import Broadcast
 from display.web.routes import Order, Reply, failure
+from vision.dice.aim import names
 from vision.pictures import jpeg
 
 _PATIENCE = 5.0  # seconds
@@ -81,19 +84,25 @@ class Api:
 
         return self._on_the_loop(carry_out)
 
-    def camera(self, raw: bool) -> Reply:
-        camera = self._core.camera
-        if not (camera.reader and (look := camera.look)):
+    def camera(self, raw: bool, of_dice: bool) -> Reply:
+        camera = self._camera(of_dice)
+        if not (camera.reader and (shot := camera.shot)):
             return failure(503, refusals.for_gm(Refusal("no-picture")))
         if raw:
-            return Reply(200, jpeg(look.shot.picture, 95), "image/jpeg")
-        camera.shown_on_a_phone()
-        return Reply(200, camera.reader.live_view().picture or jpeg(look.shot.picture, 60), "image/jpeg")
+            return Reply(200, jpeg(shot.picture, 95), "image/jpeg")
+        camera.phone.shown()
+        return Reply(200, camera.reader.live.ask().picture or jpeg(shot.picture, 60), "image/jpeg")
 
-    def advice(self) -> Reply:
-        reader, look = self._core.camera.reader, self._core.camera.look
+    def advice(self, of_dice: bool) -> Reply:
+        camera, dice = self._camera(of_dice), self._core.dice
+        look = self._core.camera.look if camera is not dice else None
         cards = [sighting.card for sighting in look.sightings if sighting.sure] if look else []
-        return Reply(200, msgspec.json.encode(phones.CameraReport(reader.live_view().advice if reader else (), cards)))
+        lying = names(seen.dice) if (seen := dice.look) and (camera is dice) == dice.own_camera else ()
+        advice = camera.reader.live.ask().advice if camera.reader else ()
+        return Reply(200, msgspec.json.encode(phones.CameraReport(advice, cards, list(lying))))
+
+    def _camera(self, of_dice: bool) -> CameraInput | DiceInput:
+        return self._core.dice if of_dice and self._core.dice.own_camera else self._core.camera
 
     def log(self, format: str) -> Reply:
         if format not in ("json", *export.FORMATS):

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from companion.phones import address
 from companion.programs.snapshot import NoCamera, snapshot
 from companion.rules.refusal import Refusal
@@ -25,6 +27,8 @@ from hardware.tower import Tower
 from hardware.tower_lines import Heard
 from hardware.worker import State, Worker
 from vision.cards import aim
+from vision.dice import aim as dice_aim
+from vision.dice.reader import DiceReader
 from vision.reader import Reader
 
 _LEAST_FREE = 100_000_000
@@ -43,7 +47,7 @@ def _camera(settings: Settings, folder: Path) -> Finding:
     if settings.camera == "none":
         return Finding("Camera", "absent", "set to none")
     try:
-        picture = snapshot(settings.camera, folder)
+        picture = snapshot(settings, folder)
     except Refusal as error:
         return Finding(
             "Camera",
@@ -55,6 +59,24 @@ def _camera(settings: Settings, folder: Path) -> Finding:
     cards, notes = " ".join(s.card + "?" * (not s.sure) for s in sightings), aim.advice(picture, sightings)
     text = f"{picture.shape[1]}×{picture.shape[0]}; " + (f"it reads {cards}" if cards else "no card is in view")
     return Finding("Camera", "ok", text, ". ".join(notes))
+
+
+def _dice_camera(settings: Settings, folder: Path, served: Served) -> Finding:
+    name, remedy = "Dice camera", 'plug it in, and name its path in /dev/v4l/by-id; or set dice_camera = "none"'
+    if served and name in served and served[name]["state"] not in ("ok", "starting"):
+        return Finding(name, "absent" if served[name]["state"] == "absent" else "FAIL", served[name]["text"], remedy)
+    if settings.dice_camera == "none" and not (served and name in served):
+        return Finding(name, "absent", "set to none" + ", so the camera reads the dice" * (settings.camera != "none"))
+    try:
+        picture = snapshot(
+            replace(settings, dice_camera="auto") if served and name in served else settings, folder, of_dice=True
+        )
+    except Refusal as error:
+        return Finding(name, "absent" if isinstance(error, NoCamera) else "FAIL", refusals.for_gm(error), remedy)
+    dice = DiceReader(folder / LEARNED).read(picture)
+    read = " ".join(die.name + "?" * (not die.sure) for die in dice if die.guesses)
+    text = f"{picture.shape[1]}×{picture.shape[0]}; " + (f"it reads {read}" if read else "no d6 or d12 is in view")
+    return Finding(name, "ok", text, ". ".join(dice_aim.advice(picture, dice)))
 
 
 def _try(worker: Worker, said: list[tuple[State, str]]) -> tuple[bool, str]:
@@ -228,6 +250,7 @@ def _findings(args: Namespace) -> Iterator[Finding]:
             "Service", "FAIL", "it holds the state folder but does not answer", "see `journalctl -u turncrier`"
         )
     yield _camera(settings, folder)
+    yield _dice_camera(settings, folder, served)
     yield _tower(settings, served)
     yield from _buttons(settings, served, args.press)
     yield _screen(settings, served)

@@ -1,37 +1,47 @@
 from argparse import Namespace
+from pathlib import Path
 
 from companion.programs.snapshot import snapshot
-from companion.rules.cards import read_card
+from companion.rules.cards import DIE, die_of, read_card, read_roll
 from companion.rules.refusal import BadInput
 from companion.settings import learned_folder, read_settings, state_folder, with_flags
+from vision.dice import lesson_files
+from vision.dice.reader import DiceReader
 from vision.pictures import BadPicture, load
 from vision.reader import Reader
 
 
-def main(args: Namespace) -> int:
-    folder = learned_folder(args.state_dir)
+def _forget(lessons: list[Path], folder: Path, what: str) -> str:
+    if not lessons:
+        raise BadInput(f"{folder}: nothing has been learned of {what}")
+    for lesson in lessons:
+        lesson.unlink()
+    return f"Forgot {what}"
+
+
+def _learn(args: Namespace, folder: Path) -> str:
     if args.card is None:
-        print(
-            "\n".join(f"{path.name.partition('-')[0]:6} {path}" for path in sorted(folder.glob("*.png")))
+        lessons = sorted(folder.glob("*.png"))
+        names = (path.name.partition("-")[0].replace("_", ":") for path in lessons)
+        return (
+            "\n".join(f"{name:6} {path}" for name, path in zip(names, lessons, strict=True))
             or "Nothing has been learned"
         )
-        return 0
-    card = read_card(args.card)
+    if args.forget and args.card.lower() == "dice":
+        return _forget(lesson_files.kept(folder), folder, "the dice")
+    face = die_of(read_roll(args.card)) if DIE.fullmatch(args.card) else None
+    card = "" if face else read_card(args.card)
     if args.forget:
-        lessons = list(folder.glob(f"{card}-*.png"))
-        if not lessons:
-            raise BadInput(f"{folder}: nothing has been learned of {card}")
-        for lesson in lessons:
-            lesson.unlink()
-        print(f"Forgot {card}")
-        return 0
+        lessons = lesson_files.kept(folder, face) if face else list(folder.glob(f"{card}-*.png"))
+        return _forget(lessons, folder, card or args.card)
+    settings = with_flags(read_settings(args.settings), args)
+    picture = load(args.picture) if args.picture else snapshot(settings, state_folder(args.state_dir), bool(face))
+    return DiceReader(folder).teach(*face, picture) if face else Reader(folder).lessons.teach(card, picture)
+
+
+def main(args: Namespace) -> int:
     try:
-        camera = with_flags(read_settings(args.settings), args).camera
-        print(
-            Reader(folder).lessons.teach(
-                card, load(args.picture) if args.picture else snapshot(camera, state_folder(args.state_dir))
-            )
-        )
+        print(_learn(args, learned_folder(args.state_dir)))
     except BadPicture as error:
         raise BadInput(str(error)) from None
     return 0

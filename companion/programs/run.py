@@ -34,9 +34,13 @@ def _share_memory() -> None:
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
-def _check_camera(source: str) -> None:
+def _check_cameras(settings: Settings) -> None:
+    if camera.is_same(settings.camera, settings.dice_camera):
+        raise BadInput(
+            f"{settings.camera} is named for both cameras: with no dice camera, the first reads the dice too"
+        )
     try:
-        if source != "none":
+        for source in {settings.camera, settings.dice_camera} - {"none"}:
             camera.check(source)
     except Unavailable as why:
         raise BadInput(str(why)) from None
@@ -70,7 +74,7 @@ def main(args: Namespace) -> int:
         settings = with_flags(read_settings(args.settings), args)
         if settings.system:
             registry.named(settings.system)
-        _check_camera(settings.camera)
+        _check_cameras(settings)
     except forgiven as refusal:
         warning = refusals.for_gm(refusal)
     if settings.table:

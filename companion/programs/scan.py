@@ -9,10 +9,12 @@ from companion.programs.notices import to_stderr
 from companion.settings import learned_folder
 from vision import pictures
 from vision.cards.annotate import annotated
+from vision.dice import aim
+from vision.dice.reader import DiceReader
 from vision.reader import Reader
 
 
-def _scan(reader: Reader, path: Path, args: Namespace, drawn: set[Path]) -> None:
+def _scan(reader: Reader, dice_reader: DiceReader | None, path: Path, args: Namespace, drawn: set[Path]) -> None:
     picture = pictures.load(path)
     started = time.perf_counter()
     sightings = reader.read(picture)
@@ -21,27 +23,38 @@ def _scan(reader: Reader, path: Path, args: Namespace, drawn: set[Path]) -> None
         | ({} if s.sure else {"guesses": s.guesses})
         for s in sorted(sightings, key=lambda s: s.at.real)
     ]
+    seen = sorted(dice_reader.read(picture), key=lambda die: die.at.real) if dice_reader else []
+    dice = [
+        {"die": die.kind, "face": die.guesses[0], "sure": die.sure, "x": round(die.at.real), "y": round(die.at.imag)}
+        for die in seen
+        if die.guesses
+    ]
     ms = round((time.perf_counter() - started) * 1000, 2)
     if args.draw:
         args.draw.mkdir(parents=True, exist_ok=True)
         target = args.draw / f"{path.stem}-read.jpg"
         target = target.with_stem(f"{target.stem}-{len(drawn)}") if target in drawn else target
         drawn.add(target)
-        target.write_bytes(pictures.jpeg(annotated(picture, sightings), 90))
-    names = " ".join(f"{card['card']}{'' if card['sure'] else '?'}" for card in cards) or "no cards"
-    print(json.dumps({"file": str(path), "ms": ms, "cards": cards}) if args.json else f"{path}: {names}", flush=True)
+        target.write_bytes(pictures.jpeg(aim.annotated(annotated(picture, sightings), seen), 90))
+    names = [f"{card['card']}{'' if card['sure'] else '?'}" for card in cards]
+    names += [die.name + "?" * (not die.sure) for die in seen if die.guesses]
+    line = {"file": str(path), "ms": ms, "cards": cards} | ({"dice": dice} if dice_reader else {})
+    words = " ".join(names) or "no cards" + " or dice" * args.dice
+    print(json.dumps(line) if args.json else f"{path}: {words}", flush=True)
 
 
 def main(args: Namespace) -> int:
     cv2.setNumThreads(1)
     reader, status, drawn = Reader(learned_folder(args.state_dir)), 0, set[Path]()
+    dice_reader = DiceReader(learned_folder(args.state_dir)) if args.dice else None
     for path in args.pictures:
         try:
             with pictures.minding_memory(path):
-                _scan(reader, path, args, drawn)
+                _scan(reader, dice_reader, path, args, drawn)
         except pictures.BadPicture as error:
             to_stderr(str(error))
             status = 2
             if args.json and len(args.pictures) > 1:  # a line for each picture, so that a script keeps its place
-                print(json.dumps({"file": str(path), "ms": 0, "cards": [], "error": str(error)}), flush=True)
+                empty: dict[str, object] = {"cards": [], "dice": []} if args.dice else {"cards": []}
+                print(json.dumps({"file": str(path), "ms": 0, **empty, "error": str(error)}), flush=True)
     return status

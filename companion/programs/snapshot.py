@@ -1,10 +1,11 @@
-"""One picture from the table's camera, whether or not the service is using it."""
+"""One picture from one of the table's cameras, whether or not the service is using it."""
 
 import time
 from pathlib import Path
 
 from companion.phones import address
 from companion.rules.refusal import BadInput
+from companion.settings import Settings
 from hardware.camera import Camera, Frame
 from hardware.worker import State
 from vision.pictures import decode
@@ -18,8 +19,13 @@ class NoCamera(BadInput):
     """None was named, and none was found."""
 
 
-def snapshot(source: str, folder: Path) -> Picture:
-    if (served := address.ask(folder, "/api/camera.jpg?raw")) and (picture := decode(served)) is not None:
+def snapshot(settings: Settings, folder: Path, of_dice: bool = False) -> Picture:
+    """Dice are seen by the card camera, unless they have their own."""
+    second = of_dice and settings.dice_camera != "none"
+    source, other = (settings.dice_camera, settings.camera) if second else (settings.camera, settings.dice_camera)
+    if (served := address.ask(folder, "/api/camera.jpg?raw" + "&dice" * second)) and (
+        picture := decode(served)
+    ) is not None:
         return picture
     if source == "none":
         raise BadInput("the camera is set to none")
@@ -30,7 +36,7 @@ def snapshot(source: str, folder: Path) -> Picture:
         if state != "ok":
             failures.append(NoCamera(text) if state == "absent" else BadInput(text))
 
-    camera = Camera(source, report)
+    camera = Camera(source, report, other, second)
     camera.start()
     deadline = time.monotonic() + _PATIENCE
     try:

@@ -6,8 +6,8 @@ The last two are made from the players' fight alone, and from the public wording
 from companion.rules.state import Fight
 from companion.views import camera
 from companion.views.fight import view_of
-from companion.views.status import Notice, Status, WhichCard
-from display.view import Health, Pad, View
+from companion.views.status import Notice, Status, WhichCard, WhichFace
+from display.view import Action, Health, Pad, View
 
 NOT_SAVING = "Not saving"
 
@@ -27,11 +27,15 @@ def for_table(status: Status) -> View:
     view.devices, view.link = _marks(status), status.link
     if (notice := _notice(status)) and notice.public:
         view.notice, view.alarm = notice.public, notice.alarm
-    if status.page == "camera":
-        verdict = "The view is good" if status.aim.cards else "Lay a few cards in view"
-        view.live, view.prompt = status.aim.picture, "No card is dealt while you aim"
-        view.notice = ". ".join(status.aim.advice) or verdict * bool(view.live)
-        view.alarm = bool(status.aim.advice)
+    if status.dice_camera:
+        view.actions.insert(0, Action("Aim the dice camera", "show dice"))
+    if status.page in ("camera", "dice"):
+        aim, dice = status.aim, status.page == "dice"
+        empty = "Lay a few dice in view" if dice else "Lay a few cards in view"
+        verdict = "The view is good" if aim.cards or aim.dice else empty
+        view.live, view.prompt = aim.picture, f"No {'die counts' if dice else 'card is dealt'} while you aim"
+        view.notice = ". ".join(aim.advice) or verdict * bool(view.live)
+        view.alarm = bool(aim.advice)
     return view
 
 
@@ -44,7 +48,7 @@ def for_players(status: Status) -> View:
 
 
 def _worked_by_the_gm(status: Status, fight: Fight) -> View:
-    view = view_of(camera.dealt_round(fight, status.holdup.kept))
+    view = view_of(camera.dealt_round(fight, status.holdup.kept), fight)
     view.prompt = camera.holdup(status.holdup, fight) or view.prompt
     if status.aimed_from_a_phone:
         view.prompt = "No card is dealt while a phone shows the camera's view"
@@ -52,9 +56,11 @@ def _worked_by_the_gm(status: Status, fight: Fight) -> View:
         view.pad = Pad("The die fell. Its face", "roll ", urgent=True)
     if doubt := status.question:
         view.question = camera.question(doubt, fight)
-        if not (isinstance(doubt, WhichCard) and doubt.passed):
-            *guesses, no_card = view.question.choices
-            view.next_means, view.undo_means = guesses[0].label if guesses else "", no_card.label
+        if isinstance(doubt, WhichFace):
+            view.pad = Pad(f"The {doubt.kind} shows", f"answer {doubt.kind}:")
+        if not (isinstance(doubt, WhichCard | WhichFace) and doubt.passed):
+            choices, likeliest = view.question.choices, view.question.likeliest
+            view.next_means, view.undo_means = "" if likeliest is None else choices[likeliest].label, choices[-1].label
     elif status.may_ask_again:
         view.undo_means = "Ask again"
     return view

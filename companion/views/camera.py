@@ -1,24 +1,27 @@
 """The camera's questions and holdups, in words."""
 
+from companion.game.syntax import quote
 from companion.rules import flow
-from companion.rules.cards import JOKER
+from companion.rules.cards import D6, D12, JOKER, pretty
 from companion.rules.state import Fight
-from companion.views.status import ACTION_SPOT, Holdup, WhichCard, WhoseCard
+from companion.views.status import ACTION_SPOT, Doubt, Holdup, WasItThrown, WhichFace, WhoseCard
 from display.view import Action, Question, face_text, listed
 
 _MOST_SHORT = 4  # that are named
 _NO_CARD = Action("No new card", "answer none")
 
 
-def question(doubt: WhichCard | WhoseCard, fight: Fight) -> Question:
+def question(doubt: Doubt, fight: Fight) -> Question:
     names = fight.names()
+    if isinstance(doubt, WhichFace | WasItThrown):
+        return _of_dice(doubt, [f"For {names[doubt.owner]}"] if doubt.owner in names else [], names)
     if isinstance(doubt, WhoseCard):
         choices = [
             Action(names.get(seat, "Action card"), f"answer {doubt.card} {names.get(seat, '-')}")
             for seat in doubt.seats
             if seat == ACTION_SPOT or seat in names
         ]
-        return Question(f"Whose is the {face_text(doubt.card)}?", [*choices, _NO_CARD], doubt.picture)
+        return Question(f"Whose is the {face_text(doubt.card)}?", [*choices, _NO_CARD], doubt.picture, likeliest=0)
     text = "Which card is this?"
     if doubt.twin:
         text = f"Is this another {'joker' if doubt.guesses[0] == JOKER else face_text(doubt.guesses[0])}?"
@@ -28,7 +31,26 @@ def question(doubt: WhichCard | WhoseCard, fight: Fight) -> Question:
     elif not doubt.guesses:
         notes.append("Lay it again, or name it")
     choices = [Action(face_text(guess), f"answer {guess}") for guess in doubt.guesses]
-    return Question(text, [*choices, _NO_CARD], doubt.picture, ". ".join(notes))
+    return Question(text, [*choices, _NO_CARD], doubt.picture, ". ".join(notes), 0 if choices else None)
+
+
+def _of_dice(doubt: WhichFace | WasItThrown, notes: list[str], names: dict[int, str]) -> Question:
+    if isinstance(doubt, WasItThrown):
+        spelt = [face if face in D6 else f"d12:{face}" for face in doubt.faces]
+        command = " ".join(["roll", *spelt, quote(names[doubt.owner]) if doubt.owner in names else ""]).strip()
+        choices = [Action(f"Yes: {listed(list(map(pretty, doubt.faces)))}", command), Action("No roll", "answer none")]
+        return Question("Was this a throw?", choices, doubt.picture, ". ".join(notes), 0, "throw")
+    faces = D6 if doubt.kind == "d6" else D12
+    choices = [Action(pretty(face), f"answer {doubt.kind}:{pretty(face)}") for face in faces]
+    notes += ["Turncrier's own die plays for now"] * doubt.passed
+    return Question(
+        "This die is cocked. Which face counts?" if doubt.cocked else "Which face is up?",
+        [*choices, Action("Leave it" if doubt.passed else "Roll again", "answer none")],
+        doubt.picture,
+        ". ".join(notes),
+        faces.index(doubt.guess) if doubt.guess else None,
+        "die",
+    )
 
 
 def dealt_round(fight: Fight, kept: tuple[int, ...]) -> Fight:

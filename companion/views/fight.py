@@ -7,6 +7,7 @@ from companion.rules import flow
 from companion.rules.cards import pretty
 from companion.rules.events import RoundEnded
 from companion.rules.state import Combatant, Fight, Turn
+from companion.rules.system import as_d6
 from companion.views import news
 from display.view import Action, Held, Pad, Row, Step, View, listed
 
@@ -29,11 +30,13 @@ def log_line(fight: Fight) -> str:
     return ". ".join(parts)
 
 
-def view_of(fight: Fight) -> View:
+def view_of(fight: Fight, told: Fight | None = None) -> View:
+    """`told` is the fight whose news is shown, if this one is a copy."""
+    events = (told or fight).events
     round, system, names = fight.round, flow.system_of(fight), fight.names()
     readout, up_next, owed = system.readout(fight), flow.up_next(fight), flow.owed_real(fight)
     shown = View(system.title, round.number, "Acting now", _actors(fight), prompt=readout.prompt)
-    shown.notice = ". ".join(news.lines(fight, fight.events))
+    shown.notice = ". ".join(news.lines(fight, events))
     shown.face, shown.token, shown.caption, shown.note = readout.face, readout.token, readout.caption, readout.note
     if len(round.acting) > 1:
         shown.lead = "Acting together"
@@ -47,6 +50,8 @@ def view_of(fight: Fight) -> View:
         shown.lead, shown.names = f"Round {round.number}", ["Press Next"]
     if not round.playing or round.debts:
         _show_the_deal(shown, fight, owed)
+    if not (shown.face or shown.token) and (throw := news.thrown(fight, events)):
+        shown.caption, shown.thrown = f"{names[throw[0]]} rolled", throw[1]
     if system.takes_rolls and not shown.pad:
         shown.pad = Pad("The d12 shows", "roll ")
     steps = system.upcoming(fight) if round.playing else []
@@ -81,7 +86,8 @@ def _show_the_deal(shown: View, fight: Fight, owed: int | None) -> None:
     name, real = fight.who(owed).name, [id for id in round.debts if not round.entries[id].sheet.automatic]
     thing = "card" if system.deals == "card" else "roll"
     shown.lead, shown.names = "Deal to" if thing == "card" else "Roll for", [name]
-    shown.prompt = f"{'Deal a card' if thing == 'card' else 'Roll the d12'}, or press Next for the rest"
+    what = f"Throw {real.count(owed)}d6" if system.takes_d6 else "Deal a card" if thing == "card" else "Roll the d12"
+    shown.prompt = f"{what}, or press Next for the rest"
     if round.begun or not round.ending:
         after = next((f"Then {fight.who(id).name}. " for id in real if id != owed), "")
         shown.then = f"{after}{len(real)} {thing}{'s' * (len(real) > 1)} to go"
@@ -104,7 +110,8 @@ def _tied(turns: list[Turn]) -> set[int]:
 
 def _row(fight: Fight, combatant: Combatant, owed: int | None, up_next: list[int], detail: str, tied: set[int]) -> Row:
     id, name, sheet, round = combatant.id, combatant.name, combatant.sheet, fight.round
-    row = Row(name, "waiting", [Held(face, not live) for face, live in flow.hand(fight, id)], detail)
+    drawn = as_d6 if flow.system_of(fight).takes_d6 else str
+    row = Row(name, "waiting", [Held(drawn(face), not live) for face, live in flow.hand(fight, id)], detail)
     if not combatant.standing:
         row.state = "out"
     elif id == owed or id in round.acting or id in up_next:

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 
 from companion.rules import events
-from companion.rules.cards import JOKER, pretty
+from companion.rules.cards import D6, JOKER, is_card, pretty
 from companion.rules.events import Event, Reason
 from companion.rules.state import Fight
+from display.view import listed
 
 _REASONS: dict[Reason, str] = {
     "all acted": "Everyone has acted",
@@ -19,10 +20,19 @@ def why_it_ends(reason: Reason, card: str | None = None) -> str:
     return _REASONS[reason].format(card=card and pretty(card))
 
 
+def thrown(fight: Fight, happened: Iterable[Event]) -> tuple[int, list[str]] | None:
+    """Whose real dice have counted, and their faces."""
+    dice = [e for e in happened if isinstance(e, events.Dealt) and e.real and not is_card(e.face)]
+    who = dice[0].who if dice else None
+    return (who, [die.face for die in dice]) if who is not None and who in fight.names() else None
+
+
 def lines(fight: Fight, happened: Iterable[Event]) -> list[str]:
-    names = fight.names()
+    names, happened = fight.names(), list(happened)
+    who, faces = thrown(fight, happened) or (0, [])
+    rolled = [f"{names[who]} rolled {listed(list(map(pretty, faces)))}"] if faces and faces[0] in D6 else []
     present = (event for event in happened if event.who is None or event.who in names)
-    return [line for event in present if (line := _line(event, "" if event.who is None else names[event.who]))]
+    return rolled + [line for event in present if (line := _line(event, "" if event.who is None else names[event.who]))]
 
 
 def _line(event: Event, name: str) -> str:

@@ -49,6 +49,10 @@ class Noticeboard:
             log.log(logging.WARNING if alarm else logging.INFO, "%s", notice.public)
             _ring(self.on_alarm if alarm else self.on_acknowledge)
 
+    def mention(self, text: str) -> None:
+        """With no sound: nothing is wrong, and nothing has been done."""
+        self._notice, self._notice_until = _notice(text, None, False), self._clock() + _NOTICE_SECONDS
+
     def warn(self, source: str, text: str, public: str | None = None, error: Exception | None = None) -> None:
         notice = _notice(text, public, True)
         if notice != self._warnings.get(source, (None,))[0]:  # what fails at every step must not fill the log

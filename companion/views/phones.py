@@ -1,5 +1,7 @@
 """What each page is sent: the promised state, and beside it what only the pages rely on."""
 
+from collections import Counter
+
 from msgspec import Struct
 from msgspec.structs import asdict
 
@@ -33,6 +35,7 @@ class SystemForm(Struct):
 class Takes(Struct):
     cards: bool
     rolls: bool
+    d6: bool
     scores: bool
 
 
@@ -48,11 +51,14 @@ class Setup(Struct):
     ranges: dict[str, tuple[int, int]]
     edges: tuple[str, ...]
     takes: Takes
+    owed: dict[str, int]  # real cards or dice, by name
+    dice_camera: bool
 
 
 class CameraReport(Struct):
     advice: tuple[str, ...]
     cards: list[str]
+    dice: list[str]
 
 
 class LogLine(Struct):
@@ -110,5 +116,7 @@ def _setup(status: Status) -> Setup:
         },
         ranges=RANGES,
         edges=EDGES,
-        takes=Takes(bool(playing.deals), playing.takes_rolls, playing.takes_scores),
+        takes=Takes(bool(playing.deals), playing.takes_rolls, playing.takes_d6, playing.takes_scores),
+        owed=Counter(fight.who(id).name for id in fight.round.debts),
+        dice_camera=status.dice_camera,
     )

@@ -1,8 +1,18 @@
-"""What the service says of its own devices."""
+"""What the service says of its own devices, and of dice that do not count."""
 
 from display.view import Health
 
 DIE_FELL = "The die fell: type its face"
+MISSED_THE_TRAY = "No die landed in the tray: roll again"
+COCKED = "The die is cocked: roll again"
+NOT_DROPPED = "Only a die that drops through the tower counts"
+NO_ROLL_OWED = "No roll is owed, so those dice do not count"
+ONLY_MOVED = "That die was only moved, so it does not count"
+PUT_DOWN = "Those dice were put down, so they do not count: throw them"
+THROWN_TOO_SOON = "Those dice were thrown before the roll was owed, so they do not count"
+MIXED_DICE = "Those dice are of several kinds, so they do not count"
+BETWEEN_SEATS = "A die lies between {} and {}: throw it again"
+FORGOT_DICE = "Forgot what was learned of {}"
 TOWER = "Tower: {}"
 NOT_LEARNED = "Not learned: {}"
 LET_GO = "Let go now to switch off"
@@ -17,3 +27,9 @@ CAMERA_OFF = Health("Camera", "off", "none: play on by button")
 NO_GPIO = Health("Button", "absent", "no GPIO here: use the keys or the phone")
 NO_VOICE = Health("Voice", "trouble", "espeak-ng is missing: apt install espeak-ng")
 SCREEN_OFF = Health("Screen", "off", "switched off: play on by phone, voice or terminal")
+
+
+def not_counted(thrown: int, name: str, owed: int) -> str:
+    """With no `name`, it is the action roll that is owed."""
+    why = f"{name} is owed {owed or 'none'}" if name else "the action roll is one die"
+    return f"{thrown} {'die does' if thrown == 1 else 'dice do'} not count: {why}"

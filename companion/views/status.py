@@ -7,7 +7,7 @@ from companion.rules.refusal import Refusal
 from companion.rules.state import Fight, Table
 from display.view import Health
 
-ACTION_SPOT = 0  # among the ids of those with seats, where action cards are laid
+ACTION_SPOT = 0  # among the ids of those with seats, where action cards are laid and dice are thrown
 
 
 class Notice(Struct, frozen=True):
@@ -30,18 +30,39 @@ class WhoseCard(Struct, frozen=True):
     picture: bytes
 
 
+class WhichFace(Struct, frozen=True):
+    kind: str  # "d6" or "d12"
+    guess: str  # a roll, or "" if none can be made
+    picture: bytes
+    owner: int | None
+    cocked: bool
+    passed: bool
+
+
+class WasItThrown(Struct, frozen=True):
+    """A hand left just the dice that are owed: it may have lifted a cup, or only put them down."""
+
+    faces: tuple[str, ...]
+    picture: bytes
+    owner: int | None
+
+
+Doubt = WhichCard | WhoseCard | WhichFace | WasItThrown
+
+
 class Holdup(Struct, frozen=True):
     """Why the camera is not dealing what it sees."""
 
     overfull: tuple[int, ...] = ()  # seats at which a card lies that is not owed
     short: tuple[int, ...] = ()
-    kept: tuple[int, ...] = ()  # those who are owed a card that is asked about
+    kept: tuple[int, ...] = ()  # those who are owed a card or a die that is asked about
 
 
 class Aim(Struct, frozen=True):
     picture: bytes = b""  # JPEG, with what is read drawn on it
     advice: tuple[str, ...] = ()
     cards: tuple[str, ...] = ()  # that are read
+    dice: tuple[str, ...] = ()  # such as "d12:7"
 
 
 class Status(Struct, frozen=True, kw_only=True):
@@ -55,10 +76,11 @@ class Status(Struct, frozen=True, kw_only=True):
     notice: Notice | None  # for a few seconds
     warning: Notice | None  # for a few commands
     devices: tuple[Health, ...]
-    question: WhichCard | WhoseCard | None
+    question: Doubt | None
     may_ask_again: bool  # by an undo
     holdup: Holdup
     die_fell: bool
+    dice_camera: bool  # there is meant to be one
     page: Page
     link: str  # to the GM's page, while its code is shown
     aim: Aim

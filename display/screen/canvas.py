@@ -78,6 +78,14 @@ class Canvas:
         ends = [(x * self.unit, y * self.unit) for x, y in (start, end)]
         pygame.draw.line(self.surface, colour, ends[0], ends[1], max(1, round(width * self.unit)))
 
+    def disc(self, at: tuple[float, float], radius: float, colour: Colour) -> None:
+        side = max(2, round(2 * radius * self.unit))
+        large = pygame.Surface((side * 4, side * 4), pygame.SRCALPHA)
+        large.fill((*colour, 0))
+        pygame.draw.circle(large, colour, (side * 2, side * 2), side * 2)
+        corner = round(at[0] * self.unit - side / 2), round(at[1] * self.unit - side / 2)
+        self.surface.blit(pygame.transform.smoothscale(large, (side, side)), corner)
+
     def tap(self, box: Box, target: Target) -> None:
         self.targets.append((self.rect(box), target))
 

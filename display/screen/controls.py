@@ -35,6 +35,7 @@ _KEYS: dict[int, Target] = {
     **dict.fromkeys((pygame.K_r, pygame.K_KP_PLUS), "redo"),
     **dict.fromkeys((pygame.K_q, pygame.K_KP_DIVIDE), "show phone"),
     **dict.fromkeys((pygame.K_a, pygame.K_KP_MULTIPLY), "show camera"),
+    pygame.K_d: "show dice",
     pygame.K_ESCAPE: Switch.CLOSE,
 }
 
@@ -62,7 +63,7 @@ class Controls:
     def key(self, key: int, character: str, view: View) -> str | None:
         if self.line is not None:
             return self._type(key, character)
-        if key in _DIGITS and view.question:
+        if key in _DIGITS and view.question and len(view.question.choices) < 10:  # a d12's face goes by the pad
             choices, number = view.question.choices, int(_DIGITS[key])
             return choices[number - 1].command if number <= len(choices) else None
         if key in _DIGITS:

@@ -1,12 +1,14 @@
-"""The large things on the screen's left: a card, a d12, a token or a QR code."""
+"""The large things on the screen's left: a card, dice, a token or a QR code."""
 
 import math
 
 import pygame
 import segno
 
-from display.screen.canvas import BLACK, DIM, GOLD, NIGHT, PANEL, PAPER, RAISED, RED, WHITE, Box, Canvas
-from display.view import SIGNS, Held, face_text, is_red
+from display.screen.canvas import BLACK, DIM, GOLD, NIGHT, PANEL, PAPER, RAISED, RED, WHITE, Box, Canvas, Colour
+from display.view import SIGNS, Held, face_text, is_d6, is_red
+
+_PIPS = (4,), (2, 6), (2, 4, 6), (0, 2, 6, 8), (0, 2, 4, 6, 8), (0, 2, 3, 5, 6, 8)  # places in a 3 x 3 grid
 
 
 def card(canvas: Canvas, box: Box, face: str) -> None:
@@ -24,6 +26,28 @@ def card(canvas: Canvas, box: Box, face: str) -> None:
 
 
 def die(canvas: Canvas, box: Box, face: str) -> None:
+    (_d6 if is_d6(face) else _d12)(canvas, box, face)
+
+
+def dice(canvas: Canvas, box: Box, faces: list[str]) -> None:
+    columns = math.ceil((len(faces) * box.w / box.h) ** 0.5)
+    rows = -(-len(faces) // columns)
+    side = min(box.w / columns, box.h / rows)
+    block = Box(box.x + (box.w - side * columns) / 2, box.y + (box.h - side * rows) / 2, side * columns, side * rows)
+    for face, cell in zip(faces, block.grid(columns, rows, 0), strict=False):
+        die(canvas, cell.inset(side * 0.07, side * 0.07), face)
+
+
+def _d6(canvas: Canvas, box: Box, face: str, body: Colour = PAPER, ink: Colour = BLACK) -> None:
+    side = min(box.w, box.h)
+    x, y = box.x + box.w / 2, box.y + box.h / 2
+    canvas.fill(Box(x - side / 2, y - side / 2, side, side), body, side * 0.17)
+    for place in _PIPS[int(face_text(face)) - 1]:
+        at = complex(x, y) + complex(place % 3 - 1, place // 3 - 1) * side * 0.27
+        canvas.disc((at.real, at.imag), side * 0.105, ink)
+
+
+def _d12(canvas: Canvas, box: Box, face: str) -> None:
     middle, radius = complex(box.x + box.w / 2, box.y + box.h / 2), min(box.w, box.h) * 0.52
 
     def point(tenth: int, share: float) -> tuple[float, float]:
@@ -73,11 +97,13 @@ def qr_code(canvas: Canvas, box: Box, link: str) -> None:
 
 
 def small(canvas: Canvas, box: Box, held: Held) -> None:
-    """A card in a hand. A spent one is dark and struck out."""
-    canvas.fill(box, NIGHT if held.spent else PAPER, 2.5)
-    ink = DIM if held.spent else RED if is_red(held.face) else BLACK
-    canvas.text(
-        "★" if held.face == "JOKER" else face_text(held.face), box.inset(1), box.h * 0.7, ink, True, "centre", 4
-    )
+    """A card or a die in a hand. A spent one is dark and struck out."""
+    body, ink = (NIGHT, DIM) if held.spent else (PAPER, RED if is_red(held.face) else BLACK)
+    if is_d6(held.face):
+        _d6(canvas, box, held.face, body, ink)
+    else:
+        canvas.fill(box, body, 2.5)
+        text = "★" if held.face == "JOKER" else face_text(held.face)
+        canvas.text(text, box.inset(1), box.h * 0.7, ink, True, "centre", 4)
     if held.spent:
         canvas.stroke((box.x + 1, box.y + box.h - 2), (box.x + box.w - 2, box.y + 1), WHITE, 1.1)

@@ -7,6 +7,11 @@ from display.view import Action, Question, Row, Step, View
 
 _MARKS = {"acting": "▶ ", "owed": "▷ ", "next": "› ", "waiting": "", "out": "✗ "}
 _HEALTH = {"ok": ("✓", GREY), "trouble": ("✗", (255, 130, 130))}
+_HINTS = {
+    "card": ("Next takes the first choice. ", "Hold Next if it is no new card"),
+    "die": ("Next takes the {}. ", "Hold Next to roll it again"),
+    "throw": ("Next counts it. ", "Hold Next if it was no roll"),
+}
 _EDGE, _HEAD, _FOOT = 8, 28, 36
 
 
@@ -77,6 +82,8 @@ def _feature(canvas: Canvas, box: Box, view: View) -> None:
         caption, note = "The GM's page", view.link.partition("#")[0]
     elif view.face:
         (figures.die if view.face.isdigit() else figures.card)(canvas, place, view.face)
+    elif view.thrown:
+        figures.dice(canvas, place, view.thrown)
     elif view.token:
         figures.token(canvas, place, view.token)
     else:
@@ -128,7 +135,7 @@ def _row(canvas: Canvas, box: Box, row: Row) -> None:
     canvas.tap(box, Menu(row.name))
     cards, tall = row.cards[-7:], min(box.h - 4, 20)
     wide = min(
-        tall * (1.0 if all(held.face.isdigit() for held in cards) else 1.55), box.w * 0.55 / max(1, len(cards)) - 2
+        tall * (1.0 if all(held.face[-1].isdigit() for held in cards) else 1.55), box.w * 0.55 / max(1, len(cards)) - 2
     )
     right = box.x + box.w - 2 - len(cards) * (wide + 2)
     for number, held in enumerate(cards):
@@ -151,7 +158,7 @@ def _footer(canvas: Canvas, view: View, controls: Controls) -> None:
     if controls.line is not None:
         text, alarm = f"> {controls.line[-70:]}_", False
     elif view.question and view.undo_means and not alarm:
-        text = "Next takes the first choice. " * bool(view.next_means) + "Hold Next if it is no new card"
+        text = _HINTS[view.question.of][0].format(view.next_means) * bool(view.next_means) + _HINTS[view.question.of][1]
     elif view.notice and not alarm and view.prompt and len(text + view.prompt) < 90:
         text += f". {view.prompt}"
     canvas.fill(bar, ALARM if alarm else PANEL, 0)
@@ -170,13 +177,21 @@ def _question(canvas: Canvas, box: Box, question: Question, lit: bool) -> None:
     canvas.text(question.text, box._replace(h=22), 17, GOLD, True, least=10)
     canvas.paragraph(question.note.split(), Box(box.x, box.y + 22, box.w, 24), 11, 8, WHITE)
     bottom = Box(box.x, box.y + box.h - 28, box.w, 28)
-    row = Box(box.x, bottom.y - 44 * bool(guesses), box.w, 40)
+    lines = -(-len(guesses) // 6)
+    row = Box(box.x, bottom.y - (14 + 30 * lines) * bool(guesses), box.w, 10 + 30 * lines)
     canvas.picture(question.picture, Box(box.x, box.y + 48, box.w, row.y - box.y - 52))
-    cells = [*(row.grid(len(guesses), 1, 4) if guesses else ()), bottom]
+    cells = [*(row.grid(min(6, len(guesses)), lines, 4 - (len(guesses) > 4)) if guesses else ()), bottom]
     for number, (choice, cell) in enumerate(zip(question.choices, cells, strict=True), 1):
-        first = lit and number == 1
-        canvas.button(cell, choice.label, choice.command, 13 if choice is no_card else 20, lit=first)
-        canvas.text(str(number), cell.inset(3)._replace(h=10), 9, NIGHT if first else GREY)
+        first = lit and number - 1 == question.likeliest
+        canvas.button(
+            cell,
+            choice.label,
+            choice.command,
+            13 if choice is no_card else 16 if question.of == "die" else 20,
+            lit=first,
+        )
+        if question.of != "die":
+            canvas.text(str(number), cell.inset(3)._replace(h=10), 9, NIGHT if first else GREY)
 
 
 def _pad(canvas: Canvas, body: Box, label: str, typed: str) -> None:

@@ -1,0 +1,109 @@
+"""Which throws on a table or in a tray count, and for whom. Nearly all throws are attacks, and none of those may."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from companion.game.session import Outcome, Session
+from companion.inputs.roller import Roller, kind_of, kinds_taken
+from companion.inputs.seats import marked_places
+from companion.rules import flow
+from companion.rules.state import Fight
+from companion.views import phrases
+from companion.views.notices import Noticeboard
+from companion.views.status import ACTION_SPOT
+from vision.throws.events import Landed, Throw
+
+_REACH = 18  # sizes of a die, about a hand's length: beyond this from every marker, it lies on the open table
+_MIDWAY = 1.2  # times as far as the nearest seat, within which a die is as likely another's
+_STRAY = 2.0  # and within which it may have strayed from another's throw
+_SLACK = 0.15  # seconds by which a throw's start is unknown
+
+
+def _a_roll_is_owed(fight: Fight) -> bool:
+    """Not at a round's last action: that throw is the last actor's attack."""
+    system, round = flow.system_of(fight), fight.round
+    action_roll = round.playing and not round.debts and not system.takes_d6 and not flow.last_action(fight)
+    return system.deals == "roll" and (flow.owed_real(fight) is not None or action_roll)
+
+
+class Referee:
+    def __init__(self, session: Session, board: Noticeboard, roller: Roller, clock: Callable[[], float]) -> None:
+        self._session, self._board, self._roller, self._clock = session, board, roller, clock
+        self._owed_since = float("-inf") if _a_roll_is_owed(session.fight) else None
+        session.on_outcome.append(self._note)
+
+    def judge(self, throw: Throw, markers: dict[int, complex], all_a_tray: bool) -> None:
+        fight, dice = self._session.fight, [one for one in throw.dice if one.how in ("thrown", "placed")]
+        if self._owed_since is None or not any(kind_of(one, kinds_taken(fight)) for one in throw.dice):
+            return
+        if not dice:
+            self._board.mention(phrases.ONLY_MOVED)
+        elif self._clock() - throw.age < self._owed_since - _SLACK:
+            self._board.mention(phrases.THROWN_TOO_SOON)
+        else:
+            places = marked_places(fight, markers)
+            groups, between = self._by_seat(dice, places)
+            whys = [self._settle(own, seat, places, all_a_tray, throw.picture) for seat, own in groups.items()]
+            if between:
+                whys.append(phrases.BETWEEN_SEATS.format(*(fight.who(id).name for id in between)))
+            if why := ". ".join(filter(None, whys)):
+                self._board.say(why)
+
+    def _note(self, _: Outcome) -> None:
+        if not _a_roll_is_owed(self._session.fight):
+            self._owed_since = None
+        elif self._owed_since is None:
+            self._owed_since = self._clock()
+
+    def _by_seat(
+        self, dice: list[Landed], places: dict[int, complex]
+    ) -> tuple[dict[int | None, list[Landed]], list[int]]:
+        """The dice at each marker, and under None those at none; and any two seats between which a die lies."""
+        owed, reach = self._roller.owed(self._session.fight), _REACH * dice[0].die.size
+        ways = {one: sorted((abs(at - one.die.at), id) for id, at in places.items()) for one in dice}
+        seats = {one: way[0][1] if way and way[0][0] < reach else None for one, way in ways.items()}
+        middle = sum(one.die.at for one in dice) / len(dice)
+        most = Counter(seats.values()).most_common(1)[0][0]
+        home = middle if most is None else places[most]
+        strays = [one for one in dice if seats[one] != most]
+        if all(abs(one.die.at - home) < _STRAY * (reach if seats[one] is None else ways[one][0][0]) for one in strays):
+            rest = Counter(seats[one] for one in strays)
+            whole = all(seat and owed[seat] == count for seat, count in rest.items())
+            if strays and not (whole and most and owed[most] == len(dice) - len(strays)):
+                return {most: dice}, []
+        groups: dict[int | None, list[Landed]] = {}
+        between: list[int] = []
+        for one, way in ways.items():
+            close = [id for far, id in way[:2] if far < _MIDWAY * way[0][0] and owed[id]]
+            if len(dice) == 1 and len(close) == 2 and seats[one] is not None:
+                between = close
+            else:
+                groups.setdefault(seats[one], []).append(one)
+        return groups, between
+
+    def _settle(
+        self, dice: list[Landed], seat: int | None, places: dict[int, complex], all_a_tray: bool, picture: bytes
+    ) -> str:
+        """Count them, or ask about them; or else say why not, if the table needs to hear."""
+        fight, roller = self._session.fight, self._roller
+        in_a_tray = seat == ACTION_SPOT or (seat is None and all_a_tray)
+        kinds = kinds_taken(fight)[: 1 if seat is None and not in_a_tray else None]
+        read = {kind_of(one, kinds) for one in dice}
+        if read == {None} or (not fight.round.debts and not in_a_tray and (seat or ACTION_SPOT in places)):
+            return ""  # an attack, while the action die is rolled elsewhere
+        if None in read or len(read) > 1:
+            return phrases.MIXED_DICE if fight.round.debts else ""
+        unmarked = [id for id in roller.owed(fight) if id not in places]
+        who = seat or (unmarked[0] if unmarked else roller.next_owed(fight))
+        owed = 1 if who is None else roller.room(fight, who)
+        name = "" if who is None else fight.who(who).name
+        enough = len(dice) == owed or bool(seat) or in_a_tray or not flow.system_of(fight).takes_d6
+        if len(dice) > owed or not enough:
+            return phrases.not_counted(len(dice), name, owed)
+        if any(one.how == "thrown" for one in dice):
+            roller.count(dice, kinds, who, "camera")
+        elif all(one.die.sure for one in dice):
+            roller.ask_if_thrown(dice, who, picture)
+        else:
+            return phrases.PUT_DOWN
+        return ""
