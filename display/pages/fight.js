@@ -11,10 +11,22 @@ const MARKS = { acting: "▶\ufe0e ", owed: "▷ ", next: "› ", waiting: "", o
 const LONG_NAMES = 24; // characters
 const LONG_TOKEN = 3;
 
+const PIPS = ["4", "26", "246", "0268", "02468", "023568"]; // places in a 3 x 3 grid
+
+/** @param {string} face */
+export const isD6 = (face) => face.startsWith("d6:");
+
+/** @param {string} face */
+export function d6(face) {
+  const pips = PIPS[Number(faceText(face)) - 1] ?? "";
+  const places = [..."012345678"].map((place) => h("i", pips.includes(place) ? "pip" : ""));
+  return h("span", { className: "d6", role: "img", ariaLabel: `d6: ${faceText(face)}` }, places);
+}
+
 /** @param {string} face */
 function parts(face) {
   const sign = SIGNS[face.slice(-1)];
-  return face === "JOKER" ? ["Joker"] : sign ? [face.slice(0, -1), sign] : [face];
+  return face === "JOKER" ? ["Joker"] : sign ? [face.slice(0, -1), sign] : [face.replace(/^d\d+:/, "")];
 }
 
 /** @param {string} face */
@@ -24,7 +36,11 @@ export const faceText = (face) => parts(face).join("");
 export const ink = (face) => /[HD]$/.test(face) && "red";
 
 /** @param {View} view */
-function figure({ face, token }) {
+function figure({ face, thrown, token }) {
+  if (thrown.length) {
+    const dice = thrown.map((one) => (isD6(one) ? d6(one) : h("span", "d12", one)));
+    return h("div", "thrown", dice);
+  }
   if (face) {
     const lines = parts(face).map((part) => h("div", "", part));
     return h("div", classes("face", ink(face), face === "JOKER" && "long"), lines);
@@ -39,7 +55,12 @@ export function call(view) {
   return h(
     "section",
     "call",
-    h("figure", "", figure(view), (view.face || view.token) && h("figcaption", "quiet", view.caption)),
+    h(
+      "figure",
+      "",
+      figure(view),
+      (view.face || view.token || view.thrown.length > 0) && h("figcaption", "quiet", view.caption),
+    ),
     h(
       "div",
       { role: "status" },
@@ -71,8 +92,8 @@ export function rows(view, taps) {
   function line(row) {
     const notes = [row.state === "out" && "out", ...row.badges, row.detail].filter(Boolean).join(" · ");
     const cards = row.cards.map(({ face, spent }) => {
-      const className = classes("held", ink(face), spent && "spent");
-      return h(tag, { className, onclick: () => taps?.card(row, face) }, faceText(face));
+      const className = classes("held", isD6(face) && "cube", ink(face), spent && "spent");
+      return h(tag, { className, onclick: () => taps?.card(row, face) }, isD6(face) ? d6(face) : faceText(face));
     });
     return h(
       "div",

@@ -3,10 +3,10 @@
 /** @import {GmState, Row} from "../types.js" */
 /** @import {Values} from "./controls.js" */
 import { h } from "../dom.js";
-import { faceText } from "../fight.js";
+import { faceText, isD6 } from "../fight.js";
 import { pairs, quote } from "./api.js";
 import { button, buttons, closeSheet, commandButton, field, focusSheet, form, openSheet, run } from "./controls.js";
-import { pickCard, pickNumber, pickRoll } from "./pickers.js";
+import { pickCard, pickD6, pickNumber, pickRoll, pickThrow } from "./pickers.js";
 
 const CONDITIONS = ["stunned", "prone", "poisoned", "shaken", "blinded", "slowed"];
 const DURATIONS = [1, 2, 3, 5, 10]; // rounds
@@ -32,12 +32,20 @@ export function showCombatant(state, { name, actions }) {
     buttons(actions.map((action) => commandButton(action.label, action.command))),
     buttons(
       button("Condition…", () => addCondition(name)),
+      takes.d6 && name in state.setup.owed && button("Dice…", () => enterDice(state, name)),
       takes.scores && button("Score…", rescore),
       takes.cards && state.awaiting === "deal" && button("Deal a card…", deal),
       button("Edit…", () => editCombatant(state, name)),
     ),
   );
 }
+
+/**
+ * @param {GmState} state
+ * @param {string} name
+ */
+export const enterDice = (state, name) =>
+  pickThrow(name, state.setup.owed[name] ?? 1, (faces) => run(`roll ${faces} ${quote(name)}`));
 
 /** @param {string} name */
 function addCondition(name) {
@@ -68,7 +76,7 @@ export function mendCard(state, { name }, face) {
     if (right === face) return closeSheet();
     const mend = `mend ${face} ${right} ${name}`;
     const holders = others.filter((other) => other.cards.some((held) => held.face === right));
-    if (!holders.length || /^\d+$/.test(right)) return run(mend);
+    if (!holders.length || /\d$/.test(right)) return run(mend);
     const swaps = holders.map((holder) => {
       const swap = `swap ${pairs({ from: name, to: holder.name })} ${face} ${right}`;
       return commandButton(`Swap: ${holder.name} gets the ${faceText(face)}`, swap, "lit");
@@ -81,7 +89,7 @@ export function mendCard(state, { name }, face) {
     );
   }
   const gifts = others.map((other) => commandButton(other.name, `give from=${quote(name)} ${face} ${other.name}`));
-  const pick = isRoll ? pickRoll : pickCard;
+  const pick = isD6(face) ? pickD6 : isRoll ? pickRoll : pickCard;
   pick(`${name}'s ${faceText(face)} is really`, mendTo, h("h2", "", "Or it belongs to"), buttons(gifts));
 }
 

@@ -1,8 +1,8 @@
-// Sheets that ask for a card, a roll, a number or some text.
+// Sheets that ask for a card, a roll, some d6s, a number or some text.
 
 /** @import {Content} from "../dom.js" */
 import { classes, find, h, render } from "../dom.js";
-import { faceText, ink } from "../fight.js";
+import { d6, faceText, ink } from "../fight.js";
 import { button, buttons, field, focusSheet, form, openSheet } from "./controls.js";
 
 const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
@@ -57,6 +57,39 @@ export function pickRoll(title, picked, ...more) {
       faces.map((face) => button(face, () => picked(face))),
     ),
     ...more,
+  );
+}
+
+/**
+ * @param {string} title
+ * @param {Picked} picked
+ * @param {Content[]} more
+ */
+export function pickD6(title, picked, ...more) {
+  const faces = [..."123456"].map((n) => `d6:${n}`);
+  const dice = faces.map((face) =>
+    h("button", { className: "cube", type: "button", onclick: () => picked(face) }, d6(face)),
+  );
+  openSheet(title, h("div", "grid three", dice), ...more);
+}
+
+/**
+ * A tap for each die; the last sends them all.
+ * @param {string} name
+ * @param {number} count
+ * @param {Picked} picked
+ * @param {string[]} sofar
+ */
+export function pickThrow(name, count, picked, sofar = []) {
+  /** @param {string[]} faces */
+  const goOn = (faces) => (faces.length < count ? pickThrow(name, count, picked, faces) : picked(faces.join(" ")));
+  pickD6(
+    count > 1 ? `${name}'s die ${sofar.length + 1} of ${count}` : `${name}'s die`,
+    (face) => goOn([...sofar, face]),
+    sofar.length > 0 && [
+      h("div", "thrown", sofar.map(d6)),
+      buttons(button("Take one back", () => goOn(sofar.slice(0, -1)))),
+    ],
   );
 }
 

@@ -1,32 +1,50 @@
 /** @import {GmState, Question, View} from "../../types.js" */
 import { h } from "../../dom.js";
 import { call, rows, timeline } from "../../fight.js";
-import { editCombatant, mendCard, showCombatant } from "../combatant.js";
+import { editCombatant, enterDice, mendCard, showCombatant } from "../combatant.js";
 import { button, buttons, run } from "../controls.js";
-import { pickCard, pickNumber, pickRoll } from "../pickers.js";
+import { pickCard, pickD6, pickNumber, pickRoll } from "../pickers.js";
 
 /** @param {View} view */
 export const notice = (view) => view.notice && h("p", view.alarm ? "alarm" : "", view.notice);
 
-/** @param {Question} question */
-function asking({ text, note, picture, choices }) {
+/**
+ * @param {Question} question
+ * @param {GmState} state
+ */
+function otherAnswers({ of, choices }, { setup }) {
+  if (of === "card")
+    return [
+      button(choices.length > 1 ? "Another card…" : "Name it…", () =>
+        pickCard("This card is", (card) => run(`answer ${card}`, true)),
+      ),
+      button("Learn it…", () => pickCard("Always read this card as", (card) => run(`learn ${card}`))),
+    ];
+  if (of === "throw" || !setup.takes.d6) return [];
+  return choices[0]?.command.includes("d6:")
+    ? [button("It is a d12…", () => pickRoll("The d12 shows", (face) => run(`answer d12:${face}`, true)))]
+    : [button("It is a d6…", () => pickD6("The d6 shows", (face) => run(`answer ${face}`, true)))];
+}
+
+/**
+ * @param {Question} question
+ * @param {GmState} state
+ */
+function asking(question, state) {
+  const { text, note, picture, choices, likeliest, of } = question;
+  const answers = choices.map(({ label, command }, n) =>
+    button(label, () => run(command, true), n === likeliest ? "lit" : ""),
+  );
+  const faces = of === "die" ? answers.splice(0, answers.length - 1) : [];
   return h(
     "section",
     "question",
     h("h1", "", text),
     note && h("p", "quiet", note),
-    h("img", { className: "picture", src: `data:image/jpeg;base64,${picture}`, alt: "The card in question" }),
-    buttons(
-      choices.map(({ label, command }, n) =>
-        button(label, () => run(command, true), n || choices.length === 1 ? "" : "lit"),
-      ),
-    ),
-    buttons(
-      button(choices.length > 1 ? "Another card…" : "Name it…", () =>
-        pickCard("This card is", (card) => run(`answer ${card}`, true)),
-      ),
-      button("Learn it…", () => pickCard("Always read this card as", (card) => run(`learn ${card}`))),
-    ),
+    h("img", { className: "picture", src: `data:image/jpeg;base64,${picture}`, alt: `The ${of} in question` }),
+    faces.length > 0 && h("div", "grid six", faces),
+    buttons(answers),
+    buttons(otherAnswers(question, state)),
   );
 }
 
@@ -39,6 +57,7 @@ function inputs(state) {
   const deal = () => pickCard(owed ? `A card for ${owed}` : "The card", (card) => run(`card ${card}`));
   const roll = () => pickRoll("The d12 shows", (face) => run(`roll ${face}`));
   return buttons(
+    owed && takes.d6 && button("Dice…", () => enterDice(state, owed), "lit"),
     owed && takes.scores && button("Total…", score, "lit"),
     anyone && takes.cards && button("Card…", deal),
     anyone && takes.rolls && button("d12…", roll),
@@ -51,7 +70,7 @@ function inputs(state) {
 export function draw(state) {
   const { view } = state;
   return [
-    view.question && asking(view.question),
+    view.question && asking(view.question, state),
     call(view),
     notice(view),
     h("p", "quiet", view.prompt),

@@ -13,6 +13,7 @@ const [FRAME_MS, RETRY_MS] = [300, 1500];
 let camera;
 /** @type {AbortController | undefined} */
 let watching;
+let ofDice = false; // the view is of the dice camera
 
 export function leave() {
   watching?.abort();
@@ -21,11 +22,12 @@ export function leave() {
 
 /** @param {AbortSignal} signal */
 async function look(signal) {
-  const response = await get("/api/camera.jpg", signal).catch(() => null);
+  const which = ofDice ? "?dice" : "";
+  const response = await get(`/api/camera.jpg${which}`, signal).catch(() => null);
   const picture = response?.ok && (await response.blob().catch(() => null));
   if (!picture) return "no picture";
   /** @type {CameraReport | {error: string}} */
-  const report = await getJson("/api/camera", signal);
+  const report = await getJson(`/api/camera${which}`, signal);
   return "error" in report ? "no picture" : { picture: URL.createObjectURL(picture), report };
 }
 
@@ -44,12 +46,13 @@ async function watch(signal) {
 
 function cameraView() {
   if (typeof camera !== "object") return [camera && h("p", "quiet", "The camera is not giving a picture.")];
-  const { advice, cards } = camera.report;
-  const verdict = cards.length ? `The view is good: ${cards.map(faceText).join(" ")}` : "Lay a few cards in view.";
+  const { advice, cards, dice } = camera.report;
+  const read = [...cards.map(faceText), ...dice].join(" ");
+  const verdict = read ? `The view is good: ${read}` : `Lay a few ${ofDice ? "dice" : "cards"} in view.`;
   return [
     h("img", { className: "picture", src: camera.picture, alt: "The camera's view" }),
     h("p", advice.length ? "alarm" : "", advice.join(". ") || verdict),
-    h("p", "quiet", "No card is dealt while this tab is open."),
+    h("p", "quiet", `No ${ofDice ? "die counts" : "card is dealt"} while this tab is open.`),
   ];
 }
 
@@ -66,12 +69,30 @@ function offerRenewal() {
   openSheet("Renew the token?", warning, buttons(button("Renew", renewToken, "lit")));
 }
 
+function offerForgetting() {
+  const warning = h("p", "", "Turncrier will ask again about dice that it cannot read by itself.");
+  openSheet("Forget the learned dice?", warning, buttons(commandButton("Forget", "unlearn dice", "lit")));
+}
+
+/**
+ * @param {string} label
+ * @param {boolean} dice
+ */
+function cameraSwitch(label, dice) {
+  function choose() {
+    ofDice = dice;
+    camera = undefined;
+    page.redraw();
+  }
+  return button(label, choose, ofDice === dice ? "lit" : "");
+}
+
 /** @param {Health} device */
 const health = ({ name, state, text }) =>
   h("p", state === "trouble" ? "alarm" : "", h("b", "", `${MARKS[state]} ${name} `), text);
 
 /** @param {GmState} state */
-export function draw({ view }) {
+export function draw({ view, setup }) {
   if (!watching) {
     watching = new AbortController();
     camera = undefined;
@@ -79,8 +100,9 @@ export function draw({ view }) {
   }
   const learn = () => pickCard("The only card in view is", (card) => run(`learn ${card}`));
   return [
+    setup.dice_camera && buttons(cameraSwitch("Card camera", false), cameraSwitch("Dice camera", true)),
     h("div", "", cameraView()),
-    buttons(button("Learn the card in view…", learn)),
+    buttons(!ofDice && button("Learn the card in view…", learn), button("Forget the learned dice…", offerForgetting)),
     notice(view),
     h("h2", "", "Devices"),
     h("div", "", view.devices.map(health)),
