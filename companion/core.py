@@ -51,6 +51,7 @@ class Core:
         self.tower = TowerInput(session, self.board, self.roller, self.loop.lane(_WAITING_ROLLS), clock)
         referee = Referee(session, self.board, self.roller, clock)
         self.dice = DiceInput(session, referee, self.tower, self.pages, self.camera.phone, self.loop.lane(None), clock)
+        self.camera.is_a_die = self.dice.lies_at
         self.loop.chores += [self.camera.tend, self.dice.tend, self._hear_journal]
         journal.changed = self.loop.wake
 

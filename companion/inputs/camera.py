@@ -37,6 +37,7 @@ class CameraInput:
         self.look: Look | None = None  # the latest
         self._seen_at, self.phone = _NEVER, PhoneWatch(clock)
         self._held: list[tuple[float, Event]] = []
+        self.is_a_die: Callable[[complex], bool] = lambda _: False  # what lies at a place
         session.handle(Learn, self._learn)
         session.handle(Proceed, lambda _: None)
 
@@ -74,7 +75,9 @@ class CameraInput:
 
     def _see(self, look: Look) -> None:
         aiming = self._pages.page == "camera"
-        self._held += [(self._clock(), event) for event in look.events if not (aiming and isinstance(event, Arrived))]
+        for event in look.events:
+            if not (isinstance(event, Arrived) and (aiming or (not event.card.sure and self.is_a_die(event.card.at)))):
+                self._held.append((self._clock(), event))
         self._pass_on(look)
 
     def _pass_on(self, look: Look) -> None:

@@ -57,6 +57,11 @@ class DiceInput:
         by_tower = self._tower.is_connected if self.own_camera else self._tower.drops
         return system.deals == "roll" or (system.takes_rolls and by_tower)
 
+    def lies_at(self, at: complex) -> bool:
+        """Whether a die does, in the card camera's view. A pale one may pass for a card with no index."""
+        dice = look.dice if (look := self.look) and not self.own_camera else []
+        return any(abs(die.at - at) < 1.3 * die.size and die.doubt < 0.1 for die in dice)
+
     def see(self, look: DiceLook | None, markers: dict[int, complex]) -> None:
         """From the reader's thread."""
         self.look, self._seen_at = look, self._clock()

@@ -47,6 +47,8 @@ class TowerInput:
     def claims(self, throw: Throw, own_camera: bool) -> bool:
         """Whether it is the tower's to count or leave. On the open table, d6s that it did not announce are not."""
         dice = [one for one in throw.dice if one.how != "nudged"]
+        if own_camera and self._dropped_at is not None:  # it was soon dropped again, and fell much as before
+            dice = dice or list(throw.dice[:1] if len(throw.dice) == 1 else ())
         if self._dropped_at is None and not self.is_connected:
             return False
         if self._dropped_at is None and not own_camera and all(one.die.kind != "d12" for one in dice):

@@ -7,6 +7,7 @@ from vision.drawing import props
 from vision.drawing.face import flat, outline
 from vision.drawing.props import Prop, any_colour
 from vision.pixels import Colour, Picture
+from vision.tracking import markers
 
 _WORDS = ("STR 14", "Armour 8", "Edge 3", "AGI 5 (7)", "Karma", "Quick", "Joe Kerr", "2d6+9", "Notes", "HP 10")
 
@@ -57,3 +58,10 @@ def any_belonging(rng: np.random.Generator) -> tuple[Prop, float]:
         return props.card_back(rng, 260), 1
     make, share = kinds[kind]
     return make(rng), share
+
+
+def marker(number: int) -> Prop:
+    """A seat's, as it is printed."""
+    grey = np.pad(markers.pattern(number), 1, constant_values=255).repeat(10, 0).repeat(10, 1)
+    picture = cv2.cvtColor((grey * 0.85 + 25).astype(np.uint8), cv2.COLOR_GRAY2BGR)
+    return picture, np.full(grey.shape, 255, np.uint8)

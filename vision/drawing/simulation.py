@@ -10,7 +10,6 @@ import numpy as np
 from vision.drawing import belongings, face, props
 from vision.drawing.paths import fit
 from vision.pixels import JOKER, Array, Colour, Picture
-from vision.tracking import markers
 
 FRAME_RATE = 10
 Frames = Iterator[Picture]
@@ -66,11 +65,7 @@ class SimulatedTable:
         self.things, self._still = [thing for thing in self.things if thing not in things], None
 
     def put_marker(self, number: int, at: complex) -> Thing:
-        grey = np.pad(markers.pattern(number), 1, constant_values=255).repeat(10, 0).repeat(10, 1)
-        picture = cv2.cvtColor((grey * 0.85 + 25).astype(np.uint8), cv2.COLOR_GRAY2BGR)
-        return self.put(
-            Thing((picture, np.full(grey.shape, 255, np.uint8)), at, self.rng.uniform(0, 360), self.card_height * 0.5)
-        )
+        return self.put(Thing(belongings.marker(number), at, self.rng.uniform(0, 360), self.card_height * 0.5))
 
     def put_trinket(self, at: complex) -> Thing:
         prop, share = (props.chip(self.rng), 0.42) if self.rng.random() < 0.5 else (props.die(self.rng), 0.22)

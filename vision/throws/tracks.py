@@ -67,14 +67,21 @@ class Track:
         return bool(alike and 0.75 < one.size / two.size < 1.33 and (one.name == two.name or doubtful))
 
 
-def origin(new: Track, missing: list[Track], placed: bool) -> tuple[How, Track | None]:
-    """How a die came to lie there, and the track that it was, if it is one of the `missing`."""
+def is_unchanged(die: Die, thumbnail: Picture, before: Picture) -> bool:
+    """Whether its place shows what it showed before, in whatever light."""
+    now, then = (cells[near(die.at, die.size * 1.2)].astype(np.float32) for cells in (thumbnail, before))
+    now, then = now - now.mean((0, 1)), then - then.mean((0, 1))
+    return bool((now * then).sum() > TUNING.unchanged * np.linalg.norm(now) * np.linalg.norm(then))
+
+
+def origin(new: Track, missing: list[Track], placed: bool) -> tuple[How | None, Track | None]:
+    """How a die came to lie there, if it was not just covered; and its track, if it is one of the `missing`."""
     for old in sorted(missing, key=lambda old: abs(old.die.at - new.die.at)):
         bare_for = 0 if old.bare_since is None else new.landed - old.bare_since
         if not old.may_be(new):
             continue
         if old.is_at(new.die):
-            return "returned" if old.bare_since is not None else "nudged", old
+            return "returned" if old.bare_since is not None else None, old
         if bare_for < TUNING.nudge and abs(old.die.at - new.die.at) < TUNING.knock * new.die.size:
             return "nudged", old
         if placed:

@@ -22,6 +22,7 @@ class Tuning:
 
     # Shares
     bare: float = 0.3  # of a die's difference from the table, below which its place is bare
+    unchanged: float = 0.9  # the correlation of a place with its past, above which nothing new lies there
 
 
 TUNING = Tuning()

@@ -18,7 +18,7 @@ from vision.pixels import Mask, Picture
 from vision.pyramid import Pyramid
 from vision.throws.events import Landed, Throw
 from vision.throws.stir import Stir, near
-from vision.throws.tracks import Track, origin
+from vision.throws.tracks import Track, is_unchanged, origin
 from vision.throws.tuning import TUNING
 from vision.tracking.cells import CELL, Shot, cell_of, changes, spread
 
@@ -81,9 +81,11 @@ class DiceWatcher:
             self._study(track, self._read)
 
     def _evenly_lit(self, thumbnail: Picture) -> Picture:
-        """A camera changes its exposure as an arm comes and goes."""
-        gain = float(np.median((self._read[::4, ::4, 1] + 4.0) / (thumbnail[::4, ::4, 1] + 4.0)))
-        return thumbnail if abs(gain - 1) < 0.02 or not 0.5 < gain < 2 else cv2.convertScaleAbs(thumbnail, alpha=gain)
+        """A camera changes its exposure and its colours as an arm comes and goes, and so does a lamp."""
+        gains = np.median(((self._read[::4, ::4] + 4.0) / (thumbnail[::4, ::4] + 4.0)).reshape(-1, 3), 0)
+        if not 0.02 < abs(np.log(gains)).max() < 1.4:
+            return thumbnail
+        return cv2.transform(thumbnail, np.column_stack([np.diag(gains), 4 * (gains - 1)]))
 
     def _study(self, track: Track, thumbnail: Picture) -> None:
         track.study(thumbnail, self._read)
@@ -129,9 +131,12 @@ class DiceWatcher:
         if track and track.settled and track.bare_since is None:
             track.die = die if die.sure or not track.die.sure else track.die
         elif not track or track.settled:
+            overlooked = not any(old.is_at(die) for old in self._tracks) and is_unchanged(die, thumbnail, self._read)
             if track:
                 track.missing_since = now
-            self._tracks.append(Track(die, now))
+            self._tracks.append(Track(die, now, settled=overlooked))
+            if overlooked:
+                self._study(self._tracks[-1], thumbnail)
         else:
             agrees = die.name == track.die.name and ((die.sure and track.die.sure) or not die.guesses)
             track.die, track.settled = die, agrees or now - track.landed > TUNING.doubt
@@ -151,6 +156,8 @@ class DiceWatcher:
         if earlier := next((one for one in self._landed if one[0] is old), None):  # knocked by its own throw
             self._landed.remove(earlier)
             how = earlier[1].how
+        if how is None:
+            return
         began = self._stir.rolling_since(die.at, die.size, track.landed)
         self._began = min(self._began, began) if self._landed else began
         face = flatten(Pyramid(picture), die.top, die.size, die.tilt)

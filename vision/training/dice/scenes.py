@@ -184,6 +184,8 @@ def _table(rng: np.random.Generator, material: Material, size: float, things: in
             prop, share = _keys(rng, material), u(0.3, 1.3)
         elif chance < 0.5:
             prop, share = pick(rng, (belongings.mini, belongings.mug, belongings.phone))(rng), u(0.2, 0.6)
+        elif chance < 0.64:
+            prop, share = belongings.marker(int(rng.integers(1000))), u(0.2, 0.7)
         else:
             prop, share = clutter.any_prop(rng, material, dice=False)
             share *= u(0.4, 1)
