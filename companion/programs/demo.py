@@ -1,65 +1,23 @@
-"""Deals drawn cards onto a simulated table; its frames pass through the real reader, tracker, rules and screen."""
+"""Plays on a simulated table, whose frames pass through the real readers, trackers, rules and screen."""
 
 import time
 from argparse import Namespace
-from collections.abc import Callable
 
 import cv2
 
 from companion.core import Core
-from companion.game.commands import Answer, ChooseSystem, Deal, Next
+from companion.programs.demo_cards import CardDemo
+from companion.programs.demo_dice import DiceDemo
 from companion.rules import flow
-from companion.rules.cards import DECK, JOKER
 from companion.storage.journal import Journal
 from companion.storage.table_files import example, read_table
 from companion.views import audiences, news
 from companion.views.status import Status
 from display import terminal
 from display.screen.window import NoScreen, Screen
-from display.view import Health, face_text
-from vision.cards.annotate import annotated
-from vision.drawing.simulation import FRAME_RATE, Frames, SimulatedTable
+from display.view import Health
+from vision.drawing.simulation import FRAME_RATE, Frames
 from vision.pictures import jpeg
-from vision.reader import Reader
-from vision.tracking.cells import Shot
-from vision.tracking.watcher import Watcher
-
-_ACTION_SPOT = 640 + 570j
-
-
-def play_round(core: Core, table: SimulatedTable, pause: float, say: Callable[[str], None]) -> Frames:
-    """What a GM does in one round, going by what the screen asks for."""
-    session, rng = core.session, table.rng
-    deck, number = [str(card) for card in rng.permutation([*DECK, JOKER, JOKER])], session.fight.round.number
-    seats = {c.id: complex(150 + 240 * place, 190) for place, c in enumerate(session.fight.roster)}
-    laid = dict.fromkeys([*seats, None], 0)
-    while session.fight.round.number == number:
-        fight, owed = session.fight, flow.owed_real(session.fight)
-        if owed is None and (flow.last_action(fight) or flow.system_of(fight).deals != "card"):
-            say("The GM presses Next")
-            session.do(Next(sender="button"))
-        else:
-            card, nth = deck.pop(), laid[owed]
-            laid[owed] += 1
-            at = _ACTION_SPOT + 60 * (nth - 2) if owed is None else seats[owed] + complex(34 * nth - 30, 52 * nth - 40)
-            say(
-                f"The GM {'flips' if owed is None else 'deals'} {face_text(card)}"
-                + (f" to {fight.who(owed).name}" if owed else "")
-            )
-            yield from table.slide(table.card(card, at, rng.normal(0, 7)))
-            for _ in range(3 * FRAME_RATE):
-                if session.fight is not fight:
-                    break
-                if core.dealer.question:
-                    session.do(Answer(card, sender="screen"))
-                yield table.picture()
-            else:
-                say("The camera missed it, so the GM types it in")
-                session.do(Deal(card, sender="screen"))
-        core.loop.publish()
-        yield from table.wait(0.1 if flow.owed_real(session.fight) and session.fight.round.begun else pause)
-    yield from table.gather()
-    yield from table.wait(1)
 
 
 def main(args: Namespace) -> int:
@@ -72,9 +30,11 @@ def main(args: Namespace) -> int:
         except NoScreen as why:
             console.print(f"No window ({why}), so the demo plays here.\n")
     seed = 4 if args.seed is None else args.seed % 2**63
-    core = Core(Journal(), read_table(example("u13")), seed, lambda: now)
+    party = example("shadowrun" if args.dice == "table" else "u13")
+    core = Core(Journal(), read_table(party, "u13-d12" if args.dice == "tower" else None), seed, lambda: now)
     core.board.report(Health("Camera", "ok", "simulated"))
-    table, watcher, printed = SimulatedTable(seed), Watcher(Reader()), -1
+    demo = DiceDemo(core, seed, args.dice == "tower") if args.dice else CardDemo(core, seed, args.rounds)
+    printed = -1
 
     def show(status: Status) -> None:
         nonlocal printed
@@ -90,21 +50,20 @@ def main(args: Namespace) -> int:
         printed = status.revision
 
     def frames() -> Frames:
-        yield from table.wait(0.5)
+        yield from demo.table.wait(0.5)
         for number in range(args.rounds):
-            if number == (args.rounds + 1) // 2:
-                core.session.do(ChooseSystem("sr", sender="screen"))
+            demo.prepare(number)
             console.rule(f"Round {number + 1}: {flow.system_of(core.session.fight).title}")
-            yield from play_round(core, table, 1.8 if screen else 0.3, lambda text: console.print(text, style="dim"))
+            yield from demo.play_round(1.8 if screen else 0.3, lambda text: console.print(text, style="dim"))
 
     core.loop.listeners.append(show)
     started = time.monotonic()
     for picture in frames():
         now += 1 / FRAME_RATE
-        core.camera.see(look := watcher.see(Shot(picture.view), now, decks=1))
+        annotated = demo.see(picture, now)
         core.loop.step()
         if screen:
-            screen.beside(jpeg(annotated(picture, look.sightings, 800)))
+            screen.beside(jpeg(annotated(800)))
             screen.poll()
             if screen.closed:
                 break
