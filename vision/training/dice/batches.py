@@ -59,6 +59,8 @@ def detector_batches(folder: Path, rng: np.random.Generator, size: int) -> Itera
             yield _tile(picture, photo.dice, rng.uniform(12, 60) / len(picture), rng)
         for low, high in (5.5, 14), (5.5, 14) if rng.random() < 0.55 else (14, 60 if len(photo.dice) else 30):
             yield _tile(picture, photo.dice, np.exp(rng.uniform(np.log(low), np.log(high))) / usual, rng)
+        for _, size in photo.decoys[:1]:
+            yield _tile(picture, photo.dice, rng.uniform(*SIZES) / size, rng)
 
     return _batches(folder, rng, size, cut)
 
@@ -113,7 +115,9 @@ def _decoys(
     if detector and rng.random() < (0.25 if len(photo.dice) and not far else 1):
         found = thin(np.vstack([detector.find(pyramid, level, 0.05) for level in (1, 2, 3, 4)]), 30)
         places += [(complex(x, y), size) for x, y, size, _ in found.tolist()]
-    return islice(((complex(at), float(size)) for at, size in places if _nothing_at(photo, at, size)), 6)
+    places[:0] = [(at + _noise(rng, 0.08) * size, size * np.exp(rng.normal(0, 0.1))) for at, size in photo.decoys[:7]]
+    clear = ((complex(at), float(size)) for at, size in places if _nothing_at(photo, at, size))
+    return islice(clear, 10 if photo.decoys else 6)
 
 
 def locator_batches(folder: Path, rng: np.random.Generator, size: int, detector: Detector | None) -> Iterator[Batch]:

@@ -1,7 +1,7 @@
 """Throws invented dice on an invented table and photographs them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -14,7 +14,7 @@ from vision.pixels import Array, Picture
 from vision.training.decks import pick
 from vision.training.dice.designs import Design, invent
 from vision.training.dice.looks import make
-from vision.training.dice.tables import SIDE, table, tray
+from vision.training.dice.tables import SIDE, deal, table, tray
 from vision.training.material import Material
 from vision.training.optics import photograph
 
@@ -36,6 +36,7 @@ class Photo:
     jpeg: bytes
     dice: Array  # of TRUTH
     off_centre: complex  # where it lies in the whole view, whose corners are 1 from its middle
+    decoys: tuple[tuple[complex, float], ...] = ()  # places and sizes of things that look like dice
 
     def picture(self) -> Picture:
         picture = cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR)
@@ -68,9 +69,10 @@ def _any_way(rng: np.random.Generator) -> complex:
 
 def _scene(rng: np.random.Generator, material: Material, bag: _Bag) -> Iterator[Photo]:
     u = rng.uniform
-    far, empty = rng.random() < 0.13, rng.random() < 0.13
+    far, empty = rng.random() < 0.13, rng.random() < 0.25
     size = u(7, 20) if far else u(25, 36)
-    scene = table(rng, material, size, int(rng.integers(4, 12)) if empty else int(rng.choice([0, 0, 0, 1, 3])))
+    scene = table(rng, material, size, int(rng.integers(0, 10)) if empty else int(rng.choice([0, 0, 0, 1, 3])))
+    decoys = deal(rng, material, scene) if rng.random() < (0.7 if empty else 0.04) and not far else []
     room = tray(rng, scene) if far else SIDE
     off_centre, slanted = _any_way(rng) * u(0, 0.85), rng.random() < 0.36
     pitch = -1j * u(0.25, 1) * np.exp(1j * rng.normal(0, 0.16)) if slanted else _any_way(rng) * u(0, 0.2)
@@ -103,7 +105,8 @@ def _scene(rng: np.random.Generator, material: Material, bag: _Bag) -> Iterator[
         inside = (np.minimum(x, y) >= 0) & (np.maximum(x, y) < SIDE)
         one["seen"] = (inside & (cover[y.clip(0, SIDE - 1), x.clip(0, SIDE - 1)] == number)).mean()
     for share in (1,) if far else (u(0.8, 1), u(0.36, 0.85)):
-        yield _photograph(rng, scene, dice, share, size, off_centre)
+        photo = _photograph(rng, scene, dice, share, size, off_centre)
+        yield replace(photo, decoys=tuple((at * share, reach * share) for at, reach in decoys))
 
 
 def _truth(design: Design, lie: Lie, area: float) -> tuple[complex, complex, complex, complex, float, int, int, int]:

@@ -46,6 +46,21 @@ def table(rng: np.random.Generator, material: Material, size: float, things: int
     return scene
 
 
+def deal(rng: np.random.Generator, material: Material, scene: Picture) -> list[tuple[complex, float]]:
+    """Lay cards and chips, which pass for dice more than all else. Returns the places and sizes that might."""
+    u, deck, laid = rng.uniform, Deck(rng, material, False), list[tuple[complex, float]]()
+    height = np.exp(u(np.log(60), np.log(330)))
+    for _ in range(14):
+        at, chip = complex(*u(0.15 * SIDE, 0.85 * SIDE, 2)), rng.random() < 0.15
+        if all(abs(at - other) > height * u(0.5, 1.1) for other, _ in laid):
+            shape = outline(260, round(260 * deck.style.aspect))
+            prop, tall = (props.chip(rng), height * 0.45) if chip else ((deck.deal(260)[2].picture, shape), height)
+            props.lay(scene, prop, props.placement(prop[1].shape, at.real, at.imag, tall, u(0, 360)), u(0.1, 0.6), 3)
+            laid.append((at, tall * 0.48))
+    pieces = [(at + complex(*rng.normal(0, size * 0.45, 2)), size * u(0.12, 0.55)) for at, size in laid * 2]
+    return laid + [piece for piece in pieces if piece[1] > 12]
+
+
 def _mat(rng: np.random.Generator, material: Material, size: float) -> Picture:
     """A battle map, squared paper or a printed table; or else a deep carpet."""
     u, side = rng.uniform, SIDE * 3 // 2
