@@ -6,21 +6,23 @@ import cv2
 import numpy as np
 
 from vision.dice.crops import FLAT, flatten
+from vision.dice.faces import FaceReader
 from vision.dice.lesson_files import face_of, kept
 from vision.pixels import Array, Picture
 from vision.pyramid import Pyramid
 
-_REACH = {"d6": 0.36, "d12": 0.235}  # of the part that is compared, as a share of a lesson's width
+_REACH = {"d6": 0.28, "d12": 0.165}  # of the part that is compared, as a share of a lesson's width: less than a face
 _ALIKE, _OVERRULES, _AHEAD = 0.8, 0.93, 0.05  # likenesses: to settle a doubt; to overrule the nets; over another face
+_ROUGHLY = 0.4  # below which no closer look is taken
 _TINT = 0.2  # by which a die's colour may differ from its lesson's
-_SIDE, _TURNS = 56, 36  # pixels across a face as it is compared; and the turns at which it is tried
+_SIDE, _TURNS = 56, 40  # pixels across a face as it is compared; and the turns at which it is tried
 _SLIP = 4  # pixels by which its middle may be out
 
 
 def _ink(face: Picture) -> Array:
     """Its marks, without the slow changes that the light makes."""
     small = np.sqrt(cv2.resize(face, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA).astype(np.float32))
-    return cv2.GaussianBlur(small, (0, 0), 0.7) - cv2.GaussianBlur(small, (0, 0), 6)
+    return cv2.GaussianBlur(small, (0, 0), 0.65) - cv2.GaussianBlur(small, (0, 0), 2.3)
 
 
 def _tint(face: Picture) -> Array:
@@ -29,9 +31,16 @@ def _tint(face: Picture) -> Array:
     return shares
 
 
+def _opinion(net: FaceReader, face: Picture) -> Array:
+    """The roots of the chances that the net gives. Though it cannot name a face, it sees it alike each time."""
+    looks = [net.look(Pyramid(face), (FLAT - 1) / 2 * (1 + 1j), FLAT / 2.4, 0, turn) for turn in (0, 2.2)]
+    roots: Array = np.sqrt(np.mean([look.faces for look in looks], 0))
+    return roots
+
+
 class _Lesson:
-    def __init__(self, kind: str, number: int, face: Picture) -> None:
-        self.kind, self.number, self.tint = kind, number, _tint(face)
+    def __init__(self, kind: str, number: int, face: Picture, net: FaceReader) -> None:
+        self.kind, self.number, self.tint, self.opinion = kind, number, _tint(face), _opinion(net, face)
         ink, self._half = _ink(face), round(_REACH[kind] * _SIDE)
         steps = np.arange(2 * self._half) - self._half + 0.5
         self._disc = (np.hypot(steps, steps[:, None]) < self._half).astype(np.uint8)
@@ -40,6 +49,8 @@ class _Lesson:
         self._ink = cv2.transform(ink, self._mix)
         views = np.array([self._turned(turn)[self._disc > 0] for turn in range(_TURNS)])
         self._views = _normal(views).astype(np.float16)
+        # What stays the same through a fifth of a turn is a d12's trim, which all its faces have.
+        self._trim = float(np.clip(self._views[0] @ self._views[_TURNS // 5], 0, 0.9)) if kind == "d12" else 0
 
     def _middle(self, ink: Array, down: int = 0, across: int = 0) -> Array:
         top, left = _SIDE // 2 - self._half + down, _SIDE // 2 - self._half + across
@@ -59,7 +70,7 @@ class _Lesson:
         return float(scores.max()), turn, *shifts[shift]
 
     def likeness(self, ink: Array, turn: int, down: int, across: int) -> float:
-        """The correlation at the best fit, less for a stroke that only one of the two has."""
+        """The correlation at the best fit, trim aside; less for a stroke that only one of the two has."""
         grey, own = cv2.transform(ink, self._mix), np.ascontiguousarray(self._turned(turn))
         corner = _SIDE // 2 - self._half
         start = np.array([(1, 0, corner + across), (0, 1, corner + down)], np.float32)
@@ -71,7 +82,8 @@ class _Lesson:
         seen = cv2.warpAffine(grey, fit, own.shape, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
         pair, apart = _normal(np.array([own[self._disc > 0], seen[self._disc > 0]])), np.zeros_like(own)
         apart[self._disc > 0] = (pair[0] - pair[1]) / abs(pair[0]).max()
-        return float(pair[0] @ pair[1] - 0.5 * max(0, abs(cv2.blur(apart, (3, 3))).max() - 0.35))
+        own_share = (pair[0] @ pair[1] - self._trim) / (1 - self._trim)
+        return float(own_share - 0.5 * max(0, abs(cv2.blur(apart, (3, 3))).max() - 0.35))
 
 
 def _normal(rows: Array) -> Array:
@@ -81,8 +93,8 @@ def _normal(rows: Array) -> Array:
 
 
 class DiceLessons:
-    def __init__(self, folder: Path | None) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path | None, net: FaceReader) -> None:
+        self._folder, self._net = folder, net
         self._lessons: dict[tuple[Path, int], _Lesson | None] = {}
         self.refresh()
 
@@ -94,7 +106,7 @@ class DiceLessons:
                 key = path, path.stat().st_mtime_ns
             except OSError:
                 continue
-            self._lessons[key] = known[key] if key in known else _load(path)
+            self._lessons[key] = known[key] if key in known else _load(path, self._net)
 
     def recognise(
         self, pyramid: Pyramid, top: complex, size: float, tilt: complex, sure: bool
@@ -106,14 +118,16 @@ class DiceLessons:
         ink, tint = _ink(face), _tint(face)
         alike = [one for one in self._lessons.values() if one and abs(one.tint - tint).max() < _TINT]
         rough = sorted(((one.roughly(ink), one) for one in alike), key=lambda pair: -pair[0][0])
-        best: dict[tuple[str, int], float] = {}
-        for (score, *pose), one in rough[:4]:
-            likeness = one.likeness(ink, *pose) if score > 0.5 else 0
+        if not rough or rough[0][0][0] < _ROUGHLY:
+            return None
+        best, opinion = dict[tuple[str, int], float](), _opinion(self._net, face)
+        for (_, *pose), one in rough[:4]:
+            likeness = one.likeness(ink, *pose) - float(np.clip(0.8 - opinion @ one.opinion, 0, 0.4)) / 2
             best[one.kind, one.number] = max(likeness, best.get((one.kind, one.number), 0))
         first, second, *_ = [*sorted(best.values(), reverse=True), 0, 0]
         return max(best, key=best.__getitem__) if first > max(_OVERRULES if sure else _ALIKE, second + _AHEAD) else None
 
 
-def _load(path: Path) -> _Lesson | None:
+def _load(path: Path, net: FaceReader) -> _Lesson | None:
     face, picture = face_of(path), cv2.imread(str(path))
-    return _Lesson(*face, cv2.resize(picture, (FLAT, FLAT))) if face and picture is not None else None
+    return _Lesson(*face, cv2.resize(picture, (FLAT, FLAT)), net) if face and picture is not None else None

@@ -65,7 +65,7 @@ class DiceReader:
         """`learned` is the folder of faces that have been taught."""
         self._detector = Detector(models / "dice-detector.onnx")
         self._locator, self._faces = Locator(models / "dice-locator.onnx"), FaceReader(models / "dice-faces.onnx")
-        self._learned, self.lessons = learned, DiceLessons(learned)
+        self._learned, self.lessons = learned, DiceLessons(learned, self._faces)
 
     def read(self, picture: Picture, within: list[Box] | None = None) -> list[Die]:
         """Every die, of whatever kind; or only those whose middles are `within` some boxes."""
