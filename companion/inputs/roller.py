@@ -143,9 +143,10 @@ class Roller:
             self._offer = None
             return
         before, asked = self._asked, self._asked[0]
-        face, self._asked = answer.face, before[1:]
-        if face and face.isdigit() and asked.kind == "d6" and not answer.typed.lower().count("d12:"):
+        face = answer.face
+        if face and face.isdigit() and asked.kind == "d6" and "d12:" not in answer.typed.lower():
             face = read_roll(f"d6:{face}")
+        self._asked = before[1:]
         try:
             if face and asked.stand_in and asked.who is not None:
                 self._session.run(Mend(asked.stand_in, face, asked.who, sender="camera"))
