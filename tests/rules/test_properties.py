@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from companion.game.commands import Change
 from companion.game.syntax import VERBS
 from companion.rules import flow
-from companion.rules.cards import D12, DECK
+from companion.rules.cards import D6, D12, DECK
 from companion.rules.registry import SYSTEMS
 from companion.rules.secrecy import as_players_see_it
 from companion.storage.journal import Journal
@@ -38,7 +38,7 @@ def any_command(rng, fight):
     rest = {
         "next": "",
         "card": f"{card} {rng.choice(['', name])}",
-        "roll": rng.choice(D12),
+        "roll": rng.choice([rng.choice(D12), " ".join(rng.choices(D6, k=rng.randint(1, 3)))]),
         "score": f"{rng.randint(-1, 32)} {name}",
         "add": f"auto={rng.randint(0, 1)} {rng.choice(['Aria', 'Cy', 'Orcs'])}",
         "set": f"{rng.choice(['count=1', 'count=3', 'auto=no', 'auto=yes', 'dice=0'])} {name}",
@@ -125,7 +125,7 @@ def test_any_evening(tmp_path, system, seed):
 
 @given(
     st.sampled_from([*COMMANDS, "undo", "save", "load", ""]),
-    st.lists(st.text(max_size=8) | st.sampled_from(["Aria", "KH", "7", '"', "name=", "-1", "²"]), max_size=4),
+    st.lists(st.text(max_size=8) | st.sampled_from(["Aria", "KH", "7", "d6:4", '"', "name=", "-1", "²"]), max_size=4),
 )
 def test_any_line_is_accepted_or_refused_with_a_reason(verb, words):
     game = Play().open(table_of(*ROSTER, system="sr"), 1)
