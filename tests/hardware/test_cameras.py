@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hardware import camera, mjpeg, ribbon
-from hardware.worker import Unavailable
+from hardware.worker import Absent, Unavailable
 from tests.support.devices import LISTING, FakeRibbon, eventually, write_video
 from vision.pictures import jpeg
 
@@ -129,3 +129,28 @@ def test_a_usb_camera_is_found_set_up_drained_and_found_again(tmp_path, monkeypa
     eventually(lambda: reports[-1][0] != "ok")
     (tmp_path / "usb-Other-video-index0").touch()
     assert eventually(lambda: source.frame(1)).first
+
+
+@pytest.mark.parametrize(
+    ("other", "second", "plugged", "taken"),
+    [
+        ("auto", False, "AB", "usb-A-video-index0"),
+        ("auto", True, "AB", "usb-B-video-index0"),
+        ("auto", True, "A", "ribbon camera"),
+        ("auto", True, "", None),
+        ("A", False, "AB", "usb-B-video-index0"),
+        ("A", True, "A", "ribbon camera"),
+        ("pi", True, "", None),
+    ],
+)
+def test_two_cameras_never_take_one_device(tmp_path, monkeypatch, other, second, plugged, taken):
+    FakeRibbon(tmp_path / "bin", monkeypatch, grey(9))
+    monkeypatch.setattr(camera, "BY_ID", tmp_path)
+    for name, device in zip(plugged, ("/dev/null", "/dev/zero"), strict=False):
+        (tmp_path / f"usb-{name}-video-index0").symlink_to(device)
+    source = camera.Camera("auto", print, "/dev/null" if other == "A" else other, second)
+    if taken:
+        assert source._choose()[0] == taken
+    else:
+        with pytest.raises(Absent):
+            source._choose()
