@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import onnx
-from onnx import helper, numpy_helper
+from onnx import helper, numpy_helper, version_converter
 from onnxruntime.quantization import CalibrationMethod, QuantFormat, QuantType, quantize_static
 
 from vision.pixels import Array
@@ -20,21 +20,34 @@ class _Samples:
         return next(({"pixels": batch} for batch in self._batches), None)
 
 
-def quantise(source: Path, target: Path, batches: Iterable[Array]) -> None:
-    """`batches` are typical inputs, from which each layer's range is learned."""
+def quantise(source: Path, target: Path, batches: Iterable[Array], fold: bool = True) -> None:
+    """`batches` are typical inputs, from which each layer's range is learned. To `fold`, see `fold_columns`."""
+    model = fold_columns(onnx.load(source)) if fold else onnx.load(source)
+    first, *_, last = _convolutions(model)
+    _quantise(model, slice(first, last + 2), target, batches)
+
+
+def quantise_within(source: Path, target: Path, batches: Iterable[Array]) -> None:
+    """All but the first convolution and the last, which cost little and hold the faintest ink and the chances."""
+    model = wrap_by_padding(onnx.load(source))
+    _, second, *_, last = _convolutions(model)
+    _quantise(model, slice(second, last), target, batches)
+
+
+def _convolutions(model: onnx.ModelProto) -> list[int]:
+    return [number for number, node in enumerate(model.graph.node) if node.op_type == "Conv"]
+
+
+def _quantise(model: onnx.ModelProto, nodes: slice, target: Path, batches: Iterable[Array]) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        folded = Path(folder, "folded.onnx")
-        model = fold_columns(onnx.load(source))
-        onnx.save(model, folded)
-        graph = model.graph
-        first, *_, last = (number for number, node in enumerate(graph.node) if node.op_type == "Conv")
+        onnx.save(model, prepared := Path(folder, "prepared.onnx"))
         quantize_static(
-            folded,
+            prepared,
             target,
             _Samples(batches),
             QuantFormat.QOperator,
-            nodes_to_quantize=[node.name for node in graph.node[first : last + 2]],
-            op_types_to_quantize=["Conv", "Relu", "Add"],
+            nodes_to_quantize=[node.name for node in model.graph.node[nodes]],
+            op_types_to_quantize=["Conv", "Relu", "Add", "Pad"],
             per_channel=True,
             reduce_range=True,  # full 8-bit weights overflow on an x86 without VNNI
             activation_type=QuantType.QUInt8,
@@ -42,6 +55,27 @@ def quantise(source: Path, target: Path, batches: Iterable[Array]) -> None:
             calibrate_method=CalibrationMethod.Percentile,
             extra_options={"CalibPercentile": 99.999},
         )
+
+
+def wrap_by_padding(model: onnx.ModelProto) -> onnx.ModelProto:
+    """The same net, with each joining of a picture to its own far columns as a padding, which can stay in 8 bits."""
+    model = version_converter.convert_version(model, 19)
+    graph = model.graph
+    makers = {node.output[0]: node for node in graph.node}
+
+    def constant(name: str) -> int:
+        return int(numpy_helper.to_array(makers[name].attribute[0].t).item())
+
+    for node in [node for node in graph.node if node.op_type == "Concat" and node.attribute[0].i == 3]:
+        left, whole, *right = node.input
+        pads = np.zeros(8, np.int64)
+        pads[3], pads[7] = -constant(makers[left].input[1]), sum(constant(makers[end].input[2]) for end in right)
+        graph.initializer.append(numpy_helper.from_array(pads, f"{node.name}.pads"))
+        node.CopyFrom(helper.make_node("Pad", [whole, f"{node.name}.pads"], node.output, node.name, mode="wrap"))
+        for end in left, *right:
+            for name in *makers[end].input[1:], end:
+                graph.node.remove(makers[name])
+    return model
 
 
 def fold_columns(model: onnx.ModelProto) -> onnx.ModelProto:

@@ -26,12 +26,14 @@ class Detector(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.layers = nn.Sequential(
-            conv(3, 16, 2, 4), conv(16, 16, 2), conv(16, 48, 2), conv(48, 32), Residual(32),
+            nn.Conv2d(12, 32, (4, 1), (4, 1), bias=False), nn.BatchNorm2d(32), nn.ReLU(),
+            conv(32, 48, 2), conv(48, 32), Residual(32),
             conv(32, 64, 1, 1), nn.Conv2d(64, 16, 1), nn.PixelShuffle(2),
         )  # fmt: skip
 
     def forward(self, x: Tensor) -> Tensor:
-        cells: Tensor = self.layers(x.permute(0, 3, 1, 2))
+        # Four columns are taken as the channels of one: the runtime's quick 8-bit kernels need a multiple of four.
+        cells: Tensor = self.layers(x.reshape(x.shape[0], x.shape[1], -1, 12).permute(0, 3, 1, 2))
         return cells
 
 

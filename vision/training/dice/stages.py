@@ -1,6 +1,5 @@
 """The stages that make the dice nets."""
 
-import shutil
 import time
 from collections.abc import Iterator
 from itertools import islice
@@ -13,7 +12,7 @@ from vision.dice.detect import Detector
 from vision.training import fit
 from vision.training.batches import Batch
 from vision.training.dice import batches, nets
-from vision.training.quantise import quantise
+from vision.training.quantise import quantise, quantise_within
 from vision.training.revive import revive
 
 # Optimiser steps
@@ -40,7 +39,9 @@ def train(work: Path, stage: str, steps: int, start: Path | None) -> None:
 def pack(work: Path, samples: int) -> None:
     models = work / "models"
     models.mkdir(exist_ok=True)
-    tiles = islice(_parts(work, "dice-detector", np.random.default_rng(0))[2], samples)
-    quantise(work / "dice-detector.onnx", models / "dice-detector.onnx", (batch[0] for batch in tiles))
+    some = islice(batches.detector_batches(work / "throws", np.random.default_rng(0), 32), samples)
+    tiles = (tile[None] for batch in some for tile in batch[0])
+    quantise(work / "dice-detector.onnx", models / "dice-detector.onnx", tiles, fold=False)
     for name in "dice-locator", "dice-faces":
-        shutil.copy(work / f"{name}.onnx", models)
+        some = islice(_parts(work, name, np.random.default_rng(0))[2], samples)
+        quantise_within(work / f"{name}.onnx", models / f"{name}.onnx", (batch[0] for batch in some))
