@@ -91,14 +91,15 @@ class DiceTable(SimulatedTable):
         """They tumble to their places, each in its own time, while the hand that threw them draws back."""
         middle = sum(one.lie.at for one in dice) / len(dice)
         way = (self.dealer - middle) / max(1, abs(self.dealer - middle))
-        start, lasts = middle + way * self.die_size * self.rng.uniform(7, 11), self.rng.integers(3, 9, len(dice))
+        start = middle + way * min(self.die_size * self.rng.uniform(7, 11), 0.9 * abs(self.dealer - middle))
+        lasts = self.rng.integers(3, 9, len(dice))
         for share in (0.5, 0.1) if by_hand else ():
             yield self.picture(hand=start + (self.dealer - start) * share)
         for frame in range(lasts.max() + 1):
             self.set_down(*(one for one, last in zip(dice, lasts, strict=True) if last == frame))
             left = [(one, (1 - frame / last) ** 1.5) for one, last in zip(dice, lasts, strict=True) if last > frame]
             self._rolling = [self._tumbling(one, one.lie.at + (start - middle) * share) for one, share in left]
-            yield self.picture(hand=start + way * self.die_size * frame**2 if by_hand and frame < 5 else None)
+            yield self.picture(hand=start + (self.dealer - start) * frame**2 / 17 if by_hand and frame < 5 else None)
 
     def pick_up(self, dice: list[Lying]) -> Frames:
         while dice:
