@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 from companion.storage import journal
 from tests.support.play import Play
 from tests.support.rig import Rig
+from vision.dice.reader import DiceReader
 from vision.reader import Reader
 
 cv2.setNumThreads(1)
@@ -58,6 +59,11 @@ def table():
 @pytest.fixture(scope="session")
 def reader():
     return Reader()
+
+
+@pytest.fixture(scope="session")
+def dice_reader():
+    return DiceReader()
 
 
 @pytest.fixture

@@ -24,7 +24,7 @@ from vision.tracking.watcher import Watcher
 RUNNERS = table_of(
     who("Joe", reaction=3), who("Helena", reaction=4, dice=2), who("Sam", reaction=5, dice=3), system="sr"
 )
-PAIR = table_of("Aria", "Dax", system="u13-d12")
+TRIO = table_of("Aria", "Dax", "Ogre", system="u13-d12")
 SEATS = {"Joe": 150 + 420j, "Helena": 640 + 110j, "Sam": 1130 + 420j}
 WAYS = ("tray", "table", "seats", "tower", "d12")
 FAULTS = ("wrong", "twice", "attacks_counted", "lost")
@@ -125,7 +125,7 @@ class Night:
             felt.set_down(*felt.scatter([self.any_die()], self.anywhere()))
         one_camera = way not in ("tray", "tower")
         self.scene = DiceScene(
-            PAIR if self.d12 else RUNNERS, felt, reader if one_camera else None, way == "tower", every=every
+            TRIO if self.d12 else RUNNERS, felt, reader if one_camera else None, way == "tower", every=every
         )
 
     def body(self):

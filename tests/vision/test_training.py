@@ -58,5 +58,5 @@ def test_the_tiles_mark_the_cells_in_which_the_shipped_net_finds_indices(scenes,
 
 
 def test_a_stage_that_has_no_scenes_says_so(tmp_path):
-    with pytest.raises(FileNotFoundError, match="has no scenes"):
+    with pytest.raises(FileNotFoundError, match="is empty: run the stage"):
         next(batches.photos(tmp_path, np.random.default_rng(0)))

@@ -1,0 +1,23 @@
+"""Dice for tests to throw."""
+
+import cv2
+import numpy as np
+
+from vision.drawing.dice import Die
+from vision.drawing.die_faces import SIDE, engrave
+from vision.drawing.solids import solid
+from vision.drawing.tray import BLUE, IVORY, RED, plain_die
+
+WHITE_D6, RED_D6, NUMBERED_D6 = plain_die("d6", IVORY), plain_die("d6", RED), plain_die("d6", BLUE, spotted=False)
+D12, D20 = plain_die("d12", BLUE), plain_die("d20", RED)
+
+
+def runic_die(kind, seed=0, body=(150, 60, 120)):
+    """It has a sign of its own on each face, which no net can read."""
+    rng, shape, faces = np.random.default_rng(seed), solid(kind), []
+    for _ in shape.normals:
+        turns = np.exp(2j * np.pi * (rng.permutation(7) + rng.uniform(0, 0.6, 7)) / 7) * rng.uniform(0.5, 1, 7)
+        points = (turns * shape.room * 0.8 + 1 + 1j) * SIDE / 2
+        corners = np.stack([points.real, points.imag], 1).astype(np.int32)
+        faces.append(cv2.polylines(np.zeros((SIDE, SIDE), np.uint8), [corners], False, 255, 4, cv2.LINE_AA))
+    return Die(shape, engrave(faces), body, (235, 240, 245), bevel=0.05, depth=0.3, gloss=0.15)

@@ -1,0 +1,94 @@
+"""Dice in one picture, and the faces that are taught."""
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.support.dice import D12, NUMBERED_D6, RED_D6, WHITE_D6, runic_die
+from tests.support.drawn import spread
+from vision.dice import aim, lesson_files
+from vision.dice.reader import DiceReader
+from vision.drawing.simulation import SimulatedTable
+from vision.drawing.tray import BLUE, IVORY, RED, DiceTable, plain_die
+from vision.pictures import BadPicture
+from vision.pixels import DECK
+
+
+def laid(dice, numbers=None, seed=0, die_size=30, top="felt"):
+    table = DiceTable(seed, (960, 540), die_size, top)
+    table.set_down(*table.scatter(dice, 480 + 270j, numbers))
+    return table
+
+
+def sure(dice):
+    return sorted(die.name for die in dice if die.sure)
+
+
+@pytest.mark.parametrize("die", [WHITE_D6, RED_D6, NUMBERED_D6, D12], ids=["white", "red", "numbered", "d12"])
+@pytest.mark.parametrize(("die_size", "top"), [(24, "felt"), (45, "wood")])
+def test_every_face_is_read_where_it_lies(dice_reader, die, die_size, top):
+    numbers = list(range(1, len(die.shape.normals) + 1))
+    table = laid([die] * len(numbers), numbers, 1, die_size, top)
+    read = dice_reader.read(table.picture())
+    assert sure(read) == sorted(one.name for one in table.dice)
+    assert all(min(abs(die.at - one.lie.at) for one in table.dice if one.name == die.name) < 8 for die in read)
+
+
+@pytest.mark.parametrize("kind", ["d4", "d8", "d10", "d20"])
+def test_no_other_shape_is_taken_for_a_d6_or_a_d12(dice_reader, kind):
+    for seed, body in enumerate((IVORY, RED, BLUE)):
+        read = dice_reader.read(laid([plain_die(kind, body)] * 8, None, seed, 26 + 6 * seed).picture())
+        assert (sure(read), sum(die.kind == kind for die in read) >= 6) == ([], True)
+
+
+def test_cards_markers_and_blank_or_tiny_pictures_hold_no_dice(dice_reader):
+    table = SimulatedTable(4)
+    table.put_marker(7, 1200 + 650j)
+    assert [die for die in dice_reader.read(spread(table, DECK[::4])) if die.guesses] == []
+    for shape in (720, 1280), (1, 1), (3, 900), (40, 40):
+        assert dice_reader.read(np.zeros((*shape, 3), np.uint8)) == []
+
+
+def test_only_the_boxes_that_are_asked_for_are_read(dice_reader):
+    table = DiceTable(0, (960, 540))
+    table.set_down(table.lying(WHITE_D6, 2, 200 + 300j), table.lying(WHITE_D6, 5, 700 + 300j))
+    assert sure(dice_reader.read(table.picture(), [(640, 240, 760, 360)])) == ["d6:5"]
+
+
+@pytest.mark.parametrize("kind", ["d6", "d12"])
+def test_a_die_that_the_nets_cannot_read_is_read_once_each_face_is_taught(tmp_path, kind):
+    reader, die = DiceReader(tmp_path), runic_die(kind)
+    numbers = list(range(1, len(die.shape.normals) + 1))
+    table = laid([die] * len(numbers), numbers, 50, 40)
+    assert sure(reader.read(table.picture())) == []
+    for number in numbers:
+        reader.teach(kind, number, laid([die], [number], number, 40).picture())
+    later = DiceReader(tmp_path)
+    assert sure(later.read(table.picture())) == sorted(one.name for one in table.dice)
+    assert sure(later.read(laid([runic_die(kind, seed=1)] * 6, None, 51, 40).picture())) == []
+    assert sure(later.read(laid([WHITE_D6, D12], [3, 9]).picture())) == ["d12:9", "d6:3"]
+
+
+def test_a_lesson_needs_one_die_and_a_damaged_one_is_passed_over(tmp_path):
+    (tmp_path / "d6_3-1.png").write_bytes(b"torn")
+    reader = DiceReader(tmp_path)
+    for count, why in (0, "no die is in view"), (2, "2 dice are in view"):
+        with pytest.raises(BadPicture, match=why):
+            reader.teach("d6", 1, laid([WHITE_D6] * count).picture())
+    assert sure(reader.read(laid([WHITE_D6], [3]).picture())) == ["d6:3"]
+
+
+def test_a_face_keeps_only_so_many_lessons(tmp_path):
+    for shade in range(20):
+        lesson_files.keep(tmp_path, "d12", 1, np.full((8, 8, 3), shade, np.uint8))
+    lesson_files.keep(tmp_path, "d12", 11, np.zeros((8, 8, 3), np.uint8))
+    kept = lesson_files.kept(tmp_path, ("d12", 1))
+    assert (len(kept), max(cv2.imread(str(path)).max() for path in kept)) == (12, 19)
+
+
+@pytest.mark.parametrize(("die_size", "light", "advice"), [(30, 1, ""), (13, 1, "too small"), (30, 0.15, "Too dark")])
+def test_the_view_says_what_is_wrong_with_it(dice_reader, die_size, light, advice):
+    table = laid([WHITE_D6] * 3, None, 0, die_size)
+    table.light = (light,) * 3
+    notes = aim.advice(picture := table.picture(), dice_reader.read(picture))
+    assert [advice in note for note in notes] == [True] * bool(advice)

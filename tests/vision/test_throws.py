@@ -1,0 +1,253 @@
+"""Which throws count, and for whom: from frames to the fight."""
+
+import pytest
+
+from companion.views import phrases
+from hardware.tower_lines import Heard
+from tests.support.dice import D12, D20, RED_D6, WHITE_D6, runic_die
+from tests.support.play import table_of, who
+from tests.support.throwing import FAULTS, RUNNERS, TRIO, WAYS, DiceScene, Night
+from vision.dice import lesson_files
+from vision.drawing.tray import DiceTable
+from vision.tracking import markers
+
+SEATS = {"Joe": 100 + 420j, "Helena": 480 + 70j, "Sam": 860 + 420j}
+MIDDLE = 480 + 270j
+
+
+def felt(die_size=22):
+    return DiceTable(3, (960, 540), die_size)
+
+
+def tray(table=RUNNERS, **more):
+    return DiceScene(table, felt(), **more)
+
+
+def tower(table=TRIO, **more):
+    return DiceScene(table, DiceTable(3, (640, 480), 42, "wood"), tower=True, **more)
+
+
+def seated(reader, table=RUNNERS):
+    cloth = felt()
+    for name, number in markers.numbers(list(SEATS)).items():
+        cloth.put_marker(number, SEATS[name])
+    return DiceScene(table, cloth, reader)
+
+
+def faces(scene):
+    return {name: sorted(int(face.removeprefix("d6:")) for face in hand) for name, hand in scene.hands.items()}
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_an_untidy_round(reader, way):
+    night = Night(reader, 100 + WAYS.index(way), way)
+    night.play_round()
+    assert night.tally["throws"] >= 3
+    assert [night.tally[fault] for fault in (*FAULTS, "told")] == [0] * 5, night.notes
+
+
+def test_a_tray_takes_each_runners_throw_whole_or_in_parts_and_then_no_attack():
+    scene = tray()
+    scene.throw(WHITE_D6, [4], 200 + 150j)
+    assert (scene.view.thrown, scene.view.notice) == (["d6:4"], "Joe rolled 4")
+    scene.throw(RED_D6, [2, 6], 700 + 150j)
+    two = scene.throw(WHITE_D6, [1, 5], 300 + 380j)
+    scene.watch(scene.felt.pick_up(two))
+    scene.throw(WHITE_D6, [5], 600 + 380j)
+    assert (faces(scene), scene.state["revision"]) == ({"Joe": [4], "Helena": [2, 6], "Sam": [1, 5, 5]}, 4)
+    scene.throw(RED_D6, [3, 3, 6], MIDDLE)
+    assert (scene.state["revision"], scene.said) == (4, [])
+
+
+def test_the_last_actors_attack_is_not_the_next_rounds_initiative_however_soon_next_is_pressed():
+    scene = tray(table_of("Joe", system="sr"))
+    scene.do("score 5 Joe")
+    scene.throw(WHITE_D6, [6], 200 + 150j)
+    scene.throw(WHITE_D6, [2], 700 + 350j, rest=0)
+    scene.do("next")
+    scene.wait(1.5)
+    assert (scene.state["round"], scene.hands, scene.said) == (2, {}, [phrases.THROWN_TOO_SOON])
+
+
+def test_too_many_dice_or_other_kinds_do_not_count():
+    scene = tray()
+    scene.throw(WHITE_D6, [1, 2, 3, 4, 5], 250 + 250j)
+    scene.throw(D20, [17], 800 + 150j)
+    scene.watch(scene.felt.throw(scene.felt.scatter([D20, WHITE_D6], 700 + 400j)))
+    scene.wait(1)
+    assert (scene.hands, scene.said) == ({}, ["5 dice do not count: Joe is owed 1", phrases.MIXED_DICE])
+
+
+def test_a_die_that_lay_there_is_scenery_through_pushes_arms_and_changes_of_light():
+    cloth = felt()
+    cloth.set_down(old := cloth.lying(WHITE_D6, 6, MIDDLE))
+    scene = DiceScene(RUNNERS, cloth)
+    scene.watch(cloth.rest_arm(MIDDLE - 100j, 1.5))
+    scene.wait(1)
+    cloth.light = (0.42, 0.56, 0.68)
+    scene.wait(1)
+    assert scene.said == []
+    scene.watch(cloth.push(old, 60 + 20j))
+    scene.wait(1)
+    assert (scene.hands, scene.core.question(), scene.said) == ({}, None, [phrases.ONLY_MOVED])
+
+
+def test_dice_that_a_hand_leaves_are_asked_about():
+    scene = tray()
+    scene.watch(scene.felt.put_down(scene.felt.lying(WHITE_D6, 5, MIDDLE)))
+    scene.wait(1)
+    assert (scene.hands, scene.view.question.text) == ({}, "Was this a throw?")
+    scene.do("press next")
+    assert (faces(scene), scene.core.question()) == ({"Joe": [5]}, None)
+
+
+def test_an_undone_throw_does_not_count_again_by_lying_there():
+    scene = tray()
+    scene.throw(WHITE_D6, [4])
+    scene.do("undo")
+    scene.watch(scene.felt.reach(MIDDLE))
+    scene.wait(1)
+    assert (scene.hands, scene.counted) == ({}, [(1, "d6:4")])
+
+
+def test_on_the_open_table_only_just_the_dice_that_are_owed_count_and_cards_count_too(reader):
+    scene = DiceScene(RUNNERS, felt(), reader)
+    scene.watch(scene.felt.slide(scene.felt.card("QH", 150 + 150j)))
+    scene.wait(1)
+    scene.throw(WHITE_D6, [3], 500 + 120j)
+    scene.throw(WHITE_D6, [1, 2, 3], 750 + 200j)
+    scene.throw(RED_D6, [6, 2], 450 + 400j)
+    assert {name: sorted(hand) for name, hand in scene.hands.items()} == {"Joe": ["QH"], "Helena": ["d6:2", "d6:6"]}
+    assert scene.said == ["1 die does not count: Helena is owed 2", "3 dice do not count: Helena is owed 2"]
+
+
+def test_a_pale_die_is_not_asked_about_as_a_card(reader):
+    scene = DiceScene(RUNNERS, felt(30), reader)
+    scene.do("next")
+    for at in 200 + 150j, 700 + 150j, 450 + 400j:
+        scene.throw(WHITE_D6, [1, 2], at)
+    assert scene.core.question() is None
+
+
+def test_with_seats_everyone_throws_at_once(reader):
+    scene = seated(reader)
+    throws = {"Joe": [4], "Helena": [2, 6], "Sam": [1, 1, 5]}
+    near = {name: at + (MIDDLE - at) * 0.2 for name, at in SEATS.items()}
+    dice = [one for name, own in throws.items() for one in scene.felt.scatter([WHITE_D6] * len(own), near[name], own)]
+    scene.watch(scene.felt.throw(dice, by_hand=False))
+    scene.wait(1.5)
+    assert faces(scene) == throws
+
+
+def test_a_throw_at_a_seat_that_is_owed_nothing_is_nobodys(reader):
+    scene = seated(reader)
+    scene.throw(WHITE_D6, [2], SEATS["Sam"] - 80)
+    scene.throw(WHITE_D6, [4], SEATS["Joe"] + 80)
+    scene.throw(WHITE_D6, [6, 6], SEATS["Joe"] - 100j)
+    assert (faces(scene), scene.said) == ({"Joe": [4], "Sam": [2]}, ["2 dice do not count: Joe is owed none"])
+
+
+def test_u13_plays_from_a_d12_with_no_tower(reader):
+    scene = DiceScene(TRIO, felt(28), reader)
+    for number, at in (11, 150 + 150j), (9, 450 + 120j), (2, 800 + 150j):
+        scene.throw(D12, [number], at)
+    scene.throw(WHITE_D6, [1], 450 + 400j)
+    scene.throw(D20, [1], 600 + 300j)
+    assert scene.state["action_card"] is None
+    scene.throw(D12, [3], 800 + 400j)
+    assert (scene.state["action_card"], scene.state["acting"][0]["name"], scene.said) == ("3", "Dax", [])
+
+
+@pytest.mark.parametrize("delay", [1, 4, 12])
+def test_the_same_face_in_the_same_place_twice_is_two_rolls(delay):
+    scene = tower()
+    die = scene.felt.lying(D12, 7, 320 + 240j)
+    for _ in range(2):
+        scene.watch(scene.felt.pick_up(scene.felt.dice))
+        scene.drop([die], delay)
+        scene.wait(1)
+    assert (scene.hands, scene.said) == ({"Aria": ["7"], "Dax": ["7"]}, [])
+
+
+def test_a_die_that_misses_the_tray_is_rolled_again_and_the_one_that_lies_there_is_not_taken_for_it():
+    scene = tower()
+    scene.drop([scene.felt.lying(D12, 7, 320 + 240j)])
+    scene.wait(1)
+    scene.core.tower.hear(Heard("drop"))
+    scene.wait(3)
+    assert (scene.hands, scene.view.notice) == ({"Aria": ["7"]}, "No die landed in the tray: roll again")
+
+
+def test_a_cocked_die_is_rolled_again():
+    scene = tower()
+    scene.drop([scene.felt.lying(D12, 7, 320 + 240j, cocked=0.42j)])
+    scene.wait(1.5)
+    assert (scene.hands, scene.view.notice) == ({}, "The die is cocked: roll again")
+
+
+def test_under_a_tower_a_die_that_did_not_drop_does_not_count():
+    scene = tower()
+    scene.throw(D12, [12], rest=3)
+    assert (scene.hands, scene.said) == ({}, [phrases.NOT_DROPPED])
+
+
+def test_a_tower_that_sends_its_own_number_is_believed_over_the_camera():
+    scene = tower()
+    scene.watch(scene.felt.throw([scene.felt.lying(D12, 7, 320 + 240j)], by_hand=False))
+    scene.core.tower.hear(Heard("roll", "3"))
+    scene.wait(3)
+    assert (scene.hands, scene.said) == ({"Aria": ["3"]}, [])
+
+
+def test_d6s_drop_through_a_tower_too():
+    scene = tower(table_of(who("Helena", dice=2), "Joe", system="sr"))
+    scene.drop(scene.felt.scatter([RED_D6] * 2, 320 + 240j, [2, 5]))
+    scene.wait(1)
+    assert faces(scene) == {"Helena": [2, 5]}
+
+
+class TestAnUnsureDie:
+    ODD = runic_die("d6")
+
+    @pytest.fixture
+    def scene(self, tmp_path):
+        scene = DiceScene(RUNNERS, felt(34), learned=tmp_path)
+        scene.throw(self.ODD, [3], 200 + 150j, rest=1.3)
+        assert (scene.view.question.text, scene.view.question.note) == ("Which face is up?", "For Joe")
+        yield scene
+        scene.core.teacher.close()
+
+    def lessons(self, scene, folder):
+        scene.core.teacher._disk.submit(int).result()
+        return [path.name for path in lesson_files.kept(folder)]
+
+    def test_keeps_its_place_and_its_answer_teaches_it(self, scene, tmp_path):
+        scene.watch(scene.felt.pick_up(scene.felt.dice))
+        scene.throw(WHITE_D6, [2, 6], 700 + 150j)
+        assert faces(scene) == {"Helena": [2, 6]}
+        scene.do("answer 3")
+        assert (faces(scene)["Joe"], self.lessons(scene, tmp_path)) == ([3], ["d6_3-1.png"])
+        scene.throw(self.ODD, [3], MIDDLE + 100j)
+        assert (faces(scene)["Sam"], scene.core.question()) == ([3], None)
+
+    @pytest.mark.parametrize("remedy", ["undo", "mend d6:5 d6:3 Joe", "unlearn d6:5", "unlearn dice"])
+    def test_a_wrong_answer_is_forgotten(self, scene, tmp_path, remedy):
+        scene.do("answer d6:5")
+        assert self.lessons(scene, tmp_path) == ["d6_5-1.png"]
+        scene.do(remedy)
+        assert ("d6_5-1.png" in self.lessons(scene, tmp_path), bool(scene.core.question())) == (False, remedy == "undo")
+
+    def test_is_stood_in_for_by_a_press_and_an_answer_corrects_that(self, scene):
+        scene.do("next")
+        assert scene.state["acting"] and "own die plays for now" in scene.view.question.note
+        scene.do("answer d6:3")
+        assert (scene.hands["Joe"], scene.core.question()) == (["d6:3"], None)
+
+    def test_may_be_rolled_again(self, scene, tmp_path):
+        scene.do("press undo")
+        scene.throw(WHITE_D6, [2], 700 + 150j)
+        assert (faces(scene), self.lessons(scene, tmp_path)) == ({"Joe": [2]}, [])
+
+    def test_takes_no_card_and_no_seventh_face_for_an_answer(self, scene):
+        assert not any(scene.core.session.enter(line, "phone") for line in ("answer KH", "answer 7", "unlearn dice"))
+        assert scene.core.question()
