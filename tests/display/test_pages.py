@@ -8,9 +8,11 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.devices import FakeRibbon, PtyTower, eventually
+from tests.support.dice import runic_die
 from tests.support.process import TOKEN, running
 from tests.support.rig import request
 from vision.drawing.simulation import SimulatedTable
+from vision.drawing.tray import DiceTable
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = (
@@ -257,3 +259,35 @@ def test_the_odds_and_the_log_say_so_when_the_table_is_out_of_reach(tmp_path, ph
             gm.shows("The table does not answer", "main")
         gm.tap("Save as CSV")
         gm.shows("The table does not answer", "#error")
+
+
+def test_d6s_are_entered_corrected_asked_about_and_forgotten_on_the_phone(tmp_path, monkeypatch, phone):
+    felt = DiceTable(2, (960, 540), 36)
+    ribbon = FakeRibbon(tmp_path / "bin", monkeypatch, felt.picture())
+    with running(tmp_path / "state", "examples/shadowrun.toml", "--dice-camera", "pi") as service:
+        gm, player = phone(service), phone(service, "/")
+        gm.tap("Dice…", "d6: 5")
+        gm.shows("Joe rolled 5")
+        gm.tap("Dice…", "d6: 1", "Take one back", "d6: 2")
+        gm.shows("Helena's die 2 of 2", "dialog", picture="d6-entry")
+        gm.tap("d6: 6")
+        gm.shows("Helena rolled 2 and 6", picture="d6-thrown")
+        player.shows("Helena rolled", picture="d6-player")
+        gm.tap("d6: 5")
+        gm.shows("Joe's 5 is really", "dialog")
+        gm.tap("d6: 4")
+        gm.done()
+        eventually(lambda: request(service.port, "GET", "/api/camera.jpg?raw&dice", token=TOKEN)[0] == 200)
+        felt.set_down(felt.lying(runic_die("d6"), 3, 480 + 270j))
+        ribbon.show(felt.picture())
+        gm.shows("Which face is up?", picture="d6-question")
+        gm.tap("3")
+        gm.shows("Sam rolled 3")
+        hands = {name: sorted(hand) for name, hand in service.state()["hands"].items()}
+        assert hands == {"Joe": ["d6:4"], "Helena": ["d6:2", "d6:6"], "Sam": ["d6:3"], "Merou": []}
+        eventually(lambda: list(tmp_path.glob("state/learned/*.png")))
+        gm.tap("Table", "Dice camera")
+        gm.shows("No die counts while this tab is open", picture="dice-camera")
+        gm.tap("Forget the learned dice…", "Forget")
+        gm.shows("Forgot what was learned of every die")
+    assert list(tmp_path.glob("state/learned/*")) == []

@@ -1,3 +1,5 @@
+from contextlib import closing
+
 import cv2
 import numpy as np
 import pygame
@@ -74,3 +76,15 @@ def test_the_seats_page_holds_a_named_marker_for_each_real_hand(tmp_path, paper,
 
 def test_a_printed_marker_keeps_its_name():
     assert markers.numbers(["Aria", "Bo"]) == {"Aria": 398, "Bo": 96}
+
+
+@pytest.mark.parametrize("number", range(1, 7))
+def test_a_throw_is_drawn_large_and_with_its_pips(table, number):
+    with closing(Screen((800, 480))) as screen:
+        table.seat(who("Sam", dice=2), "Joe", system="sr").do(f"roll d6:{number} d6:6")
+        screen.show(table.view)
+        left = pixels()[:, :260]
+    paper = (left.min(2) > 220).astype(np.uint8)
+    outlines, (nesting,) = cv2.findContours(paper, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    dice = [n for n, outline in enumerate(outlines) if cv2.contourArea(outline) > 2500]
+    assert sorted((nesting[:, 3] == die).sum() for die in dice) == [number, 6]
