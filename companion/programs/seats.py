@@ -31,7 +31,7 @@ def main(args: Namespace) -> int:
             f"{len(names)} combatants are dealt real cards; the page holds 1 to {seat_markers.MOST_MARKERS - 1}"
         )
     numbers = markers.numbers(names)
-    page = [*((name, numbers[name]) for name in names), ("Action card", markers.ACTION_SPOT)]
+    page = [*((name, numbers[name]) for name in names), ("Action card or dice tray", markers.ACTION_SPOT)]
     seat_markers.write(args.out, [(name, markers.pattern(number).tolist()) for name, number in page], args.paper)
     print(f"Wrote {args.out}: {len(names)} seats and the action card's spot")
     return 0
