@@ -1,4 +1,4 @@
-"""A backup is a zip of the journal and the learned cards. The token is left out, so that a backup is no secret."""
+"""A backup is a zip of the journal and all that was learned. The token is left out, so that a backup is no secret."""
 
 import os
 import re

@@ -1,7 +1,7 @@
 // A beam-break dice tower for Turncrier, for an Arduino Uno or Nano.
 //
-// A beam cannot see a die's face. So the tower says DROP and the GM types the face; or, with a wire
-// from ROLL_PIN to ground, it rolls the number itself, and the die that falls should be a blank one.
+// A beam cannot see a die's face. So the tower says DROP, and a camera over its tray reads the face.
+// With a wire from ROLL_PIN to ground it rolls the number itself, and the die should be a blank one.
 
 #include <Arduino.h>
 #include <avr/eeprom.h>
