@@ -33,10 +33,12 @@ format: .venv/dev $(CHECKS)/node_modules
 bench: .venv/dev
 	$(BIN)/python -m tests.benchmarks.reader $(BASELINE)
 	$(BIN)/python -m tests.benchmarks.service $(BASELINE)
+	$(BIN)/python -m tests.benchmarks.dice $(BASELINE)
 	$(BIN)/python -m tests.benchmarks.scale
 	$(BIN)/python -m tests.benchmarks.evening
 	$(BIN)/python -m tests.benchmarks.corruptions
 	$(BIN)/python -m tests.benchmarks.live_table
+	$(BIN)/python -m tests.benchmarks.throws
 
 train: .venv/train
 	$(BIN)/python -m vision.training $(WORK)/training

@@ -3,14 +3,13 @@
 Pictures are scaled to fit 1280 x 720, and padded to that size.
 """
 
-import statistics
 import sys
 from functools import partial
 from pathlib import Path
 
 import cv2
 
-from tests.benchmarks.timing import baseline_from, milliseconds
+from tests.benchmarks.timing import baseline_from, compare
 from tests.support.drawn import spread
 from tests.support.messy import Camera
 from vision.drawing.simulation import SimulatedTable
@@ -30,19 +29,7 @@ def as_720p(picture):
 def main(baseline_file=None, *pictures):
     cv2.setNumThreads(1)
     reader, baseline = Reader(), baseline_from(baseline_file) if baseline_file else None
-
-    def report(title, jobs):
-        """The two take turns, so that both meet the same load on the machine."""
-        ours, theirs = [], []
-        for number, job in enumerate(jobs):
-            ours.append(milliseconds(job))
-            if baseline and number % 5 == 0:
-                theirs.append(milliseconds(baseline))
-        own, other = statistics.median(ours), statistics.median(theirs or [0])
-        print(
-            f"{title}: {own:.2f} ms" + (f"; baseline {other:.1f} ms, {other / own:.1f} times as long" if theirs else "")
-        )
-
+    report = partial(compare, baseline=baseline)
     for count in (6, 18):
         frames = [
             spread(SimulatedTable(seed, top=("felt", "wood")[seed % 2]), DECK[seed * 3 :][:count]) for seed in range(10)

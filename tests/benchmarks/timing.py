@@ -30,6 +30,17 @@ def milliseconds(work):
     return (time.perf_counter() - started) * 1000
 
 
+def compare(title, jobs, baseline):
+    """The two take turns, so that both meet the same load on the machine."""
+    ours, theirs = [], []
+    for number, job in enumerate(jobs):
+        ours.append(milliseconds(job))
+        if baseline and number % 5 == 0:
+            theirs.append(milliseconds(baseline))
+    own, other = statistics.median(ours), statistics.median(theirs or [0])
+    print(f"{title}: {own:.2f} ms" + (f"; baseline {other:.1f} ms, {other / own:.1f} times as long" if theirs else ""))
+
+
 def summary(times):
     return f"median {statistics.median(times):.1f} ms, worst of {len(times)} {max(times):.1f} ms"
 

@@ -8,26 +8,33 @@ import pytest
 
 from vision.cards.classify import INWARD_UNIT, judge
 from vision.cards.detect import CELL, Detectors
+from vision.dice.classes import FACES, KINDS
+from vision.dice.detect import Detector
 from vision.drawing.face import figure
 from vision.drawing.letters import pen_letters
 from vision.drawing.suits import drawn_suits
 from vision.net import MODELS, Net
 from vision.pixels import RANKS
 from vision.training import batches
+from vision.training.dice import batches as dice_batches
+from vision.training.dice.scenes import draw_shard as draw_dice
 from vision.training.material import Material
 from vision.training.scenes import draw_shard
 
 
 @pytest.fixture(scope="module")
-def scenes(tmp_path_factory):
+def material():
     """With the project's own pen for every font, as the real ones must be fetched."""
-    rng, folder = np.random.default_rng(0), tmp_path_factory.mktemp("scenes")
+    rng = np.random.default_rng(0)
     pen, art = pen_letters(rng), figure(rng)
     font = {letter: pen.get(letter.upper(), pen["E"]) for letter in ascii_letters + digits} | {"I": pen["1"]}
     clipart = np.dstack([art, 255 - art.min(2)])
-    material = Material(
-        [font], [font], {rank: pen[rank] for rank in RANKS}, [drawn_suits(rng)], [art], [art], [clipart]
-    )
+    return Material([font], [font], {rank: pen[rank] for rank in RANKS}, [drawn_suits(rng)], [art], [art], [clipart])
+
+
+@pytest.fixture(scope="module")
+def scenes(tmp_path_factory, material):
+    folder = tmp_path_factory.mktemp("scenes")
     (folder / "0.pickle").write_bytes(pickle.dumps(draw_shard(material, 0, 40) + draw_shard(material, 4, 10)))
     return folder
 
@@ -55,6 +62,28 @@ def test_the_tiles_mark_the_cells_in_which_the_shipped_net_finds_indices(scenes,
     assert (cells[:, 0] > -1)[truth == 0].mean() < 0.01
     error, truths = (np.abs(part).max(1)[truth == 1] for part in (cells[:, 1:] - poses, poses))
     assert np.median(error) < 0.5 * np.median(truths)
+
+
+def test_the_thrown_dice_bear_the_labels_that_the_shipped_reader_gives_them(material, dice_reader):
+    labels, readings = [], []
+    for photo in draw_dice(material, 0, 20):
+        for die in dice_reader.read(photo.picture()):
+            there = photo.dice[abs(photo.dice["top"] - die.top) < 0.2 * die.size]
+            if die.sure:
+                readings.append(die.name)
+                labels.append(next((f"{KINDS[one['kind']]}:{FACES[one['face']].split()[0]}" for one in there), ""))
+    assert len(readings) > 40
+    assert np.mean(np.array(labels) == readings) > 0.9
+
+
+@pytest.mark.parametrize("name", ["locator", "faces"])
+def test_the_dice_crops_bear_the_kinds_that_the_shipped_net_sees(material, tmp_path, monkeypatch, name):
+    monkeypatch.setattr(dice_batches, "_POOL", 30)
+    (tmp_path / "0.pickle").write_bytes(pickle.dumps(draw_dice(material, 1, 16)))
+    cut = dice_batches.locator_batches if name == "locator" else dice_batches.face_batches
+    crops, kinds, *_ = next(cut(tmp_path, np.random.default_rng(0), 100, Detector(MODELS / "dice-detector.onnx")))
+    seen = Net(MODELS / f"dice-{name}.onnx")(crops)[0][:, -len(KINDS) :].mean(2).argmax(1)
+    assert (len(set(kinds)) > 4, (seen == kinds).mean() > 0.8) == (True, True)
 
 
 def test_a_stage_that_has_no_scenes_says_so(tmp_path):
