@@ -13,12 +13,11 @@ from torch.nn import functional
 from vision.pixels import NOTHING, RANK_CLASSES
 from vision.training.batches import IGNORED, Batch
 from vision.training.nets import OUTPUTS, export
-from vision.training.optimisers import Optimisers
+from vision.training.optimisers import BFLOAT16, Optimisers
 
 log = logging.getLogger(__name__)
 Loss = Callable[[Callable[[Tensor], Tensor], list[Tensor]], dict[str, Tensor]]
 _CHECKPOINT_EVERY = 500
-BFLOAT16 = torch.cpu._is_avx512_bf16_supported()  # where it is emulated, it is slower than plain floats
 
 
 def found_loss(score: Tensor, truth: Tensor) -> Tensor:

@@ -3,12 +3,37 @@
 import torch
 from torch import Tensor, nn
 
+BFLOAT16 = torch.cpu._is_avx512_bf16_supported()  # where it is emulated, it is slower than plain floats
 _DECAY = 0.04
 
 
-def _rows(weights: Tensor) -> Tensor:
-    """A convolution's weights as a matrix in the same memory, which has its channels last."""
-    return weights.permute(0, 2, 3, 1).view(len(weights), -1)
+class _Muon(torch.optim.Optimizer):
+    """Keller Jordan's method: each step is the momentum, with its singular values brought near 1.
+
+    PyTorch's own works in bfloat16 alone, which triples the time of training on a processor that emulates that.
+    """
+
+    def __init__(self, weights: list[nn.Parameter]) -> None:
+        super().__init__(weights, {"lr": 0})
+
+    @torch.no_grad()
+    def step(self, closure: None = None) -> None:  # type: ignore[override]
+        rate = self.param_groups[0]["lr"]
+        for weights in self.param_groups[0]["params"]:
+            momentum = self.state[weights].setdefault("momentum", torch.zeros_like(weights)).lerp_(weights.grad, 0.05)
+            rows = _levelled(weights.grad.lerp(momentum, 0.95).flatten(1))
+            as_adam = 0.2 * max(rows.shape) ** 0.5  # so that one rate serves both
+            weights.mul_(1 - rate * _DECAY).sub_(rows.reshape(weights.shape), alpha=rate * as_adam)
+
+
+def _levelled(rows: Tensor) -> Tensor:
+    if len(rows) > rows.shape[1]:
+        return _levelled(rows.T).T
+    rows = (rows / (rows.norm() + 1e-7)).to(torch.bfloat16 if BFLOAT16 else torch.float32)
+    for _ in range(5):
+        square = rows @ rows.T
+        rows = 3.4445 * rows + (2.0315 * square @ square - 4.775 * square) @ rows
+    return rows.float()
 
 
 class Optimisers:
@@ -18,17 +43,12 @@ class Optimisers:
         weights = [p for p in net.parameters() if p.ndim > 1]
         inner, outer = (weights[1:-1], [weights[0], weights[-1]]) if muon else ([], weights)
         others = [p for p in net.parameters() if p.ndim == 1]
-        self._matrices = [(p, _rows(p.detach())) for p in inner]
         groups = [{"params": outer}, {"params": others, "weight_decay": 0}]
         self.parts: list[torch.optim.Optimizer] = [torch.optim.AdamW(groups, weight_decay=_DECAY, fused=True)]
         if muon:
-            matrices = [matrix for _, matrix in self._matrices]
-            self.parts.append(torch.optim.Muon(matrices, weight_decay=_DECAY, adjust_lr_fn="match_rms_adamw"))
+            self.parts.append(_Muon(inner))
 
     def step(self, rate: float) -> None:
-        for weights, matrix in self._matrices:
-            assert weights.grad is not None
-            matrix.grad = _rows(weights.grad)
         for part in self.parts:
             for group in part.param_groups:
                 group["lr"] = rate

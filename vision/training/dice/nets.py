@@ -11,8 +11,9 @@ from vision.dice.crops import RINGS, SPOKES, SQUARE
 from vision.dice.faces import TURNS
 from vision.dice.locate import ANCHORS
 from vision.training.batches import IGNORED
-from vision.training.fit import BFLOAT16, found_loss
+from vision.training.fit import found_loss
 from vision.training.nets import Residual, conv
+from vision.training.optimisers import BFLOAT16
 
 Forward = Callable[[Tensor], Tensor]
 _NOTHING = KINDS.index(NOTHING)
