@@ -20,7 +20,7 @@ def table(rng: np.random.Generator, material: Material, size: float, things: int
     scene = any_table(rng, material, SIDE, card)
     if rng.random() < 0.2:
         scene = flat(SIDE, SIDE, pick(rng, (props.any_colour(rng, 0, 25), (u(190, 255),) * 3, props.any_colour(rng))))
-    if rng.random() < 0.14:
+    if rng.random() < 0.2:
         scene = _mat(rng, material, size)
     for _ in range(rng.choice([0, 0, 0, 0, 3, 20])):  # crumbs and dust
         cv2.circle(scene, rng.integers(SIDE, size=2).tolist(), int(u(1, 5)), props.any_colour(rng), -1, cv2.LINE_AA)
@@ -62,15 +62,10 @@ def deal(rng: np.random.Generator, material: Material, scene: Picture) -> list[t
 
 
 def _mat(rng: np.random.Generator, material: Material, size: float) -> Picture:
-    """A battle map, squared paper or a printed table; or else a deep carpet."""
+    """A battle map, squared paper or a printed table; or else cloth."""
     u, side = rng.uniform, SIDE * 3 // 2
-    if rng.random() < 0.35:
-        tufts = int(side / size * u(0.7, 5))
-        pile = (
-            abs(props.clouds(rng, side, side, tufts, tufts)) * u(0.1, 0.4)
-            + props.clouds(rng, side, side, 150, 150) * 0.06
-        )
-        page = np.clip((0.7 + pile[..., None]) * props.any_colour(rng, 50, 210), 0, 255).astype(np.uint8)
+    if rng.random() < 0.55:
+        page = _cloth(rng, side, int(side / size * u(0.5, 4)))
     else:
         page, pitch = flat(side, side, props.any_colour(rng, 170)), max(8, round(size * u(0.5, 3.5)))
         ink, pen = props.any_colour(rng, 0, 170), int(u(1, 3.5))
@@ -80,6 +75,18 @@ def _mat(rng: np.random.Generator, material: Material, size: float) -> Picture:
             patterns.write(page, rng, material, size * u(0.3, 1), ink, 20, 10)
     turn = cv2.getRotationMatrix2D((side / 2, side / 2), u(0, 360), 1) - (0, 0, (side - SIDE) / 2)
     return cv2.warpAffine(page, turn, (SIDE, SIDE))
+
+
+def _cloth(rng: np.random.Generator, side: int, tufts: int) -> Picture:
+    """A deep carpet or a fleece, with creases between its tufts; or a tweed of two yarns, whose flecks pass for pips."""
+    u, colour = rng.uniform, np.array(props.any_colour(rng, 50, 230))
+    lumps = props.clouds(rng, side, side, tufts, int(tufts * u(1, 2)))
+    fibres = props.clouds(rng, side, side, 170, int(u(30, 170))) * u(0.03, 0.14)
+    if rng.random() < 0.55:
+        shade = 0.7 + np.minimum(abs(lumps), u(0.3, 2)) * u(0.1, 0.5)
+    else:
+        shade = np.clip((lumps + fibres * 4 - u(0, 1.2)) * u(0.6, 3), u(0.04, 0.3), 1)
+    return np.clip((shade * (1 + fibres))[..., None] * colour, 0, 255).astype(np.uint8)
 
 
 def tray(rng: np.random.Generator, scene: Picture) -> float:
