@@ -4,9 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 from companion.core import Core
-from companion.game.commands import Next, Throw, Undo
+from companion.game.commands import Answer, Next, Throw, Undo
 from companion.rules import flow
 from companion.rules.cards import read_roll
+from companion.views.status import WhichFace
 from display.view import Health
 from hardware.tower_lines import Heard
 from vision.dice.aim import annotated
@@ -76,11 +77,16 @@ class DiceDemo:
             dice = self._handful(owed, fight.round.debts.count(owed), complex(owed * 290 % 870 + 190, 160))
             say(f"{fight.who(owed).name} throws {' '.join(one.name for one in dice)}")
         yield from self._throw(dice)
+        faces = tuple(read_roll(one.name) for one in dice)
         for _ in range(3 * FRAME_RATE):
             yield self.table.picture()
+            if isinstance(question := core.roller.question, WhichFace) and question.guess in faces:
+                yield from self.table.wait(1.5)
+                say("The camera asks which face is up, and the GM takes its guess")
+                core.session.do(Answer(question.guess, sender="screen"))
             if core.session.fight is not fight and not core.roller.question:
                 return
         say("The camera did not read it all, so the GM types it in")
         if core.session.fight is not fight:
             core.session.do(Undo(sender="screen"))
-        core.session.do(Throw(tuple(read_roll(one.name) for one in dice), owed, sender="screen"))
+        core.session.do(Throw(faces, owed, sender="screen"))
