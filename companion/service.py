@@ -103,7 +103,7 @@ class Service:
     def _wire_camera(self) -> None:
         core = self.core
         if self._settings.camera == "none":
-            core.board.report(phrases.CAMERA_OFF)
+            core.board.report(phrases.CAMERA_OFF if self._settings.dice_camera == "none" else phrases.CARD_CAMERA_OFF)
             return
         report, settings, learned = self._reporter("Camera"), self._settings, self._folder / LEARNED
 
