@@ -36,13 +36,17 @@ def _ink(rng: np.random.Generator, body: Colour, least: float) -> Colour:
             return ink
 
 
-def make(rng: np.random.Generator, design: Design) -> Die:
+def make(rng: np.random.Generator, design: Design, like: Colour | None = None) -> Die:
+    """It may be plain, and of much the same colour as something that it is `like`."""
     u, chance, cube = rng.uniform, rng.random(), design.shape.kind == "d6"
     pale = 0.35 if design.spotted else 0.1
     body = _grey(rng, 190, 255) if chance < pale else _grey(rng, 8, 60) if chance < pale + 0.15 else _vivid(rng)
     stuff = pick(
         rng, ("plain",) * (6 if design.spotted else 3) + ("marbled", "marbled", "speckled", "clear", "clear", "metal")
     )
+    if like is not None:
+        b, g, r = np.clip(np.array(like) * u(0.95, 1.3) * u(0.93, 1.03, 3), 5, 255)
+        body, stuff = (b, g, r), "plain"
     if stuff == "metal":
         body = pick(rng, (*_METALS, (50, 50, 50), body))
     ink = _ink(rng, body, u(2.5, 5.5))

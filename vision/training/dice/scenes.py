@@ -10,17 +10,18 @@ from vision.dice.classes import KINDS
 from vision.drawing import props
 from vision.drawing.dice import Die, Lie, Light, cast_shadow, draw_die
 from vision.drawing.paths import fit
-from vision.pixels import Array, Picture
+from vision.pixels import Array, Colour, Picture
 from vision.training.decks import pick
 from vision.training.dice.designs import Design, invent
 from vision.training.dice.looks import make
-from vision.training.dice.tables import SIDE, deal, table, tray
+from vision.training.dice.tables import SIDE, deal, paper, table, tray
 from vision.training.material import Material
 from vision.training.optics import photograph
 
 _SORTS = [("d6", True)] * 5 + [("d6", False)] * 5 + [("d12", False)] * 8
 _SORTS += [(kind, False) for kind in ("d4", "d4", "d8", "d10", "d10", "d20", "d20")]
 _POOL, _USES = 12, 8  # designs of each sort at a time, and how often each is used: they are slow to make
+_BLENDING = 0.15  # share of throws whose dice have the table's colour: white on white looks like a card's pips
 
 # Places are x + iy. `size` is the radius of a circle of the die's area; `upright` points to the top of its numeral.
 TRUTH = np.dtype(
@@ -49,12 +50,12 @@ class _Bag:
         self._rng, self._material = rng, material
         self._designs: dict[tuple[str, bool], list[Design]] = {sort: [] for sort in _SORTS}
 
-    def take(self, sort: tuple[str, bool]) -> tuple[Design, Die]:
+    def take(self, sort: tuple[str, bool], like: Colour | None = None) -> tuple[Design, Die]:
         designs = self._designs[sort]
         if not designs or self._rng.random() < 1 / _USES:
             designs[:] = [invent(self._rng, self._material, *sort), *designs[:_POOL]]
         design = pick(self._rng, designs)
-        return design, make(self._rng, design)
+        return design, make(self._rng, design, like)
 
 
 def draw_shard(material: Material, number: int, scenes: int) -> list[Photo]:
@@ -72,6 +73,9 @@ def _scene(rng: np.random.Generator, material: Material, bag: _Bag) -> Iterator[
     far, empty = rng.random() < 0.13, rng.random() < 0.25
     size = u(7, 20) if far else u(25, 36)
     scene = table(rng, material, size, int(rng.integers(0, 10)) if empty else int(rng.choice([0, 0, 0, 1, 3])))
+    blending = not (far or empty) and rng.random() < _BLENDING
+    scene = paper(rng) if blending and rng.random() < 0.7 else scene
+    b, g, r, _ = cv2.mean(scene)
     decoys = deal(rng, material, scene) if rng.random() < (0.7 if empty else 0.04) and not far else []
     room = tray(rng, scene) if far else SIDE
     off_centre, slanted = _any_way(rng) * u(0, 0.85), rng.random() < 0.36
@@ -83,7 +87,9 @@ def _scene(rng: np.random.Generator, material: Material, bag: _Bag) -> Iterator[
     distance, matched = np.exp(u(np.log(6), np.log(40))), bag.take(pick(rng, _SORTS)) if rng.random() < 0.08 else None
     thrown = []
     for at, radius in () if empty else _layout(rng, size, tilt, room, pick(rng, (1, 1, 2, 4, 6, 16)) if far else 16):
-        design, die = matched or bag.take(pick(rng, _SORTS))
+        blends = blending and rng.random() < 0.7
+        sort = ("d6", True) if blends and rng.random() < 0.45 else pick(rng, _SORTS)
+        design, die = matched or bag.take(sort, (b, g, r) if blends else None)
         own = tilt + _any_way(rng) * (u(0.1, 0.3) if rng.random() < 0.04 and not slanted else u(0, 0.05))
         scale = radius / {"d4": die.shape.radius * 0.72, "d6": 1.28, "d12": 1.15, "d20": 1.12}.get(die.shape.kind, 1.3)
         lie = Lie(at, scale, int(rng.integers(die.shape.lies_on)), u(0, 2 * np.pi), own, float(distance))

@@ -46,6 +46,11 @@ def table(rng: np.random.Generator, material: Material, size: float, things: int
     return scene
 
 
+def paper(rng: np.random.Generator) -> Picture:
+    colour = rng.uniform(150, 245) * rng.uniform((0.8, 0.92, 0.96), 1)
+    return np.clip((1 + props.clouds(rng, SIDE, SIDE, 2, 2)[..., None] * 0.04) * colour, 0, 255).astype(np.uint8)
+
+
 def deal(rng: np.random.Generator, material: Material, scene: Picture) -> list[tuple[complex, float]]:
     """Lay cards and chips, which pass for dice more than all else. Returns the places and sizes that might."""
     u, deck, laid = rng.uniform, Deck(rng, material, False), list[tuple[complex, float]]()
@@ -78,7 +83,7 @@ def _mat(rng: np.random.Generator, material: Material, size: float) -> Picture:
 
 
 def _cloth(rng: np.random.Generator, side: int, tufts: int) -> Picture:
-    """A deep carpet or a fleece, with creases between its tufts; or a tweed of two yarns, whose flecks pass for pips."""
+    """A deep carpet or a fleece, with creases between its tufts; or a tweed, whose flecks pass for pips."""
     u, colour = rng.uniform, np.array(props.any_colour(rng, 50, 230))
     lumps = props.clouds(rng, side, side, tufts, int(tufts * u(1, 2)))
     fibres = props.clouds(rng, side, side, 170, int(u(30, 170))) * u(0.03, 0.14)
