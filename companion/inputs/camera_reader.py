@@ -14,7 +14,7 @@ from hardware.worker import Report, Worker
 from vision.cards import aim
 from vision.cards.annotate import annotated
 from vision.dice import aim as dice_aim
-from vision.dice.reader import Die
+from vision.dice.judge import Die
 from vision.pictures import BadPicture, jpeg
 from vision.pixels import Picture
 from vision.reader import Reader

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.dice.reader import Die
+from vision.dice.judge import Die
 from vision.labels import Labelled
 from vision.pixels import Picture
 

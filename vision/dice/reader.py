@@ -1,63 +1,27 @@
 """A picture to the dice in it."""
 
-from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from vision.dice import lesson_files
-from vision.dice.classes import FACES, KINDS, NOTHING, NUMERALS, SIDES
+from vision.dice.classes import KINDS, NOTHING
 from vision.dice.crops import flatten
 from vision.dice.detect import SIZES, Detector, thin
 from vision.dice.faces import FaceReader, Look
+from vision.dice.judge import Die, judge
 from vision.dice.lessons import DiceLessons
-from vision.dice.locate import Lie, Locator
+from vision.dice.locate import Locator
 from vision.net import MODELS
 from vision.pictures import BadPicture
 from vision.pixels import Array, Picture
 from vision.pyramid import Pyramid
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
-SMALLEST = 11  # the size, in pixels, below which no die is read without asking
 _MOST_PLACES = 120  # that are looked at in one picture
-_LIKELY_PLACE, _A_DIE, _PLAINLY_A_DIE = 0.15, 0.6, 0.01
-_PLAIN, _SURE = 0.99, 0.9  # chances: of one look, to need no more; of all the looks together
+_LIKELY_PLACE, _PLAINLY_A_DIE = 0.15, 0.01
+_PLAIN = 0.99  # the chance at which no more looks are needed
 _NOTHING = KINDS.index(NOTHING)
-
-
-@dataclass(frozen=True)
-class Die:
-    at: complex
-    size: float  # the radius of a circle of its area
-    top: complex  # the middle of its top face
-    tilt: complex
-    kind: str  # of KINDS
-    guesses: tuple[int, ...] = ()  # at its face, likeliest first; none if its kind is not read
-    sure: bool = False
-    chance: float = 0  # of its kind and its first guess
-    may_be: tuple[str, ...] = ()  # its kind, and any other that is not ruled out
-    doubt: float = 0  # the chance that it is no die, or not the whole of one
-
-    @property
-    def name(self) -> str:
-        """Such as `d6:4`, or `d20`."""
-        return f"{self.kind}:{self.guesses[0]}" if self.guesses else self.kind
-
-
-def _numbers(faces: Array, kind: str) -> Array:
-    """The chance of each number on that kind of die. What is left over is that of a symbol, or of no such face."""
-    numerals = faces[: len(NUMERALS)]
-    if kind == "d12":
-        return numerals
-    numbers: Array = numerals[:6] + faces[FACES.index("1 pips") :][:6]
-    numbers[5] += numerals[8]  # a cube has no 9, so it is a 6
-    return numbers
-
-
-def _together(chances: list[Array]) -> Array:
-    product = np.exp(np.mean(np.log(np.array(chances) + 1e-5), 0))
-    shares: Array = (product / product.sum() + np.mean(chances, 0)) / 2
-    return shares
 
 
 class DiceReader:
@@ -110,7 +74,7 @@ class DiceReader:
         top = (first.top + lie.top) / 2 if abs(first.top - lie.top) < 0.3 * lie.size else lie.top
         for turn, growth in (0, 1), (2.2, 1), (4.1, 0.93), (5.3, 1.07):
             looks.append(self._faces.look(pyramid, top, lie.size * growth, lie.tilt, turn))
-            top, die = looks[-1].top, _judge(lies, looks)
+            top, die = looks[-1].top, judge(lies, looks)
             if die is None or (die.chance > _PLAIN and len(looks) > bool(die.guesses)):
                 break
         return die and self._with_lessons(pyramid, die)
@@ -119,26 +83,6 @@ class DiceReader:
         if not (known := self.lessons.recognise(pyramid, die.top, die.size, die.tilt, die.sure)):
             return die
         return Die(die.at, die.size, die.top, die.tilt, known[0], (known[1],), True, 1, known[:1])
-
-
-def _judge(lies: list[Lie], looks: list[Look]) -> Die | None:
-    lie = lies[-1]
-    kinds = _together([_together([one.kinds for one in lies]), _together([look.kinds for look in looks])])
-    if 1 - kinds[_NOTHING] < _A_DIE:
-        return None
-    kind = KINDS[int(kinds[:_NOTHING].argmax())]
-    chance = float(kinds[KINDS.index(kind)])
-    may_be = tuple(one for one, share in zip(KINDS[:_NOTHING], kinds, strict=False) if one == kind or share > 0.15)
-    die = Die(
-        lie.at, lie.size, looks[-1].top, lie.tilt, kind, chance=chance, may_be=may_be, doubt=float(kinds[_NOTHING])
-    )
-    if kind not in SIDES:
-        return die
-    numbers = _numbers(_together([look.faces for look in looks]), kind)
-    agreed = all(abs(one.top - looks[-1].top) < 0.35 * lie.size for one in lies)
-    chance *= float(numbers.max()) * float(np.mean([one.upmost for one in lies])) * (1 if agreed else 0.5)
-    guesses = tuple(int(n) + 1 for n in np.argsort(-numbers)[:3] if numbers[n] >= min(0.03, numbers.max()))
-    return replace(die, guesses=guesses, sure=chance > _SURE and lie.size > SMALLEST, chance=chance)
 
 
 def _overlap(at: complex, size: float, die: Die) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from vision.dice.reader import Die
+from vision.dice.judge import Die
 from vision.pixels import Picture
 
 # It fell there; a hand left it there; it was taken away, and lies as it did before; it was only pushed.

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from vision.dice.reader import Die
+from vision.dice.judge import Die
 from vision.pixels import Array, Picture
 from vision.throws.events import How
 from vision.throws.stir import near

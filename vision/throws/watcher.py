@@ -10,9 +10,10 @@ import cv2
 import numpy as np
 
 from vision.dice.crops import flatten
+from vision.dice.judge import Die
 from vision.dice.level import COCKED, Level
 from vision.dice.locate import off_centre
-from vision.dice.reader import Box, DiceReader, Die
+from vision.dice.reader import Box, DiceReader
 from vision.pictures import around, jpeg
 from vision.pixels import Mask, Picture
 from vision.pyramid import Pyramid
