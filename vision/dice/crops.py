@@ -4,6 +4,10 @@ Places are x + iy. A die's *size* is the radius of a circle of its area. Its *ti
 across the picture: zero from straight above, and pointing from the die's middle toward its top face.
 """
 
+import cmath
+import math
+from typing import TypeVar
+
 import cv2
 import numpy as np
 
@@ -14,13 +18,15 @@ SQUARE, SQUARE_REACH = 48, 1.45  # pixels across, and sizes from its middle to i
 RINGS, SPOKES = 32, 64
 FLAT = 112  # pixels across a flattened face, which reaches 1.2 sizes each way
 _RADII = 1.2 * ((np.arange(RINGS) + 0.8) / RINGS) ** 1.3  # closer together where the numeral is
-_WEB = (_RADII[:, None] * np.exp(1j * np.pi * (np.arange(2 * SPOKES) + 0.5) / SPOKES)).astype(np.complex64)
-_ACROSS = np.linspace(-120, 120, SQUARE, dtype=np.float32)
+_ANGLES = np.pi * (np.arange(2 * SPOKES) + 0.5) / SPOKES
+_WEB = np.multiply.outer(_RADII, np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], 1)).astype(np.float32)
+_ACROSS = np.linspace(-84, 84, SQUARE, dtype=np.float32)
+_Steps = TypeVar("_Steps", complex, Array)
 
 
 def _level(pyramid: Pyramid, at: complex, size: float, least: float) -> tuple[Array, complex, float]:
     """The smallest picture in which the die's size is at least `least`, and its place and size there."""
-    level = int(np.log2(max(size / least, 1)))
+    level = int(math.log2(max(size / least, 1)))
     return pyramid[level], (at + 0.5 + 0.5j) / 2**level - 0.5 - 0.5j, size / 2**level
 
 
@@ -35,22 +41,22 @@ def square(pyramid: Pyramid, at: complex, size: float, off_centre: complex) -> A
     mapping = np.array([(step, 0, corner.real), (0, step, corner.imag)])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     crop = cv2.warpAffine(picture, mapping, (SQUARE, SQUARE), None, flags, cv2.BORDER_REPLICATE)
-    ramp = 128 + np.add.outer(_ACROSS * off_centre.imag, _ACROSS * off_centre.real) * 0.7
+    ramp = np.add.outer(128 + _ACROSS * off_centre.imag, _ACROSS * off_centre.real)
     return cv2.merge([crop, ramp.astype(np.uint8)])
 
 
-def squashed(points: Array, tilt: complex, power: float = 1) -> Array:
+def squashed(points: _Steps, tilt: complex, power: float = 1) -> _Steps:
     """Steps on a top face, as the camera sees them; with a power of -1, the other way."""
     way, short = tilt / (abs(tilt) + 1e-6), max(1 - abs(tilt) ** 2, 0.2) ** (power / 2)
-    seen: Array = points + (points * way.conjugate()).real * (way * (short - 1))
+    seen: _Steps = points + (points * way.conjugate()).real * (way * (short - 1))
     return seen
 
 
 def unwrap(pyramid: Pyramid, top: complex, size: float, tilt: complex, turn: float = 0) -> Array:
     """The top face as if from above, with a row for each ring round its middle: a turn of the die is a shift."""
     picture, top, size = _level(pyramid, top, size, 24)
-    points = squashed(_WEB * complex(size * np.exp(1j * turn)), complex(tilt)) + complex(top)
-    places = points.view(np.float32).reshape(RINGS, -1, 2)
+    across, down = (squashed(cmath.rect(size, turn) * way, tilt) for way in (1, 1j))
+    places = cv2.transform(_WEB, np.array([(across.real, down.real, top.real), (across.imag, down.imag, top.imag)]))
     fine = cv2.remap(picture, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     return cv2.resize(fine, (SPOKES, RINGS), interpolation=cv2.INTER_AREA)
 

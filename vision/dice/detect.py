@@ -1,6 +1,7 @@
 """Finds the places that may be a die."""
 
 import math
+from collections.abc import Iterable
 from pathlib import Path
 
 import cv2
@@ -20,19 +21,19 @@ class Detector:
     def __init__(self, path: Path) -> None:
         self._net = Net(path)
 
-    def find(self, pyramid: Pyramid, level: int, least: float) -> Array:
+    def find(self, pyramid: Pyramid, levels: Iterable[int], least: float) -> Array:
         """Rows of x, y, size and a score from `least` to 1. Neighbouring cells repeat a die: see `thin`."""
-        picture = pyramid[level]
         tiles = [
-            self._search(picture, top, left, least)
-            for top in range(0, picture.shape[0], _TILE)
-            for left in range(0, picture.shape[1], _TILE)
+            self._search(pyramid[level], 2**level, top, left, least)
+            for level in levels
+            for top in range(0, pyramid[level].shape[0], _TILE)
+            for left in range(0, pyramid[level].shape[1], _TILE)
         ]
-        rows, columns, score, x, y, size = np.hstack(tiles)
-        x, y = ((part + 0.5) * CELL * 2**level - 0.5 for part in (columns + x, rows + y))
-        return np.stack([x, y, np.exp(size.clip(-1, 1)) * SIZE_UNIT * 2**level, 1 / (1 + np.exp(-score))], 1)
+        scale, rows, columns, score, x, y, size = np.hstack([np.zeros((7, 0)), *tiles])
+        x, y = ((part + 0.5) * CELL * scale - 0.5 for part in (columns + x, rows + y))
+        return np.stack([x, y, np.exp(size.clip(-1, 1)) * SIZE_UNIT * scale, 1 / (1 + np.exp(-score))], 1)
 
-    def _search(self, picture: Picture, top: int, left: int, least: float) -> Array:
+    def _search(self, picture: Picture, scale: int, top: int, left: int, least: float) -> Array:
         up, back = min(top, _OVERLAP), min(left, _OVERLAP)
         tile = picture[top - up : top + _TILE + _OVERLAP, left - back : left + _TILE + _OVERLAP]
         tile = cv2.copyMakeBorder(tile, 0, -len(tile) % 8, 0, -tile.shape[1] % 8, cv2.BORDER_REPLICATE)
@@ -40,7 +41,9 @@ class Detector:
             :, : _TILE // CELL, : _TILE // CELL
         ]
         rows, columns = np.nonzero(cells[0] > math.log(least / (1 - least)))
-        return np.vstack([rows + top // CELL, columns + left // CELL, cells[:, rows, columns]])
+        return np.vstack(
+            [np.full(len(rows), scale), rows + top // CELL, columns + left // CELL, cells[:, rows, columns]]
+        )
 
 
 def thin(found: Array, most: int) -> Array:

@@ -10,7 +10,7 @@ from vision.dice.locate import Lie
 from vision.pixels import Array
 
 SMALLEST = 11  # the size, in pixels, below which no die is read without asking
-_A_DIE, _SURE = 0.6, 0.9  # chances
+_A_DIE, _SURE, _PLAIN = 0.6, 0.9, 0.985  # chances; at the last, no more looks are needed
 _NOTHING = KINDS.index(NOTHING)
 
 
@@ -44,12 +44,40 @@ def _numbers(faces: Array, kind: str) -> Array:
 
 
 def _together(chances: list[Array]) -> Array:
-    product = np.exp(np.mean(np.log(np.array(chances) + 1e-5), 0))
-    shares: Array = (product / product.sum() + np.mean(chances, 0)) / 2
+    if len(chances) == 1:
+        return chances[0]
+    rows = np.array(chances)
+    product = (rows + 1e-5).prod(0) ** (1 / len(rows))
+    shares: Array = (product / product.sum() + rows.sum(0) / len(rows)) / 2
     return shares
 
 
-def judge(lies: list[Lie], looks: list[Look]) -> Die | None:
+class Case:
+    """What has been seen of one place."""
+
+    def __init__(self, lie: Lie) -> None:
+        self._lies, self._looks = [lie], list[Look]()
+        self.lie, self.top = lie, lie.top
+        self.die: Die | None = None
+
+    @property
+    def needs_a_lie(self) -> bool:
+        return len(self._lies) == 1 and (bool(self._looks) or self.lie.upmost * self.lie.kinds.max() < _PLAIN)
+
+    @property
+    def is_plain(self) -> bool:
+        return self.die is None or self.die.chance > _PLAIN
+
+    def add_lie(self, lie: Lie) -> None:
+        self._lies.append(lie)
+        self.lie, self.top = lie, (self.top + lie.top) / 2 if abs(self.top - lie.top) < 0.3 * lie.size else lie.top
+
+    def add_look(self, look: Look) -> None:
+        self._looks.append(look)
+        self.top, self.die = look.top, _judge(self._lies, self._looks)
+
+
+def _judge(lies: list[Lie], looks: list[Look]) -> Die | None:
     lie = lies[-1]
     kinds = _together([_together([one.kinds for one in lies]), _together([look.kinds for look in looks])])
     if 1 - kinds[_NOTHING] < _A_DIE:
@@ -64,6 +92,6 @@ def judge(lies: list[Lie], looks: list[Look]) -> Die | None:
         return die
     numbers = _numbers(_together([look.faces for look in looks]), kind)
     agreed = all(abs(one.top - looks[-1].top) < 0.35 * lie.size for one in lies)
-    chance *= float(numbers.max()) * float(np.mean([one.upmost for one in lies])) * (1 if agreed else 0.5)
+    chance *= float(numbers.max()) * sum(one.upmost for one in lies) / len(lies) * (1 if agreed else 0.5)
     guesses = tuple(int(n) + 1 for n in np.argsort(-numbers)[:3] if numbers[n] >= min(0.03, numbers.max()))
     return replace(die, guesses=guesses, sure=chance > _SURE and lie.size > SMALLEST, chance=chance)

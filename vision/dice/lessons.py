@@ -33,7 +33,7 @@ def _tint(face: Picture) -> Array:
 
 def _opinion(net: FaceReader, face: Picture) -> Array:
     """The roots of the chances that the net gives. Though it cannot name a face, it sees it alike each time."""
-    looks = [net.look(Pyramid(face), (FLAT - 1) / 2 * (1 + 1j), FLAT / 2.4, 0, turn) for turn in (0, 2.2)]
+    looks = [net.look(Pyramid(face), [((FLAT - 1) / 2 * (1 + 1j), FLAT / 2.4, 0)], turn)[0] for turn in (0, 2.2)]
     roots: Array = np.sqrt(np.mean([look.faces for look in looks], 0))
     return roots
 

@@ -8,19 +8,19 @@ from vision.dice import lesson_files
 from vision.dice.classes import KINDS, NOTHING
 from vision.dice.crops import flatten
 from vision.dice.detect import SIZES, Detector, thin
-from vision.dice.faces import FaceReader, Look
-from vision.dice.judge import Die, judge
+from vision.dice.faces import FaceReader
+from vision.dice.judge import Case, Die
 from vision.dice.lessons import DiceLessons
-from vision.dice.locate import Locator
+from vision.dice.locate import Locator, Place
 from vision.net import MODELS
 from vision.pictures import BadPicture
 from vision.pixels import Array, Picture
 from vision.pyramid import Pyramid
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
-_MOST_PLACES = 120  # that are looked at in one picture
-_LIKELY_PLACE, _PLAINLY_A_DIE = 0.15, 0.01
-_PLAIN = 0.99  # the chance at which no more looks are needed
+_MOST_PLACES, _BATCH = 120, 8  # that are looked at: in one picture; at once, which bounds the memory
+_LIKELY_PLACE = 0.07  # the detector's score
+_PLAINLY_A_DIE, _NO_DIE = 0.01, 0.97  # chances that a place holds none
 _NOTHING = KINDS.index(NOTHING)
 
 
@@ -35,11 +35,12 @@ class DiceReader:
         """Every die, of whatever kind; or only those whose middles are `within` some boxes."""
         pyramid, dice = Pyramid(picture), list[Die]()
         found = [self._search(pyramid)] if within is None else [self._search_box(picture, box) for box in within]
-        for x, y, size, _ in thin(np.vstack(found), _MOST_PLACES).tolist():
-            if any(_overlap(complex(x, y), size, die) and die.doubt < _PLAINLY_A_DIE for die in dice):
-                continue
-            if die := self._study(pyramid, complex(x, y), size):
-                dice.append(die)
+        places = [(complex(x, y), size) for x, y, size, _ in thin(np.vstack(found), _MOST_PLACES).tolist()]
+        while places:
+            batch, places = _apart(places)
+            dice += (new := [self._with_lessons(pyramid, die) for die in self._study(pyramid, batch)])
+            plain = [(die.at, die.size) for die in new if die.doubt < _PLAINLY_A_DIE]
+            places = [place for place in places if not any(_overlap(place, other) for other in plain)]
         return _distinct(dice)
 
     def teach(self, kind: str, number: int, picture: Picture) -> str:
@@ -56,7 +57,7 @@ class DiceReader:
     def _search(self, pyramid: Pyramid) -> Array:
         shortest = min(pyramid[0].shape[:2])
         levels = [level for level in range(1, 12) if shortest >> level > 2 * SIZES[0]]
-        return np.vstack([np.zeros((0, 4)), *(self._detector.find(pyramid, level, _LIKELY_PLACE) for level in levels)])
+        return self._detector.find(pyramid, levels, _LIKELY_PLACE)
 
     def _search_box(self, picture: Picture, box: Box) -> Array:
         margin = 32
@@ -65,19 +66,21 @@ class DiceReader:
         inside: Array = found[((found[:, :2] >= box[:2]) & (found[:, :2] < box[2:])).all(1)]
         return inside
 
-    def _study(self, pyramid: Pyramid, at: complex, size: float) -> Die | None:
-        first = self._locator.look(pyramid, at, size)
-        if first.kinds[_NOTHING] > 0.97:
-            return None
-        lies, looks = [first, self._locator.look(pyramid, first.at, first.size, mirrored=True)], list[Look]()
-        lie = lies[1]
-        top = (first.top + lie.top) / 2 if abs(first.top - lie.top) < 0.3 * lie.size else lie.top
+    def _study(self, pyramid: Pyramid, places: list[Place]) -> list[Die]:
+        """Each is looked at until it is plain, and all in one batch, which costs far less than one by one."""
+        cases = [Case(lie) for lie in self._locator.look(pyramid, places) if lie.kinds[_NOTHING] < _NO_DIE]
+        doubtful = cases
         for turn, growth in (0, 1), (2.2, 1), (4.1, 0.93), (5.3, 1.07):
-            looks.append(self._faces.look(pyramid, top, lie.size * growth, lie.tilt, turn))
-            top, die = looks[-1].top, judge(lies, looks)
-            if die is None or (die.chance > _PLAIN and len(looks) > bool(die.guesses)):
-                break
-        return die and self._with_lessons(pyramid, die)
+            if loose := [case for case in doubtful if case.needs_a_lie]:
+                lies = self._locator.look(pyramid, [(case.lie.at, case.lie.size) for case in loose], mirrored=True)
+                for case, lie in zip(loose, lies, strict=True):
+                    case.add_lie(lie)
+            if doubtful:
+                faces = [(case.top, case.lie.size * growth, case.lie.tilt) for case in doubtful]
+                for case, look in zip(doubtful, self._faces.look(pyramid, faces, turn), strict=True):
+                    case.add_look(look)
+            doubtful = [case for case in doubtful if not case.is_plain]
+        return [case.die for case in cases if case.die]
 
     def _with_lessons(self, pyramid: Pyramid, die: Die) -> Die:
         if not (known := self.lessons.recognise(pyramid, die.top, die.size, die.tilt, die.sure)):
@@ -85,15 +88,23 @@ class DiceReader:
         return Die(die.at, die.size, die.top, die.tilt, known[0], (known[1],), True, 1, known[:1])
 
 
-def _overlap(at: complex, size: float, die: Die) -> bool:
-    """Whether a find is that die again, a face or a pip of it, or a tray or a heap that holds it."""
-    small, large = sorted((size, die.size))
-    return abs(at - die.at) < large * (0.95 if small < large * 0.62 else 0.7)
+def _overlap(one: Place, other: Place) -> bool:
+    """Whether they are one die twice, or a die and a face or a pip of it, or a die and a tray or heap that holds it."""
+    small, large = sorted((one[1], other[1]))
+    return abs(one[0] - other[0]) < large * (0.95 if small < large * 0.62 else 0.7)
+
+
+def _apart(places: list[Place]) -> tuple[list[Place], list[Place]]:
+    """The first few that do not overlap; and the rest, of which many will prove to be parts of those."""
+    batch, rest = list[Place](), list[Place]()
+    for place in places:
+        (rest if len(batch) == _BATCH or any(_overlap(place, other) for other in batch) else batch).append(place)
+    return batch, rest
 
 
 def _distinct(dice: list[Die]) -> list[Die]:
     kept: list[Die] = []
     for die in sorted(dice, key=lambda die: die.doubt / die.size):
-        if not any(_overlap(die.at, die.size, other) for other in kept):
+        if not any(_overlap((die.at, die.size), (other.at, other.size)) for other in kept):
             kept.append(die)
     return kept

@@ -113,7 +113,7 @@ def _decoys(
     if len(photo.dice) and rng.random() < (1 if far else 0.15):  # a heap, or a tray
         places.append((photo.dice["at"].mean() * 0.3 + side * 0.35 * (1 + 1j), side * rng.uniform(0.22, 0.5)))
     if detector and rng.random() < (0.25 if len(photo.dice) and not far else 1):
-        found = thin(np.vstack([detector.find(pyramid, level, 0.05) for level in (1, 2, 3, 4)]), 30)
+        found = thin(detector.find(pyramid, (1, 2, 3, 4), 0.05), 30)
         places += [(complex(x, y), size) for x, y, size, _ in found.tolist()]
     places[:0] = [(at + _noise(rng, 0.08) * size, size * np.exp(rng.normal(0, 0.1))) for at, size in photo.decoys[:7]]
     clear = ((complex(at), float(size)) for at, size in places if _nothing_at(photo, at, size))
