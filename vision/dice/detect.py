@@ -15,6 +15,13 @@ CELL = 4  # pixels to a cell of the net's output
 SIZES = 5.5, 14.0  # of the dice that it finds in one picture
 SIZE_UNIT = 9
 _TILE, _OVERLAP = 720, 32  # pixels: a large picture is searched in tiles, to bound the memory
+LOG_STEP, LOG_ZERO = 0.0193, 171  # by which `brightness` fits in a byte
+_LOG_BYTES = np.rint(brightness(np.arange(256, dtype=np.uint8)) / LOG_STEP + LOG_ZERO).astype(np.uint8)
+
+
+def log_bytes(picture: Picture) -> Array:
+    """What the net takes. To make floats of three colours, only to round them again, would cost as much as the net."""
+    return cv2.LUT(picture, _LOG_BYTES)
 
 
 class Detector:
@@ -37,7 +44,7 @@ class Detector:
         up, back = min(top, _OVERLAP), min(left, _OVERLAP)
         tile = picture[top - up : top + _TILE + _OVERLAP, left - back : left + _TILE + _OVERLAP]
         tile = cv2.copyMakeBorder(tile, 0, -len(tile) % 8, 0, -tile.shape[1] % 8, cv2.BORDER_REPLICATE)
-        cells = self._net(brightness(tile)[None])[0][0][:, up // CELL :, back // CELL :][
+        cells = self._net(log_bytes(tile)[None])[0][0][:, up // CELL :, back // CELL :][
             :, : _TILE // CELL, : _TILE // CELL
         ]
         rows, columns = np.nonzero(cells[0] > math.log(least / (1 - least)))

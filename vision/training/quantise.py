@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 from onnx import helper, numpy_helper, version_converter
+from onnx.utils import Extractor
 from onnxruntime.quantization import CalibrationMethod, QuantFormat, QuantType, quantize_static
 
 from vision.pixels import Array
@@ -20,11 +21,24 @@ class _Samples:
         return next(({"pixels": batch} for batch in self._batches), None)
 
 
-def quantise(source: Path, target: Path, batches: Iterable[Array], fold: bool = True) -> None:
-    """`batches` are typical inputs, from which each layer's range is learned. To `fold`, see `fold_columns`."""
-    model = fold_columns(onnx.load(source)) if fold else onnx.load(source)
+def quantise(source: Path, target: Path, batches: Iterable[Array]) -> None:
+    """`batches` are typical inputs, from which each layer's range is learned."""
+    model = fold_columns(onnx.load(source))
     first, *_, last = _convolutions(model)
     _quantise(model, slice(first, last + 2), target, batches)
+
+
+def quantise_bytes(source: Path, target: Path, batches: Iterable[Array], step: float, zero: int) -> None:
+    """For a net that begins by making `(bytes - zero) * step`: its first convolution takes the bytes as they are."""
+    model = onnx.load(source)
+    first, *_, last = _convolutions(model)
+    exact = {model.graph.node[first].input[0]: [{"scale": np.array(step, "f"), "zero_point": np.array(zero, "B")}]}
+    _quantise(model, slice(first, last + 2), target, batches, TensorQuantOverrides=exact)
+    model = onnx.load(target)
+    cast, conv = (next(node for node in model.graph.node if node.op_type == op) for op in ("Cast", "QLinearConv"))
+    conv.input[0] = cast.input[0]
+    ends = [model.graph.input[0].name], [model.graph.output[0].name]
+    onnx.save(Extractor(model).extract_model(*ends), target)
 
 
 def quantise_within(source: Path, target: Path, batches: Iterable[Array]) -> None:
@@ -38,7 +52,7 @@ def _convolutions(model: onnx.ModelProto) -> list[int]:
     return [number for number, node in enumerate(model.graph.node) if node.op_type == "Conv"]
 
 
-def _quantise(model: onnx.ModelProto, nodes: slice, target: Path, batches: Iterable[Array]) -> None:
+def _quantise(model: onnx.ModelProto, nodes: slice, target: Path, batches: Iterable[Array], **options: object) -> None:
     with tempfile.TemporaryDirectory() as folder:
         onnx.save(model, prepared := Path(folder, "prepared.onnx"))
         quantize_static(
@@ -53,7 +67,7 @@ def _quantise(model: onnx.ModelProto, nodes: slice, target: Path, batches: Itera
             activation_type=QuantType.QUInt8,
             weight_type=QuantType.QInt8,
             calibrate_method=CalibrationMethod.Percentile,
-            extra_options={"CalibPercentile": 99.999},
+            extra_options={"CalibPercentile": 99.999, **options},
         )
 
 

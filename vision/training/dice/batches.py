@@ -10,10 +10,10 @@ import numpy as np
 
 from vision.dice.classes import KINDS, NOTHING
 from vision.dice.crops import square, squashed, unwrap
-from vision.dice.detect import CELL, SIZE_UNIT, SIZES, Detector, thin
+from vision.dice.detect import CELL, SIZE_UNIT, SIZES, Detector, log_bytes, thin
 from vision.pictures import around
 from vision.pixels import Array
-from vision.pyramid import Pyramid, brightness
+from vision.pyramid import Pyramid
 from vision.training.batches import IGNORED, Batch, photos
 from vision.training.dice.scenes import Photo
 
@@ -83,7 +83,7 @@ def _tile(picture: Array, dice: Array, scale: float, rng: np.random.Generator) -
     owner = distance.argmin(0)
     truth[distance.min(0) < 1] = 1
     way = np.take_along_axis(ways, owner[None], 0)[0] / CELL * (truth > 0)
-    return brightness(tile), np.stack([way.real, way.imag, np.log(size[owner] / SIZE_UNIT)]).astype(np.float32), truth
+    return log_bytes(tile), np.stack([way.real, way.imag, np.log(size[owner] / SIZE_UNIT)]).astype(np.float32), truth
 
 
 def _visible(photo: Photo, pyramid: Pyramid, seen: float) -> Iterator[Any]:

@@ -8,6 +8,7 @@ from torch.nn import functional
 
 from vision.dice.classes import FACES, KINDS, NOTHING, NUMERALS
 from vision.dice.crops import RINGS, SPOKES, SQUARE
+from vision.dice.detect import LOG_STEP, LOG_ZERO
 from vision.dice.faces import TURNS
 from vision.dice.locate import ANCHORS
 from vision.training.batches import IGNORED
@@ -22,7 +23,7 @@ _NOTHING = KINDS.index(NOTHING)
 class Detector(nn.Module):
     """Log colours in; for each 4 x 4 cell, a score, the way to a die's middle, and its size."""
 
-    example, free = torch.zeros(1, 64, 64, 3), ((1, 2), (2, 3))
+    example, free = torch.zeros(1, 64, 64, 3).byte(), ((1, 2), (2, 3))
 
     def __init__(self) -> None:
         super().__init__()
@@ -34,7 +35,8 @@ class Detector(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         # Four columns are taken as the channels of one: the runtime's quick 8-bit kernels need a multiple of four.
-        cells: Tensor = self.layers(x.reshape(x.shape[0], x.shape[1], -1, 12).permute(0, 3, 1, 2))
+        fours = x.reshape(x.shape[0], x.shape[1], -1, 12).permute(0, 3, 1, 2)
+        cells: Tensor = self.layers((fours.float() - LOG_ZERO) * LOG_STEP)
         return cells
 
 

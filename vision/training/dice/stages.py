@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from vision.dice.detect import Detector
+from vision.dice.detect import LOG_STEP, LOG_ZERO, Detector
 from vision.training import fit
 from vision.training.batches import Batch
 from vision.training.dice import batches, nets
-from vision.training.quantise import quantise, quantise_within
+from vision.training.quantise import quantise_bytes, quantise_within
 from vision.training.revive import revive
 
 # Optimiser steps
@@ -41,7 +41,7 @@ def pack(work: Path, samples: int) -> None:
     models.mkdir(exist_ok=True)
     some = islice(batches.detector_batches(work / "throws", np.random.default_rng(0), 32), samples)
     tiles = (tile[None] for batch in some for tile in batch[0])
-    quantise(work / "dice-detector.onnx", models / "dice-detector.onnx", tiles, fold=False)
+    quantise_bytes(work / "dice-detector.onnx", models / "dice-detector.onnx", tiles, LOG_STEP, LOG_ZERO)
     for name in "dice-locator", "dice-faces":
         some = islice(_parts(work, name, np.random.default_rng(0))[2], samples)
         quantise_within(work / f"{name}.onnx", models / f"{name}.onnx", (batch[0] for batch in some))
