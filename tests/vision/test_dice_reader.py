@@ -49,6 +49,15 @@ def test_cards_markers_and_blank_or_tiny_pictures_hold_no_dice(dice_reader):
         assert dice_reader.read(np.zeros((*shape, 3), np.uint8)) == []
 
 
+def test_a_die_that_leans_unlike_the_others_is_not_sure(dice_reader):
+    table = DiceTable(0, (960, 540), 36)
+    table.set_down(table.lying(D12, 7, 480 + 150j, cocked=0.5j))
+    assert sure(dice_reader.read(table.picture())) == ["d12:7"]
+    table.set_down(*(table.lying(WHITE_D6, number, number * 160 + 380j) for number in range(2, 6)))
+    read = dice_reader.read(table.picture())
+    assert (len(read), sure(read)) == (5, ["d6:2", "d6:3", "d6:4", "d6:5"])
+
+
 def test_only_the_boxes_that_are_asked_for_are_read(dice_reader):
     table = DiceTable(0, (960, 540))
     table.set_down(table.lying(WHITE_D6, 2, 200 + 300j), table.lying(WHITE_D6, 5, 700 + 300j))

@@ -10,7 +10,10 @@ from vision.dice.locate import Lie
 from vision.pixels import Array
 
 SMALLEST = 11  # the size, in pixels, below which no die is read without asking
-_A_DIE, _SURE, _PLAIN = 0.6, 0.9, 0.985  # chances; at the last, no more looks are needed
+_A_DIE, _SURE, _PLAIN = 0.6, 0.85, 0.985  # chances; at the last, no more looks are needed
+_SMALLEST_ONE = 15  # as any speck passes for one pip
+_DECOYS = 0.4  # how common things that look like dice are on a table, beside how common they were in training
+_BLUR_SCORE, _BLUR_CHANCE, _BLUR_DOUBT = 0.6, 0.45, 0.07  # what is worse than all three is taken for the cloth
 _NOTHING = KINDS.index(NOTHING)
 
 
@@ -55,8 +58,9 @@ def _together(chances: list[Array]) -> Array:
 class Case:
     """What has been seen of one place."""
 
-    def __init__(self, lie: Lie) -> None:
-        self._lies, self._looks = [lie], list[Look]()
+    def __init__(self, score: float, lie: Lie) -> None:
+        """The `score` is the detector's."""
+        self._score, self._lies, self._looks = score, [lie], list[Look]()
         self.lie, self.top = lie, lie.top
         self.die: Die | None = None
 
@@ -67,6 +71,11 @@ class Case:
     @property
     def is_plain(self) -> bool:
         return self.die is None or self.die.chance > _PLAIN
+
+    @property
+    def is_a_blur(self) -> bool:
+        die = self.die
+        return bool(die and self._score < _BLUR_SCORE and die.chance < _BLUR_CHANCE and die.doubt > _BLUR_DOUBT)
 
     def add_lie(self, lie: Lie) -> None:
         self._lies.append(lie)
@@ -83,15 +92,15 @@ def _judge(lies: list[Lie], looks: list[Look]) -> Die | None:
     if 1 - kinds[_NOTHING] < _A_DIE:
         return None
     kind = KINDS[int(kinds[:_NOTHING].argmax())]
-    chance = float(kinds[KINDS.index(kind)])
+    doubt = float(kinds[_NOTHING])
+    chance = float(kinds[KINDS.index(kind)]) / (1 - doubt * (1 - _DECOYS))
     may_be = tuple(one for one, share in zip(KINDS[:_NOTHING], kinds, strict=False) if one == kind or share > 0.15)
-    die = Die(
-        lie.at, lie.size, looks[-1].top, lie.tilt, kind, chance=chance, may_be=may_be, doubt=float(kinds[_NOTHING])
-    )
+    die = Die(lie.at, lie.size, looks[-1].top, lie.tilt, kind, chance=chance, may_be=may_be, doubt=doubt)
     if kind not in SIDES:
         return die
     numbers = _numbers(_together([look.faces for look in looks]), kind)
     agreed = all(abs(one.top - looks[-1].top) < 0.35 * lie.size for one in lies)
     chance *= float(numbers.max()) * sum(one.upmost for one in lies) / len(lies) * (1 if agreed else 0.5)
     guesses = tuple(int(n) + 1 for n in np.argsort(-numbers)[:3] if numbers[n] >= min(0.03, numbers.max()))
-    return replace(die, guesses=guesses, sure=chance > _SURE and lie.size > SMALLEST, chance=chance)
+    sure = chance > _SURE and lie.size > (_SMALLEST_ONE if guesses[0] == 1 else SMALLEST)
+    return replace(die, guesses=guesses, sure=sure, chance=chance)

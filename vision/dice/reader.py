@@ -1,5 +1,6 @@
 """A picture to the dice in it."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,8 @@ from vision.dice.detect import SIZES, Detector, thin
 from vision.dice.faces import FaceReader
 from vision.dice.judge import Case, Die
 from vision.dice.lessons import DiceLessons
-from vision.dice.locate import Locator, Place
+from vision.dice.level import COCKED, Level
+from vision.dice.locate import Locator, Place, off_centre
 from vision.net import MODELS
 from vision.pictures import BadPicture
 from vision.pixels import Array, Picture
@@ -35,13 +37,14 @@ class DiceReader:
         """Every die, of whatever kind; or only those whose middles are `within` some boxes."""
         pyramid, dice = Pyramid(picture), list[Die]()
         found = [self._search(pyramid)] if within is None else [self._search_box(picture, box) for box in within]
-        places = [(complex(x, y), size) for x, y, size, _ in thin(np.vstack(found), _MOST_PLACES).tolist()]
+        scores = {(complex(x, y), size): score for x, y, size, score in thin(np.vstack(found), _MOST_PLACES).tolist()}
+        places = list(scores)
         while places:
             batch, places = _apart(places)
-            dice += (new := [self._with_lessons(pyramid, die) for die in self._study(pyramid, batch)])
+            dice += (new := [self._with_lessons(pyramid, die) for die in self._study(pyramid, batch, scores)])
             plain = [(die.at, die.size) for die in new if die.doubt < _PLAINLY_A_DIE]
             places = [place for place in places if not any(_overlap(place, other) for other in plain)]
-        return _distinct(dice)
+        return _distinct(dice) if within else _level(_distinct(dice), picture.shape)
 
     def teach(self, kind: str, number: int, picture: Picture) -> str:
         """Learn the top face of the one die in the picture. Returns what was learned, in words."""
@@ -66,10 +69,10 @@ class DiceReader:
         inside: Array = found[((found[:, :2] >= box[:2]) & (found[:, :2] < box[2:])).all(1)]
         return inside
 
-    def _study(self, pyramid: Pyramid, places: list[Place]) -> list[Die]:
+    def _study(self, pyramid: Pyramid, places: list[Place], scores: dict[Place, float]) -> list[Die]:
         """Each is looked at until it is plain, and all in one batch, which costs far less than one by one."""
-        cases = [Case(lie) for lie in self._locator.look(pyramid, places) if lie.kinds[_NOTHING] < _NO_DIE]
-        doubtful = cases
+        first = zip(places, self._locator.look(pyramid, places), strict=True)
+        cases = doubtful = [Case(scores[place], lie) for place, lie in first if lie.kinds[_NOTHING] < _NO_DIE]
         for turn, growth in (0, 1), (2.2, 1), (4.1, 0.93), (5.3, 1.07):
             if loose := [case for case in doubtful if case.needs_a_lie]:
                 lies = self._locator.look(pyramid, [(case.lie.at, case.lie.size) for case in loose], mirrored=True)
@@ -80,7 +83,7 @@ class DiceReader:
                 for case, look in zip(doubtful, self._faces.look(pyramid, faces, turn), strict=True):
                     case.add_look(look)
             doubtful = [case for case in doubtful if not case.is_plain]
-        return [case.die for case in cases if case.die]
+        return [case.die for case in cases if case.die and not case.is_a_blur]
 
     def _with_lessons(self, pyramid: Pyramid, die: Die) -> Die:
         if not (known := self.lessons.recognise(pyramid, die.top, die.size, die.tilt, die.sure)):
@@ -108,3 +111,15 @@ def _distinct(dice: list[Die]) -> list[Die]:
         if not any(_overlap((die.at, die.size), (other.at, other.size)) for other in kept):
             kept.append(die)
     return kept
+
+
+def _level(dice: list[Die], shape: tuple[int, ...]) -> list[Die]:
+    """One that leans unlike the others is cocked, or a side of it has been taken for its top."""
+    level, places = Level(), [off_centre(die.at, shape) for die in dice]
+    for die, place in zip(dice, places, strict=True):
+        if die.sure:
+            level.learn(place, die.tilt)
+    return [
+        replace(die, sure=False) if die.sure and abs(die.tilt - level.flat_tilt(place, die.tilt)) > COCKED else die
+        for die, place in zip(dice, places, strict=True)
+    ]
