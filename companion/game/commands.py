@@ -192,6 +192,7 @@ class Answer(Command, frozen=True):
     face: str | None  # None if it is no new card, or no roll
     who: int | None = None
     action_card: bool = False
+    guessed: bool = False  # Next took the camera's guess, perhaps without a look
 
 
 class Proceed(Command, frozen=True):

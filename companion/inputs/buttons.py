@@ -37,7 +37,7 @@ class Buttons:
         if isinstance(question, WasItThrown):
             return Throw(question.faces, question.owner, sender=sender)
         if isinstance(question, WhichFace) and question.guess and not question.passed:
-            return Answer(question.guess, sender=sender)
+            return Answer(question.guess, guessed=True, sender=sender)
         if isinstance(question, WhichCard) and question.guesses and not question.passed:
             return Answer(question.guesses[0], sender=sender)
         return None if self._draws.just_flipped else Next(sender=sender)

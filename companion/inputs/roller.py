@@ -155,7 +155,7 @@ class Roller:
         except Refusal:
             self._asked = before
             raise
-        if face and not asked.landed.cocked:
+        if face and not (asked.landed.cocked or answer.guessed):
             self._teacher.teach(face, asked.landed.face, answer.who or asked.who)
         # The Undo button itself says "roll again", so that is final, or it could never undo anything else.
         self._before = (self._session.revision, before) if face else None

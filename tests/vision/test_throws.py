@@ -243,6 +243,10 @@ class TestAnUnsureDie:
         scene.do("answer d6:3")
         assert (scene.hands["Joe"], scene.core.question()) == (["d6:3"], None)
 
+    def test_is_not_taught_by_a_press_that_takes_the_guess(self, scene, tmp_path):
+        scene.do("press next")
+        assert (list(scene.hands), scene.core.question(), self.lessons(scene, tmp_path)) == (["Joe"], None, [])
+
     def test_may_be_rolled_again(self, scene, tmp_path):
         scene.do("press undo")
         scene.throw(WHITE_D6, [2], 700 + 150j)
