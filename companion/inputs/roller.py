@@ -7,8 +7,11 @@ which the next player may pick up. If Turncrier's own die fills the place first,
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
-from companion.game.commands import Answer, Mend, Next, Sender, Throw, Undo
+from msgspec.structs import replace
+
+from companion.game.commands import Answer, Deal, Mend, Next, Sender, Throw, Undo
 from companion.game.session import Outcome, Session
 from companion.inputs.places import coming
 from companion.inputs.teacher import Teacher
@@ -65,6 +68,8 @@ class Roller:
         self._answer_a_card, self._step_back = session.handlers[Answer], session.handlers[Undo]
         session.handle(Answer, self._answer)
         session.handle(Undo, self._undo)
+        for kind in Deal, Throw:
+            session.handle(kind, partial(self._give, session.handlers[kind]))
         session.on_outcome.append(self._note)
 
     @property
@@ -116,6 +121,10 @@ class Roller:
 
     def ask_if_thrown(self, dice: list[Landed], who: int | None, picture: bytes) -> None:
         self._offer = WasItThrown(tuple(read_roll(one.die.name) for one in dice), picture, who)
+
+    def _give(self, give: Callable[[Deal | Throw], None], roll: Deal | Throw) -> None:
+        """One that names nobody, typed or from a tower, goes to whoever is called for and not to a kept place."""
+        give(replace(roll, who=self.next_owed(self._session.fight)) if self.kept and roll.who is None else roll)
 
     def _note(self, outcome: Outcome) -> None:
         self._offer = None if outcome.public else self._offer

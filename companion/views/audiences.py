@@ -40,7 +40,7 @@ def for_table(status: Status) -> View:
 
 
 def for_players(status: Status) -> View:
-    view = view_of(status.public)
+    view = view_of(camera.dealt_round(status.public, status.holdup.kept), status.public)
     view.devices, view.actions, view.pad, view.prompt = _marks(status), [], None, ""
     for row in view.rows:
         row.actions = []

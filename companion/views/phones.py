@@ -7,11 +7,11 @@ from msgspec.structs import asdict
 
 from companion.rules import flow, registry
 from companion.rules.sheets import RANGES
-from companion.rules.state import Sheet, Value
+from companion.rules.state import Fight, Sheet, Value
 from companion.rules.systems.savage_worlds import EDGES
 from companion.views import audiences, camera
 from companion.views.state import State, state
-from companion.views.status import Status
+from companion.views.status import Status, WhichFace
 from display.view import View
 
 _MOST_NAMES = 12  # of a saved roster
@@ -85,13 +85,18 @@ class GmState(State):
 
 
 def for_players(status: Status) -> PlayersState:
-    promised = asdict(state(status.public, status.revision, None, _question(status)))
+    promised = asdict(state(_called(status, status.public), status.revision, None, _question(status)))
     return PlayersState(**promised, view=audiences.for_players(status))
 
 
 def for_gm(status: Status) -> GmState:
-    promised = asdict(state(status.fight, status.revision, status.refusal, _question(status)))
+    promised = asdict(state(_called(status, status.fight), status.revision, status.refusal, _question(status)))
     return GmState(**promised, view=audiences.for_gm(status), setup=_setup(status), undo=status.last_command)
+
+
+def _called(status: Status, fight: Fight) -> Fight:
+    """Nobody is awaited for a die that is being asked about."""
+    return camera.dealt_round(fight, status.holdup.kept) if isinstance(status.question, WhichFace) else fight
 
 
 def _question(status: Status) -> str | None:
@@ -103,7 +108,7 @@ def _keys(sheet: Sheet) -> Keys:
 
 
 def _setup(status: Status) -> Setup:
-    fight, playing = status.fight, flow.system_of(status.fight)
+    fight, playing = _called(status, status.fight), flow.system_of(status.fight)
     return Setup(
         system=fight.system,
         options=fight.options,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.views import phrases
+from companion.views import phones, phrases
 from hardware.tower_lines import Heard
 from tests.support.dice import D12, D20, RED_D6, WHITE_D6, runic_die
 from tests.support.play import table_of, who
@@ -246,6 +246,14 @@ class TestAnUnsureDie:
     def test_is_not_taught_by_a_press_that_takes_the_guess(self, scene, tmp_path):
         scene.do("press next")
         assert (list(scene.hands), scene.core.question(), self.lessons(scene, tmp_path)) == (["Joe"], None, [])
+
+    def test_has_every_page_call_for_the_next_roll_and_any_roll_go_there(self, scene):
+        gm, players = (page(scene.core.status()) for page in (phones.for_gm, phones.for_players))
+        assert (gm.awaiting_for, players.awaiting_for, players.view.names) == ("Helena", "Helena", ["Helena"])
+        scene.do("roll d6:2")
+        scene.core.tower.hear(Heard("roll", "11"))
+        scene.wait(0.1)
+        assert (scene.hands, scene.view.question.note) == ({"Helena": ["d6:2", "11"]}, "For Joe")
 
     def test_may_be_rolled_again(self, scene, tmp_path):
         scene.do("press undo")
