@@ -102,8 +102,11 @@ class Roller:
         return next(iter(self.owed(fight)), flow.owed_real(fight))
 
     def room(self, fight: Fight, who: int) -> int:
-        """For how many dice. With no other, a die that is asked about may be thrown again."""
-        return self.owed(fight)[who] or self.kept.count(who)
+        """For how many dice. With no other owed, a cocked die may be thrown again; one that is only unsure stands."""
+        return self.owed(fight)[who] or sum(asked.landed.cocked for asked in self._open(who))
+
+    def _open(self, who: int | None) -> list[_Asked]:
+        return [asked for asked in self._asked if asked.who == who and not asked.stand_in]
 
     def count(self, dice: list[Landed], kinds: tuple[str, ...], who: int | None, sender: Sender) -> None:
         session, then = self._session, coming(self._session.fight)
@@ -113,7 +116,7 @@ class Roller:
         if not session.attempt(lambda: _check(then, who, len(dice), room), sender):
             return
         if who is None or not self.owed(then)[who]:
-            again = [asked for asked in self._asked if asked.who == who and not asked.stand_in][: len(dice)]
+            again = [asked for asked in self._open(who) if who is None or asked.landed.cocked][: len(dice)]
             self._asked = [asked for asked in self._asked if asked not in again]
         self._offer = None
         if not faces or self._lay(Throw(faces, who, sender=sender)):

@@ -3,6 +3,7 @@
 The last two are made from the players' fight alone, and from the public wording of each notice.
 """
 
+from companion.rules import flow
 from companion.rules.state import Fight
 from companion.views import camera
 from companion.views.fight import view_of
@@ -48,7 +49,7 @@ def for_players(status: Status) -> View:
 
 
 def _worked_by_the_gm(status: Status, fight: Fight) -> View:
-    view = view_of(camera.dealt_round(fight, status.holdup.kept), fight)
+    view = view_of(called := camera.dealt_round(fight, status.holdup.kept), fight)
     view.prompt = camera.holdup(status.holdup, fight) or view.prompt
     if status.aimed_from_a_phone:
         view.prompt = "No card is dealt while a phone shows the camera's view"
@@ -58,6 +59,8 @@ def _worked_by_the_gm(status: Status, fight: Fight) -> View:
         view.question = camera.question(doubt, fight)
         if isinstance(doubt, WhichFace):
             view.pad = Pad(f"The {doubt.kind} shows", f"answer {doubt.kind}:")
+            if called is fight and flow.owed_real(fight) in status.holdup.kept:
+                view.lead, view.then, view.prompt = "Answer for", "", "Say which face is up"
         if not (isinstance(doubt, WhichCard | WhichFace) and doubt.passed):
             choices, likeliest = view.question.choices, view.question.likeliest
             view.next_means, view.undo_means = "" if likeliest is None else choices[likeliest].label, choices[-1].label

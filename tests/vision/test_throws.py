@@ -255,6 +255,11 @@ class TestAnUnsureDie:
         scene.wait(0.1)
         assert (scene.hands, scene.view.question.note) == ({"Helena": ["d6:2", "11"]}, "For Joe")
 
+    def test_is_not_replaced_by_a_stray_die_when_nothing_else_is_owed(self, scene):
+        scene.do("score 9 Helena", "score 9 Sam")
+        scene.throw(WHITE_D6, [6], 700 + 150j)
+        assert (scene.hands, scene.view.lead, scene.view.question.note) == ({}, "Answer for", "For Joe")
+
     def test_may_be_rolled_again(self, scene, tmp_path):
         scene.do("press undo")
         scene.throw(WHITE_D6, [2], 700 + 150j)
