@@ -7,7 +7,7 @@ from companion.game.commands import Deal
 from companion.game.commands import Throw as Roll
 from companion.game.session import Outcome, Session
 from companion.inputs.places import coming
-from companion.inputs.roller import Roller, kinds_taken
+from companion.inputs.roller import Roller, kind_of, kinds_taken
 from companion.loop import Work
 from companion.rules import flow
 from companion.views import phrases
@@ -18,6 +18,7 @@ from vision.throws.events import Landed, Throw
 # Seconds. The firmware speaks once its beam has been clear for a while, so a die may lie still before its DROP comes.
 _JUST_BEFORE, _BEFORE, _GRACE = 0.8, 2.0, 0.5
 _TO_ARRIVE, _TO_SETTLE = 2.5, 10.0
+_PLAINLY = 0.9  # the chance of another shape above which it is refused, and not asked about
 _NEVER = float("-inf")
 
 
@@ -105,6 +106,8 @@ class TowerInput:
         kinds = kinds_taken(fight)
         if any(one.die.kind == "d6" for one in dice) and not fight.round.debts:  # at a round's last action, an attack
             self._board.mention(phrases.NO_ROLL_OWED)
+        elif odd := [one.die.kind for one in dice if not kind_of(one, kinds) and one.die.chance > _PLAINLY]:
+            self._board.say(phrases.WRONG_DIE.format(odd[0], kinds[0]))
         elif any(one.cocked for one in dice):
             self._board.say(phrases.COCKED)
         else:

@@ -5,6 +5,7 @@ from display.view import Health
 DIE_FELL = "The die fell: type its face"
 MISSED_THE_TRAY = "No die landed in the tray: roll again"
 COCKED = "The die is cocked: roll again"
+WRONG_DIE = "That is a {}: roll a {}"
 NOT_DROPPED = "Only a die that drops through the tower counts"
 NO_ROLL_OWED = "No roll is owed, so those dice do not count"
 ONLY_MOVED = "That die was only moved, so it does not count"

@@ -185,6 +185,13 @@ def test_a_cocked_die_is_rolled_again():
     assert (scene.hands, scene.view.notice) == ({}, "The die is cocked: roll again")
 
 
+def test_another_shape_through_the_tower_is_refused_by_name():
+    scene = tower()
+    scene.drop([scene.felt.lying(D20, 12, 320 + 240j)])
+    scene.wait(1.5)
+    assert (scene.hands, scene.core.question(), scene.said) == ({}, None, ["That is a d20: roll a d12"])
+
+
 def test_under_a_tower_a_die_that_did_not_drop_does_not_count():
     scene = tower()
     scene.throw(D12, [12], rest=3)
