@@ -70,9 +70,12 @@ def _unpack(file: Path, scratch: Path) -> None:
 
 
 def _merge_lessons(source: Path, target: Path) -> None:
-    known = {path.read_bytes() for path in target.glob("*.png")}
+    def taught(path: Path) -> tuple[str, bytes]:
+        return path.name.partition("-")[0], path.read_bytes()
+
+    known = set(map(taught, target.glob("*.png")))
     for lesson in sorted(source.glob("*.png")):
-        if lesson.read_bytes() not in known:
+        if taught(lesson) not in known:
             target.mkdir(exist_ok=True)
             names = (target / f"{lesson.name.partition('-')[0]}-{n}.png" for n in count(1))
             lesson.replace(next(name for name in names if not name.exists()))

@@ -43,6 +43,21 @@ def test_a_face_is_learned_listed_and_forgotten(tmp_path):
     assert "'d6:7' is not a d6 roll" in turncrier("learn", "d6:7", odd).stderr
 
 
+def test_a_restore_brings_back_a_lesson_whose_picture_has_since_been_taught_as_another(tmp_path):
+    die, state = photograph(tmp_path / "odd.png", (runic_die("d12"), 2)), tmp_path / "state"
+    with running(state, "--headless"):
+        pass
+    for words in (
+        ("learn", "d12:7", die),
+        ("backup", tmp_path / "b.zip"),
+        ("learn", "dice", "--forget"),
+        ("learn", "d12:1", die),
+        ("restore", tmp_path / "b.zip"),
+    ):
+        assert turncrier(*words, "--state-dir", state).returncode == 0
+    assert sorted(path.name for path in (state / "learned").iterdir()) == ["d12_1-1.png", "d12_7-1.png"]
+
+
 @pytest.mark.parametrize(("way", "shown"), [("table", "An attack is rolled"), ("tower", "drops through the tower")])
 def test_the_demo_plays_dice_through_the_reader(way, shown):
     done = turncrier("demo", "--dice", way, "--headless", "--rounds", 2)
