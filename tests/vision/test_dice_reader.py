@@ -87,6 +87,12 @@ def test_a_lesson_needs_one_die_and_a_damaged_one_is_passed_over(tmp_path):
     assert sure(reader.read(laid([WHITE_D6], [3]).picture())) == ["d6:3"]
 
 
+@pytest.mark.parametrize(("number", "warned"), [(2, False), (5, True)])
+def test_a_lesson_that_contradicts_a_sure_reading_is_kept_with_a_warning(tmp_path, number, warned):
+    said = DiceReader(tmp_path).teach("d12", number, laid([D12], [2]).picture())
+    assert ("But it read as d12:2" in said, len(lesson_files.kept(tmp_path))) == (warned, 1)
+
+
 def test_a_face_keeps_only_so_many_lessons(tmp_path):
     for shade in range(20):
         lesson_files.keep(tmp_path, "d12", 1, np.full((8, 8, 3), shade, np.uint8))

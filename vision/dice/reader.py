@@ -55,7 +55,10 @@ class DiceReader:
             self._learned, kind, number, flatten(Pyramid(picture), dice[0].top, dice[0].size, dice[0].tilt)
         )
         self.lessons.refresh()
-        return f"Learned this face as the {number} of a {kind}"
+        die, name = dice[0], f"{kind}:{number}"
+        warning = f". But it read as {die.name}: if that was right, run `turncrier learn {name} --forget`"
+        differs = die.name != name and (die.sure or (not die.guesses and kind not in die.may_be))
+        return f"Learned this face as the {number} of a {kind}" + warning * differs
 
     def _search(self, pyramid: Pyramid) -> Array:
         shortest = min(pyramid[0].shape[:2])
