@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from msgspec.structs import replace
-
 from companion.phones import address
 from companion.programs.snapshot import NoCamera, snapshot
 from companion.rules.refusal import Refusal
@@ -68,9 +66,7 @@ def _dice_camera(settings: Settings, folder: Path, served: Served) -> Finding:
     if settings.dice_camera == "none" and not (served and name in served):
         return Finding(name, "absent", "set to none" + ", so the camera reads the dice" * (settings.camera != "none"))
     try:
-        picture = snapshot(
-            replace(settings, dice_camera="auto") if served and name in served else settings, folder, of_dice=True
-        )
+        picture = snapshot(settings, folder, of_dice=True)
     except Refusal as error:
         return Finding(name, "absent" if isinstance(error, NoCamera) else "FAIL", refusals.for_gm(error), remedy)
     dice = DiceReader(folder / LEARNED).read(picture)

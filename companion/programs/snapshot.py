@@ -23,7 +23,7 @@ def snapshot(settings: Settings, folder: Path, of_dice: bool = False) -> Picture
     """Dice are seen by the card camera, unless they have their own."""
     second = of_dice and settings.dice_camera != "none"
     source, other = (settings.dice_camera, settings.camera) if second else (settings.camera, settings.dice_camera)
-    if (served := address.ask(folder, "/api/camera.jpg?raw" + "&dice" * second)) and (
+    if (served := address.ask(folder, "/api/camera.jpg?raw" + "&dice" * of_dice)) and (
         picture := decode(served)
     ) is not None:
         return picture

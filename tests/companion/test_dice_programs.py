@@ -72,6 +72,7 @@ def test_the_doctor_reads_the_dice_camera_alone_or_through_the_service(photo, tm
     with running(tmp_path / "state", "--headless", "--dice-camera", "pi") as service:
         eventually(lambda: "ribbon camera" in str(service.state()))
         done = turncrier("doctor", "--camera", "none", "--state-dir", tmp_path / "state")
+        assert "dice are in view" in turncrier("learn", "d6:6", "--state-dir", tmp_path / "state").stderr
     assert ("d6:4" in done.stdout, "d12:11" in done.stdout, len(ribbon.starts)) == (True, True, 2)
     done = turncrier("doctor", "--camera", "none", "--dice-camera", "/dev/video77")
     assert (done.returncode, "FAIL   Dice camera" in done.stdout) == (1, True)
