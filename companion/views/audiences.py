@@ -35,8 +35,12 @@ def for_table(status: Status) -> View:
         empty = "Lay a few dice in view" if dice else "Lay a few cards in view"
         verdict = "The view is good" if aim.cards or aim.dice else empty
         view.live, view.prompt = aim.picture, f"No {'die counts' if dice else 'card is dealt'} while you aim"
-        view.notice = ". ".join(aim.advice) or verdict * bool(view.live)
-        view.alarm = bool(aim.advice)
+        name = "Dice camera" if dice else "Camera"
+        lost = any(health.name == name and health.state in ("trouble", "absent") for health in status.devices)
+        view.notice = (
+            "The camera is not giving a picture" if lost else ". ".join(aim.advice) or verdict * bool(view.live)
+        )
+        view.alarm = lost or bool(aim.advice)
     return view
 
 

@@ -77,6 +77,9 @@ def test_a_tower_whose_camera_is_lost_asks_for_the_face_until_it_is_back(tray):
 def test_a_dice_camera_that_is_not_there_stops_nothing(rig):
     rig.boot(RUNNERS, dice_camera="/dev/video77")
     assert (rig.health("Dice camera"), rig.http("GET", "/api/camera.jpg?dice")[0]) == ("trouble", 503)
+    rig.keys("d")
+    assert "The camera is not giving a picture" in rig.screen
+    rig.keys("d")
     rig.push()
     assert rig.acting
 
