@@ -96,6 +96,7 @@ export function draw({ view, setup }) {
   if (!watching) {
     watching = new AbortController();
     camera = undefined;
+    ofDice ||= setup.dice_camera && view.devices.some(({ name, state }) => name === "Camera" && state === "off");
     watch(watching.signal);
   }
   const learn = () => pickCard("The only card in view is", (card) => run(`learn ${card}`));
