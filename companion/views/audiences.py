@@ -37,10 +37,8 @@ def for_table(status: Status) -> View:
         view.live, view.prompt = aim.picture, f"No {'die counts' if dice else 'card is dealt'} while you aim"
         name = "Dice camera" if dice else "Camera"
         lost = any(health.name == name and health.state in ("trouble", "absent") for health in status.devices)
-        view.notice = (
-            "The camera is not giving a picture" if lost else ". ".join(aim.advice) or verdict * bool(view.live)
-        )
-        view.alarm = lost or bool(aim.advice)
+        advice = ("The camera is not giving a picture",) if lost else aim.advice
+        view.notice, view.alarm = ". ".join(advice) or verdict * bool(view.live), bool(advice)
     return view
 
 

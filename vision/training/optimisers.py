@@ -16,14 +16,13 @@ class _Muon(torch.optim.Optimizer):
     def __init__(self, weights: list[nn.Parameter]) -> None:
         super().__init__(weights, {"lr": 0})
 
-    @torch.no_grad()
-    def step(self, closure: None = None) -> None:  # type: ignore[override]
+    def step(self) -> None:
         rate = self.param_groups[0]["lr"]
         for weights in self.param_groups[0]["params"]:
             momentum = self.state[weights].setdefault("momentum", torch.zeros_like(weights)).lerp_(weights.grad, 0.05)
             rows = _levelled(weights.grad.lerp(momentum, 0.95).flatten(1))
             as_adam = 0.2 * max(rows.shape) ** 0.5  # so that one rate serves both
-            weights.mul_(1 - rate * _DECAY).sub_(rows.reshape(weights.shape), alpha=rate * as_adam)
+            weights.data.mul_(1 - rate * _DECAY).sub_(rows.reshape(weights.shape), alpha=rate * as_adam)
 
 
 def _levelled(rows: Tensor) -> Tensor:

@@ -91,7 +91,8 @@ def _cloth(rng: np.random.Generator, side: int, tufts: int) -> Picture:
         shade = 0.7 + np.minimum(abs(lumps), u(0.3, 2)) * u(0.1, 0.5)
     else:
         shade = np.clip((lumps + fibres * 4 - u(0, 1.2)) * u(0.6, 3), u(0.04, 0.3), 1)
-    return np.clip((shade * (1 + fibres))[..., None] * colour, 0, 255).astype(np.uint8)
+    cloth: Picture = np.clip((shade * (1 + fibres))[..., None] * colour, 0, 255).astype(np.uint8)
+    return cloth
 
 
 def tray(rng: np.random.Generator, scene: Picture) -> float:
