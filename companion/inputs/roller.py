@@ -182,5 +182,7 @@ class Roller:
 def _check(fight: Fight, who: int | None, thrown: int, room: int) -> None:
     if who is None and (flow.dealing(fight) or flow.system_of(fight).takes_d6):
         raise Refusal("only-auto-owed" if flow.dealing(fight) else "nobody-owed", thing="roll")
+    if who is not None and not room and who in fight.round.debts:
+        raise Refusal("answer-first", who)
     if thrown > room:
         raise Refusal("one-action-die") if who is None else Refusal("too-many-dice", who, thrown=thrown, owed=room)

@@ -32,6 +32,7 @@ _OPEN: dict[Code, str] = {
     "takes-no-rolls": "{system} is played with cards, not rolls",
     "takes-no-d6": "{system} is not played with a d6",
     "too-many-dice": "that is {thrown} dice, and {name} is owed {owed}",
+    "answer-first": "{name} has rolled already: answer the question about that die first",
     "one-action-die": "the action roll is one die: roll again",
     "takes-nothing": "{system} uses no cards or dice: press Next to draw a token",
     "already-holding": "{name} is holding an action already",

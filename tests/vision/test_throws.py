@@ -213,6 +213,14 @@ def test_d6s_drop_through_a_tower_too():
     assert faces(scene) == {"Helena": [2, 5]}
 
 
+def test_a_drop_is_told_to_wait_for_the_answer_when_nothing_else_is_owed():
+    scene = tower(table_of("Joe", system="sr"))
+    for die, at in (runic_die("d6"), 200 + 240j), (RED_D6, 440 + 240j):
+        scene.drop([scene.felt.lying(die, 3, at)])
+        scene.wait(2)
+    assert (scene.hands, scene.said) == ({}, ["Joe has rolled already: answer the question about that die first"])
+
+
 class TestAnUnsureDie:
     ODD = runic_die("d6")
 
