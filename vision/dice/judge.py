@@ -10,7 +10,7 @@ from vision.dice.locate import Lie
 from vision.pixels import Array
 
 SMALLEST = 11  # the size, in pixels, below which no die is read without asking
-_A_DIE, _SURE, _PLAIN = 0.6, 0.85, 0.985  # chances; at the last, no more looks are needed
+_A_DIE, _SURE, _PLAIN = 0.6, 0.88, 0.985  # chances; at the last, no more looks are needed
 _SMALLEST_ONE = 15  # as any speck passes for one pip
 _DECOYS = 0.4  # how common things that look like dice are on a table, beside how common they were in training
 _BLUR_SCORE, _BLUR_CHANCE, _BLUR_DOUBT = 0.6, 0.45, 0.07  # what is worse than all three is taken for the cloth

@@ -25,7 +25,7 @@ from vision.training.scenes import draw_shard as draw_cards
 
 # Shards of scenes for the first stage, sample batches for the last, and optimiser steps for the rest.
 STAGES = {"scenes": 168, "detector": 42_000, "giants": 14_000, "glance": 14_000, "study": 38_000, "pack": 40}
-STAGES |= {"throws": 120, **dice.STEPS, "dice-pack": 20}
+STAGES |= {"throws": 100, **dice.STEPS, "dice-pack": 20}
 DETECTORS = "detector", "giants"
 SHARDS = {"scenes": (draw_cards, 500), "throws": (draw_dice, 250)}  # with the scenes in each
 

@@ -16,7 +16,7 @@ from vision.training.quantise import quantise_bytes, quantise_within
 from vision.training.revive import revive
 
 # Optimiser steps
-STEPS = {"dice-detector": 8_000, "dice-locator": 24_000, "dice-faces": 30_000}
+STEPS = {"dice-detector": 38_000, "dice-locator": 52_000, "dice-faces": 42_000}
 
 
 def _parts(work: Path, stage: str, rng: np.random.Generator) -> tuple[torch.nn.Module, fit.Loss, Iterator[Batch]]:
