@@ -178,6 +178,16 @@ def test_a_die_that_misses_the_tray_is_rolled_again_and_the_one_that_lies_there_
     assert (scene.hands, scene.view.notice) == ({"Aria": ["7"]}, "No die landed in the tray: roll again")
 
 
+@pytest.mark.parametrize("seed", [1])
+def test_dice_that_were_picked_up_take_nothing_from_the_next_throw(seed):
+    """All show one face, so that each may be mistaken for any that lay near its place."""
+    scene = DiceScene(table_of(*(who(name, dice=5) for name in "ABC"), system="sr"), DiceTable(seed, (960, 540), 22))
+    for _ in range(3):
+        scene.watch(scene.felt.pick_up(scene.throw(WHITE_D6, [4] * 5)))
+        scene.wait(1)
+    assert faces(scene) == dict.fromkeys("ABC", [4] * 5)
+
+
 def test_a_cocked_die_is_rolled_again():
     scene = tower()
     scene.drop([scene.felt.lying(D12, 7, 320 + 240j, cocked=0.42j)])

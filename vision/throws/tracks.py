@@ -40,6 +40,11 @@ class Track:
         )
         self._contrast = self._off_the_table(thumbnail)
 
+    def follow_on(self, old: "Track", thumbnail: Picture) -> None:
+        """It is the same die on the same table, and what its place last showed may have been a hand."""
+        self._table = old._table
+        self._contrast = self._off_the_table(thumbnail)
+
     def _off_the_table(self, thumbnail: Picture) -> float:
         cells = thumbnail[near(self.die.at, self.die.size * 0.6)].astype(np.float32)
         shade = np.clip(cells.sum() / (self._table.sum() * cells.size / 3 + 1), 0.75, 1.1)
@@ -59,6 +64,11 @@ class Track:
             return now - self.missing_since > TUNING.covered
         return now - self.bare_since > TUNING.carry
 
+    def has_just_left(self, now: float) -> bool:
+        if self.bare_since is not None:
+            return now - self.bare_since < TUNING.nudge
+        return self.missing_since is None or now - self.missing_since < TUNING.carry
+
     def may_be(self, other: "Track") -> bool:
         """Whether they look like one die, with one face up."""
         one, two = self.die, other.die
@@ -77,12 +87,11 @@ def is_unchanged(die: Die, thumbnail: Picture, before: Picture) -> bool:
 def origin(new: Track, missing: list[Track], placed: bool) -> tuple[How | None, Track | None]:
     """How a die came to lie there, if it was not just covered; and its track, if it is one of the `missing`."""
     for old in sorted(missing, key=lambda old: abs(old.die.at - new.die.at)):
-        bare_for = 0 if old.bare_since is None else new.landed - old.bare_since
         if not old.may_be(new):
             continue
         if old.is_at(new.die):
             return "returned" if old.bare_since is not None else None, old
-        if bare_for < TUNING.nudge and abs(old.die.at - new.die.at) < TUNING.knock * new.die.size:
+        if old.has_just_left(new.landed) and abs(old.die.at - new.die.at) < TUNING.knock * new.die.size:
             return "nudged", old
         if placed:
             return "nudged", old

@@ -79,7 +79,7 @@ class DiceWatcher:
         self._size, self._level = len(self._read) * CELL / 36, Level()
         self._tracks = [Track(die, now, settled=True) for die in self._reader.read(shot.picture)]
         for track in self._tracks:
-            self._study(track, self._read)
+            self._study(track, self._read, self._read)
 
     def _evenly_lit(self, thumbnail: Picture) -> Picture:
         """A camera changes its exposure and its colours as an arm comes and goes, and so does a lamp."""
@@ -88,8 +88,8 @@ class DiceWatcher:
             return thumbnail
         return cv2.transform(thumbnail, np.column_stack([np.diag(gains), 4 * (gains - 1)]))
 
-    def _study(self, track: Track, thumbnail: Picture) -> None:
-        track.study(thumbnail, self._read)
+    def _study(self, track: Track, thumbnail: Picture, before: Picture) -> None:
+        track.study(thumbnail, before)
         if track.die.chance > 0.9:
             self._size += (track.die.size - self._size) * 0.5
             self._level.learn(
@@ -137,7 +137,7 @@ class DiceWatcher:
                 track.missing_since = now
             self._tracks.append(Track(die, now, settled=overlooked))
             if overlooked:
-                self._study(self._tracks[-1], thumbnail)
+                self._study(self._tracks[-1], thumbnail, self._read)
         else:
             agrees = die.name == track.die.name and ((die.sure and track.die.sure) or not die.guesses)
             track.die, track.settled = die, agrees or now - track.landed > TUNING.doubt
@@ -148,11 +148,13 @@ class DiceWatcher:
         die, picture = replace(track.die, sure=sure), shot.picture
         flat = self._level.flat_tilt(off_centre(die.at, picture.shape), die.tilt, self._overhead)
         cocked = abs(die.tilt - flat) > COCKED
-        self._study(track, thumbnail)
+        placed = self._stir.was_placed(die.at, die.size, track.landed)
+        self._study(track, thumbnail, thumbnail if placed else self._read)
         track.bare_since = None
         gone = [old for old in self._tracks if old.settled and old is not track and self._has_left(old)]
-        how, old = origin(track, gone, self._stir.was_placed(die.at, die.size, track.landed))
+        how, old = origin(track, gone, placed)
         if old:
+            track.follow_on(old, thumbnail)
             self._tracks.remove(old)
         if earlier := next((one for one in self._landed if one[0] is old), None):  # knocked by its own throw
             self._landed.remove(earlier)
