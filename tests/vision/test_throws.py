@@ -178,7 +178,7 @@ def test_a_die_that_misses_the_tray_is_rolled_again_and_the_one_that_lies_there_
     assert (scene.hands, scene.view.notice) == ({"Aria": ["7"]}, "No die landed in the tray: roll again")
 
 
-@pytest.mark.parametrize("seed", [1])
+@pytest.mark.parametrize("seed", [1, 7, 8])
 def test_dice_that_were_picked_up_take_nothing_from_the_next_throw(seed):
     """All show one face, so that each may be mistaken for any that lay near its place."""
     scene = DiceScene(table_of(*(who(name, dice=5) for name in "ABC"), system="sr"), DiceTable(seed, (960, 540), 22))

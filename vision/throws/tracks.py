@@ -89,9 +89,10 @@ def origin(new: Track, missing: list[Track], placed: bool) -> tuple[How | None, 
     for old in sorted(missing, key=lambda old: abs(old.die.at - new.die.at)):
         if not old.may_be(new):
             continue
-        if old.is_at(new.die):
+        apart, lately = abs(old.die.at - new.die.at) / new.die.size, old.has_just_left(new.landed)
+        if old.is_at(new.die) and (old.bare_since is None or lately or placed or apart < TUNING.same_spot):
             return "returned" if old.bare_since is not None else None, old
-        if old.has_just_left(new.landed) and abs(old.die.at - new.die.at) < TUNING.knock * new.die.size:
+        if lately and apart < TUNING.knock:
             return "nudged", old
         if placed:
             return "nudged", old

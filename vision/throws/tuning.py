@@ -16,6 +16,7 @@ class Tuning:
 
     # Sizes of a die
     same_place: float = 0.4
+    same_spot: float = 0.15  # by which two readings of a die that has not moved may differ
     knock: float = 3.5  # the furthest that one die knocks another
     scatter: float = 30.0  # the furthest apart that dice of one throw lie
     beside: float = 3.0  # within which a hand may be hiding more of a throw
