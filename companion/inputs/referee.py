@@ -16,7 +16,6 @@ from vision.throws.events import Landed, Throw
 _REACH = 18  # sizes of a die, about a hand's length: beyond this from every marker, it lies on the open table
 _MIDWAY = 1.2  # times as far as the nearest seat, within which a die is as likely another's
 _STRAY = 2.0  # and within which it may have strayed from another's throw
-_SLACK = 0.15  # seconds by which a throw's start is unknown
 
 
 def _a_roll_is_owed(fight: Fight) -> bool:
@@ -38,14 +37,17 @@ class Referee:
             return
         if not dice:
             self._board.mention(phrases.ONLY_MOVED)
-        elif self._clock() - throw.age < self._owed_since - _SLACK:
+        elif self._clock() - throw.age < self._owed_since:
             self._board.mention(phrases.THROWN_TOO_SOON)
         else:
-            places = marked_places(fight, markers)
+            places, owed = marked_places(fight, markers), self._roller.owed(fight)
             groups, between = self._by_seat(dice, places)
             whys = [self._settle(own, seat, places, all_a_tray, throw.picture) for seat, own in groups.items()]
             if between:
                 whys.append(phrases.BETWEEN_SEATS.format(*(fight.who(id).name for id in between)))
+            short = any(left < owed[id] for id, left in self._roller.owed(self._session.fight).items())
+            if short and len(dice) < len(throw.dice):
+                whys.append(phrases.SOME_ONLY_MOVED)
             if why := ". ".join(filter(None, whys)):
                 self._board.say(why)
 

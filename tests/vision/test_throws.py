@@ -188,6 +188,47 @@ def test_dice_that_were_picked_up_take_nothing_from_the_next_throw(seed):
     assert faces(scene) == dict.fromkeys("ABC", [4] * 5)
 
 
+def test_on_a_patterned_table_a_die_is_seen_to_be_picked_up():
+    scene = DiceScene(table_of("A", "B", "C", system="sr"), DiceTable(0, (960, 540), 26, "carpet"))
+    for at in MIDDLE, MIDDLE + 60:
+        scene.watch(scene.felt.throw([scene.felt.lying(WHITE_D6, 4, at)]))
+        scene.wait(1)
+        scene.watch(scene.felt.pick_up(scene.felt.dice))
+        scene.wait(0.5)
+    assert faces(scene) == {"A": [4], "B": [4]}
+
+
+def test_a_die_that_was_rolling_at_the_press_does_not_count():
+    scene = tray(table_of("Joe", system="sr"))
+    scene.do("score 5 Joe")
+    frames = list(scene.felt.throw([scene.felt.lying(WHITE_D6, 4, MIDDLE)], by_hand=False))
+    scene.watch(frames[:2])
+    scene.do("next")
+    scene.watch(frames[2:])
+    scene.wait(1)
+    assert (scene.hands, scene.said) == ({}, [phrases.THROWN_TOO_SOON])
+
+
+def test_a_throw_that_is_short_by_a_moved_die_says_so():
+    scene = tray(table_of(who("Joe", dice=2), system="sr"))
+    scene.watch(scene.felt.put_down(old := scene.felt.lying(RED_D6, 2, MIDDLE + 150)))
+    scene.wait(1)
+    frames = scene.felt.throw([scene.felt.lying(WHITE_D6, 4, MIDDLE)], by_hand=False)
+    scene.felt.lift(old)
+    scene.felt.set_down(scene.felt.lying(RED_D6, 2, MIDDLE + 190))
+    scene.watch(frames)
+    scene.wait(1)
+    assert (faces(scene), scene.said) == ({"Joe": [4]}, [phrases.SOME_ONLY_MOVED])
+
+
+@pytest.mark.parametrize("seed", [22004, 22060])
+def test_fingertips_are_not_taken_for_the_rolling_of_a_die_that_is_put_down(reader, seed):
+    night = Night(reader, seed, WAYS[seed % len(WAYS)])
+    while night.scene.frames < 260:
+        night.play_round()
+    assert not any(night.tally[fault] for fault in FAULTS), night.notes
+
+
 def test_a_cocked_die_is_rolled_again():
     scene = tower()
     scene.drop([scene.felt.lying(D12, 7, 320 + 240j, cocked=0.42j)])

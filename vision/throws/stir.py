@@ -53,19 +53,20 @@ class Stir:
         self._moments.append(self.now)
 
     def was_placed(self, at: complex, size: float, landed: float) -> bool:
-        """Whether a hand drew back from a die that nobody saw roll."""
-        lately = [moment for moment in self._moments if landed - TUNING.flight < moment.time <= landed]
+        """Whether a hand drew back from a die that nobody saw roll. For one frame, fingertips look like rolling."""
+        lately = [moment for moment in self._moments if landed - TUNING.flight < moment.time < landed]
         own, about = near(at, size * 0.6), near(at, size * 6)
         held = [moment.time for moment in lately if moment.hands[own].mean() > 0.5]
         if not held:
             return False
         rolled = [moment for moment in lately if moment.rolling[about].sum() > 1.5 * (size / CELL) ** 2]
-        return sum(moment.time > held[-1] for moment in rolled) < 2 and not any(m.time < held[0] for m in rolled)
+        return sum(moment.time > held[-1] for moment in rolled) < 2 and sum(m.time < held[0] for m in rolled) < 2
 
     def rolling_since(self, at: complex, size: float, landed: float) -> float:
-        """When the dice about a place began to roll."""
+        """When the dice about a place began to roll. A die that is hard to see may be found well after they stop."""
         began, about = landed, near(at, size * TUNING.scatter / 2)
         for moment in reversed(self._moments):
-            if max(began - 0.25, landed - TUNING.rolling) < moment.time < began and moment.rolling[about].any():
+            follows = began == landed or began - moment.time < 0.25
+            if follows and landed - TUNING.rolling < moment.time < began and moment.rolling[about].any():
                 began = moment.time
         return began

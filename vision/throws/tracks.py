@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+import cv2
 import numpy as np
 
 from vision.dice.judge import Die
@@ -9,6 +10,7 @@ from vision.pixels import Array, Picture
 from vision.throws.events import How
 from vision.throws.stir import near
 from vision.throws.tuning import TUNING
+from vision.tracking.cells import Window
 
 _NOISE = 9  # levels by which a bare place may differ from the table round it
 
@@ -16,6 +18,20 @@ _NOISE = 9  # levels by which a bare place may differ from the table round it
 def _colour(cells: Picture) -> Array:
     colour: Array = np.median(cells.reshape(-1, 3), 0)
     return colour
+
+
+class _Patch:
+    """The cells that a die has covered. On a patterned table, no one colour tells when they show again."""
+
+    def __init__(self, window: Window, thumbnail: Picture, before: Picture) -> None:
+        self._window, self._cells = window, before[window].copy()
+        self._contrast = self._difference(thumbnail)
+
+    def _difference(self, thumbnail: Picture) -> float:
+        return float(cv2.absdiff(thumbnail[self._window], self._cells).max(2).mean())
+
+    def shows(self, thumbnail: Picture) -> bool:
+        return self._contrast > 2 * _NOISE and self._difference(thumbnail) < TUNING.bare * self._contrast
 
 
 @dataclass(eq=False)
@@ -28,6 +44,7 @@ class Track:
     _table: Array = field(default_factory=lambda: np.zeros(3))
     _own: Array = field(default_factory=lambda: np.zeros(3))
     _contrast: float = 0
+    _patch: _Patch | None = None
 
     def study(self, thumbnail: Picture, before: Picture) -> None:
         """`before` shows its place from before it came, unless it has always been there."""
@@ -38,11 +55,11 @@ class Track:
             if abs(under - self._own).max() < _NOISE
             else min(under, around, key=lambda colour: abs(colour - _colour(before[about])).max())
         )
-        self._contrast = self._off_the_table(thumbnail)
+        self._contrast, self._patch = self._off_the_table(thumbnail), _Patch(own, thumbnail, before)
 
     def follow_on(self, old: "Track", thumbnail: Picture) -> None:
         """It is the same die on the same table, and what its place last showed may have been a hand."""
-        self._table = old._table
+        self._table, self._patch = old._table, old._patch if old.is_at(self.die) else None
         self._contrast = self._off_the_table(thumbnail)
 
     def _off_the_table(self, thumbnail: Picture) -> float:
@@ -51,7 +68,10 @@ class Track:
         return float(abs(cells - self._table * shade).max(2).mean())
 
     def watch(self, thumbnail: Picture, now: float) -> None:
-        if self.bare_since is None and self._off_the_table(thumbnail) < min(2 * _NOISE, TUNING.bare * self._contrast):
+        if self.bare_since is None and (
+            self._off_the_table(thumbnail) < min(2 * _NOISE, TUNING.bare * self._contrast)
+            or (self._patch and self._patch.shows(thumbnail))
+        ):
             self.bare_since = now
 
     def is_at(self, die: Die) -> bool:
@@ -65,9 +85,8 @@ class Track:
         return now - self.bare_since > TUNING.carry
 
     def has_just_left(self, now: float) -> bool:
-        if self.bare_since is not None:
-            return now - self.bare_since < TUNING.nudge
-        return self.missing_since is None or now - self.missing_since < TUNING.carry
+        limits = (self.bare_since, TUNING.nudge), (self.missing_since, TUNING.carry)
+        return all(since is None or now - since < limit for since, limit in limits)
 
     def may_be(self, other: "Track") -> bool:
         """Whether they look like one die, with one face up."""
