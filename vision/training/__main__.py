@@ -3,7 +3,6 @@
 import argparse
 import logging
 import pickle
-import shutil
 import time
 import warnings
 from itertools import islice
@@ -19,7 +18,7 @@ from vision.training import batches, fit, nets
 from vision.training.dice import stages as dice
 from vision.training.dice.scenes import draw_shard as draw_dice
 from vision.training.material import gather
-from vision.training.quantise import quantise
+from vision.training.quantise import halve, quantise
 from vision.training.revive import revive
 from vision.training.scenes import draw_shard as draw_cards
 
@@ -68,7 +67,7 @@ def pack(work: Path, samples: int) -> None:
         quantise(work / f"{name}.onnx", models / f"{name}.onnx", (tile[None] for batch in tiles for tile in batch[0]))
     crops = islice(batches.classifier_batches(scenes, rng, 128, Detectors(work), None), samples)
     quantise(work / "glance.onnx", models / "glance.onnx", (batch[0] for batch in crops))
-    shutil.copy(work / "study.onnx", models)
+    halve(work / "study.onnx", models / "study.onnx")
 
 
 def main() -> None:

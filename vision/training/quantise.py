@@ -1,4 +1,4 @@
-"""Turns a trained net's convolutions into 8-bit ones, which run in about half the time."""
+"""Packs a trained net: into 8-bit convolutions, which run in about half the time, or into a smaller file."""
 
 import tempfile
 from collections.abc import Iterable
@@ -11,6 +11,8 @@ from onnx.utils import Extractor
 from onnxruntime.quantization import CalibrationMethod, QuantFormat, QuantType, quantize_static
 
 from vision.pixels import Array
+
+HALF = ".half"  # ends the name of weights that are stored in 16 bits
 
 
 class _Samples:
@@ -46,6 +48,17 @@ def quantise_within(source: Path, target: Path, batches: Iterable[Array]) -> Non
     model = wrap_by_padding(onnx.load(source))
     _, second, *_, last = _convolutions(model)
     _quantise(model, slice(second, last), target, batches)
+
+
+def halve(source: Path, target: Path) -> None:
+    """Store the weights in 16 bits. The runtime widens them as it opens the net, so only the file is smaller."""
+    model = onnx.load(source)
+    for tensor in model.graph.initializer:
+        if tensor.data_type == onnx.TensorProto.FLOAT and len(tensor.dims) > 1:
+            name = tensor.name
+            tensor.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(tensor).astype(np.float16), f"{name}{HALF}"))
+            model.graph.node.insert(0, helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT))
+    onnx.save(model, target)
 
 
 def _convolutions(model: onnx.ModelProto) -> list[int]:

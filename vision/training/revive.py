@@ -9,6 +9,7 @@ from onnx import numpy_helper
 from torch import Tensor, nn
 
 from vision.pixels import Array
+from vision.training.quantise import HALF
 
 _USUAL_WEIGHT = 0.15  # what training from nothing settles at, so that a rate means the same either way
 
@@ -20,6 +21,7 @@ def revive(net: nn.Module, shipped: Path, sample: Tensor) -> None:
     """
     graph = onnx.load(shipped).graph
     stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
+    stored |= {name.removesuffix(HALF): stored[name].astype(np.float32) for name in stored if name.endswith(HALF)}
     state = net.state_dict()
     for name in state.keys() & stored.keys():
         state[name].zero_()[: len(stored[name])] = torch.tensor(stored[name])
