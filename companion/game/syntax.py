@@ -10,8 +10,9 @@ from companion.rules import corrections, flow
 from companion.rules.cards import D6, DIE, is_card, read_card, read_face, read_roll
 from companion.rules.names import same
 from companion.rules.refusal import Refusal, unknown
-from companion.rules.sheets import HIGHEST_SCORE, MOST_COMBATANTS, read_name, read_number, read_sheet
+from companion.rules.sheets import MOST_COMBATANTS, read_sheet
 from companion.rules.state import Fight
+from companion.rules.values import HIGHEST_SCORE, read_name, read_number
 
 LONGEST_LINE = 1000
 _QUOTED = r'"(?:[^"]|"")*"'

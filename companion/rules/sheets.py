@@ -1,20 +1,19 @@
 """Checks a combatant's keys and a system's options, whether a file, a phone or a terminal gave them."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
 from msgspec.structs import replace
 
-from companion.rules.names import LONGEST_NAME, number_equal_names, same, tidy
+from companion.rules.names import number_equal_names, same
 from companion.rules.refusal import Refusal, unknown
 from companion.rules.state import PARTY, Sheet, Table, Value
 from companion.rules.system import Option, System
 from companion.rules.systems.savage_worlds import EDGES
+from companion.rules.values import HIGHEST_SCORE, read_name, read_number, read_switch
 
 MOST_COMBATANTS = 200
-HIGHEST_SCORE = 999
 KEYS = Sheet.__struct_fields__
 RANGES = {
     "reaction": (-99, HIGHEST_SCORE),
@@ -24,42 +23,10 @@ RANGES = {
     "count": (1, 999),
 }
 _SPEEDS = {"fast": "fast", "normal": "normal", "slow": "slow", "fast as lightning": "fast", "slow as molasses": "slow"}
-_SWITCHES = dict.fromkeys(("yes", "true", "1", "y", "x", "✓"), True) | dict.fromkeys(("no", "false", "0", "n"), False)
-PARTY_WORDS = (PARTY, "pc", "pcs", "player", "players", "player character", "player characters", "hero", "heroes")
 _INITIATIVE = re.compile(
     r"(?:(?P<before>-?[0-9]{1,3})\+)?(?P<dice>[0-9]{0,2})[dw]6(?(before)|(?P<after>[+-][0-9]{1,3})?)"
 )
-
-
-def read_name(value: object, key: str = "name") -> str:
-    if not isinstance(value, str):
-        raise Refusal("not-text", key=key, value=value)
-    name = tidy(value)
-    if not name:
-        raise Refusal("empty-text", key=key)
-    if len(name) > LONGEST_NAME:
-        raise Refusal("text-too-long", key=key, length=len(name), limit=LONGEST_NAME)
-    if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
-        raise Refusal("control-character", key=key, text=name)
-    return name
-
-
-def read_number(key: str, value: object, least: int, most: int) -> int:
-    text = unicodedata.normalize("NFKC", str(value)).strip().replace("−", "-")
-    if re.fullmatch(r"[+-]?[0-9](\.[0-9]+)?[eE]\+0?[0-9]", text):
-        text = f"{float(text):.12g}"
-    # A spreadsheet may hand over 6 as 6.0 or 6,00, or, as above, 6E+00.
-    whole = re.fullmatch(r"([+-]?[0-9]{1,12})(?:[.,]0{1,2})?", text)
-    if not whole or not least <= int(whole[1]) <= most:
-        raise Refusal("not-a-number", key=key, least=least, most=most, text=text[:40])
-    return int(whole[1])
-
-
-def read_switch(key: str, value: object) -> bool:
-    try:
-        return _SWITCHES[same(str(value))]
-    except KeyError:
-        raise Refusal("not-a-switch", key=key, text=str(value)[:40]) from None
+PARTY_WORDS = (PARTY, "pc", "pcs", "player", "players", "player character", "player characters", "hero", "heroes")
 
 
 def _read_edges(value: object) -> tuple[str, ...]:
