@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from companion.game import commands as c
-from companion.rules import corrections, flow, following, roster, rulings
+from companion.rules import conditions, corrections, flow, following, roster, rulings
 from companion.rules.state import Fight
 
 CHANGES: dict[type[c.Change], Callable[[Fight, Any], None]] = {
@@ -19,8 +19,8 @@ CHANGES: dict[type[c.Change], Callable[[Fight, Any], None]] = {
     c.Edit: lambda fight, edit: roster.edit(fight, fight.who(edit.who), dict(edit.keys)),
     c.Place: lambda fight, place: roster.move(fight, fight.who(place.who), place.place),
     c.Wound: lambda fight, wound: roster.wound(fight, fight.who(wound.who), wound.boxes, wound.added),
-    c.AddCondition: lambda fight, add: roster.add_condition(fight.who(add.who), add.label, add.rounds),
-    c.ClearCondition: lambda fight, clear: roster.clear_condition(fight.who(clear.who), clear.label),
+    c.AddCondition: lambda fight, add: conditions.add(fight.who(add.who), add.label, add.rounds),
+    c.ClearCondition: lambda fight, clear: conditions.clear(fight.who(clear.who), clear.label),
     c.Hold: lambda fight, hold: rulings.hold(fight, fight.who(hold.who)),
     c.Act: lambda fight, act: rulings.use_held(fight, fight.who(act.who)),
     c.PutFirst: lambda fight, first: rulings.put_first(fight, fight.who(first.who)),

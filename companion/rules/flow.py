@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
+from companion.rules import conditions
 from companion.rules.cards import JOKER, is_card
-from companion.rules.events import ConditionEnded, Dealt, Reason, RoundEnded, SetAside
+from companion.rules.events import Dealt, Reason, RoundEnded, SetAside
 from companion.rules.names import same, unnumbered
 from companion.rules.refusal import Refusal
 from companion.rules.registry import SYSTEMS
@@ -61,12 +62,7 @@ def end_round(fight: Fight, why: Reason, action_card: str | None = None) -> None
     fight.events.append(RoundEnded(old.number, why, action_card))
     for combatant in fight.roster:
         combatant.holding = combatant.holding and system.holds_last and fight.system == old.system
-        for label, left in list(combatant.conditions.items()):
-            if left == 1:
-                del combatant.conditions[label]
-                fight.events.append(ConditionEnded(label, who=combatant.id))
-            elif left:
-                combatant.conditions[label] = left - 1
+        conditions.count_round(fight, combatant)
     fight.round = Round(old.number + 1, old.system, old.options, discards=system.leftovers(old))
     fight.round.action_card, fight.round.ending = action_card, Ending(why, action_card)
     reopen(fight)

@@ -11,7 +11,7 @@ from companion.rules.refusal import Refusal
 from companion.rules.sheets import MOST_COMBATANTS, read_options, read_sheet
 from companion.rules.state import PARTY, Combatant, Entry, Fight, Round, Sheet, Table
 
-_MOST_WOUNDS, _MOST_CONDITIONS = 99, 12
+_MOST_WOUNDS = 99
 
 
 def take_out(fight: Fight, combatant: Combatant) -> None:
@@ -67,23 +67,6 @@ def wound(fight: Fight, combatant: Combatant, boxes: int, added: bool) -> None:
     if combatant.id in fight.round.debts:
         fight.round.entries[combatant.id].wounds = combatant.wounds
     flow.reopen(fight)
-
-
-def add_condition(combatant: Combatant, label: str, rounds: int) -> None:
-    known = _condition(combatant, label)
-    if not known and len(combatant.conditions) >= _MOST_CONDITIONS:
-        raise Refusal("too-many-conditions", combatant.id, limit=_MOST_CONDITIONS)
-    combatant.conditions[known or label] = rounds
-
-
-def clear_condition(combatant: Combatant, label: str) -> None:
-    if not (known := _condition(combatant, label)):
-        raise Refusal("no-such-condition", combatant.id, label=same(label))
-    del combatant.conditions[known]
-
-
-def _condition(combatant: Combatant, label: str) -> str | None:
-    return next((known for known in combatant.conditions if same(known) == same(label)), None)
 
 
 def choose_system(fight: Fight, name: str, options: Mapping[str, object]) -> None:

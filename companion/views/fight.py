@@ -2,13 +2,12 @@
 
 from typing import Literal
 
-from companion.game.syntax import quote
 from companion.rules import flow
 from companion.rules.cards import pretty
 from companion.rules.events import RoundEnded
 from companion.rules.state import Combatant, Fight, Turn
 from companion.rules.system import as_d6
-from companion.views import news
+from companion.views import news, offers
 from display.view import Action, Held, Pad, Row, Step, View, listed
 
 _TIMES = {1: "", 2: " (twice)", 3: " (three times)"}
@@ -125,21 +124,5 @@ def _row(fight: Fight, combatant: Combatant, owed: int | None, up_next: list[int
     }
     row.badges = [badge for badge, applies in badges.items() if applies]
     row.badges += [f"{label} {left or ''}".strip() for label, left in combatant.conditions.items()]
-    keys = flow.system_of(fight).keys
-    actions = {
-        ("One falls" if combatant.standing > 1 else "Out", "out"): combatant.standing,
-        ("Back in", "in"): combatant.fallen,
-        ("Hold", "hold"): id in round.acting and not combatant.holding,
-        ("Act now", "act"): combatant.holding,
-        ("First in the tie", "first"): id in tied,
-        ("Wound +1", "wound +1"): True,
-        ("Wound −1", "wound -1"): combatant.wounds,
-        ("Reveal", "reveal"): sheet.hidden,
-        **{
-            (speed.title(), f"speed {speed}"): "speed" in keys and speed != sheet.speed
-            for speed in ("fast", "normal", "slow")
-        },
-        **{(f"End {label}", f"clear {quote(label)}"): True for label in combatant.conditions},
-    }
-    row.actions = [Action(label, f"{command} {name}") for (label, command), applies in actions.items() if applies]
+    row.actions = offers.actions(fight, combatant, id in tied)
     return row
