@@ -88,6 +88,7 @@ class AddCondition(Change, frozen=True):
     label: str
     rounds: int
     who: int
+    by_turn: bool = False  # it counts their turns instead
 
 
 class ClearCondition(Change, frozen=True):

@@ -122,7 +122,10 @@ def _wound(words: Words) -> Fields:
 
 
 def _condition(words: Words) -> Fields:
-    return read_name(words.word(), "the condition"), read_number("rounds", words.word(), 0, 999), words.who()
+    label, length = read_name(words.word(), "the condition"), words.word()
+    if turns := re.fullmatch("([0-9]*)turns?", length, re.IGNORECASE):
+        return label, read_number("turns", turns[1] or 1, 1, 999), words.who(), True
+    return label, read_number("rounds", length, 0, 999), words.who()
 
 
 def _mend(words: Words) -> Fields:
@@ -206,7 +209,7 @@ _VERBS = (
     Verb("place NUMBER NAME", "move them to that place in the deal order",
          c.Place, lambda w: (read_number("the place", w.word(), 1, MOST_COMBATANTS), w.who())),
     Verb("wound BOXES NAME", "their wounds: 3 in all, or +1, or -1", c.Wound, _wound),
-    Verb("condition LABEL ROUNDS NAME", "a condition that counts down; 0 lasts until cleared",
+    Verb("condition LABEL ROUNDS NAME", "for so many rounds; 0, until cleared; turn or 3turns, by their turns",
          c.AddCondition, _condition),
     Verb("clear LABEL NAME", "end a condition", c.ClearCondition, lambda w: (w.word(), w.who())),
     Verb("hold NAME", "keep the current action for later", c.Hold, _name),

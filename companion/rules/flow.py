@@ -59,6 +59,7 @@ def take_next_names(fight: Fight, renumber: bool = False) -> None:
 
 def end_round(fight: Fight, why: Reason, action_card: str | None = None) -> None:
     old, system = fight.round, system_of(fight)
+    conditions.count_turn(fight)
     fight.events.append(RoundEnded(old.number, why, action_card))
     for combatant in fight.roster:
         combatant.holding = combatant.holding and system.holds_last and fight.system == old.system

@@ -84,7 +84,7 @@ def choose_system(fight: Fight, name: str, options: Mapping[str, object]) -> Non
 def start_again(fight: Fight, party_only: bool) -> None:
     """A new fight. Wounds stay, as they do between fights; all else is put right."""
     kept = (c for c in fight.roster if c.sheet.side == PARTY or not party_only)
-    fight.roster = [replace(c, fallen=0, conditions={}, holding=False) for c in kept]
+    fight.roster = [replace(c, fallen=0, conditions={}, by_turn={}, holding=False) for c in kept]
     fight.number += 1
     fight.roster = [combatant for combatant in fight.roster if not combatant.leaving]
     flow.take_next_names(fight, renumber=True)

@@ -20,6 +20,7 @@ def as_players_see_it(secret: Fight, before: Fight | None = None) -> Fight:
     _forget_their_turns(fight, hidden)
     _forget_their_cards(fight.round, hidden)
     fight.roster = [combatant for combatant in fight.roster if combatant.id not in hidden]
+    _keep_the_conditions(fight)
     _make_the_standing_call(fight, secret.round.acting)
     for entry in fight.round.entries.values():
         entry.taken.sort()
@@ -74,6 +75,15 @@ def _forget_their_cards(round: Round, hidden: set[int]) -> None:
     if round.begun_in_secret and not round.playing:
         round.begun, round.action_card = False, round.ending.card if round.ending else None
     round.begun_in_secret = False
+
+
+def _keep_the_conditions(fight: Fight) -> None:
+    """One that ran out, or ran down, would show that the turn is over."""
+    present = fight.names()
+    for counted in (one for one in reversed(fight.round.counted) if one.who in present):
+        bearer = fight.who(counted.who)
+        bearer.conditions[counted.label], bearer.by_turn[counted.label] = 0, counted.was
+    fight.round.counted = []
 
 
 def _make_the_standing_call(fight: Fight, really_acting: Collection[int]) -> None:

@@ -55,12 +55,28 @@ class Table(Struct, frozen=True):
     numbered: tuple[str, ...] | None = None  # the names that Turncrier gave a number, if that is known
 
 
+class Turns(Struct, frozen=True):
+    """How many of its bearer's turns a condition has yet to last."""
+
+    left: int
+    given_in: tuple[int, int] | None = None  # a turn of their own, which does not count: its round, and which of theirs
+
+
+class Counted(Struct, frozen=True):
+    """A condition as it was before a turn was taken off it."""
+
+    who: int
+    label: str
+    was: Turns
+
+
 class Combatant(Struct, omit_defaults=True):
     id: int
     sheet: Sheet
     fallen: int = 0  # members of the group who are out
     wounds: int = 0  # boxes
-    conditions: dict[str, int] = {}  # rounds left, or 0 for "until cleared"
+    conditions: dict[str, int] = {}  # rounds left, or 0 for one that does not count rounds
+    by_turn: dict[str, Turns] = {}  # those of them that count turns
     holding: bool = False
     leaving: bool = False  # gone from the table file: dropped at the next deal
     listed_as: str | None = None  # their name in the fight's `source`, whatever they are called now
@@ -133,6 +149,7 @@ class Round(Struct, omit_defaults=True):
     acting: dict[int, int] = {}  # moves by id
     shown: dict[int, int] = {}  # who the players last saw acting
     standing_call: Call | None = None  # that the players still see, though it was taken back for a hidden one's sake
+    counted: list[Counted] = []  # as the turn that the players still see was ended by a hidden one's
     buried: list[str] = []  # the cards of the hidden who have left the round
     first: list[int] = []  # who goes first in a tie
     real: list[str] = []  # cards that the table has shown

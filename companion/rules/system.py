@@ -11,7 +11,7 @@ from typing import ClassVar, NamedTuple
 
 from msgspec import Struct
 
-from companion.rules import chance
+from companion.rules import chance, conditions
 from companion.rules.cards import D6, JOKER, PIPS, is_card
 from companion.rules.events import HoldLapsed, Reason, TurnCalled
 from companion.rules.refusal import Refusal
@@ -183,6 +183,7 @@ class System:
 
     def take(self, fight: Fight, turn: Turn) -> None:
         round = fight.round
+        conditions.count_turn(fight, in_secret=is_hidden(turn, fight))
         if not (round.turns and is_hidden(round.turns[-1], fight)):
             round.shown = {}
         round.shown |= round.acting

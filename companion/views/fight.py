@@ -107,6 +107,12 @@ def _tied(turns: list[Turn]) -> set[int]:
     return {id for ids in by_level.values() if len(ids) > 1 for id in ids}
 
 
+def _condition(combatant: Combatant, label: str) -> str:
+    if turns := combatant.by_turn.get(label):
+        return f"{label} {turns.left} turn{'s' * (turns.left > 1)}"
+    return f"{label} {combatant.conditions[label] or ''}".strip()
+
+
 def _row(fight: Fight, combatant: Combatant, owed: int | None, up_next: list[int], detail: str, tied: set[int]) -> Row:
     id, name, sheet, round = combatant.id, combatant.name, combatant.sheet, fight.round
     drawn = as_d6 if flow.system_of(fight).takes_d6 else str
@@ -123,6 +129,6 @@ def _row(fight: Fight, combatant: Combatant, owed: int | None, up_next: list[int
         "next deal": combatant.standing and not combatant.holding and id not in round.entries,
     }
     row.badges = [badge for badge, applies in badges.items() if applies]
-    row.badges += [f"{label} {left or ''}".strip() for label, left in combatant.conditions.items()]
+    row.badges += [_condition(combatant, label) for label in combatant.conditions]
     row.actions = offers.actions(fight, combatant, id in tied)
     return row

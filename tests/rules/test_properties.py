@@ -45,7 +45,7 @@ def any_command(rng, fight):
         "speed": f"fast {name}",
         "place": f"2 {name}",
         "wound": f"+3 {name}",
-        "condition": f"prone 2 {name}",
+        "condition": f"{rng.choice(['prone 2', 'prone turn', 'shaken 2turns'])} {name}",
         "clear": f"prone {name}",
         "mend": f"{held} {rng.choice([card, '7'])}",
         "rescore": f"{rng.randint(0, 32)} {name}",
