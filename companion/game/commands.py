@@ -96,6 +96,14 @@ class ClearCondition(Change, frozen=True):
     who: int
 
 
+class Surprise(Change, frozen=True):
+    whom: tuple[int, ...]
+
+    @property
+    def concerns(self) -> tuple[int, ...]:
+        return self.whom
+
+
 class Hold(Change, frozen=True):
     who: int
 

@@ -21,6 +21,7 @@ CHANGES: dict[type[c.Change], Callable[[Fight, Any], None]] = {
     c.Wound: lambda fight, wound: roster.wound(fight, fight.who(wound.who), wound.boxes, wound.added),
     c.AddCondition: lambda fight, add: conditions.add(fight, fight.who(add.who), add.label, add.rounds, add.by_turn),
     c.ClearCondition: lambda fight, clear: conditions.clear(fight, fight.who(clear.who), clear.label),
+    c.Surprise: lambda fight, surprise: rulings.surprise(fight, list(map(fight.who, surprise.whom))),
     c.Hold: lambda fight, hold: rulings.hold(fight, fight.who(hold.who)),
     c.Act: lambda fight, act: rulings.use_held(fight, fight.who(act.who)),
     c.PutFirst: lambda fight, first: rulings.put_first(fight, fight.who(first.who)),

@@ -80,6 +80,13 @@ class Words:
     def anyone(self) -> int | None:
         return self.who() if self.left else None
 
+    def several(self) -> tuple[int, ...]:
+        """One name, or several that are each in quotes."""
+        one = any(same(combatant.name) == same(self.left) for combatant in self.fight.roster)
+        if one or not re.fullmatch(rf"{_QUOTED}(?: +{_QUOTED})+", self.left):
+            return (self.who(),)
+        return tuple(dict.fromkeys(self.find(_unquote(name)) for name in re.findall(_QUOTED, self.rest())))
+
     def find(self, name: str) -> int:
         ids = {same(combatant.name): combatant.id for combatant in self.fight.roster}
         # A name may itself be in quotes, so they are dropped only if it is not.
@@ -212,6 +219,7 @@ _VERBS = (
     Verb("condition LABEL ROUNDS NAME", "for so many rounds; 0, until cleared; turn or 3turns, by their turns",
          c.AddCondition, _condition),
     Verb("clear LABEL NAME", "end a condition", c.ClearCondition, lambda w: (w.word(), w.who())),
+    Verb("surprise NAME", 'before or during a deal; or several: "Aria" "Bo"', c.Surprise, lambda w: (w.several(),)),
     Verb("hold NAME", "keep the current action for later", c.Hold, _name),
     Verb("act NAME", "use a held action now", c.Act, _name),
     Verb("first NAME", "put them first in their tie", c.PutFirst, _name),

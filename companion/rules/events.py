@@ -53,6 +53,10 @@ class WaitsForDeal(Event, frozen=True):
     """An arrival cannot join the round in play."""
 
 
+class Surprised(Event, frozen=True):
+    pass
+
+
 class ConditionEnded(Event, frozen=True):
     label: str
 

@@ -36,10 +36,13 @@ def reopen(fight: Fight) -> None:
     round.system, round.options = fight.system, dict(fight.options)
     fight.roster = [combatant for combatant in fight.roster if not combatant.leaving]
     take_next_names(fight)
-    round.entries = {
-        c.id: Entry(c.sheet, c.wounds) for c in fight.roster if c.standing and not (c.holding and system.holds_last)
-    }
+    round.entries = {c.id: system.enter(fight, c) for c in fight.roster if takes_part(system, c)}
     round.debts = system.debts(round)
+
+
+def takes_part(system: System, combatant: Combatant) -> bool:
+    waits = (combatant.holding and system.holds_last) or (combatant.surprised and system.sits_out_surprise)
+    return bool(combatant.standing) and not waits
 
 
 def take_next_names(fight: Fight, renumber: bool = False) -> None:
@@ -63,6 +66,7 @@ def end_round(fight: Fight, why: Reason, action_card: str | None = None) -> None
     fight.events.append(RoundEnded(old.number, why, action_card))
     for combatant in fight.roster:
         combatant.holding = combatant.holding and system.holds_last and fight.system == old.system
+        combatant.surprised = False
         conditions.count_round(fight, combatant)
     fight.round = Round(old.number + 1, old.system, old.options, discards=system.leftovers(old))
     fight.round.action_card, fight.round.ending = action_card, Ending(why, action_card)

@@ -9,7 +9,7 @@ from companion.rules.events import MemberFell, SystemDeferred, WaitsForDeal
 from companion.rules.names import free_name, same, unnumbered
 from companion.rules.refusal import Refusal
 from companion.rules.sheets import MOST_COMBATANTS, read_options, read_sheet
-from companion.rules.state import PARTY, Combatant, Entry, Fight, Round, Sheet, Table
+from companion.rules.state import PARTY, Combatant, Fight, Round, Sheet, Table
 
 _MOST_WOUNDS = 99
 
@@ -84,7 +84,7 @@ def choose_system(fight: Fight, name: str, options: Mapping[str, object]) -> Non
 def start_again(fight: Fight, party_only: bool) -> None:
     """A new fight. Wounds stay, as they do between fights; all else is put right."""
     kept = (c for c in fight.roster if c.sheet.side == PARTY or not party_only)
-    fight.roster = [replace(c, fallen=0, conditions={}, by_turn={}, holding=False) for c in kept]
+    fight.roster = [replace(c, fallen=0, conditions={}, by_turn={}, holding=False, surprised=False) for c in kept]
     fight.number += 1
     fight.roster = [combatant for combatant in fight.roster if not combatant.leaving]
     flow.take_next_names(fight, renumber=True)
@@ -153,10 +153,10 @@ def _arrive(fight: Fight, combatant: Combatant) -> None:
     round, system = fight.round, flow.system_of(fight)
     if not round.begun:
         flow.reopen(fight)
-    elif not system.admits_arrivals:
+    elif not (system.admits_arrivals and flow.takes_part(system, combatant)):
         fight.events.append(WaitsForDeal(who=combatant.id))
     else:
-        entry = round.entries[combatant.id] = Entry(combatant.sheet, combatant.wounds)
+        entry = round.entries[combatant.id] = system.enter(fight, combatant)
         round.debts += [combatant.id] * system.owed(round, entry)
         system.reckon(fight)
         if combatant.id not in round.debts:
@@ -165,8 +165,14 @@ def _arrive(fight: Fight, combatant: Combatant) -> None:
 
 
 def _leave_round(fight: Fight, combatant: Combatant) -> None:
-    round, id = fight.round, combatant.id
     combatant.holding = False
+    set_aside(fight, combatant)
+    flow.settle(fight)
+
+
+def set_aside(fight: Fight, combatant: Combatant) -> None:
+    """They have no more part in this round, and are owed nothing."""
+    round, id = fight.round, combatant.id
     if (entry := round.entries.pop(id, None)) and combatant.sheet.hidden:
         round.buried += entry.hand
     round.acting.pop(id, None)
@@ -174,4 +180,3 @@ def _leave_round(fight: Fight, combatant: Combatant) -> None:
     round.first = [other for other in round.first if other != id]
     flow.system_of(fight).reckon(fight)
     flow.reopen(fight)
-    flow.settle(fight)

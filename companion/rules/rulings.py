@@ -1,11 +1,30 @@
-"""What the GM may do to a round in play: hold an action, use it, and reorder a tie."""
+"""What the GM may do to a round in play: surprise someone, hold an action, use it, and reorder a tie."""
 
 from contextlib import nullcontext
 
-from companion.rules import flow
+from companion.rules import flow, roster
+from companion.rules.events import Surprised
 from companion.rules.recall import recalled
-from companion.rules.refusal import Refusal
+from companion.rules.refusal import Code, Refusal
 from companion.rules.state import Combatant, Entry, Fight
+
+
+def may_be_surprised(fight: Fight, combatant: Combatant) -> bool:
+    in_time = not fight.round.playing or combatant.id in fight.round.debts
+    return in_time and bool(combatant.standing) and not combatant.surprised
+
+
+def surprise(fight: Fight, whom: list[Combatant]) -> None:
+    for combatant in whom:
+        if not may_be_surprised(fight, combatant):
+            code: Code = "already-surprised" if combatant.surprised else "too-late-for-surprise"
+            raise Refusal(code if combatant.standing else "not-in-round", combatant.id)
+    for combatant in whom:
+        combatant.surprised, combatant.holding = True, False
+        fight.events.append(Surprised(who=combatant.id))
+        if flow.system_of(fight).sits_out_surprise:
+            roster.set_aside(fight, combatant)
+    flow.settle(fight)
 
 
 def hold(fight: Fight, combatant: Combatant) -> None:

@@ -78,6 +78,7 @@ class Combatant(Struct, omit_defaults=True):
     conditions: dict[str, int] = {}  # rounds left, or 0 for one that does not count rounds
     by_turn: dict[str, Turns] = {}  # those of them that count turns
     holding: bool = False
+    surprised: bool = False  # this round
     leaving: bool = False  # gone from the table file: dropped at the next deal
     listed_as: str | None = None  # their name in the fight's `source`, whatever they are called now
     next_name: str | None = None  # the file's new name for them, while another still bears it

@@ -15,7 +15,7 @@ from companion.rules import chance, conditions
 from companion.rules.cards import D6, JOKER, PIPS, is_card
 from companion.rules.events import HoldLapsed, Reason, TurnCalled
 from companion.rules.refusal import Refusal
-from companion.rules.state import Entry, Fight, Round, Turn, Value
+from companion.rules.state import Combatant, Entry, Fight, Round, Turn, Value
 
 
 class Option(NamedTuple):
@@ -67,6 +67,11 @@ class System:
     admits_arrivals: ClassVar[bool] = True  # into the round being played
     holds_last: ClassVar[bool] = False  # beyond the round's end
     claims_are_cards: ClassVar[bool] = False  # each card of a hand is a claim of its own
+    sits_out_surprise: ClassVar[bool] = True  # or else the system sees to it
+
+    def enter(self, fight: Fight, combatant: Combatant) -> Entry:
+        """Their part in the round, before anything is dealt to them."""
+        return Entry(combatant.sheet, combatant.wounds)
 
     def debts(self, round: Round) -> list[int]:
         """Who is owed a card or a die as the round opens, in order."""

@@ -125,8 +125,9 @@ def _row(fight: Fight, combatant: Combatant, owed: int | None, up_next: list[int
         f"×{combatant.standing}": sheet.count > 1 and combatant.standing,
         "hidden": sheet.hidden,
         "holding": combatant.holding,
+        "surprised": combatant.surprised,
         f"{combatant.wounds} wound{'s' * (combatant.wounds > 1)}": combatant.wounds,
-        "next deal": combatant.standing and not combatant.holding and id not in round.entries,
+        "next deal": combatant.standing and not (combatant.holding or combatant.surprised) and id not in round.entries,
     }
     row.badges = [badge for badge, applies in badges.items() if applies]
     row.badges += [_condition(combatant, label) for label in combatant.conditions]

@@ -47,6 +47,8 @@ def _line(event: Event, name: str) -> str:
             return f"{name}: {left} left"
         case events.WaitsForDeal():
             return f"{name} joins at the next deal"
+        case events.Surprised():
+            return f"{name} is surprised"
         case events.ConditionEnded(label):
             return f"{name} is no longer {label.casefold()}"
         case events.HoldLapsed():

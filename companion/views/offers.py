@@ -1,7 +1,7 @@
 """What the GM is offered for one combatant, on the phone and on the touch screen."""
 
 from companion.game.syntax import quote
-from companion.rules import flow
+from companion.rules import flow, rulings
 from companion.rules.state import Combatant, Fight
 from display.view import Action
 
@@ -15,6 +15,7 @@ def actions(fight: Fight, combatant: Combatant, tied: bool) -> list[Action]:
         ("Hold", "hold"): id in round.acting and not combatant.holding,
         ("Act now", "act"): combatant.holding,
         ("First in the tie", "first"): tied,
+        ("Surprised", "surprise"): rulings.may_be_surprised(fight, combatant),
         ("Wound +1", "wound +1"): True,
         ("Wound −1", "wound -1"): combatant.wounds,
         ("Reveal", "reveal"): sheet.hidden,

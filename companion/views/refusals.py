@@ -37,6 +37,8 @@ _OPEN: dict[Code, str] = {
     "takes-nothing": "{system} uses no cards or dice: press Next to draw a token",
     "already-holding": "{name} is holding an action already",
     "not-holding": "{name} is not holding an action",
+    "already-surprised": "{name} is surprised already",
+    "too-late-for-surprise": "surprise comes before or during the deal, and {name}'s is over: undo to it",
     "deal-unfinished": "finish the deal first",
     "not-held": "{name} does not hold {face}",
     "does-not-count": "{face} does not count in {system}",

@@ -1,0 +1,46 @@
+import pytest
+
+from companion.rules.registry import SYSTEMS
+from tests.support.play import who
+
+SITTING_OUT = [name for name, system in SYSTEMS.items() if system.sits_out_surprise]
+
+
+@pytest.mark.parametrize("system", SITTING_OUT)
+def test_the_surprised_are_dealt_nothing_and_sit_out_one_round(table, system):
+    table.seat(*"ABC", system=system).do("surprise A", "wound 0 B", "set tokens=3 A")
+    assert (table.awaiting_for != "A", table.view.rows[0].badges) == (True, ["surprised"])
+    table.press()
+    assert (table.hands["A"], table.combatants[0]["score"]) == ([], None)
+    assert table.round > 1 or "A" not in table.order()
+    assert "A" in " ".join(table.order() for _ in range(12))
+
+
+def test_surprise_in_mid_deal_takes_back_what_was_dealt_and_can_end_the_deal(table):
+    table.seat("A", "B", "Old Wen", system="savage-worlds").do("card KH", "card 2C", 'surprise "Old Wen" "a"')
+    assert (table.view.notice, table.order()) == ("Old Wen is surprised. A is surprised", "B")
+
+
+def test_it_is_too_late_once_the_deal_is_over_but_not_for_an_arrival(table):
+    table.seat("A", "B", system="sr").do("score 9 A", "score 5 B", "add Late")
+    assert table.refuse("surprise B") == "surprise comes before or during the deal, and B's is over: undo to it"
+    table.do("surprise Late")
+    assert table.refuse("surprise Late") == "Late is surprised already"
+    table.do("out Late", "next", "in Late")
+    assert table.order() == "B"
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_round_in_which_all_are_surprised_passes_by_the_button(table, system):
+    table.seat("A", "B", system=system).do('surprise "A" "B"')
+    assert (table.order(), table.round) == ("", 2)
+
+
+def test_a_side_rolls_though_its_leader_is_surprised(table):
+    table.seat("A", "B", who("X", side="foes"), system="d6", by_side=True).do("surprise A", "roll d6:2", "roll d6:5")
+    assert table.order() == "X B"
+
+
+def test_a_new_fight_finds_nobody_surprised(table):
+    table.seat("A", "B").do("surprise A", "new")
+    assert table.awaiting_for == "A"
