@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from companion.game import commands as c
-from companion.rules import conditions, corrections, flow, following, roster, rulings
+from companion.rules import conditions, corrections, flow, following, joining, roster, rulings
 from companion.rules.state import Fight
 
 CHANGES: dict[type[c.Change], Callable[[Fight, Any], None]] = {
@@ -31,7 +31,7 @@ CHANGES: dict[type[c.Change], Callable[[Fight, Any], None]] = {
     c.Swap: lambda fight, swap: corrections.swap(fight, (swap.who, swap.face), (swap.other, swap.other_face)),
     c.ChooseSystem: lambda fight, choice: roster.choose_system(fight, choice.name, dict(choice.options)),
     c.NewFight: lambda fight, new: roster.start_again(fight, new.party_only),
-    c.TakeRoster: lambda fight, take: (roster.join if take.join else roster.load)(fight, take.table),
+    c.TakeRoster: lambda fight, take: (joining.join if take.join else roster.load)(fight, take.table),
     c.FollowFile: lambda fight, follow: following.follow_file(fight, follow.table),
 }
 

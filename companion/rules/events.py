@@ -53,6 +53,10 @@ class WaitsForDeal(Event, frozen=True):
     """An arrival cannot join the round in play."""
 
 
+class AlreadyHere(Event, frozen=True):
+    """A roster that joined the fight has this party member too."""
+
+
 class Surprised(Event, frozen=True):
     pass
 

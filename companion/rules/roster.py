@@ -92,11 +92,6 @@ def start_again(fight: Fight, party_only: bool) -> None:
     flow.reopen(fight)
 
 
-def join(fight: Fight, table: Table) -> None:
-    for sheet in table.sheets:
-        add(fight, sheet)
-
-
 def load(fight: Fight, table: Table) -> None:
     """A new fight with another roster."""
     fight.roster = [Combatant(id, sheet) for id, sheet in enumerate(table.sheets, fight.next_id)]
@@ -119,8 +114,7 @@ def enrol(fight: Fight, sheet: Sheet) -> Combatant:
     """Put them on the roster, under a name that nobody else has."""
     if len(fight.roster) >= MOST_COMBATANTS:
         raise Refusal("too-many-combatants", limit=MOST_COMBATANTS)
-    # The visible are named as if the hidden were absent, so that no gap in the numbers betrays one.
-    rivals = [other for other in fight.roster if sheet.hidden or not other.sheet.hidden]
+    rivals = rivals_of(fight, sheet)
     key, names = same(sheet.name), [other.name for other in rivals]
     twin = next((other for other in rivals if same(other.name) == key), None)
     base = unnumbered(sheet.name) if twin else sheet.name  # another Goblin 1 is never Goblin 1 1
@@ -134,6 +128,11 @@ def enrol(fight: Fight, sheet: Sheet) -> Combatant:
     first_try = 2 if base == sheet.name else _next_number(base, names)
     rename(fight, newcomer, free_name(base, names, first_try) if numbered else sheet.name)
     return newcomer
+
+
+def rivals_of(fight: Fight, sheet: Sheet) -> list[Combatant]:
+    """The visible are named as if the hidden were absent, so that no gap in the numbers betrays one."""
+    return [other for other in fight.roster if sheet.hidden or not other.sheet.hidden]
 
 
 def _next_number(base: str, names: list[str]) -> int:

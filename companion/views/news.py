@@ -47,6 +47,8 @@ def _line(event: Event, name: str) -> str:
             return f"{name}: {left} left"
         case events.WaitsForDeal():
             return f"{name} joins at the next deal"
+        case events.AlreadyHere():
+            return f"{name} is here already"
         case events.Surprised():
             return f"{name} is surprised"
         case events.ConditionEnded(label):
