@@ -52,6 +52,13 @@ class Score(Change, frozen=True):
     who: int
 
 
+class Sum(Change, frozen=True):
+    """What their dice came to."""
+
+    sum: int
+    who: int
+
+
 class TakeOut(Change, frozen=True):
     who: int
 
@@ -82,6 +89,7 @@ class Wound(Change, frozen=True):
     boxes: int
     added: bool  # to those that they have, rather than in all
     who: int
+    stun: bool = False
 
 
 class AddCondition(Change, frozen=True):
@@ -113,6 +121,14 @@ class Act(Change, frozen=True):
 
 
 class PutFirst(Change, frozen=True):
+    who: int
+
+
+class MakeMove(Change, frozen=True):
+    """One of a system's own."""
+
+    verb: str
+    word: str
     who: int
 
 

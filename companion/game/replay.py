@@ -160,7 +160,7 @@ def _exchanged(deals: list[tuple[int, c.Deal]]) -> dict[int, c.Change]:
 
 def _since_rewritten(steps: list[Step], who: int) -> int:
     """The place of the last step that changed their hand other than by dealing to it, or -1."""
-    rewrites = (c.Score, c.Rescore, c.Mend, c.Give, c.Swap, c.BringIn)
+    rewrites = (c.Score, c.Sum, c.Rescore, c.Mend, c.Give, c.Swap, c.BringIn)
     places = (n for n, step in enumerate(steps) if isinstance(step.change, rewrites) and who in step.change.concerns)
     return max(places, default=-1)
 
@@ -173,7 +173,7 @@ def _deals(steps: list[Step], face: str, who: int) -> list[tuple[int, c.Deal]]:
 
 def _score_of(steps: list[Step], who: int) -> int | None:
     place = _since_rewritten(steps, who)
-    return place if place >= 0 and isinstance(steps[place].change, c.Score) else None
+    return place if place >= 0 and isinstance(steps[place].change, c.Score | c.Sum) else None
 
 
 def _taken_out_just_now(steps: list[Step], who: int) -> int | None:
@@ -181,7 +181,7 @@ def _taken_out_just_now(steps: list[Step], who: int) -> int | None:
     for place, step in reversed(list(enumerate(steps))):
         if isinstance(step.change, c.TakeOut) and step.change.who == who:
             return place
-        if isinstance(step.change, c.Next | c.Deal | c.Score):
+        if isinstance(step.change, c.Next | c.Deal | c.Score | c.Sum):
             break
     return None
 

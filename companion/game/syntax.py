@@ -6,8 +6,9 @@ from typing import Any, NamedTuple, get_args
 
 from companion.game import commands as c
 from companion.game.commands import Command, Sender
-from companion.rules import corrections, flow
+from companion.rules import corrections, flow, registry
 from companion.rules.cards import D6, DIE, is_card, read_card, read_face, read_roll
+from companion.rules.move import Move
 from companion.rules.names import same
 from companion.rules.refusal import Refusal, unknown
 from companion.rules.sheets import MOST_COMBATANTS, read_sheet
@@ -41,6 +42,14 @@ class Words:
             raise Refusal("word-missing", usage=self.usage)
         self.left = self.left[match.end() :]
         return _unquote(match[1])
+
+    def phrase(self, known: tuple[str, ...]) -> str:
+        """A word, or one of the `known` phrases with no quotes round it."""
+        for phrase in known:
+            if match := re.match(re.escape(phrase) + "( +|$)", self.left, re.IGNORECASE):
+                self.left = self.left[match.end() :]
+                return phrase
+        return self.word()
 
     def rest(self) -> str:
         rest, self.left = self.left, ""
@@ -123,9 +132,9 @@ def _edit(words: Words, keys: Mapping[str, str]) -> Fields:
     return tuple(keys.items()), words.who()
 
 
-def _wound(words: Words) -> Fields:
+def _wound(words: Words, track: str = "wounds") -> Fields:
     word = words.word()
-    return read_number("wounds", word, -99, 99), word[0] in "+-−", words.who()
+    return read_number(track, word, -99, 99), word[0] in "+-−", words.who(), track == "stun"
 
 
 def _condition(words: Words) -> Fields:
@@ -198,12 +207,21 @@ class Verb(NamedTuple):
     read: Callable[[Words], Fields] = lambda _: ()
 
 
+def _move(move: type[Move[Any]]) -> Verb:
+    def read(words: Words) -> Fields:
+        return move.verb(), words.phrase(move.phrases) if move.usage.count(" ") > 1 else "", words.who()
+
+    return Verb(move.usage, move.help, c.MakeMove, read)
+
+
 # fmt: off
 _VERBS = (
     Verb("next", "supply everything still owed, else move on", c.Next),
     Verb("card CARD [NAME]", "a real card", c.Deal, _card),
     Verb("roll FACE... [NAME]", "a real d12, such as 7; or real d6s, such as d6:4 d6:2", c.Throw, _roll),
     Verb("score TOTAL NAME", "a whole initiative total", c.Score, lambda w: (w.score(), w.who())),
+    Verb("dice SUM NAME", "what their initiative dice came to; in sr4, the hits",
+         c.Sum, lambda w: (read_number("the dice", w.word(), 0, HIGHEST_SCORE), w.who())),
     Verb("out NAME", "take a combatant, or one of a group, out", c.TakeOut, _name),
     Verb("in NAME", "bring them back", c.BringIn, _name),
     Verb("add [KEY=VALUE...] NAME", "an arrival, with a table file's keys", c.Add, _add),
@@ -216,6 +234,7 @@ _VERBS = (
     Verb("place NUMBER NAME", "move them to that place in the deal order",
          c.Place, lambda w: (read_number("the place", w.word(), 1, MOST_COMBATANTS), w.who())),
     Verb("wound BOXES NAME", "their wounds: 3 in all, or +1, or -1", c.Wound, _wound),
+    Verb("stun BOXES NAME", "the same, on Shadowrun's second track", c.Wound, lambda w: _wound(w, "stun")),
     Verb("condition LABEL ROUNDS NAME", "for so many rounds; 0, until cleared; turn or 3turns, by their turns",
          c.AddCondition, _condition),
     Verb("clear LABEL NAME", "end a condition", c.ClearCondition, lambda w: (w.word(), w.who())),
@@ -223,6 +242,7 @@ _VERBS = (
     Verb("hold NAME", "keep the current action for later", c.Hold, _name),
     Verb("act NAME", "use a held action now", c.Act, _name),
     Verb("first NAME", "put them first in their tie", c.PutFirst, _name),
+    *map(_move, registry.MOVES.values()),
     Verb("mend OLD NEW [NAME]", "a card or roll in a hand was really another", c.Mend, _mend),
     Verb("rescore TOTAL NAME", "mend a score", c.Rescore, lambda w: (w.score(), w.who())),
     Verb("give [from=NAME] CARD NAME", "a card went to the wrong player", c.Give, _give),

@@ -102,7 +102,7 @@ def hand_over(fight: Fight, face: str, giver: int, taker: int) -> None:
 def given_in_exchange(fight: Fight, id: int) -> Slot:
     """Their latest card, other than one that an earlier turn has used."""
     round, entry = fight.round, fight.round.entries[id]
-    in_play = round.turns[-1].claims.get(id, []) if _can_recall(fight) else []
+    in_play = round.turns[-1].claims.get(id, []) if fight.call_can_be_taken_back() else []
     spent = set(entry.taken).difference(in_play) if flow.system_of(fight).claims_are_cards else set()
     left = [place for place in range(len(entry.hand)) if place not in spent]
     if not left:
@@ -129,20 +129,12 @@ def _find(fight: Fight, id: int, face: str) -> Slot:
 def _correcting(fight: Fight, *slots: Slot) -> Iterator[None]:
     """The call is made again if it is the round's first, or rests on one of the slots."""
     round = fight.round
-    again = _can_recall(fight) and (len(round.turns) == 1 or any(_in_play(fight, slot) for slot in slots))
+    again = fight.call_can_be_taken_back() and (len(round.turns) == 1 or any(_in_play(fight, slot) for slot in slots))
     with recalled(fight) if again else nullcontext():
         yield
         for id in round.entries:
             flow.recount_missed(fight, id)
     flow.settle(fight)
-
-
-def _can_recall(fight: Fight) -> bool:
-    """Not once someone has chosen to hold the turn's action."""
-    round = fight.round
-    return bool(round.turns and round.acting) and not any(
-        combatant.holding and combatant.id in round.turns[-1].claims for combatant in fight.roster
-    )
 
 
 def _in_play(fight: Fight, slot: Slot) -> bool:

@@ -1,4 +1,4 @@
-"""What a command brought about. Events name combatants by id, hold no wording, and are never stored."""
+"""What a command brought about. Events name combatants by id, and are never stored."""
 
 from typing import Literal
 
@@ -59,6 +59,20 @@ class AlreadyHere(Event, frozen=True):
 
 class Surprised(Event, frozen=True):
     pass
+
+
+class Deed(Event, frozen=True):
+    """Something that only one system knows of, in its own words, which follow the name."""
+
+    words: str
+
+
+class OddTotal(Event, frozen=True):
+    """They could not have rolled it, but it counts."""
+
+    total: int
+    least: int
+    most: int
 
 
 class ConditionEnded(Event, frozen=True):

@@ -1,5 +1,8 @@
 """The course of a round: deal, play, end. Every function changes the fight that it is given."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from msgspec.structs import replace
 
 from companion.rules import conditions
@@ -33,6 +36,11 @@ def reopen(fight: Fight) -> None:
         return
     if round.system != fight.system:
         round.discards = {}
+    if (round.system, round.options) != (fight.system, fight.options):
+        for combatant in fight.roster:
+            combatant.rolled = None
+            if round.system != fight.system or SYSTEMS[round.system].rolled_once(round.options):
+                combatant.marks = {}
     round.system, round.options = fight.system, dict(fight.options)
     fight.roster = [combatant for combatant in fight.roster if not combatant.leaving]
     take_next_names(fight)
@@ -67,10 +75,14 @@ def end_round(fight: Fight, why: Reason, action_card: str | None = None) -> None
     for combatant in fight.roster:
         combatant.holding = combatant.holding and system.holds_last and fight.system == old.system
         combatant.surprised = False
+        system.leave(fight, combatant)
         conditions.count_round(fight, combatant)
     fight.round = Round(old.number + 1, old.system, old.options, discards=system.leftovers(old))
     fight.round.action_card, fight.round.ending = action_card, Ending(why, action_card)
     reopen(fight)
+    if any(c.rolled and c.id in fight.round.entries for c in fight.roster) and owed_real(fight) is None:
+        _begin(fight)
+        settle(fight)
 
 
 def entry_of(fight: Fight, id: int) -> Entry:
@@ -160,16 +172,31 @@ def throw(fight: Fight, faces: tuple[str, ...], to: int | None = None) -> None:
 
 
 def give_score(fight: Fight, total: int, id: int) -> None:
+    with _scoring(fight, id, Refusal("no-score-owed", id, total=total)) as system:
+        system.set_score(fight, id, total)
+
+
+def give_sum(fight: Fight, sum: int, id: int) -> None:
+    """What their dice came to, and the system adds the rest."""
+    with _scoring(fight, id, Refusal("no-dice-owed", id)) as system:
+        span = system.span(fight, id)
+        if not span.least <= sum <= span.most:
+            raise Refusal("impossible-dice", id, sum=sum, noun=span.noun, least=span.least, most=span.most)
+        system.set_sum(fight, id, sum)
+
+
+@contextmanager
+def _scoring(fight: Fight, id: int, too_late: Refusal) -> Iterator[System]:
     _end_if_played_out(fight)
     round, system = fight.round, system_of(fight)
     if not system.takes_scores:
         raise Refusal("takes-no-scores", system=system.title)
     entry_of(fight, id)
     if round.playing and id not in round.debts:
-        raise Refusal("no-score-owed", id, total=total)
+        raise too_late
     _begin(fight, id)
     owed = list(round.debts)
-    system.set_score(fight, id, total)
+    yield system
     _skip_the_past(fight, owed)
     settle(fight)
 

@@ -15,11 +15,12 @@ Code = Literal[
     # The deal
     "nobody-in-fight", "nobody-owed", "only-auto-owed", "not-owed", "no-score-owed", "not-in-round", "already-seen",
     "too-many-jokers", "takes-no-scores", "takes-no-rolls", "takes-nothing", "takes-no-d6", "too-many-dice",
-    "one-action-die", "answer-first",
+    "one-action-die", "answer-first", "no-dice-owed", "impossible-dice",
     # Rulings and corrections
     "already-holding", "not-acting", "not-holding", "deal-unfinished", "not-tied", "not-held", "nobody-holds",
     "several-hold", "nobody-else-holds", "does-not-count", "already-acted", "already-moved", "nothing-to-exchange",
     "already-played", "same-hand", "in-no-hand", "already-surprised", "too-late-for-surprise",
+    "not-in-system", "against-the-rules",
     # The history, and the table's devices
     "nothing-to-undo", "nothing-to-redo", "history-damaged", "nobody-to-save", "too-many-rosters", "no-question",
     "no-picture", "nothing-learned", "asks-of-a-die", "asks-of-a-card", "stale",

@@ -20,6 +20,7 @@ _ALL = (
     D6(),
 )
 SYSTEMS: dict[str, System] = {system.name: system for system in _ALL}
+MOVES = {move.verb(): move for system in _ALL for move in system.moves}
 
 
 def named(name: str) -> System:

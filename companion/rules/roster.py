@@ -62,10 +62,14 @@ def move(fight: Fight, combatant: Combatant, place: int) -> None:
     flow.reopen(fight)
 
 
-def wound(fight: Fight, combatant: Combatant, boxes: int, added: bool) -> None:
-    combatant.wounds = min(_MOST_WOUNDS, max(0, boxes + combatant.wounds * added))
+def wound(fight: Fight, combatant: Combatant, boxes: int, added: bool, stun: bool) -> None:
+    system, track = flow.system_of(fight), "stun" if stun else "wounds"
+    if stun and not system.takes_stun:
+        raise Refusal("not-in-system", system=system.title, noun="stun track")
+    setattr(combatant, track, min(_MOST_WOUNDS, max(0, boxes + getattr(combatant, track) * added)))
     if combatant.id in fight.round.debts:
-        fight.round.entries[combatant.id].wounds = combatant.wounds
+        entry = fight.round.entries[combatant.id]
+        entry.wounds, entry.stun = combatant.wounds, combatant.stun
     flow.reopen(fight)
 
 
@@ -84,12 +88,18 @@ def choose_system(fight: Fight, name: str, options: Mapping[str, object]) -> Non
 def start_again(fight: Fight, party_only: bool) -> None:
     """A new fight. Wounds stay, as they do between fights; all else is put right."""
     kept = (c for c in fight.roster if c.sheet.side == PARTY or not party_only)
-    fight.roster = [replace(c, fallen=0, conditions={}, by_turn={}, holding=False, surprised=False) for c in kept]
+    fight.roster = [_rested(combatant) for combatant in kept]
     fight.number += 1
     fight.roster = [combatant for combatant in fight.roster if not combatant.leaving]
     flow.take_next_names(fight, renumber=True)
     fight.round = Round(1, fight.system, fight.options)
     flow.reopen(fight)
+
+
+def _rested(c: Combatant) -> Combatant:
+    return Combatant(
+        c.id, c.sheet, wounds=c.wounds, stun=c.stun, leaving=c.leaving, listed_as=c.listed_as, next_name=c.next_name
+    )
 
 
 def load(fight: Fight, table: Table) -> None:
@@ -172,6 +182,7 @@ def _leave_round(fight: Fight, combatant: Combatant) -> None:
 def set_aside(fight: Fight, combatant: Combatant) -> None:
     """They have no more part in this round, and are owed nothing."""
     round, id = fight.round, combatant.id
+    flow.system_of(fight).leave(fight, combatant)
     if (entry := round.entries.pop(id, None)) and combatant.sheet.hidden:
         round.buried += entry.hand
     round.acting.pop(id, None)

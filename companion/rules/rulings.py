@@ -1,12 +1,12 @@
-"""What the GM may do to a round in play: surprise someone, hold an action, use it, and reorder a tie."""
+"""What the GM may do to a round in play: surprise, held actions, ties, and the system's own moves."""
 
 from contextlib import nullcontext
 
-from companion.rules import flow, roster
+from companion.rules import flow, registry, roster
 from companion.rules.events import Surprised
 from companion.rules.recall import recalled
 from companion.rules.refusal import Code, Refusal
-from companion.rules.state import Combatant, Entry, Fight
+from companion.rules.state import Combatant, Fight
 
 
 def may_be_surprised(fight: Fight, combatant: Combatant) -> bool:
@@ -47,7 +47,7 @@ def use_held(fight: Fight, combatant: Combatant) -> None:
     if not round.playing:
         raise Refusal("deal-unfinished")
     combatant.holding = False
-    round.entries.setdefault(id, Entry(combatant.sheet, combatant.wounds))
+    round.entries.setdefault(id, flow.system_of(fight).enter(fight, combatant))
     moves = round.acting.pop(id, 0) + 1
     round.acting = {id: moves, **round.acting}
 
@@ -64,3 +64,17 @@ def put_first(fight: Fight, combatant: Combatant) -> None:
         raise Refusal("not-tied", id)
     with recalled(fight) if current and current[0].level in tied else nullcontext():
         round.first = [id, *(other for other in round.first if other != id)]
+
+
+def make_move(fight: Fight, combatant: Combatant, verb: str, word: str) -> None:
+    system = flow.system_of(fight)
+    if not (kind := next((kind for kind in system.moves if kind.verb() == verb), None)):
+        raise Refusal("not-in-system", system=system.title, noun=registry.MOVES[verb].noun)
+    flow.entry_of(fight, combatant.id)
+    move = kind(system, fight, combatant)
+    if why := move.bar():
+        raise move.refusal(why)
+    with recalled(fight) if move.comes_first and fight.is_at_first_call() else nullcontext():
+        move.make(word)
+    flow.reopen(fight)
+    flow.settle(fight)

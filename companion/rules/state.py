@@ -55,6 +55,35 @@ class Table(Struct, frozen=True):
     numbered: tuple[str, ...] | None = None  # the names that Turncrier gave a number, if that is known
 
 
+class Arrival(Struct, frozen=True):
+    """How far the count had come when someone was dealt into a round in play."""
+
+    level: float
+    tiebreak: tuple[int, ...]
+    had_turn: bool  # at this very level, before they were taken out
+
+
+class Roll(Struct, frozen=True, omit_defaults=True):
+    """A flat part and some d6s."""
+
+    flat: int
+    dice: int
+
+
+class Entry(Struct, omit_defaults=True):
+    """A combatant's part in one round."""
+
+    sheet: Sheet
+    wounds: int = 0  # boxes when they rolled
+    stun: int = 0
+    hand: list[str] = []  # cards and d12 faces
+    total: int | None = None  # a score given whole
+    taken: list[int] = []  # the numbers of their claims that have been used or missed
+    jokers: int = 0  # that they were dealt, and discarded for two more cards
+    arrival: Arrival | None = None
+    missed: list[int] = []  # those of `taken` that were past when they arrived
+
+
 class Turns(Struct, frozen=True):
     """How many of its bearer's turns a condition has yet to last."""
 
@@ -75,10 +104,13 @@ class Combatant(Struct, omit_defaults=True):
     sheet: Sheet
     fallen: int = 0  # members of the group who are out
     wounds: int = 0  # boxes
+    stun: int = 0
     conditions: dict[str, int] = {}  # rounds left, or 0 for one that does not count rounds
     by_turn: dict[str, Turns] = {}  # those of them that count turns
     holding: bool = False
     surprised: bool = False  # this round
+    marks: dict[str, int] = {}  # the system's own notes on them, kept for as long as their roll is
+    rolled: Entry | None = None  # where initiative is rolled once for the fight, their last part in a round
     leaving: bool = False  # gone from the table file: dropped at the next deal
     listed_as: str | None = None  # their name in the fight's `source`, whatever they are called now
     next_name: str | None = None  # the file's new name for them, while another still bears it
@@ -90,27 +122,6 @@ class Combatant(Struct, omit_defaults=True):
     @property
     def standing(self) -> int:
         return self.sheet.count - self.fallen
-
-
-class Arrival(Struct, frozen=True):
-    """How far the count had come when someone was dealt into a round in play."""
-
-    level: float
-    tiebreak: tuple[int, ...]
-    had_turn: bool  # at this very level, before they were taken out
-
-
-class Entry(Struct, omit_defaults=True):
-    """A combatant's part in one round."""
-
-    sheet: Sheet
-    wounds: int = 0  # boxes when they rolled
-    hand: list[str] = []  # cards and d12 faces
-    total: int | None = None  # a score given whole
-    taken: list[int] = []  # the numbers of their claims that have been used or missed
-    jokers: int = 0  # that they were dealt, and discarded for two more cards
-    arrival: Arrival | None = None
-    missed: list[int] = []  # those of `taken` that were past when they arrived
 
 
 class Turn(Struct, omit_defaults=True):
@@ -190,6 +201,17 @@ class Fight(Struct, omit_defaults=True):
     def round_id(self) -> tuple[int, int]:
         """Tells this round from every other, in any fight."""
         return self.number, self.round.number
+
+    def call_can_be_taken_back(self) -> bool:
+        """Not once someone has chosen to hold the turn's action."""
+        round = self.round
+        return bool(round.turns and round.acting) and not any(
+            combatant.holding and combatant.id in round.turns[-1].claims for combatant in self.roster
+        )
+
+    def is_at_first_call(self) -> bool:
+        """The deal is over, and as far as Turncrier knows nobody has acted yet."""
+        return len(self.round.turns) == 1 and not self.round.debts and self.call_can_be_taken_back()
 
     def copy(self) -> "Fight":
         """One that shares nothing with this, and has no events."""

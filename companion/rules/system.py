@@ -7,13 +7,14 @@ leave a stale order behind.
 """
 
 import math
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from msgspec import Struct
 
 from companion.rules import chance, conditions
 from companion.rules.cards import D6, JOKER, PIPS, is_card
 from companion.rules.events import HoldLapsed, Reason, TurnCalled
+from companion.rules.move import Move
 from companion.rules.refusal import Refusal
 from companion.rules.state import Combatant, Entry, Fight, Round, Turn, Value
 
@@ -41,6 +42,18 @@ class Claim(NamedTuple):
     phase: int | None = None
 
 
+PAST = Claim(-math.inf)  # stands in the place of a claim whose moment has gone by
+
+
+class Span(NamedTuple):
+    """What the dice that someone is owed can come to."""
+
+    least: int
+    most: int
+    noun: str = "sum"
+    alone: bool = False  # they change a score, so no whole total can stand for them
+
+
 class Readout(Struct):
     """What a system wants shown, in terms that every screen can draw."""
 
@@ -52,6 +65,8 @@ class Readout(Struct):
     note: str = ""
     timeline: bool = False
     details: dict[int, str] = {}  # a few words beside each name
+    badges: dict[int, list[str]] = {}
+    reminders: list[str] = []  # shown with the call, and spoken
 
 
 class System:
@@ -63,6 +78,8 @@ class System:
     takes_rolls: ClassVar[bool] = True
     takes_d6: ClassVar[bool] = False  # and any other roll counts as one
     takes_scores: ClassVar[bool] = False
+    takes_stun: ClassVar[bool] = False
+    moves: ClassVar[tuple[type[Move[Any]], ...]] = ()
     suits_matter: ClassVar[bool] = False
     admits_arrivals: ClassVar[bool] = True  # into the round being played
     holds_last: ClassVar[bool] = False  # beyond the round's end
@@ -71,7 +88,15 @@ class System:
 
     def enter(self, fight: Fight, combatant: Combatant) -> Entry:
         """Their part in the round, before anything is dealt to them."""
-        return Entry(combatant.sheet, combatant.wounds)
+        return Entry(combatant.sheet, combatant.wounds, combatant.stun)
+
+    def rolled_once(self, options: dict[str, Value]) -> bool:
+        """Whether a roll lasts for the fight."""
+        return False
+
+    def leave(self, fight: Fight, combatant: Combatant) -> None:
+        """The round ends, or their part in it does."""
+        combatant.marks = {}
 
     def debts(self, round: Round) -> list[int]:
         """Who is owed a card or a die as the round opens, in order."""
@@ -114,6 +139,12 @@ class System:
         entry.total, entry.hand = total, []
         fight.round.debts = [debtor for debtor in fight.round.debts if debtor != id]
 
+    def span(self, fight: Fight, id: int) -> Span:
+        raise NotImplementedError
+
+    def set_sum(self, fight: Fight, id: int, sum: int) -> None:
+        raise NotImplementedError
+
     def mend(self, fight: Fight, id: int, place: int, face: str) -> None:
         """`place` is in the hand, or else DISCARDED."""
         fight.round.entries[id].hand[place] = face
@@ -125,7 +156,7 @@ class System:
         fight.round.debts.insert(0, id)
         self.reckon(fight)
 
-    def score_of(self, round: Round, id: int) -> int | None:
+    def score_of(self, fight: Fight, id: int) -> int | None:
         """An entrant's initiative score, if the system has scores and theirs is known."""
         return None
 
@@ -134,10 +165,9 @@ class System:
 
     def unspent(self, fight: Fight, id: int) -> list[bool]:
         """For each card or roll in a hand, whether it still counts."""
-        entry = fight.round.entries[id]
-        left = (
-            id in fight.round.debts or not fight.round.playing or len(entry.taken) < len(self.claims(fight, id, entry))
-        )
+        round, entry = fight.round, fight.round.entries[id]
+        ahead = (n not in entry.taken and claim != PAST for n, claim in enumerate(self.claims(fight, id, entry)))
+        left = id in round.debts or not round.playing or any(ahead)
         return [left] * len(entry.hand)
 
     def leftovers(self, round: Round) -> dict[str, int]:
@@ -165,7 +195,7 @@ class System:
         """The turns still to come, in order."""
         round = fight.round
         ahead = {id: len(round.first) - place for place, id in enumerate(round.first)}
-        waiting, floor = [], -math.inf
+        waiting, floor = [], math.nextafter(PAST.level, 0)
         for place, (id, entry) in enumerate(round.entries.items()):
             if id in round.debts or (round.closing and entry.taken):
                 continue

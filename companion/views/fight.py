@@ -127,6 +127,7 @@ def _row(fight: Fight, combatant: Combatant, owed: int | None, up_next: list[int
         "holding": combatant.holding,
         "surprised": combatant.surprised,
         f"{combatant.wounds} wound{'s' * (combatant.wounds > 1)}": combatant.wounds,
+        f"{combatant.stun} stun": combatant.stun,
         "next deal": combatant.standing and not (combatant.holding or combatant.surprised) and id not in round.entries,
     }
     row.badges = [badge for badge, applies in badges.items() if applies]

@@ -49,6 +49,10 @@ def _line(event: Event, name: str) -> str:
             return f"{name} joins at the next deal"
         case events.AlreadyHere():
             return f"{name} is here already"
+        case events.Deed(words):
+            return f"{name} {words}"
+        case events.OddTotal(total, least, most):
+            return f"{name} can roll {least} to {most}, not {total}, but it counts"
         case events.Surprised():
             return f"{name} is surprised"
         case events.ConditionEnded(label):

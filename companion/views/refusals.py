@@ -25,6 +25,10 @@ _OPEN: dict[Code, str] = {
     "only-auto-owed": "nobody is owed a real {thing}: press Next",
     "not-owed": "{name} is not owed a {thing}",
     "no-score-owed": "{name} is not owed a score: play the round out, or use `rescore {total} {name}`",
+    "no-dice-owed": "{name} has rolled already: to correct it, give their total with `rescore`",
+    "impossible-dice": "{name}'s {noun} can be {least} to {most}, not {sum}",
+    "not-in-system": "{system} has no {noun}",
+    "against-the-rules": "{why}",
     "not-in-round": "{name} is not in this round",
     "already-seen": "{face} ({sign}) has already been seen this round",
     "too-many-jokers": "that is one joker too many: the deck holds {limit}",
@@ -114,6 +118,8 @@ def _facts(refusal: Refusal, fight: Fight | None) -> dict[str, Any]:
     facts: dict[str, Any] = dict(refusal.facts)
     names = fight.names() if fight else {}
     facts["name"] = next((names[id] for id in refusal.who if id in names), "that combatant")
+    if "why" in facts:
+        facts["why"] = facts["why"].format(name=facts["name"])
     if "face" in facts:
         facts["sign"] = pretty(facts["face"])
     if "known" in facts:

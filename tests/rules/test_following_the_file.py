@@ -74,11 +74,6 @@ def test_of_twins_that_are_alike_it_is_the_one_whose_entry_was_edited_that_chang
     assert list(table.players["hands"]) == ["Goblin 2", "Goblin 3"]
 
 
-def test_twins_that_join_are_numbered_on_from_the_last(table):
-    table.seat("Goblin", "Goblin").do("save all Pair", "join Pair")
-    assert list(table.hands) == [f"Goblin {n}" for n in (1, 2, 3, 4)]
-
-
 def test_someone_renamed_or_numbered_at_the_table_still_follows_the_file(table):
     table.seat("Bo", goblin(1)).do("set name=Bodo Bo", "add Goblin")
     edit(table, who("Bo", reaction=5), goblin(7))

@@ -34,12 +34,17 @@ def any_command(rng, fight):
         rng.choice([face for e in fight.round.entries.values() for face in e.hand] or ["2C"]),
     )
     system = rng.choice(list(SYSTEMS))
-    option = rng.choice(["", *(f"{key}=yes" for key, o in SYSTEMS[system].options.items() if o.default is False)])
+    option = rng.choice(
+        ["", *(f"{key}={not o.default}" for key, o in SYSTEMS[system].options.items() if type(o.default) is bool)]
+    )
     rest = {
         "next": "",
         "card": f"{card} {rng.choice(['', name])}",
         "roll": rng.choice([rng.choice(D12), " ".join(rng.choices(D6, k=rng.randint(1, 3)))]),
         "score": f"{rng.randint(-1, 32)} {name}",
+        "dice": f"{rng.randint(1, 9)} {name}",
+        "stun": f"+3 {name}",
+        "adjust": f"{rng.randint(-12, 12)} {name}",
         "add": f"auto={rng.randint(0, 1)} {rng.choice(['Aria', 'Cy', 'Orcs'])}",
         "set": f"{rng.choice(['count=1', 'count=3', 'auto=no', 'auto=yes', 'dice=0'])} {name}",
         "speed": f"fast {name}",

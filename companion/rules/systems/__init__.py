@@ -1,1 +1,1 @@
-"""One module for each game. `registry` names them."""
+"""One module for each game, which `registry` names, and for what several of them share."""

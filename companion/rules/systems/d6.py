@@ -1,7 +1,8 @@
 """The old way: a d6 and a modifier, for each combatant or for each side."""
 
-from companion.rules.state import Entry, Fight, Round, Turn
-from companion.rules.system import Claim, Option, Readout, System, d6
+from companion.rules.state import Combatant, Entry, Fight, Round, Turn, Value
+from companion.rules.system import Claim, Option, Readout, Span, d6
+from companion.rules.systems.scored import ADJUSTED, Scored
 
 
 def _sides(round: Round) -> list[list[int]]:
@@ -18,11 +19,23 @@ def _score(entry: Entry) -> int | None:
     return entry.total if entry.total is not None else entry.sheet.modifier + d6(entry.hand[0]) if entry.hand else None
 
 
-class D6(System):
+class D6(Scored):
     name, title = "d6", "d6 initiative"
-    options = {"by_side": Option(False, "Roll once for each side")}
+    options = {
+        "by_side": Option(False, "Roll once for each side"),
+        "reroll": Option(True, "Roll again in each round"),
+    }
     keys = ("modifier",)
-    takes_scores = takes_d6 = True
+
+    def rolled_once(self, options: dict[str, Value]) -> bool:
+        return not options.get("reroll", True)
+
+    def enter(self, fight: Fight, combatant: Combatant) -> Entry:
+        round, entry = fight.round, super().enter(fight, combatant)
+        side = (other for other in round.entries.values() if other.sheet.side == entry.sheet.side)
+        if round.begun and round.options["by_side"] and any(_score(other) is not None for other in side):
+            entry.total, entry.hand = None, []  # the side's may have been corrected while they were out
+        return entry
 
     def debts(self, round: Round) -> list[int]:
         return [side[0] for side in _sides(round) if all(_score(round.entries[id]) is None for id in side)]
@@ -36,6 +49,13 @@ class D6(System):
         fight.round.entries[id].total = total
         self.reckon(fight)
 
+    def span(self, fight: Fight, id: int) -> Span:
+        return Span(1, 6)
+
+    def set_sum(self, fight: Fight, id: int, sum: int) -> None:
+        leader = next(side for side in _sides(fight.round) if id in side)[0]
+        self.set_score(fight, id, fight.round.entries[leader].sheet.modifier + sum)
+
     def mend(self, fight: Fight, id: int, place: int, face: str) -> None:
         self._forget(fight.round, id)
         self.receive(fight, id, face)
@@ -44,8 +64,9 @@ class D6(System):
         self._forget(fight.round, id)
         self.reckon(fight)
 
-    def score_of(self, round: Round, id: int) -> int | None:
-        return _score(round.entries[id])
+    def score_of(self, fight: Fight, id: int) -> int | None:
+        score = _score(fight.round.entries[id])
+        return None if score is None else score + fight.who(id).marks.get(ADJUSTED, 0)
 
     def _forget(self, round: Round, id: int) -> None:
         for member in next(side for side in _sides(round) if id in side):
@@ -63,7 +84,7 @@ class D6(System):
         round.debts = self.debts(round)
 
     def claims(self, fight: Fight, id: int, entry: Entry) -> list[Claim]:
-        return [] if (score := _score(entry)) is None else [Claim(score)]
+        return [] if (score := self.score_of(fight, id)) is None else [Claim(score)]
 
     def label(self, turn: Turn, fight: Fight) -> str:
         return f"{turn.level:.0f}"
@@ -76,7 +97,7 @@ class D6(System):
         for turn in self.upcoming(fight, 1) if round.playing else ():
             readout.condition = f"on {self.label(turn, fight)}"
         for id, entry in round.entries.items():
-            score = _score(entry)
+            score = self.score_of(fight, id)
             readout.details[id] = (
                 f"d6{entry.sheet.modifier:+}".removesuffix("+0") if score is None else f"score {score}"
             )

@@ -1,38 +1,76 @@
 """Shadowrun: one score a round, one action for each ten of it, and four ways to order them."""
 
-from companion.rules.state import Entry, Fight, Round, Turn, Value
-from companion.rules.system import Claim, Option, Readout, System, d6
+from typing import ClassVar
 
-
-def wound_modifier(boxes: int) -> int:
-    return (boxes >= 1) + (boxes >= 3) + (boxes >= 6)
+from companion.rules.events import OddTotal
+from companion.rules.state import Combatant, Entry, Fight, Roll, Round, Turn, Value
+from companion.rules.system import PAST, Claim, Option, Readout, Span, d6
+from companion.rules.systems.scored import ADJUSTED, Scored
 
 
 def actions(score: int) -> int:
     return max(0, -(-score // 10))
 
 
-class Shadowrun(System):
+class Shadowrun(Scored):
     keys = ("reaction", "dice", "initiative")
-    takes_scores = takes_d6 = True
+    takes_stun = True
     caption = "Initiative index"
+    wounds_count_at_once: ClassVar[bool] = False
+
+    def wound_modifier(self, boxes: int) -> int:
+        return (boxes >= 1) + (boxes >= 3) + (boxes >= 6)
+
+    def hurt(self, who: Combatant | Entry) -> int:
+        """The modifier of both tracks: now, or for an entry at its roll."""
+        return self.wound_modifier(who.wounds) + self.wound_modifier(who.stun) if who.wounds or who.stun else 0
+
+    def roll(self, entry: Entry) -> Roll:
+        return Roll(entry.sheet.flat, entry.sheet.dice)
 
     def owed(self, round: Round, entry: Entry) -> int:
         return entry.sheet.dice
 
-    def score(self, entry: Entry) -> int:
+    def rolled(self, entry: Entry) -> int:
         if entry.total is not None:
             return entry.total
-        return entry.sheet.flat + sum(map(d6, entry.hand)) - wound_modifier(entry.wounds)
+        return entry.sheet.flat + sum(map(d6, entry.hand)) - self.hurt(entry)
 
-    def score_of(self, round: Round, id: int) -> int | None:
-        return None if id in round.debts else self.score(round.entries[id])
+    def score(self, combatant: Combatant, entry: Entry) -> int:
+        """As it stands, before any passes are taken off."""
+        since = self.hurt(combatant) - self.hurt(entry) if self.wounds_count_at_once else 0
+        return self.rolled(entry) - since + combatant.marks.get(ADJUSTED, 0)
+
+    def score_of(self, fight: Fight, id: int) -> int | None:
+        return None if id in fight.round.debts else self.score(fight.who(id), fight.round.entries[id])
+
+    def span_of(self, dice: int) -> Span:
+        return Span(dice, 6 * dice)
+
+    def span(self, fight: Fight, id: int) -> Span:
+        return self.span_of(self.roll(fight.round.entries[id]).dice)
+
+    def set_sum(self, fight: Fight, id: int, sum: int) -> None:
+        entry = fight.round.entries[id]
+        self.set_score(fight, id, self.roll(entry).flat + sum - self.hurt(entry))
+
+    def set_score(self, fight: Fight, id: int, total: int) -> None:
+        entry = fight.round.entries[id]
+        roll = self.roll(entry)
+        least, most = (roll.flat + dice - self.hurt(entry) for dice in self.span_of(roll.dice)[:2])
+        known = roll.flat or roll.dice > 1  # a sheet may have only a name
+        if known and not least <= total <= most:
+            fight.events.append(OddTotal(total, least, most, who=id))
+        super().set_score(fight, id, total)
 
     def spread(self, score: int, reaction: int, options: dict[str, Value]) -> list[Claim]:
         raise NotImplementedError
 
     def claims(self, fight: Fight, id: int, entry: Entry) -> list[Claim]:
-        return self.spread(self.score(entry), entry.sheet.reaction, fight.round.options)
+        return self.spread(self.score(fight.who(id), entry), entry.sheet.reaction, fight.round.options)
+
+    def to_roll(self, entry: Entry) -> str:
+        return f"{self.roll(entry).flat} + {self.roll(entry).dice}d6"
 
     def readout(self, fight: Fight) -> Readout:
         round = fight.round
@@ -42,10 +80,34 @@ class Shadowrun(System):
         for turn in self.upcoming(fight, 1) if round.playing else ():
             readout.condition = f"at {self.label(turn, fight)}"
         for id, entry in round.entries.items():
-            rolled = id not in round.debts
-            readout.details[id] = (
-                f"score {self.score(entry)}" if rolled else f"{entry.sheet.flat} + {entry.sheet.dice}d6"
-            )
+            score = self.score_of(fight, id)
+            readout.details[id] = self.to_roll(entry) if score is None else f"score {score}"
+        return readout
+
+
+class InPasses(Shadowrun):
+    """Everyone who has an action left takes one, and then the next pass begins. A claim's number is its pass's."""
+
+    PASS = 10_000  # more than any score, so that a whole pass lies above the next
+    wounds_count_at_once = True
+
+    def pass_of(self, turn: Turn) -> int:
+        """From 1."""
+        return 1 - int((turn.level + self.PASS / 4) // self.PASS)
+
+    def passes_gone(self, round: Round) -> int:
+        return self.pass_of(round.turns[-1]) - 1 if round.turns else 0
+
+    def label(self, turn: Turn, fight: Fight) -> str:
+        return f"{turn.phase} · P{self.pass_of(turn)}"
+
+    def readout(self, fight: Fight) -> Readout:
+        readout, turns = super().readout(fight), fight.round.turns
+        if turns:
+            last = self.pass_of((turns + self.upcoming(fight))[-1])
+            readout.token, readout.caption = str(turns[-1].phase), f"Pass {self.pass_of(turns[-1])} of {last}"
+        for turn in self.upcoming(fight, 1) if fight.round.playing else ():
+            readout.condition = f"at {turn.phase} in pass {self.pass_of(turn)}"
         return readout
 
 
@@ -72,34 +134,15 @@ class SecondEdition(Shadowrun):
         return [Claim(phase, (reaction,), phase) for phase in range(score, 0, -10)]
 
 
-class ThirdEdition(Shadowrun):
+class ThirdEdition(InPasses):
     name, title = "sr3", "Shadowrun, third edition"
-    _PASS = 10_000  # more than any score, so that a whole pass lies above the next
-
-    def spread(self, score: int, reaction: int, options: dict[str, Value]) -> list[Claim]:
-        return self._passes(score, score, reaction)
-
-    def _passes(self, now: int, rolled: int, reaction: int) -> list[Claim]:
-        return [Claim(left - self._PASS * n, (rolled, reaction), left) for n, left in enumerate(range(now, 0, -10))]
 
     def claims(self, fight: Fight, id: int, entry: Entry) -> list[Claim]:
-        since = wound_modifier(fight.who(id).wounds) - wound_modifier(entry.wounds)
-        return self._passes(self.score(entry) - since, self.score(entry), entry.sheet.reaction)
-
-    def _pass(self, turn: Turn) -> int:
-        return 1 - int(turn.level // self._PASS)
-
-    def label(self, turn: Turn, fight: Fight) -> str:
-        return f"{turn.phase} · P{self._pass(turn)}"
-
-    def readout(self, fight: Fight) -> Readout:
-        readout, turns = super().readout(fight), fight.round.turns
-        if turns:
-            last = self._pass((turns + self.upcoming(fight))[-1])
-            readout.token, readout.caption = str(turns[-1].phase), f"Pass {self._pass(turns[-1])} of {last}"
-        for turn in self.upcoming(fight, 1) if fight.round.playing else ():
-            readout.condition = f"at {turn.phase} in pass {self._pass(turn)}"
-        return readout
+        combatant, tiebreak = fight.who(id), (self.rolled(entry), entry.sheet.reaction)
+        # Healing gives back the action that a wound cost, however late. An adjustment opens no pass that is over.
+        gone = self.passes_gone(fight.round) if ADJUSTED in combatant.marks else 0
+        counts = enumerate(range(self.score(combatant, entry), 0, -10))
+        return [PAST if n < gone else Claim(left - self.PASS * n, tiebreak, left) for n, left in counts]
 
 
 class Even(Shadowrun):

@@ -1,0 +1,53 @@
+"""What the systems share in which d6s make a score: it can be given whole, adjusted, and kept for the fight."""
+
+from msgspec.structs import replace
+
+from companion.rules.move import Move
+from companion.rules.state import Combatant, Entry, Fight
+from companion.rules.system import System
+from companion.rules.values import HIGHEST_SCORE, read_number
+
+ADJUSTED = "adjusted"  # the mark: all that has been added to a score since it was rolled
+
+
+def shift(combatant: Combatant, by: int) -> None:
+    combatant.marks[ADJUSTED] = combatant.marks.get(ADJUSTED, 0) + by
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−")
+
+
+class Adjust(Move["Scored"]):
+    usage, help, noun = "adjust CHANGE NAME", "change their score at once, such as by -5", "scores to adjust"
+    menu = "Adjust"
+
+    def offers(self) -> dict[str, str]:
+        return {signed(sign * by): f"{sign * by:+}" for sign in (-1, 1) for by in (1, 2, 3, 4, 5, 10)}
+
+    def make(self, word: str) -> None:
+        by = read_number("the change", word, -HIGHEST_SCORE, HIGHEST_SCORE)
+        shift(self.combatant, by)
+        if abs(self.combatant.marks[ADJUSTED]) > HIGHEST_SCORE:
+            raise self.refusal(f"{{name}}'s score can be changed by {HIGHEST_SCORE} at most")
+        self.entry.arrival = None  # whatever they missed then, a turn that is still to come is theirs
+        score = self.system.score_of(self.fight, self.id)
+        self.announce(f"takes {signed(by)}" + f", for a score of {score}" * (score is not None))
+
+
+class Scored(System):
+    takes_scores = takes_d6 = True
+    moves = (Adjust,)
+
+    def enter(self, fight: Fight, combatant: Combatant) -> Entry:
+        if not (was := combatant.rolled):
+            return super().enter(fight, combatant)
+        had_turn = any(combatant.id in turn.claims for turn in fight.round.turns)
+        return replace(was, sheet=combatant.sheet, hand=[*was.hand], taken=[0] * had_turn, arrival=None, missed=[])
+
+    def leave(self, fight: Fight, combatant: Combatant) -> None:
+        round = fight.round
+        if not self.rolled_once(round.options):
+            super().leave(fight, combatant)
+        elif round.begun and combatant.id in round.entries and self.score_of(fight, combatant.id) is not None:
+            combatant.rolled = round.entries[combatant.id]
