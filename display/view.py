@@ -63,6 +63,7 @@ class View(Struct):
     lead: str  # "Acting now", "Deal to"
     names: list[str]  # each with "twice" where it applies
     then: str = ""  # who is next, and on what condition
+    reminder: str = ""  # for those who act, or for the dealer
     call: str = ""  # the lead and the names, for the voice
     prompt: str = ""
     notice: str = ""

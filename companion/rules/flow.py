@@ -40,7 +40,7 @@ def reopen(fight: Fight) -> None:
         for combatant in fight.roster:
             combatant.rolled = None
             if round.system != fight.system or SYSTEMS[round.system].rolled_once(round.options):
-                combatant.marks = {}
+                combatant.marks, combatant.mode = {}, ""
     round.system, round.options = fight.system, dict(fight.options)
     fight.roster = [combatant for combatant in fight.roster if not combatant.leaving]
     take_next_names(fight)
@@ -243,14 +243,14 @@ def _pay(fight: Fight, id: int, face: str, real: bool) -> None:
 
 def _skip_the_past(fight: Fight, were_owed: list[int]) -> None:
     for id in set(were_owed).difference(fight.round.debts):
-        if not fight.round.entries[id].taken:
+        if not fight.round.entries[id].taken and not fight.round.entries[id].is_dealt_anew:
             miss_the_past(fight, id)
 
 
 def miss_the_past(fight: Fight, id: int) -> None:
     """An arrival keeps only the claims that still lie ahead."""
-    round, entry = fight.round, fight.round.entries[id]
-    if round.turns and system_of(fight).admits_arrivals and not entry.arrival:
+    round, entry, system = fight.round, fight.round.entries[id], system_of(fight)
+    if round.turns and system.admits_arrivals and system.arrivals_miss_the_past and not entry.arrival:
         now = round.turns[-1]
         had_turn = any(turn.level == now.level and id in turn.claims for turn in round.turns)
         entry.arrival = Arrival(now.level, now.tiebreak, had_turn)

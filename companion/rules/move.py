@@ -3,7 +3,7 @@
 A system lists its own in `moves`. The syntax, the phone and the touch screen take them up from there.
 """
 
-from typing import ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from companion.rules.events import Deed
 from companion.rules.refusal import Refusal
@@ -43,8 +43,17 @@ class Move(Generic[S]):
     def make(self, word: str) -> None:
         raise NotImplementedError
 
+    def owe(self, count: int) -> None:
+        """They are now owed so many, at the place in the deal that they had, or else at its end."""
+        debts = self.round.debts
+        place = debts.index(self.id) if self.id in debts else len(debts)
+        debts[place:] = [self.id] * count + [id for id in debts[place:] if id != self.id]
+
     def refusal(self, why: str) -> Refusal:
         return Refusal("against-the-rules", self.id, why=why)
 
     def announce(self, deed: str) -> None:
         self.fight.events.append(Deed(deed, who=self.id))
+
+
+Moves = tuple[type[Move[Any]], ...]

@@ -5,6 +5,9 @@ from companion.rules.system import System
 from companion.rules.systems.d6 import D6
 from companion.rules.systems.savage_worlds import SavageWorlds
 from companion.rules.systems.shadowrun import Centred, Even, SecondEdition, ThirdEdition
+from companion.rules.systems.sr4 import FourthEdition
+from companion.rules.systems.sr5 import FifthEdition
+from companion.rules.systems.sr6 import SixthEdition
 from companion.rules.systems.troika import Troika
 from companion.rules.systems.u13 import U13, U13D12
 
@@ -14,6 +17,9 @@ _ALL = (
     Centred(),
     SecondEdition(),
     ThirdEdition(),
+    FourthEdition(),
+    FifthEdition(),
+    SixthEdition(),
     Even(),
     SavageWorlds(),
     Troika(),

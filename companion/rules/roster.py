@@ -67,8 +67,7 @@ def wound(fight: Fight, combatant: Combatant, boxes: int, added: bool, stun: boo
     if stun and not system.takes_stun:
         raise Refusal("not-in-system", system=system.title, noun="stun track")
     setattr(combatant, track, min(_MOST_WOUNDS, max(0, boxes + getattr(combatant, track) * added)))
-    if combatant.id in fight.round.debts:
-        entry = fight.round.entries[combatant.id]
+    if combatant.id in fight.round.debts and not (entry := fight.round.entries[combatant.id]).is_dealt_anew:
         entry.wounds, entry.stun = combatant.wounds, combatant.stun
     flow.reopen(fight)
 

@@ -48,6 +48,7 @@ def use_held(fight: Fight, combatant: Combatant) -> None:
         raise Refusal("deal-unfinished")
     combatant.holding = False
     round.entries.setdefault(id, flow.system_of(fight).enter(fight, combatant))
+    flow.system_of(fight).use_held(fight, id)
     moves = round.acting.pop(id, 0) + 1
     round.acting = {id: moves, **round.acting}
 

@@ -11,21 +11,23 @@ from companion.rules.refusal import Refusal, unknown
 from companion.rules.state import PARTY, Sheet, Table, Value
 from companion.rules.system import Option, System
 from companion.rules.systems.savage_worlds import EDGES
-from companion.rules.values import HIGHEST_SCORE, read_name, read_number, read_switch
+from companion.rules.values import HIGHEST_SCORE, SWITCHES, printed, read_name, read_number, read_printed, read_switch
 
 MOST_COMBATANTS = 200
 KEYS = Sheet.__struct_fields__
 RANGES = {
     "reaction": (-99, HIGHEST_SCORE),
     "dice": (0, 99),
+    "intuition": (0, 99),
+    "edge": (0, 99),
+    "passes": (1, 99),
+    "data_processing": (0, 99),
     "tokens": (0, 99),
     "modifier": (-99, 99),
     "count": (1, 999),
 }
+OTHER_INITIATIVES = ("astral", "cold_sim", "hot_sim")
 _SPEEDS = {"fast": "fast", "normal": "normal", "slow": "slow", "fast as lightning": "fast", "slow as molasses": "slow"}
-_INITIATIVE = re.compile(
-    r"(?:(?P<before>-?[0-9]{1,3})\+)?(?P<dice>[0-9]{0,2})[dw]6(?(before)|(?P<after>[+-][0-9]{1,3})?)"
-)
 PARTY_WORDS = (PARTY, "pc", "pcs", "player", "players", "player character", "player characters", "hero", "heroes")
 
 
@@ -39,13 +41,18 @@ def _read_edges(value: object) -> tuple[str, ...]:
 
 
 def _read_initiative(value: object) -> dict[str, int | None]:
-    """As a character sheet prints it: 9+2d6. With nothing, the score goes by reaction again."""
-    text = same(str(value)).replace(" ", "").replace("−", "-")
-    if not text:
+    """With nothing, the score goes by reaction again."""
+    if not same(str(value)):
         return {"initiative": None}
-    if not (parts := _INITIATIVE.fullmatch(text)):
-        raise Refusal("not-an-initiative", text=str(value)[:40])
-    return {"initiative": int(parts["before"] or parts["after"] or 0), "dice": int(parts["dice"] or 1)}
+    roll = read_printed("initiative", value)
+    return {"initiative": roll.flat, "dice": roll.dice}
+
+
+def _read_other_initiative(key: str, value: object) -> str:
+    text = same(str(value))
+    if text == "-" or not SWITCHES.get(text, bool(text)):
+        return ""
+    return "yes" if key == "astral" and text in SWITCHES else printed(read_printed(key, value))
 
 
 def _read_key(key: str, value: object) -> object:
@@ -56,6 +63,8 @@ def _read_key(key: str, value: object) -> object:
         return PARTY if side.removeprefix("the ") in PARTY_WORDS else side
     if key == "edges":
         return _read_edges(value)
+    if key in OTHER_INITIATIVES:
+        return _read_other_initiative(key, value)
     if key in RANGES:
         return read_number(key, value, *RANGES[key])
     if key in ("auto", "hidden"):
@@ -71,8 +80,8 @@ def _read_key(key: str, value: object) -> object:
 def read_sheet(keys: Mapping[str, object], base: Sheet | None = None) -> Sheet:
     values: dict[str, Any] = {key: _read_key(key, value) for key, value in keys.items() if key != "initiative"}
     if "initiative" in keys:
-        printed = _read_initiative(keys["initiative"])
-        values |= {"initiative": None} if "dice" in keys else printed
+        parts = _read_initiative(keys["initiative"])
+        values |= {"initiative": None} if "dice" in keys else parts
     if base is None and "name" not in values:
         raise Refusal("nameless")
     sheet = replace(base, **values) if base else Sheet(**values)

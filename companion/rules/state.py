@@ -36,6 +36,13 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     auto: bool = False
     hidden: bool = False
     initiative: int | None = None  # the flat part of a Shadowrun score, where that is not simply `reaction`
+    intuition: int = 0
+    edge: int = 0
+    passes: int = 1
+    astral: str = ""  # as printed, such as "10+3d6"; or "yes", for the usual
+    data_processing: int = 0
+    cold_sim: str = ""  # as printed
+    hot_sim: str = ""
 
     @property
     def flat(self) -> int:
@@ -67,7 +74,8 @@ class Roll(Struct, frozen=True, omit_defaults=True):
     """A flat part and some d6s."""
 
     flat: int
-    dice: int
+    dice: int  # below zero, so many are rolled and taken off
+    sum: int | None = None  # of the dice, if it was given in place of their faces
 
 
 class Entry(Struct, omit_defaults=True):
@@ -78,10 +86,16 @@ class Entry(Struct, omit_defaults=True):
     stun: int = 0
     hand: list[str] = []  # cards and d12 faces
     total: int | None = None  # a score given whole
+    rolls: list[Roll] = []  # where a score can take several: the first, and one for each change of initiative
     taken: list[int] = []  # the numbers of their claims that have been used or missed
     jokers: int = 0  # that they were dealt, and discarded for two more cards
     arrival: Arrival | None = None
     missed: list[int] = []  # those of `taken` that were past when they arrived
+
+    @property
+    def is_dealt_anew(self) -> bool:
+        """They had their place in the round, and then were owed more: so they are no arrival."""
+        return len(self.rolls) > 1
 
 
 class Turns(Struct, frozen=True):
@@ -109,6 +123,7 @@ class Combatant(Struct, omit_defaults=True):
     by_turn: dict[str, Turns] = {}  # those of them that count turns
     holding: bool = False
     surprised: bool = False  # this round
+    mode: str = ""  # which of their initiatives they use, if not the usual one
     marks: dict[str, int] = {}  # the system's own notes on them, kept for as long as their roll is
     rolled: Entry | None = None  # where initiative is rolled once for the fight, their last part in a round
     leaving: bool = False  # gone from the table file: dropped at the next deal

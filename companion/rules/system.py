@@ -7,16 +7,16 @@ leave a stale order behind.
 """
 
 import math
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from msgspec import Struct
 
 from companion.rules import chance, conditions
 from companion.rules.cards import D6, JOKER, PIPS, is_card
 from companion.rules.events import HoldLapsed, Reason, TurnCalled
-from companion.rules.move import Move
+from companion.rules.move import Moves
 from companion.rules.refusal import Refusal
-from companion.rules.state import Combatant, Entry, Fight, Round, Turn, Value
+from companion.rules.state import Combatant, Entry, Fight, Round, Sheet, Turn, Value
 
 
 class Option(NamedTuple):
@@ -79,12 +79,17 @@ class System:
     takes_d6: ClassVar[bool] = False  # and any other roll counts as one
     takes_scores: ClassVar[bool] = False
     takes_stun: ClassVar[bool] = False
-    moves: ClassVar[tuple[type[Move[Any]], ...]] = ()
+    moves: ClassVar[Moves] = ()
     suits_matter: ClassVar[bool] = False
     admits_arrivals: ClassVar[bool] = True  # into the round being played
+    arrivals_miss_the_past: ClassVar[bool] = True  # the claims that lie above the count
     holds_last: ClassVar[bool] = False  # beyond the round's end
     claims_are_cards: ClassVar[bool] = False  # each card of a hand is a claim of its own
     sits_out_surprise: ClassVar[bool] = True  # or else the system sees to it
+
+    def doubts(self, sheets: tuple[Sheet, ...]) -> list[str]:
+        """Notices for a table file that may not play as its writer meant."""
+        return []
 
     def enter(self, fight: Fight, combatant: Combatant) -> Entry:
         """Their part in the round, before anything is dealt to them."""
@@ -159,6 +164,9 @@ class System:
     def score_of(self, fight: Fight, id: int) -> int | None:
         """An entrant's initiative score, if the system has scores and theirs is known."""
         return None
+
+    def use_held(self, fight: Fight, id: int) -> None:
+        """They act now, on a held action."""
 
     def reckon(self, fight: Fight) -> None:
         """Bring the debts up to date after a mend, an arrival or a departure."""

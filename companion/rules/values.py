@@ -5,9 +5,11 @@ import unicodedata
 
 from companion.rules.names import LONGEST_NAME, same, tidy
 from companion.rules.refusal import Refusal
+from companion.rules.state import Roll
 
 HIGHEST_SCORE = 999
-_SWITCHES = dict.fromkeys(("yes", "true", "1", "y", "x", "✓"), True) | dict.fromkeys(("no", "false", "0", "n"), False)
+SWITCHES = dict.fromkeys(("yes", "true", "1", "y", "x", "✓"), True) | dict.fromkeys(("no", "false", "0", "n"), False)
+_PRINTED = re.compile(r"(?:(?P<before>-?[0-9]{1,3})\+)?(?P<dice>[0-9]{0,2})[dw]6(?(before)|(?P<after>[+-][0-9]{1,3})?)")
 
 
 def read_name(value: object, key: str = "name") -> str:
@@ -36,6 +38,18 @@ def read_number(key: str, value: object, least: int, most: int) -> int:
 
 def read_switch(key: str, value: object) -> bool:
     try:
-        return _SWITCHES[same(str(value))]
+        return SWITCHES[same(str(value))]
     except KeyError:
         raise Refusal("not-a-switch", key=key, text=str(value)[:40]) from None
+
+
+def read_printed(key: str, value: object) -> Roll:
+    """An initiative as a character sheet prints it: 9+2d6. In 7 (9) + 1 (2) d6, the augmented values count."""
+    text = same(str(value)).replace(" ", "").replace("−", "-")[:100]
+    if not (parts := _PRINTED.fullmatch(re.sub(r"[0-9dw]+\(([0-9dw]+)\)", r"\1", text))):
+        raise Refusal("not-an-initiative", key=key, text=str(value)[:40])
+    return Roll(int(parts["before"] or parts["after"] or 0), int(parts["dice"] or 1))
+
+
+def printed(roll: Roll) -> str:
+    return f"{roll.flat}+{roll.dice}d6"

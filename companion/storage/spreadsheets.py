@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from companion.rules.names import same
 from companion.rules.refusal import BadInput, Refusal, nearest
-from companion.rules.sheets import KEYS, PARTY_WORDS, read_sheet
+from companion.rules.sheets import KEYS, OTHER_INITIATIVES, PARTY_WORDS, RANGES, read_sheet
 from companion.storage import cells
 from companion.storage.cells import Cells, Notify, Repeated, Uncomputed, and_more
 
@@ -23,7 +23,10 @@ _NAME_HEADS = (
 )
 _KINDS = (*PARTY_WORDS, "npc", "character")  # what a column of kinds holds, where one of names does not
 _SECTIONS = (*PARTY_WORDS, "npcs", "foes", "enemies", "monsters", "allies", "notes")
-_FORMS = {"initiative": "like 9+2d6", "auto": "yes or no", "hidden": "yes or no"}
+_FORMS = dict.fromkeys(("initiative", *OTHER_INITIATIVES), "like 9+2d6") | {"auto": "yes or no", "hidden": "yes or no"}
+_FORMS |= {key: f"a whole number from {least} to {most}" for key, (least, most) in RANGES.items()}
+# The first release ignored every other column, and a sheet that it loaded must load still.
+_STRICT = ("name", "speed", "reaction", "dice", "edges", "tokens", "modifier", "side", "count", "auto", "hidden")
 _TOTALS = ("total", "totals", "sum", "grand total")
 # With a lone `name` column any separator serves, and the tab is the least likely to cut a name.
 _SEPARATORS = "\t,;|"
@@ -76,6 +79,11 @@ def _head(cell: object) -> str:
     return _text(cell).rstrip("?:* ")
 
 
+def _key(cell: object) -> str:
+    """As in `Data Processing` or `Hot-sim`."""
+    return re.sub("[ -]", "_", _head(cell))
+
+
 def _is_number(cell: object) -> bool:
     return bool(re.fullmatch("[+-]?[0-9][0-9.,]*", _text(cell)))
 
@@ -111,7 +119,7 @@ def _chosen(rows: list[Cells], name_column: int | None, notify: Notify) -> Heade
         raise NoHeader(rows)
     (top, first), (_, last) = filled[0], filled[-1]
     words_over_numbers = any(_text(a) and _is_number(b) for a, b in zip(first, last, strict=False))
-    if any(_head(cell) in KEYS for cell in first) or (words_over_numbers and not any(map(_is_number, first))):
+    if any(_key(cell) in KEYS for cell in first) or (words_over_numbers and not any(map(_is_number, first))):
         notify(f"row {top + 1} is taken for a header")
         return Header(top, name_column - 1, False)
     return Header(-1, name_column - 1, False)
@@ -124,8 +132,7 @@ def _entries(rows: list[Cells], header: Header, notify: Notify, folded: Containe
     body = {n: row for n, row in enumerate(rows, 1) if n > header.row + 1 and list(map(_text, row)) != texts}
     _name_the_ignored(heads, list(body.values()), set(columns.values()), notify)
     keyed = {number: _keys(row, columns) for number, row in body.items()}
-    # The first release ignored these columns, and a sheet that it loaded must load still.
-    lenient = [key for key, n in columns.items() if key != "name" and (key == "initiative" or texts[n] != key)]
+    lenient = [key for key, n in columns.items() if key != "name" and (key not in _STRICT or texts[n] != key)]
     for key in lenient:
         _drop_unreadable(key, keyed, notify)
     keyed = {number: keys for number, keys in keyed.items() if keys.keys() - lenient}
@@ -164,10 +171,10 @@ def _drop_unreadable(key: str, keyed: dict[int, dict[str, object]], notify: Noti
 
 def _columns(heads: Cells, header: Header) -> dict[str, int]:
     texts = list(map(_text, heads))
-    for key in KEYS:
-        if texts.count(key) > 1 and key != "initiative":
+    for key in _STRICT:
+        if texts.count(key) > 1:
             raise BadInput(f"row {header.row + 1}: there are two `{key}` columns")
-    near = {key: n for n, cell in reversed(list(enumerate(heads))) if (key := _head(cell)) in KEYS}
+    near = {key: n for n, cell in reversed(list(enumerate(heads))) if (key := _key(cell)) in KEYS}
     columns = near | {key: texts.index(key) for key in KEYS if key in texts} | {"name": header.names}
     return dict(sorted(columns.items(), key=lambda column: column[1]))
 
@@ -177,7 +184,7 @@ def _name_the_ignored(heads: Cells, body: list[Cells], read: set[int], notify: N
     ignored = []
     for n in sorted((filled | {n for n, cell in enumerate(heads) if _text(cell)}) - read):
         head = str(heads[n]).strip()[:40] if n < len(heads) and _text(heads[n]) else ""
-        near = nearest(_head(head), KEYS)
+        near = nearest(_key(head), KEYS)
         ignored.append((repr(head) if head else f"column {n + 1}") + f" (did you mean {near!r}?)" * bool(near))
     if ignored:
         notify(f"{'this column is' if len(ignored) == 1 else 'these columns are'} ignored: {', '.join(ignored)}")

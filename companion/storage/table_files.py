@@ -45,6 +45,7 @@ def parse_table(
     except Refusal as refusal:
         raise refusal.within(name) from None
     _doubt_sides(table.sheets, notices.append)
+    notices += registry.named(table.system).doubts(table.sheets)
     if len(notices) > _MOST_NOTICES:
         notices[_MOST_NOTICES - 1 :] = [f"and {len(notices) - _MOST_NOTICES + 1} more notices"]
     if notices:

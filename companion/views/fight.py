@@ -6,7 +6,7 @@ from companion.rules import flow
 from companion.rules.cards import pretty
 from companion.rules.events import RoundEnded
 from companion.rules.state import Combatant, Fight, Turn
-from companion.rules.system import as_d6
+from companion.rules.system import Readout, as_d6
 from companion.views import news, offers
 from display.view import Action, Held, Pad, Row, Step, View, listed
 
@@ -37,6 +37,7 @@ def view_of(fight: Fight, told: Fight | None = None) -> View:
     shown = View(system.title, round.number, "Acting now", _actors(fight), prompt=readout.prompt)
     shown.notice = ". ".join(news.lines(fight, events))
     shown.face, shown.token, shown.caption, shown.note = readout.face, readout.token, readout.caption, readout.note
+    shown.reminder = ". ".join(readout.reminders)
     if len(round.acting) > 1:
         shown.lead = "Acting together"
     if up_next:
@@ -55,7 +56,7 @@ def view_of(fight: Fight, told: Fight | None = None) -> View:
         shown.pad = Pad("The d12 shows", "roll ")
     steps = system.upcoming(fight) if round.playing else []
     tied = _tied(round.turns[-1:] + steps) if system.deals else set()
-    shown.rows = [_row(fight, c, owed, up_next, readout.details.get(c.id, ""), tied) for c in fight.roster]
+    shown.rows = [_row(fight, c, owed, up_next, readout, tied) for c in fight.roster]
     if readout.timeline:
         past = [_step(fight, turn, names, "past") for turn in round.turns[-_MOST_STEPS:]]
         for step in past[-1:]:
@@ -113,10 +114,17 @@ def _condition(combatant: Combatant, label: str) -> str:
     return f"{label} {combatant.conditions[label] or ''}".strip()
 
 
-def _row(fight: Fight, combatant: Combatant, owed: int | None, up_next: list[int], detail: str, tied: set[int]) -> Row:
+def _row(
+    fight: Fight, combatant: Combatant, owed: int | None, up_next: list[int], readout: Readout, tied: set[int]
+) -> Row:
     id, name, sheet, round = combatant.id, combatant.name, combatant.sheet, fight.round
     drawn = as_d6 if flow.system_of(fight).takes_d6 else str
-    row = Row(name, "waiting", [Held(drawn(face), not live) for face, live in flow.hand(fight, id)], detail)
+    row = Row(
+        name,
+        "waiting",
+        [Held(drawn(face), not live) for face, live in flow.hand(fight, id)],
+        readout.details.get(id, ""),
+    )
     if not combatant.standing:
         row.state = "out"
     elif id == owed or id in round.acting or id in up_next:
@@ -130,7 +138,7 @@ def _row(fight: Fight, combatant: Combatant, owed: int | None, up_next: list[int
         f"{combatant.stun} stun": combatant.stun,
         "next deal": combatant.standing and not (combatant.holding or combatant.surprised) and id not in round.entries,
     }
-    row.badges = [badge for badge, applies in badges.items() if applies]
+    row.badges = readout.badges.get(id, []) + [badge for badge, applies in badges.items() if applies]
     row.badges += [_condition(combatant, label) for label in combatant.conditions]
     row.actions = offers.actions(fight, combatant, id in tied)
     return row

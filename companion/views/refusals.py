@@ -76,7 +76,7 @@ _PRIVATE: dict[Code, str] = {
     "not-a-die": "{text!r} is not a d6 or a d12: give a roll such as d6:4 or d12:7",
     "not-a-number": "{key} must be a whole number from {least} to {most}, not {text!r}",
     "not-a-switch": "{key} must be yes or no, true or false, 1 or 0, not {text!r}",
-    "not-an-initiative": "initiative must be a number and some d6, such as 9+2d6, not {text!r}",
+    "not-an-initiative": "{key} must be a number and some d6, such as 9+2d6, not {text!r}",
     "not-text": "{key} must be text, not {value!r}",
     "empty-text": "{key} is empty",
     "text-too-long": "{key} is {length} characters long; the limit is {limit}",

@@ -1,10 +1,12 @@
 import json
+import re
 
 import pytest
 
 from tests.released.calls import CALLS, HERE
 
 ADDED_TO_THE_STATE = ("question", "combatants", "error_code")
+CHOICES = re.compile(": choose from |, with one of ")
 
 
 def known_part(answer, recorded):
@@ -14,8 +16,9 @@ def known_part(answer, recorded):
         changes = "revision" in answer or "error" in answer
         kept = [key for key in answer if key in recorded or (changes and key not in ADDED_TO_THE_STATE)]
         return {key: known_part(answer[key], recorded.get(key)) for key in kept}
-    if isinstance(answer, str) and isinstance(recorded, str) and (parts := answer.partition(": choose from "))[1]:
-        return recorded if recorded.startswith(parts[0] + parts[1]) else answer  # the choices may grow
+    if isinstance(answer, str) and isinstance(recorded, str) and CHOICES.search(recorded):
+        now, then = (re.split(f"{CHOICES.pattern}|, ", text.strip()) for text in (answer, recorded))
+        return recorded if [part for part in now if part in then] == then else answer  # the choices may grow
     if isinstance(answer, list) and isinstance(recorded, list) and len(answer) == len(recorded):
         return list(map(known_part, answer, recorded))
     return answer

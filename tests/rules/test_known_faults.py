@@ -71,6 +71,8 @@ def test_a_group_fights_on_until_its_last_member_falls(table, system):
     table.seat(who("Goblins", count=3), system=system).do("out Goblins", "out Goblins")
     assert "Goblins" in " ".join(table.order() for _ in range(6))
     table.do("out Goblins")
+    if table.fight.round.playing:  # it began with no deal
+        table.press()
     assert "nobody is in the fight" in table.refuse("next")
 
 
@@ -93,7 +95,7 @@ def test_an_arrival_can_roll_and_leaves_the_order_alone(table, system, level, re
     table.do("next", "add New")
     assert (table.awaiting, table.awaiting_for, table.acting) == ("deal", "New", ["B"])
     table.do(dealt(system, level, "New", "H"))
-    assert rest_of_round(table) == rest
+    assert rest_of_round(table) == (rest if SYSTEMS[system].arrivals_miss_the_past else "B New C")
 
 
 @every_system

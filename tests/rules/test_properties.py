@@ -20,7 +20,7 @@ from tests.support.play import Play, table_of, who
 
 COMMANDS = [word for word, verb in VERBS.items() if issubclass(verb.command, Change)]
 ROSTER = (
-    who("Aria", speed="fast", reaction=17, dice=2, edges=["quick", "level-headed"]),
+    who("Aria", speed="fast", reaction=17, dice=2, data_processing=4, passes=2, edges=["quick", "level-headed"]),
     who("Bo", edges=["hesitant"]),
     who("Orcs", count=2, auto=True, side="foes"),
     who("Sniper", hidden=True, speed="slow", side="foes"),
@@ -34,9 +34,8 @@ def any_command(rng, fight):
         rng.choice([face for e in fight.round.entries.values() for face in e.hand] or ["2C"]),
     )
     system = rng.choice(list(SYSTEMS))
-    option = rng.choice(
-        ["", *(f"{key}={not o.default}" for key, o in SYSTEMS[system].options.items() if type(o.default) is bool)]
-    )
+    switches = {key: o.default for key, o in SYSTEMS[system].options.items() if isinstance(o.default, bool)}
+    option = rng.choice(["", *(f"{key}={not default}" for key, default in switches.items())])
     rest = {
         "next": "",
         "card": f"{card} {rng.choice(['', name])}",
@@ -45,6 +44,8 @@ def any_command(rng, fight):
         "dice": f"{rng.randint(1, 9)} {name}",
         "stun": f"+3 {name}",
         "adjust": f"{rng.randint(-12, 12)} {name}",
+        "interrupt": f"{rng.choice(['5', 'dodge', 'full defense'])} {name}",
+        "switch": f"{rng.choice(['physical', 'astral', 'hot-sim', '4+0d6'])} {name}",
         "add": f"auto={rng.randint(0, 1)} {rng.choice(['Aria', 'Cy', 'Orcs'])}",
         "set": f"{rng.choice(['count=1', 'count=3', 'auto=no', 'auto=yes', 'dice=0'])} {name}",
         "speed": f"fast {name}",

@@ -1,8 +1,10 @@
 """What the systems share in which d6s make a score: it can be given whole, adjusted, and kept for the fight."""
 
+from typing import ClassVar
+
 from msgspec.structs import replace
 
-from companion.rules.move import Move
+from companion.rules.move import Move, Moves
 from companion.rules.state import Combatant, Entry, Fight
 from companion.rules.system import System
 from companion.rules.values import HIGHEST_SCORE, read_number
@@ -37,7 +39,7 @@ class Adjust(Move["Scored"]):
 
 class Scored(System):
     takes_scores = takes_d6 = True
-    moves = (Adjust,)
+    moves: ClassVar[Moves] = (Adjust,)
 
     def enter(self, fight: Fight, combatant: Combatant) -> Entry:
         if not (was := combatant.rolled):

@@ -13,7 +13,7 @@ def actions(score: int) -> int:
 
 
 class Shadowrun(Scored):
-    keys = ("reaction", "dice", "initiative")
+    keys: ClassVar[tuple[str, ...]] = ("reaction", "dice", "initiative")
     takes_stun = True
     caption = "Initiative index"
     wounds_count_at_once: ClassVar[bool] = False

@@ -1,0 +1,209 @@
+"""What Shadowrun's fourth, fifth and sixth editions share: their wounds, and a character's several initiatives."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from companion.rules.move import Move, Moves
+from companion.rules.names import same
+from companion.rules.refusal import Refusal, unknown
+from companion.rules.state import Combatant, Entry, Fight, Roll, Round, Sheet
+from companion.rules.system import PAST, Claim, Readout, Span, d6
+from companion.rules.systems.scored import Adjust, signed
+from companion.rules.systems.shadowrun import InPasses, Shadowrun
+from companion.rules.values import printed, read_printed
+
+PHYSICAL, ASTRAL, COLD_SIM, HOT_SIM = MODES = "physical", "astral", "cold-sim", "hot-sim"
+MOST_DICE = 5
+_SEIZED, _FIRST = "seized", 5_000  # the mark, and a level that lies above all else in a pass
+
+
+def modes_of(sheet: Sheet) -> list[str]:
+    vr = sheet.data_processing
+    has = True, sheet.astral, sheet.cold_sim or vr, sheet.hot_sim or vr
+    return [mode for mode, given in zip(MODES, has, strict=True) if given]
+
+
+def _throws(entry: Entry) -> Iterator[tuple[Roll, list[str], int]]:
+    """Each roll, with the faces that are its own and how many it needs. The hand holds them in that order."""
+    place = 0
+    for number, roll in enumerate(entry.rolls):
+        needs = 0 if (roll.sum if number else entry.total) is not None else abs(roll.dice)
+        yield roll, entry.hand[place : place + needs], needs
+        place += needs
+
+
+class Switch(Move["Later"]):
+    usage, noun = "switch MODE NAME", "other initiatives to switch to"
+    help = "to physical, astral, cold-sim or hot-sim; or to one such as 12+3d6"
+    phrases = ("cold sim", "hot sim")
+
+    def bar(self) -> str:
+        return "{name} has yet to roll for the last switch" * (self.id in self.round.debts and self.entry.is_dealt_anew)
+
+    def offers(self) -> dict[str, str]:
+        now = self.combatant.mode or PHYSICAL
+        return {f"Go {mode}": mode for mode in modes_of(self.combatant.sheet) if mode != now}
+
+    def make(self, word: str) -> None:
+        combatant, entry, mode = self.combatant, self.entry, self._read(word)
+        if mode == (combatant.mode or PHYSICAL):
+            raise self.refusal(f"{{name}} is on {mode} initiative already")
+        combatant.mode = "" if mode == PHYSICAL else mode
+        new = self.system.initiative(combatant, combatant.sheet)
+        if self.system.has_rolled(self.fight, combatant):
+            old = Roll(sum(roll.flat for roll in entry.rolls), sum(roll.dice for roll in entry.rolls))
+            entry.rolls, entry.arrival = [*entry.rolls, Roll(new.flat - old.flat, new.dice - old.dice)], None
+        else:
+            entry.rolls, entry.hand = [new], entry.hand[: new.dice]
+        self.owe(self.system.owed(self.round, entry))
+        self.announce(f"switches to {mode} initiative")
+
+    def _read(self, word: str) -> str:
+        mode = same(word).replace(" ", "-").replace("_", "-")
+        if mode not in MODES and "initiative" in self.system.keys and any(map(str.isdigit, mode)):
+            return printed(read_printed("the initiative", word))
+        if mode not in MODES:
+            raise unknown("initiative", word, MODES)
+        if mode not in (ASTRAL, *modes_of(self.combatant.sheet)):
+            raise self.refusal(f"{{name}} has no {mode} initiative: set their data_processing")
+        return mode
+
+
+class Seize(Move["LaterInPasses"]):
+    usage, help, noun = "seize NAME", "Seize the Initiative: first in every pass of this round", "Seize the Initiative"
+    comes_first = True
+
+    def bar(self) -> str:
+        return "{name} has seized the initiative already" * (_SEIZED in self.combatant.marks)
+
+    def offers(self) -> dict[str, str]:
+        return {"Seize": ""}
+
+    def make(self, word: str) -> None:
+        self.combatant.marks[_SEIZED] = 1
+        self.announce("seizes the initiative")
+
+
+class Later(Shadowrun):
+    keys: ClassVar[tuple[str, ...]] = (
+        *("reaction", "intuition", "edge", "dice", "initiative"),
+        *("astral", "data_processing", "cold_sim", "hot_sim"),
+    )
+    moves: ClassVar[Moves] = (Adjust, Switch)
+
+    def wound_modifier(self, boxes: int) -> int:
+        return boxes // 3
+
+    def initiative(self, combatant: Combatant, sheet: Sheet) -> Roll:
+        """In the mode that they are in."""
+        mode, matrix = combatant.mode or PHYSICAL, sheet.data_processing + sheet.intuition
+        usual = {
+            PHYSICAL: Roll(sheet.flat + sheet.intuition * (sheet.initiative is None), sheet.dice),
+            ASTRAL: Roll(2 * sheet.intuition, 2),
+            COLD_SIM: Roll(matrix, 3),
+            HOT_SIM: Roll(matrix, 4),
+        }
+        given = {PHYSICAL: "", ASTRAL: sheet.astral, COLD_SIM: sheet.cold_sim, HOT_SIM: sheet.hot_sim}.get(mode, mode)
+        roll = usual[mode] if given in ("", "yes") else read_printed(mode, given)
+        return Roll(roll.flat, min(MOST_DICE, roll.dice))
+
+    def tiebreak(self, sheet: Sheet) -> tuple[int, ...]:
+        return sheet.edge, sheet.reaction, sheet.intuition
+
+    def worth(self, faces: list[str]) -> int:
+        return sum(map(d6, faces))
+
+    def enter(self, fight: Fight, combatant: Combatant) -> Entry:
+        entry = super().enter(fight, combatant)
+        entry.rolls = entry.rolls or [self.initiative(combatant, combatant.sheet)]
+        return entry
+
+    def has_rolled(self, fight: Fight, combatant: Combatant) -> bool:
+        round = fight.round
+        return bool(combatant.rolled) or (round.begun and combatant.id not in round.debts)
+
+    def roll(self, entry: Entry) -> Roll:
+        return entry.rolls[0]
+
+    def owed(self, round: Round, entry: Entry) -> int:
+        return sum(needs - len(faces) for _, faces, needs in _throws(entry))
+
+    def rolled(self, entry: Entry) -> int:
+        first, *switches = (
+            roll.flat + (self.worth(faces) if roll.sum is None else roll.sum) * (-1 if roll.dice < 0 else 1)
+            for roll, faces, _ in _throws(entry)
+        )
+        return (first - self.hurt(entry) if entry.total is None else entry.total) + sum(switches)
+
+    def span(self, fight: Fight, id: int) -> Span:
+        entry = fight.round.entries[id]
+        return self.span_of(abs(entry.rolls[-1].dice))._replace(alone=entry.is_dealt_anew)
+
+    def set_sum(self, fight: Fight, id: int, sum: int) -> None:
+        round, entry = fight.round, fight.round.entries[id]
+        if not entry.is_dealt_anew:
+            super().set_sum(fight, id, sum)
+            return
+        *earlier, (last, _, _) = _throws(entry)
+        entry.hand = [face for _, faces, _ in earlier for face in faces]
+        entry.rolls = [*entry.rolls[:-1], replace(last, sum=sum)]
+        round.debts = [debtor for debtor in round.debts if debtor != id]
+
+    def set_score(self, fight: Fight, id: int, total: int) -> None:
+        """The total is the first roll's, and any switches stay on top of it."""
+        entry = fight.round.entries[id]
+        if id in fight.round.debts and entry.is_dealt_anew:
+            raise Refusal(
+                "against-the-rules", id, why="{name} is owed the dice of a switch: give their sum with `dice`"
+            )
+        later = [face for _, faces, _ in list(_throws(entry))[1:] for face in faces]
+        super().set_score(fight, id, total)
+        entry.hand = later
+
+    def to_roll(self, entry: Entry) -> str:
+        if not entry.is_dealt_anew:
+            return super().to_roll(entry)
+        return f"switch: {signed(entry.rolls[-1].flat)} {signed(entry.rolls[-1].dice)}d6"
+
+    def readout(self, fight: Fight) -> Readout:
+        readout = super().readout(fight)
+        for combatant in fight.roster:
+            readout.badges[combatant.id] = [combatant.mode] * bool(combatant.mode)
+        return readout
+
+
+class LaterInPasses(Later, InPasses):
+    """Whoever has yet to act in the pass that is being played acts in it, however they came by their score."""
+
+    moves: ClassVar[Moves] = (Seize, Adjust, Switch)
+    arrivals_miss_the_past = False
+
+    def counts(self, combatant: Combatant, entry: Entry) -> list[int]:
+        """The count at which they act, for each pass in which they do."""
+        raise NotImplementedError
+
+    def enter(self, fight: Fight, combatant: Combatant) -> Entry:
+        entry = super().enter(fight, combatant)
+        entry.taken = sorted({number for turn in fight.round.turns for number in turn.claims.get(combatant.id, ())})
+        return entry
+
+    def claims(self, fight: Fight, id: int, entry: Entry) -> list[Claim]:
+        combatant, gone, tiebreak = fight.who(id), self.passes_gone(fight.round), self.tiebreak(entry.sheet)
+        ahead = _FIRST * (_SEIZED in combatant.marks)
+        return [
+            PAST if n < gone else Claim(count + ahead * (count > 0) - self.PASS * n, tiebreak, count)
+            for n, count in enumerate(self.counts(combatant, entry))
+        ]
+
+    def use_held(self, fight: Fight, id: int) -> None:
+        """Nobody acts twice in a pass."""
+        taken, now = fight.round.entries[id].taken, self.passes_gone(fight.round)
+        taken += [now] * (now not in taken)
+
+    def readout(self, fight: Fight) -> Readout:
+        readout = super().readout(fight)
+        for combatant in fight.roster:
+            readout.badges[combatant.id] += ["seized"] * (_SEIZED in combatant.marks)
+        return readout

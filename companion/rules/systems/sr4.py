@@ -1,0 +1,50 @@
+"""Shadowrun, fourth edition: a pool of dice adds its hits, and passes are bought, not rolled."""
+
+from companion.rules.state import Combatant, Entry, Fight, Roll, Sheet
+from companion.rules.system import Readout, Span, d6
+from companion.rules.systems.later_shadowrun import ASTRAL, COLD_SIM, HOT_SIM, LaterInPasses
+
+_MOST_PASSES, _LARGEST_POOL = 4, 99
+_PASSES = {ASTRAL: 3, COLD_SIM: 2, HOT_SIM: 3}
+
+
+def _passes(combatant: Combatant, entry: Entry) -> int:
+    return min(_MOST_PASSES, _PASSES.get(combatant.mode, entry.sheet.passes))
+
+
+class FourthEdition(LaterInPasses):
+    name, title = "sr4", "Shadowrun, fourth edition"
+    keys = ("reaction", "intuition", "passes", "astral", "data_processing")
+
+    def doubts(self, sheets: tuple[Sheet, ...]) -> list[str]:
+        lost = (sheet for sheet in sheets if sheet.initiative is not None and not sheet.reaction + sheet.intuition)
+        return ["sr4 does not read initiative: give reaction and intuition"] * any(lost)
+
+    def initiative(self, combatant: Combatant, sheet: Sheet) -> Roll:
+        matrix = sheet.data_processing + sheet.intuition
+        others = {ASTRAL: 2 * sheet.intuition, COLD_SIM: matrix, HOT_SIM: matrix + 1}
+        pool = others.get(combatant.mode, sheet.reaction + sheet.intuition)
+        return Roll(pool, max(1, min(_LARGEST_POOL, pool)))  # with none, a sheet of only a name would never be asked
+
+    def worth(self, faces: list[str]) -> int:
+        return sum(d6(face) >= 5 for face in faces)
+
+    def span_of(self, dice: int) -> Span:
+        return Span(0, dice, "hits")
+
+    def tiebreak(self, sheet: Sheet) -> tuple[int, ...]:
+        return ()
+
+    def counts(self, combatant: Combatant, entry: Entry) -> list[int]:
+        return [self.score(combatant, entry)] * _passes(combatant, entry)
+
+    def to_roll(self, entry: Entry) -> str:
+        first = entry.rolls[0]
+        return super().to_roll(entry) if entry.is_dealt_anew else f"{first.flat} + hits on {first.dice}d6"
+
+    def readout(self, fight: Fight) -> Readout:
+        readout = super().readout(fight)
+        for id, entry in fight.round.entries.items():
+            if (passes := _passes(fight.who(id), entry)) > 1:
+                readout.details[id] += f", {passes} passes"
+        return readout

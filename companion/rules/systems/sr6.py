@@ -1,0 +1,34 @@
+"""Shadowrun, sixth edition: one roll for the fight, and one turn each in a round."""
+
+from companion.rules.state import Entry, Fight, Value
+from companion.rules.system import Claim, Readout
+from companion.rules.systems.later_shadowrun import Later, Switch
+from companion.rules.systems.scored import Adjust
+
+
+class AdjustOrEdge(Adjust):
+    def offers(self) -> dict[str, str]:
+        return {"1 Edge: +3": "+3"} | {label: word for label, word in super().offers().items() if word != "+3"}
+
+
+class SixthEdition(Later):
+    name, title = "sr6", "Shadowrun, sixth edition"
+    moves = (AdjustOrEdge, Switch)
+    caption = "Initiative"
+    sits_out_surprise = False
+
+    def rolled_once(self, options: dict[str, Value]) -> bool:
+        return True
+
+    def claims(self, fight: Fight, id: int, entry: Entry) -> list[Claim]:
+        combatant = fight.who(id)
+        score = self.score(combatant, entry)
+        return [] if combatant.surprised else [Claim(score, self.tiebreak(entry.sheet), score)]
+
+    def readout(self, fight: Fight) -> Readout:
+        readout, acting = super().readout(fight), fight.round.acting
+        for combatant in map(fight.who, acting):
+            minors = 1 + self.initiative(combatant, combatant.sheet).dice
+            whose = f"{combatant.name}: " * (len(acting) > 1)
+            readout.reminders.append(f"{whose}1 major and {minors} minor action{'s' * (minors > 1)}")
+        return readout
