@@ -20,7 +20,7 @@ CHANGES: dict[type[c.Change], Callable[[Fight, Any], None]] = {
     c.Edit: lambda fight, edit: roster.edit(fight, fight.who(edit.who), dict(edit.keys)),
     c.Place: lambda fight, place: roster.move(fight, fight.who(place.who), place.place),
     c.Wound: lambda fight, wound: roster.wound(fight, fight.who(wound.who), wound.boxes, wound.added, wound.stun),
-    c.AddCondition: lambda fight, add: conditions.add(fight, fight.who(add.who), add.label, add.rounds, add.by_turn),
+    c.AddCondition: lambda fight, add: rulings.afflict(fight, fight.who(add.who), add.label, add.rounds, add.by_turn),
     c.ClearCondition: lambda fight, clear: conditions.clear(fight, fight.who(clear.who), clear.label),
     c.Surprise: lambda fight, surprise: rulings.surprise(fight, list(map(fight.who, surprise.whom))),
     c.Hold: lambda fight, hold: rulings.hold(fight, fight.who(hold.who)),

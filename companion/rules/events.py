@@ -83,6 +83,10 @@ class HoldLapsed(Event, frozen=True):
     pass
 
 
+class HoldLost(Event, frozen=True):
+    label: str  # of the condition that ended it
+
+
 class SystemDeferred(Event, frozen=True):
     """A change of system or options must wait for the next deal."""
 

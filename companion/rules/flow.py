@@ -35,7 +35,7 @@ def reopen(fight: Fight) -> None:
     if round.begun:
         return
     if round.system != fight.system:
-        round.discards = {}
+        round.discards, round.shuffle = {}, ""
     if (round.system, round.options) != (fight.system, fight.options):
         for combatant in fight.roster:
             combatant.rolled = None
@@ -77,8 +77,9 @@ def end_round(fight: Fight, why: Reason, action_card: str | None = None) -> None
         combatant.surprised = False
         system.leave(fight, combatant)
         conditions.count_round(fight, combatant)
-    fight.round = Round(old.number + 1, old.system, old.options, discards=system.leftovers(old))
-    fight.round.action_card, fight.round.ending = action_card, Ending(why, action_card)
+    new = Round(old.number + 1, old.system, old.options, action_card=action_card, ending=Ending(why, action_card))
+    system.hand_on(fight, new)
+    fight.round = new
     reopen(fight)
     if any(c.rolled and c.id in fight.round.entries for c in fight.roster) and owed_real(fight) is None:
         _begin(fight)

@@ -29,11 +29,11 @@ def bring_in(fight: Fight, combatant: Combatant) -> None:
         raise Refusal("already-in", combatant.id)
     combatant.fallen -= 1
     if combatant.standing == 1:
-        _arrive(fight, combatant)
+        arrive(fight, combatant)
 
 
 def add(fight: Fight, sheet: Sheet) -> None:
-    _arrive(fight, enrol(fight, sheet))
+    arrive(fight, enrol(fight, sheet))
 
 
 def remove(fight: Fight, combatant: Combatant) -> None:
@@ -86,12 +86,15 @@ def choose_system(fight: Fight, name: str, options: Mapping[str, object]) -> Non
 
 def start_again(fight: Fight, party_only: bool) -> None:
     """A new fight. Wounds stay, as they do between fights; all else is put right."""
-    kept = (c for c in fight.roster if c.sheet.side == PARTY or not party_only)
-    fight.roster = [_rested(combatant) for combatant in kept]
+    _start_with(fight, [_rested(c) for c in fight.roster if c.sheet.side == PARTY or not party_only])
+
+
+def _start_with(fight: Fight, combatants: list[Combatant]) -> None:
+    first = Round(1, fight.round.system, fight.round.options)
+    flow.system_of(fight).hand_on(fight, first)
+    fight.round, fight.roster = first, [combatant for combatant in combatants if not combatant.leaving]
     fight.number += 1
-    fight.roster = [combatant for combatant in fight.roster if not combatant.leaving]
     flow.take_next_names(fight, renumber=True)
-    fight.round = Round(1, fight.system, fight.options)
     flow.reopen(fight)
 
 
@@ -103,10 +106,10 @@ def _rested(c: Combatant) -> Combatant:
 
 def load(fight: Fight, table: Table) -> None:
     """A new fight with another roster."""
-    fight.roster = [Combatant(id, sheet) for id, sheet in enumerate(table.sheets, fight.next_id)]
-    fight.next_id += len(fight.roster)
+    combatants = [Combatant(id, sheet) for id, sheet in enumerate(table.sheets, fight.next_id)]
+    fight.next_id += len(combatants)
     fight.system, fight.options = table.system, read_options(registry.named(table.system), table.options)
-    start_again(fight, party_only=False)
+    _start_with(fight, combatants)
 
 
 def rewrite(fight: Fight, combatant: Combatant, sheet: Sheet) -> None:
@@ -157,7 +160,7 @@ def rename(fight: Fight, combatant: Combatant, name: str) -> None:
             other.sheet = replace(other.sheet, name=free_name(unnumbered(name), fight.names().values(), 2))
 
 
-def _arrive(fight: Fight, combatant: Combatant) -> None:
+def arrive(fight: Fight, combatant: Combatant) -> None:
     round, system = fight.round, flow.system_of(fight)
     if not round.begun:
         flow.reopen(fight)
@@ -182,8 +185,8 @@ def set_aside(fight: Fight, combatant: Combatant) -> None:
     """They have no more part in this round, and are owed nothing."""
     round, id = fight.round, combatant.id
     flow.system_of(fight).leave(fight, combatant)
-    if (entry := round.entries.pop(id, None)) and combatant.sheet.hidden:
-        round.buried += entry.hand
+    if entry := round.entries.pop(id, None):
+        (round.buried if combatant.sheet.hidden else round.dropped).extend(entry.hand)
     round.acting.pop(id, None)
     round.debts = [debtor for debtor in round.debts if debtor != id]
     round.first = [other for other in round.first if other != id]

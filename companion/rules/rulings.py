@@ -2,8 +2,9 @@
 
 from contextlib import nullcontext
 
-from companion.rules import flow, registry, roster
-from companion.rules.events import Surprised
+from companion.rules import conditions, flow, registry, roster
+from companion.rules.events import HoldLost, Surprised
+from companion.rules.names import same
 from companion.rules.recall import recalled
 from companion.rules.refusal import Code, Refusal
 from companion.rules.state import Combatant, Fight
@@ -27,16 +28,37 @@ def surprise(fight: Fight, whom: list[Combatant]) -> None:
     flow.settle(fight)
 
 
+def may_ambush(fight: Fight, combatant: Combatant) -> bool:
+    round = fight.round
+    in_time = round.number == 1 and not round.playing
+    return flow.system_of(fight).ambushers_hold and in_time and combatant.id in round.entries
+
+
 def hold(fight: Fight, combatant: Combatant) -> None:
     acting = fight.round.acting
     if combatant.holding:
         raise Refusal("already-holding", combatant.id)
+    if may_ambush(fight, combatant):
+        combatant.holding = True
+        roster.set_aside(fight, combatant)
+        flow.settle(fight)
+        return
     if combatant.id not in acting:
         raise Refusal("not-acting", combatant.id)
     combatant.holding = True
     acting[combatant.id] -= 1
     if not acting[combatant.id]:
         del acting[combatant.id]
+
+
+def afflict(fight: Fight, combatant: Combatant, label: str, length: int, by_turn: bool) -> None:
+    """Give them a condition. If it ends their hold before the deal is over, they are dealt in after all."""
+    conditions.add(fight, combatant, label, length, by_turn)
+    if combatant.holding and same(label) in map(same, flow.system_of(fight).holds_end_with):
+        combatant.holding = False
+        fight.events.append(HoldLost(label, who=combatant.id))
+        if not fight.round.playing:
+            roster.arrive(fight, combatant)
 
 
 def use_held(fight: Fight, combatant: Combatant) -> None:

@@ -72,6 +72,7 @@ def _forget_their_cards(round: Round, hidden: set[int]) -> None:
     unknown = [*round.buried, *(card for entry in theirs for card in entry.hand)]
     seen = {card: count - unknown.count(card) for card, count in round.seen.items() if card != JOKER}
     round.seen, round.real, round.buried = {card: count for card, count in seen.items() if count > 0}, [], []
+    round.shuffle = "" if round.shuffle == "in secret" else round.shuffle
     if round.begun_in_secret and not round.playing:
         round.begun, round.action_card = False, round.ending.card if round.ending else None
     round.begun_in_secret = False

@@ -89,13 +89,15 @@ class Entry(Struct, omit_defaults=True):
     rolls: list[Roll] = []  # where a score can take several: the first, and one for each change of initiative
     taken: list[int] = []  # the numbers of their claims that have been used or missed
     jokers: int = 0  # that they were dealt, and discarded for two more cards
+    redraws: int = 0  # cards that they may have beyond the deal's
+    redrawn: int = 0  # those of them that have come: the last in the hand
     arrival: Arrival | None = None
     missed: list[int] = []  # those of `taken` that were past when they arrived
 
     @property
     def is_dealt_anew(self) -> bool:
         """They had their place in the round, and then were owed more: so they are no arrival."""
-        return len(self.rolls) > 1
+        return len(self.rolls) > 1 or self.redraws > 0
 
 
 class Turns(Struct, frozen=True):
@@ -178,10 +180,12 @@ class Round(Struct, omit_defaults=True):
     standing_call: Call | None = None  # that the players still see, though it was taken back for a hidden one's sake
     counted: list[Counted] = []  # as the turn that the players still see was ended by a hidden one's
     buried: list[str] = []  # the cards of the hidden who have left the round
+    dropped: list[str] = []  # and those of the visible
     first: list[int] = []  # who goes first in a tie
     real: list[str] = []  # cards that the table has shown
     seen: dict[str, int] = {}  # cards out of the deck, real or drawn
     discards: dict[str, int] = {}  # cards still out from earlier rounds
+    shuffle: Literal["", "openly", "in secret"] = ""  # the deck is due it before this deal, for a card that was seen so
     spare_decks: int = 0
     action_card: str | None = None
     closing: bool = False  # only those who have not moved may still act

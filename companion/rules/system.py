@@ -11,8 +11,9 @@ from typing import ClassVar, NamedTuple
 
 from msgspec import Struct
 
-from companion.rules import chance, conditions
+from companion.rules import chance
 from companion.rules.cards import D6, JOKER, PIPS, is_card
+from companion.rules.conditions import count_turn
 from companion.rules.events import HoldLapsed, Reason, TurnCalled
 from companion.rules.move import Moves
 from companion.rules.refusal import Refusal
@@ -84,6 +85,9 @@ class System:
     admits_arrivals: ClassVar[bool] = True  # into the round being played
     arrivals_miss_the_past: ClassVar[bool] = True  # the claims that lie above the count
     holds_last: ClassVar[bool] = False  # beyond the round's end
+    holds_end_with: ClassVar[tuple[str, ...]] = ()  # conditions
+    ambushers_hold: ClassVar[bool] = False  # from before a fight's first deal
+    conditions: ClassVar[dict[str, str]] = {}  # that are offered at a tap, each with its length as a command gives it
     claims_are_cards: ClassVar[bool] = False  # each card of a hand is a claim of its own
     sits_out_surprise: ClassVar[bool] = True  # or else the system sees to it
 
@@ -178,9 +182,8 @@ class System:
         left = id in round.debts or not round.playing or any(ahead)
         return [left] * len(entry.hand)
 
-    def leftovers(self, round: Round) -> dict[str, int]:
-        """The cards that stay out of the deck for the next round."""
-        return {}
+    def hand_on(self, fight: Fight, to: Round) -> None:
+        """What the next round, in this fight or a new one, inherits from the fight's own."""
 
     def exhausted(self, fight: Fight) -> Reason | None:
         """Why the round is over once those acting have finished, if it is."""
@@ -226,7 +229,7 @@ class System:
 
     def take(self, fight: Fight, turn: Turn) -> None:
         round = fight.round
-        conditions.count_turn(fight, in_secret=is_hidden(turn, fight))
+        count_turn(fight, in_secret=is_hidden(turn, fight))
         if not (round.turns and is_hidden(round.turns[-1], fight)):
             round.shown = {}
         round.shown |= round.acting

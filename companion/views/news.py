@@ -59,6 +59,8 @@ def _line(event: Event, name: str) -> str:
             return f"{name} is no longer {label.casefold()}"
         case events.HoldLapsed():
             return f"{name}'s held action lapses"
+        case events.HoldLost(label):
+            return f"{name} is {label.title()}, and is no longer on Hold"
         case events.SystemDeferred():
             return "This counts from the next deal"
         case events.Undone():

@@ -13,6 +13,7 @@ def actions(fight: Fight, combatant: Combatant, tied: bool) -> list[Action]:
         ("One falls" if combatant.standing > 1 else "Out", "out"): combatant.standing,
         ("Back in", "in"): combatant.fallen,
         ("Hold", "hold"): id in round.acting and not combatant.holding,
+        ("Start on Hold", "hold"): rulings.may_ambush(fight, combatant),
         ("Act now", "act"): combatant.holding,
         ("First in the tie", "first"): tied,
         ("Surprised", "surprise"): rulings.may_be_surprised(fight, combatant),

@@ -1,13 +1,18 @@
 """Savage Worlds: one card each, counted down from the ace."""
 
+from collections import Counter
 from functools import lru_cache
 
 from companion.rules.cards import JOKER, PIPS, SUITS, is_card, pretty
+from companion.rules.conditions import borne
+from companion.rules.events import Deed
+from companion.rules.move import Move
 from companion.rules.refusal import Refusal
-from companion.rules.state import Entry, Fight, Round, Turn
+from companion.rules.state import PARTY, Entry, Fight, Round, Turn
 from companion.rules.system import DECK_OPTIONS, CardSystem, Claim, Readout
 
 EDGES = ("quick", "level-headed", "improved-level-headed", "hesitant")
+_TO_RECOVER = {"Shaken": "Spirit", "Stunned": "Vigor"}  # as marks: they began their turn so
 
 
 def _claim(card: str) -> Claim:
@@ -20,9 +25,28 @@ def _drawn_at_first(edges: tuple[str, ...]) -> int:
     return 3 if "improved-level-headed" in edges else 2 if "level-headed" in edges or "hesitant" in edges else 1
 
 
+def _dealt(entry: Entry) -> int | None:
+    """The place in the hand of the card that the deal and their edges gave, or None while more are to come."""
+    return _best(tuple(entry.hand[: len(entry.hand) - entry.redrawn]), entry.sheet.edges)
+
+
 def _kept(entry: Entry) -> int | None:
-    """The place in the hand of the card that counts, or None while more are to come."""
-    return _best(tuple(entry.hand), entry.sheet.edges)
+    """The place of the card that counts: that one, or a better one that a Benny bought."""
+    if (place := _dealt(entry)) is None or not entry.redrawn:
+        return place
+    places = place, *range(len(entry.hand) - entry.redrawn, len(entry.hand))
+    return max(places, key=lambda place: _claim(entry.hand[place])[:2])
+
+
+def _benny(entry: Entry) -> str:
+    return "a Benny for every player" if entry.sheet.side == PARTY else "a Benny for the GM"
+
+
+def _jokers_seen(fight: Fight) -> set[bool]:
+    """For each that was dealt this round, whether it was to someone hidden."""
+    round = fight.round
+    held = {fight.who(id).sheet.hidden for id, entry in round.entries.items() if JOKER in entry.hand}
+    return held | {hidden for hidden, cards in ((False, round.dropped), (True, round.buried)) if JOKER in cards}
 
 
 @lru_cache(maxsize=1024)  # one view of a large fight asks this thousands of times
@@ -40,11 +64,34 @@ def _best(hand: tuple[str, ...], edges: tuple[str, ...]) -> int | None:
     return place
 
 
+class Redraw(Move["SavageWorlds"]):
+    usage, help, noun = "redraw NAME", "a Benny: they are owed one more card, and keep the better", "Bennies"
+    comes_first = True
+
+    def bar(self) -> str:
+        only_just_called = self.id in self.round.acting and self.fight.is_at_first_call()
+        if _dealt(self.entry) is None:
+            return "a Benny comes after the deal, and {name} has no card yet"
+        return "it is too late for a Benny: {name}'s turn has come" * bool(self.entry.taken and not only_just_called)
+
+    def offers(self) -> dict[str, str]:
+        return {"Benny: a new card": ""}
+
+    def make(self, word: str) -> None:
+        self.entry.redraws += 1
+        self.entry.arrival = None
+        self.owe(self.entry.redraws - self.entry.redrawn)
+        self.announce("spends a Benny for a new card")
+
+
 class SavageWorlds(CardSystem):
     name, title = "savage-worlds", "Savage Worlds"
     options = DECK_OPTIONS
     keys = ("edges",)
-    suits_matter = holds_last = True
+    moves = (Redraw,)
+    suits_matter = holds_last = ambushers_hold = True
+    holds_end_with = tuple(_TO_RECOVER)
+    conditions = dict.fromkeys(_TO_RECOVER, "0") | dict.fromkeys(("Distracted", "Vulnerable"), "turn")
     takes_rolls = False
 
     def owed(self, round: Round, entry: Entry) -> int:
@@ -56,8 +103,27 @@ class SavageWorlds(CardSystem):
         return super().admit(fight, face, doubtful)
 
     def receive(self, fight: Fight, id: int, face: str) -> None:
-        super().receive(fight, id, face)
+        entry = fight.round.entries[id]
+        if _dealt(entry) is None:
+            entry.hand.insert(len(entry.hand) - entry.redrawn, face)
+        else:
+            entry.hand.append(face)
+            entry.redrawn += 1
         self._owe(fight.round, id)
+        self._hail(fight, id, face)
+
+    def mend(self, fight: Fight, id: int, place: int, face: str) -> None:
+        super().mend(fight, id, place, face)
+        self._hail(fight, id, face)
+
+    def _hail(self, fight: Fight, id: int, face: str) -> None:
+        if face == JOKER:
+            fight.events.append(Deed(f"draws a joker: {_benny(fight.round.entries[id])}", who=id))
+
+    def withdraw(self, fight: Fight, id: int, place: int) -> None:
+        entry = fight.round.entries[id]
+        entry.redrawn -= place >= len(entry.hand) - entry.redrawn
+        super().withdraw(fight, id, place)
 
     def reckon(self, fight: Fight) -> None:
         for id in fight.round.entries:
@@ -68,7 +134,8 @@ class SavageWorlds(CardSystem):
         entry, debts = round.entries[id], round.debts
         if not entry.hand and id not in debts:  # they came off hold, and have no card this round
             return
-        wanted = 0 if _kept(entry) is not None else max(1, _drawn_at_first(entry.sheet.edges) - len(entry.hand))
+        short = _drawn_at_first(entry.sheet.edges) - (len(entry.hand) - entry.redrawn)
+        wanted = (0 if _dealt(entry) is not None else max(1, short)) + entry.redraws - entry.redrawn
         for _ in range(debts.count(id) - wanted):
             debts.remove(id)
         debts[:0] = [id] * (wanted - debts.count(id))
@@ -81,10 +148,19 @@ class SavageWorlds(CardSystem):
         kept = _kept(entry)
         return [not entry.taken and kept in (None, place) for place in range(len(entry.hand))]
 
-    def leftovers(self, round: Round) -> dict[str, int]:
-        if round.seen.get(JOKER):
-            return {}
-        return {card: round.discards.get(card, 0) + round.seen.get(card, 0) for card in round.discards | round.seen}
+    def take(self, fight: Fight, turn: Turn) -> None:
+        super().take(fight, turn)
+        for combatant in map(fight.who, turn.claims):
+            combatant.marks = {label: 1 for label in _TO_RECOVER if borne(combatant, label)}
+
+    def hand_on(self, fight: Fight, to: Round) -> None:
+        round, jokers = fight.round, _jokers_seen(fight)
+        if not round.begun:
+            to.shuffle = round.shuffle
+        elif jokers:
+            to.shuffle = "in secret" if all(jokers) else "openly"
+        if not round.seen.get(JOKER):
+            to.discards = dict(Counter(round.discards) + Counter(round.seen))
 
     def _card(self, turn: Turn, fight: Fight) -> str | None:
         entries = (fight.round.entries[id] for id in turn.claims if id in fight.round.entries)
@@ -103,8 +179,14 @@ class SavageWorlds(CardSystem):
             readout.caption = "+2 to rolls and damage"
         for turn in self.upcoming(fight, 1) if round.playing else ():
             readout.condition = f"on {self.label(turn, fight)}"
-        if any(JOKER in entry.hand for entry in round.entries.values()):
-            readout.note = "A joker was dealt: shuffle after this round"
+        if _jokers_seen(fight):
+            earned = dict.fromkeys(_benny(entry) for entry in round.entries.values() if JOKER in entry.hand)
+            readout.note = f"A joker: {', '.join([*earned, 'shuffle after this round'])}"
+        if round.shuffle and not round.begun:
+            readout.reminders.append("A joker was dealt: shuffle the deck")
+        for combatant in map(fight.who, round.acting):
+            labels = (label for label in combatant.marks if borne(combatant, label))
+            readout.reminders += [f"{combatant.name} is {label}: roll {_TO_RECOVER[label]}" for label in labels]
         for id, entry in round.entries.items():
             readout.details[id] = "joker +2" if JOKER in entry.hand else ", ".join(entry.sheet.edges)
         return readout

@@ -1,0 +1,120 @@
+"""Bennies, jokers, the deck between fights, and Hold."""
+
+import pytest
+
+from tests.support.play import who
+
+SW = {"system": "savage-worlds"}
+
+
+def test_a_benny_buys_a_card_and_the_better_is_kept(table):
+    table.seat(*"ABCD", **SW).deal("5C", "KH", "KS", "JOKER")
+    assert table.order() == "D C B A"
+    table.deal("5C", "KH", "KS", "JOKER")
+    table.do("redraw A")
+    assert (table.awaiting, table.awaiting_for) == ("deal", "A")
+    table.do("card AD", "redraw A", "card 2D")
+    assert (table.hands["A"], table.order()) == (["AD"], "D A C B")
+
+
+@pytest.mark.parametrize(
+    ("edges", "cards", "kept"),
+    [
+        (["quick"], "2C 7C + 3D", "7C"),
+        (["level-headed"], "2C 7C + 8D", "8D"),
+        (["hesitant"], "2C 7C + 3D", "3D"),
+        ([], "7D + 7C + 7H", "7H"),
+    ],
+)
+def test_no_edge_applies_again(table, edges, cards, kept):
+    table.seat("B", who("A", edges=edges), **SW).deal("AS")
+    table.do(*("redraw A" if card == "+" else f"card {card}" for card in cards.split()))
+    assert (table.awaiting, table.hands["A"]) == ("next", [kept])
+
+
+def test_a_benny_can_take_the_first_turn_or_else_the_next(table):
+    table.seat(*"ABC", **SW).do("card KH", "card 9C", "card 2C", "redraw A", "card 3D", "redraw C", "card AS")
+    assert table.order() == "C A B"
+    table.do("card KH", "card 9C", "card 2C", "next", "redraw C", "card AS")
+    assert table.order() == "B C"
+
+
+def test_turncriers_deck_pays_a_benny_by_a_press_or_at_once_for_its_own(table):
+    table.seat("A", who("Orc", auto=True), **SW).do("card 2C", "redraw A", "next", "redraw Orc")
+    assert [len(row.cards) for row in table.view.rows] == [2, 2]
+    assert (table.awaiting, table.round, len(table.order().split())) == ("next", 1, 2)
+
+
+def test_a_benny_is_refused_before_their_card_and_after_their_turn_has_come(table):
+    table.seat(who("A", edges=["level-headed"]), "B", **SW).deal("KH")
+    assert table.refuse("redraw A") == "a Benny comes after the deal, and A has no card yet"
+    table.do("card 2C", "card 5C", "next")
+    for name in "AB":
+        assert table.refuse(f"redraw {name}") == f"it is too late for a Benny: {name}'s turn has come"
+    assert table.seat("A").refuse("redraw A") == "Unlucky 13 has no Bennies"
+
+
+def test_a_bennys_card_stays_so_when_the_deal_is_corrected(table):
+    table.seat(who("A", edges=["quick"]), "B", **SW).do("card 9C", "card 8C", "redraw A", "card 4D", "mend 9C 3C")
+    assert table.awaiting_for == "A"
+    table.do("card 6H", "mend 4D 7D")
+    assert (table.hands["A"], table.order()) == (["7D"], "B A")
+
+
+def test_a_joker_earns_bennies_and_the_reminder_stays_until_the_next_deal(table):
+    table.seat("A", who("Orc", side="foes"), "B", **SW).deal("JOKER")
+    assert table.view.notice == "A draws a joker: a Benny for every player"
+    table.do("card 2C", "card 3C", "mend 2C JOKER")
+    assert table.view.notice == "Orc draws a joker: a Benny for the GM"
+    assert table.view.note == "A joker: a Benny for every player, a Benny for the GM, shuffle after this round"
+    table.do("out A", "out Orc")
+    assert table.view.note == "A joker: shuffle after this round"
+    table.order()
+    for line in ("wound 1 B", "new", "new party"):
+        table.do(line)
+        assert table.players_view.reminder == "A joker was dealt: shuffle the deck"
+    table.deal("4C")
+    assert (table.view.reminder, table.view.note) == ("", "")
+
+
+def test_a_hidden_ones_joker_is_for_the_gm_alone(table):
+    table.seat("A", who("Sniper", hidden=True, side="foes"), **SW).do("card JOKER Sniper", "card 2C")
+    assert ("GM" in table.view.note, table.players_view.note) == (True, "")
+    table.order()
+    assert (bool(table.view.reminder), table.players_view.reminder) == (True, "")
+
+
+@pytest.mark.parametrize("line", ["new", "new party", "load Us"])
+def test_the_deck_carries_over_into_a_new_fight(table, line):
+    table.seat("A", "B", jokers=0, **SW).do("save all Us")
+    dealt = set()
+    for _ in range(26):
+        table.press()
+        dealt |= {row.cards[0].face for row in table.view.rows}
+        table.do(line, line)
+    assert len(dealt) == 52
+
+
+@pytest.mark.parametrize("label", ["Shaken", "stunned"])
+def test_being_shaken_or_stunned_ends_a_hold(table, label):
+    table.seat(*"ABC", **SW).do("card KH", "card 9C", "card 2C", "hold A", "condition Distracted turn A", "next")
+    table.do(f"condition {label} 0 A")
+    assert table.view.notice == f"A is {label.title()}, and is no longer on Hold"
+    assert "not holding" in table.refuse("act A")
+    assert (table.order(), table.awaiting_for) == ("B C", "A")
+
+
+def test_ambushers_start_on_hold_and_get_a_card_if_they_lose_it_in_time(table):
+    table.seat(*"ABCD", **SW).do("hold A", "card KH", "hold C", "condition Shaken 0 C", "card 9C", "card 2C", "act A")
+    assert table.order() == "A+B D C"
+    assert "not acting" in table.refuse("hold A")
+
+
+def test_the_shaken_and_the_stunned_are_reminded_as_their_turn_starts(table):
+    table.seat("A", "B", **SW).do("condition shaken 0 B", "condition Stunned 0 B", "card KH", "card 9C")
+    table.do("condition Shaken 0 A")
+    assert table.view.reminder == ""
+    table.press()
+    assert table.view.reminder == "B is Shaken: roll Spirit. B is Stunned: roll Vigor"
+    table.do("clear shaken B")
+    assert table.view.reminder == "B is Stunned: roll Vigor"
