@@ -14,6 +14,7 @@ from companion.analysis import odds
 from companion.rules import flow, registry
 from companion.rules.sheets import read_options
 from companion.rules.state import Sheet, Table, Value
+from companion.rules.systems.shadowrun import actions
 
 
 class Moment(Struct):
@@ -29,6 +30,7 @@ class Variant(Struct):
 
 class Comparison(Struct):
     variants: list[Variant]
+    later_editions: list[Variant]
     # For the scores halved and not: every step that is as even as any.
     best_steps: dict[str, list[int]]
     by_step: dict[str, dict[int, float]]
@@ -46,10 +48,15 @@ def unevenness(timeline: list[Moment]) -> float:
 
 
 def variant(scores: dict[str, int], system: str, **options: Value) -> Variant:
-    """One round through the real rules. A higher score stands in for a higher reaction, which breaks ties in `sr2`."""
-    sheets = tuple(Sheet(name, reaction=score, dice=0) for name, score in scores.items())
+    """One round through the real rules.
+
+    A higher score stands in for a higher reaction, which breaks ties in `sr2`; and each ten of it for a pass in `sr4`.
+    """
+    sheets = tuple(Sheet(name, reaction=score, passes=actions(score)) for name, score in scores.items())
     fight = flow.new_fight(Table(system, read_options(registry.named(system), options), sheets), 0)
     round = fight.round
+    for combatant in fight.roster:
+        flow.give_score(fight, scores[combatant.name], combatant.id)
     odds.play_round(fight)
     timeline = [
         Moment(registry.named(system).label(turn, fight), [fight.who(id).name for id in turn.claims])
@@ -76,4 +83,4 @@ def compare(scores: dict[str, int]) -> Comparison:
         *(variant(scores, "sr", halve=False, step=step) for step in dict.fromkeys((20, 15, best["unhalved"][0]))),
         variant(scores, "sr-even"),
     ]
-    return Comparison(variants, best, by_step)
+    return Comparison(variants, [variant(scores, system) for system in ("sr4", "sr5", "sr6")], best, by_step)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from companion.rules import flow
+from companion.rules import flow, roster
 from companion.rules.state import Fight, Table
 
 _DROUGHT = 3
@@ -55,8 +55,12 @@ def simulate(
     advance: Callable[[int], None] = lambda _: None,
     stop: Callable[[], bool] = _never,
 ) -> Odds:
-    """`stop` is asked before each press, since one round can be very long. The odds are of those played by then."""
+    """`stop` is asked before each press, since one round can be very long. The odds are of those played by then.
+
+    Where initiative is rolled once, all of a fight's rounds are alike, so each round is a new fight's.
+    """
     fight = flow.new_fight(table, seed)
+    once = flow.system_of(fight).rolled_once(fight.options)
     moves: dict[int, list[int]] = {combatant.id: [] for combatant in fight.roster}
     opened, played = dict.fromkeys(moves, 0), 0
     while played < rounds and (turns := play_round(fight, stop)) is not None:
@@ -67,11 +71,15 @@ def simulate(
                 moves[id][-1] += count
         for id in turns[0] if turns else ():
             opened[id] += 1
+        if once:
+            roster.start_again(fight, party_only=False)
         played += 1
         if played % _PROGRESS == 0:
             advance(_PROGRESS)
     advance(played % _PROGRESS)
-    chances = [_chances(c.name, moves[c.id], opened[c.id]) for c in fight.roster] if played else []
+    chances = (
+        [_chances(c.name, moves[c.id], opened[c.id], 1 if once else _DROUGHT) for c in fight.roster] if played else []
+    )
     return Odds(table.system, fight.options, played, chances)
 
 
@@ -80,12 +88,12 @@ def _share(hits: int, trials: int) -> tuple[float, float]:
     return share, math.sqrt(share * (1 - share) / max(1, trials))
 
 
-def _chances(name: str, moves: list[int], opened: int) -> Chances:
+def _chances(name: str, moves: list[int], opened: int, drought: int) -> Chances:
     rounds = len(moves)
     mean = sum(moves) / rounds
     spread = math.sqrt(max(0, sum(count * count for count in moves) / rounds - mean**2) / rounds)
     # Runs that do not overlap are independent, which keeps their error simple and true.
-    runs = [any(moves[start : start + _DROUGHT]) for start in range(0, rounds - _DROUGHT + 1, _DROUGHT)]
+    runs = [any(moves[start : start + drought]) for start in range(0, rounds - drought + 1, drought)]
     return Chances(
         name,
         *_share(rounds - moves.count(0), rounds),

@@ -35,10 +35,10 @@ def main(args: Namespace) -> int:
     if not 0 < sum(-(-score // 10) for score in numbers) <= _MOST_ACTIONS:
         raise BadInput(f"give scores that come to between 1 and {_MOST_ACTIONS} actions")
     result = compare(scores)
+    variants = result.variants + result.later_editions
     if args.chart:
         rows = [
-            (f"{v.title} · unevenness {v.unevenness:.1%}", [(m.label, m.names) for m in v.timeline])
-            for v in result.variants
+            (f"{v.title} · unevenness {v.unevenness:.1%}", [(m.label, m.names) for m in v.timeline]) for v in variants
         ]
         args.chart.write_text(charts.timelines(list(scores), rows), "utf-8")
     if args.json:
@@ -58,7 +58,7 @@ def main(args: Namespace) -> int:
     )
     console.print(f"\n{'Variant':24}{'Uneven':>7}  The round, first to last", style="dim")
     width = max(map(len, short.values()))
-    for variant in result.variants:
+    for variant in variants:
         order = Text(" ").join(
             Text("+").join(Text(short[name].ljust(width), styles[name]) for name in m.names) for m in variant.timeline
         )

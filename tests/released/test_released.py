@@ -19,6 +19,8 @@ def known_part(answer, recorded):
     if isinstance(answer, str) and isinstance(recorded, str) and CHOICES.search(recorded):
         now, then = (re.split(f"{CHOICES.pattern}|, ", text.strip()) for text in (answer, recorded))
         return recorded if [part for part in now if part in then] == then else answer  # the choices may grow
+    if isinstance(answer, str) and "The round, first to last" in answer:
+        return re.sub(r"(?m)^sr[456] .*\n", "", answer)  # `compare` has gained rows
     if isinstance(answer, list) and isinstance(recorded, list) and len(answer) == len(recorded):
         return list(map(known_part, answer, recorded))
     return answer
