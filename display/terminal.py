@@ -38,6 +38,7 @@ def panel(view: View) -> RenderableType:
         Text(view.notice, "italic"),
         Text(feature(view)),
         Text.assemble(f"{view.lead}: ", (listed(view.names), "bold yellow")),
+        Text(view.reminder, "bold"),
         Text(view.then, "cyan"),
     ]
     below = [Text(" · ").join(steps), Text(view.note, "dim"), Text(view.prompt, "dim")]
@@ -50,6 +51,5 @@ def panel(view: View) -> RenderableType:
 
 def line(view: View) -> str:
     """The same in one line, for a log or a table with no screen."""
-    return ". ".join(
-        filter(None, [f"Round {view.round}", feature(view), f"{view.lead}: {listed(view.names)}", view.then])
-    )
+    call = f"{view.lead}: {listed(view.names)}"
+    return ". ".join(filter(None, [f"Round {view.round}", feature(view), call, view.reminder, view.then]))

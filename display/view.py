@@ -11,6 +11,7 @@ SIGNS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 class Action(Struct):
     label: str
     command: str
+    group: str = ""  # those of one group are shown together
 
 
 class Held(Struct):
@@ -25,6 +26,7 @@ class Row(Struct):
     detail: str = ""
     badges: list[str] = []
     actions: list[Action] = []
+    menus: list[str] = []  # those of the view's that serve for this row
 
 
 class Step(Struct):
@@ -65,6 +67,7 @@ class View(Struct):
     then: str = ""  # who is next, and on what condition
     reminder: str = ""  # for those who act, or for the dealer
     call: str = ""  # the lead and the names, for the voice
+    aloud: str = ""  # and what it should say of the news
     prompt: str = ""
     notice: str = ""
     alarm: bool = False  # the notice is of trouble
@@ -77,6 +80,7 @@ class View(Struct):
     timeline: list[Step] = []
     devices: list[Health] = []
     actions: list[Action] = []  # for the fight as a whole
+    menus: dict[str, list[Action]] = {}  # a row's name completes each command
     next_means: str = ""  # when Next does not simply move on
     undo_means: str = ""
     question: Question | None = None

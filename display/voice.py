@@ -7,7 +7,8 @@ from contextlib import suppress
 from display.view import View
 
 PROGRAM = "espeak-ng"
-_SIGNS = str.maketrans({"♠": " of spades", "♥": " of hearts", "♦": " of diamonds", "♣": " of clubs", "(": "", ")": ""})
+_SUITS = {"♠": " of spades", "♥": " of hearts", "♦": " of diamonds", "♣": " of clubs"}
+_SIGNS = str.maketrans(_SUITS | {"−": "minus ", "(": "", ")": ""})
 
 
 def installed() -> bool:
@@ -24,17 +25,22 @@ class Voice:
         """Say what has changed. A newer call cuts an older one short, so the voice never lags."""
         # The same call is made again when someone acts twice running, which only the rest of these shows.
         hands = [row.cards for row in view.rows]
-        turn = view.round, view.call, view.face, view.token, view.timeline, hands, view.note
+        called = [step for step in view.timeline if step.state != "ahead"]
+        turn = view.round, view.call, view.face, view.token, called, hands, view.note
         alarm = view.notice if view.alarm else ""
-        now = (turn, alarm, view.question and view.question.text)
-        before, self._last = self._last or (None, "", None), now
+        now = (turn, alarm, view.question and view.question.text, view.aloud)
+        before, self._last = self._last or (None, "", None, ""), now
+        news = view.aloud * (view.aloud != before[3])
         if view.question and now[2] != before[2]:
             self.say(view.question.text + f" {view.next_means}?" * bool(view.next_means))
         elif turn != before[0]:
-            self.say(f"Round {view.round}. " * (view.round != self._round) + view.call)
+            round = f"Round {view.round}" * (view.round != self._round)
+            self.say(". ".join(filter(None, [news, round, view.call, view.reminder])))
             self._round = view.round
         elif alarm and alarm != before[1]:
             self.say(alarm)
+        elif news:
+            self.say(news)
 
     def say(self, text: str) -> None:
         self.hush()

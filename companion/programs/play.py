@@ -6,12 +6,13 @@ from contextlib import closing
 
 import msgspec
 
-from companion.game.session import Session
+from companion.game.session import Outcome, Session
 from companion.game.syntax import LONGEST_LINE, VERBS
 from companion.programs.notices import to_stderr
+from companion.rules.events import OddTotal
 from companion.storage.journal import Journal
 from companion.storage.table_files import read_table
-from companion.views import refusals
+from companion.views import news, refusals
 from companion.views.audiences import NOT_SAVING
 from companion.views.fight import log_line, view_of
 from companion.views.state import state
@@ -42,6 +43,12 @@ def main(args: Namespace) -> int:
                 told = journal.trouble
                 to_stderr(f"{NOT_SAVING}: {told}" if told else "saving again")
 
+        def notice(outcome: Outcome) -> None:
+            """The state has no place for one."""
+            odd = (event for event in outcome.events if isinstance(event, OddTotal))
+            for line in news.lines(session.public if args.players else session.fight, odd):
+                to_stderr(line)
+
         def show() -> None:
             warn()
             fight, refusal = session.public if args.players else session.fight, session.refusal
@@ -55,7 +62,9 @@ def main(args: Namespace) -> int:
                 console.print(terminal.panel(view_of(fight)))
 
         warn()
-        if not args.json:
+        if args.json:
+            session.on_outcome.append(notice)
+        else:
             console.print("Type `card KH`, `roll 7`, `next` or `undo`; `help` lists the rest, and `quit` ends.")
             show()
         for line in _lines():

@@ -17,6 +17,7 @@ class Move(Generic[S]):
     help: ClassVar[str]
     noun: ClassVar[str]  # as in "Troika has no interrupts"
     phrases: ClassVar[tuple[str, ...]] = ()  # of several words, that may be typed for its word with no quotes
+    group: ClassVar[str] = ""  # the heading over its buttons
     menu: ClassVar[str] = ""  # if what it offers is the same for everyone, it may wait behind a button of this name
     comes_first: ClassVar[bool] = False  # before anyone acts: so at the round's first call, that is made again
 

@@ -78,6 +78,7 @@ class System:
     deals: ClassVar[str] = "roll"  # what a combatant is owed: "card", "roll", or "" for nothing
     takes_rolls: ClassVar[bool] = True
     takes_d6: ClassVar[bool] = False  # and any other roll counts as one
+    offers_stand_ins: ClassVar[bool] = True  # the phone has buttons for cards and rolls that are not its own kind
     takes_scores: ClassVar[bool] = False
     takes_stun: ClassVar[bool] = False
     moves: ClassVar[Moves] = ()

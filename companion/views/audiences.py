@@ -5,7 +5,7 @@ The last two are made from the players' fight alone, and from the public wording
 
 from companion.rules import flow
 from companion.rules.state import Fight
-from companion.views import camera
+from companion.views import camera, offers
 from companion.views.fight import view_of
 from companion.views.status import Notice, Status, WhichCard, WhichFace
 from display.view import Action, Health, Pad, View
@@ -44,14 +44,13 @@ def for_table(status: Status) -> View:
 
 def for_players(status: Status) -> View:
     view = view_of(camera.dealt_round(status.public, status.holdup.kept), status.public)
-    view.devices, view.actions, view.pad, view.prompt = _marks(status), [], None, ""
-    for row in view.rows:
-        row.actions = []
+    view.devices, view.pad, view.prompt = _marks(status), None, ""
     return view
 
 
 def _worked_by_the_gm(status: Status, fight: Fight) -> View:
     view = view_of(called := camera.dealt_round(fight, status.holdup.kept), fight)
+    offers.add_to(view, fight)
     view.prompt = camera.holdup(status.holdup, fight) or view.prompt
     if status.aimed_from_a_phone:
         view.prompt = "No card is dealt while a phone shows the camera's view"

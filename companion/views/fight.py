@@ -7,8 +7,8 @@ from companion.rules.cards import pretty
 from companion.rules.events import RoundEnded
 from companion.rules.state import Combatant, Fight, Turn
 from companion.rules.system import Readout, as_d6
-from companion.views import news, offers
-from display.view import Action, Held, Pad, Row, Step, View, listed
+from companion.views import news
+from display.view import Held, Pad, Row, Step, View, listed
 
 _TIMES = {1: "", 2: " (twice)", 3: " (three times)"}
 _MOST_STEPS = 40  # of the timeline, either side of now
@@ -37,6 +37,7 @@ def view_of(fight: Fight, told: Fight | None = None) -> View:
     shown = View(system.title, round.number, "Acting now", _actors(fight), prompt=readout.prompt)
     shown.notice = ". ".join(news.lines(fight, events))
     shown.face, shown.token, shown.caption, shown.note = readout.face, readout.token, readout.caption, readout.note
+    shown.aloud = ". ".join(news.lines(fight, news.worth_saying(events)))
     shown.reminder = ". ".join(readout.reminders)
     if len(round.acting) > 1:
         shown.lead = "Acting together"
@@ -46,6 +47,8 @@ def view_of(fight: Fight, told: Fight | None = None) -> View:
         )
     elif why := flow.last_action(fight):
         shown.then, shown.prompt = news.why_it_ends(why), "Press Next to end the round"
+        if not system.holds_last and (holders := [c.name for c in fight.roster if c.holding]):
+            shown.then = f"{listed(holders)} can still use a held action"
     if not round.acting:
         shown.lead, shown.names = f"Round {round.number}", ["Press Next"]
     if not round.playing or round.debts:
@@ -55,8 +58,7 @@ def view_of(fight: Fight, told: Fight | None = None) -> View:
     if system.takes_rolls and not shown.pad:
         shown.pad = Pad("The d12 shows", "roll ")
     steps = system.upcoming(fight) if round.playing else []
-    tied = _tied(round.turns[-1:] + steps) if system.deals else set()
-    shown.rows = [_row(fight, c, owed, up_next, readout, tied) for c in fight.roster]
+    shown.rows = [_row(fight, c, owed, up_next, readout) for c in fight.roster]
     if readout.timeline:
         past = [_step(fight, turn, names, "past") for turn in round.turns[-_MOST_STEPS:]]
         for step in past[-1:]:
@@ -64,7 +66,6 @@ def view_of(fight: Fight, told: Fight | None = None) -> View:
         shown.timeline = [
             s for s in past + [_step(fight, turn, names, "ahead") for turn in steps[:_MOST_STEPS]] if s.names
         ]
-    shown.actions = [Action("Redo", "redo"), Action("New fight", "new"), Action("New fight, party only", "new party")]
     shown.call = listed(shown.names) if owed is None else f"{shown.lead} {names[owed]}"
     return shown
 
@@ -91,7 +92,9 @@ def _show_the_deal(shown: View, fight: Fight, owed: int | None) -> None:
     if round.begun or not round.ending:
         after = next((f"Then {fight.who(id).name}. " for id in real if id != owed), "")
         shown.then = f"{after}{len(real)} {thing}{'s' * (len(real) > 1)} to go"
-    if system.takes_scores:
+    if system.takes_scores and (span := system.span(fight, owed)).alone:
+        shown.pad = Pad(f"{name}'s dice: the {span.noun}", "dice ", f" {name}")
+    elif system.takes_scores:
         shown.pad = Pad(f"{name}'s total", "score ", f" {name}")
 
 
@@ -101,22 +104,13 @@ def _step(fight: Fight, turn: Turn, names: dict[int, str], state: Literal["past"
     )
 
 
-def _tied(turns: list[Turn]) -> set[int]:
-    by_level: dict[float, set[int]] = {}
-    for turn in turns:
-        by_level.setdefault(turn.level, set()).update(turn.claims)
-    return {id for ids in by_level.values() if len(ids) > 1 for id in ids}
-
-
 def _condition(combatant: Combatant, label: str) -> str:
     if turns := combatant.by_turn.get(label):
         return f"{label} {turns.left} turn{'s' * (turns.left > 1)}"
     return f"{label} {combatant.conditions[label] or ''}".strip()
 
 
-def _row(
-    fight: Fight, combatant: Combatant, owed: int | None, up_next: list[int], readout: Readout, tied: set[int]
-) -> Row:
+def _row(fight: Fight, combatant: Combatant, owed: int | None, up_next: list[int], readout: Readout) -> Row:
     id, name, sheet, round = combatant.id, combatant.name, combatant.sheet, fight.round
     drawn = as_d6 if flow.system_of(fight).takes_d6 else str
     row = Row(
@@ -140,5 +134,4 @@ def _row(
     }
     row.badges = readout.badges.get(id, []) + [badge for badge, applies in badges.items() if applies]
     row.badges += [_condition(combatant, label) for label in combatant.conditions]
-    row.actions = offers.actions(fight, combatant, id in tied)
     return row

@@ -14,6 +14,7 @@ _REASONS: dict[Reason, str] = {
     "unbeaten": "Nobody beat the {card}",
     "end token": "The end-of-round token was drawn",
 }
+_SPOKEN = events.Deed, events.OddTotal, events.Surprised, events.HoldLost, events.HoldLapsed, events.ConditionEnded
 
 
 def why_it_ends(reason: Reason, card: str | None = None) -> str:
@@ -25,6 +26,10 @@ def thrown(fight: Fight, happened: Iterable[Event]) -> tuple[int, list[str]] | N
     dice = [e for e in happened if isinstance(e, events.Dealt) and e.real and not is_card(e.face)]
     who = dice[0].who if dice else None
     return (who, [die.face for die in dice]) if who is not None and who in fight.names() else None
+
+
+def worth_saying(happened: Iterable[Event]) -> list[Event]:
+    return [event for event in happened if isinstance(event, _SPOKEN)]
 
 
 def lines(fight: Fight, happened: Iterable[Event]) -> list[str]:

@@ -1,29 +1,62 @@
-"""What the GM is offered for one combatant, on the phone and on the touch screen."""
+"""What the GM is offered for one combatant, on the phone and on the touch screen: only what the system in play has."""
 
 from companion.game.syntax import quote
-from companion.rules import flow, rulings
+from companion.rules import conditions, flow, rulings
 from companion.rules.state import Combatant, Fight
-from display.view import Action
+from display.view import Action, View
+
+_TRACKS = {"Wound": "wound", "Stun": "stun"}
+_BOXES = {f"+{n}": f"+{n}" for n in range(1, 10)} | {"−1": "-1", "−3": "-3", "None": "0"}
 
 
-def actions(fight: Fight, combatant: Combatant, tied: bool) -> list[Action]:
-    id, name, sheet, round = combatant.id, combatant.name, combatant.sheet, fight.round
-    keys = flow.system_of(fight).keys
+def add_to(view: View, fight: Fight) -> None:
+    system, tied = flow.system_of(fight), _tied(fight)
+    view.actions = [Action("Redo", "redo"), Action("New fight", "new"), Action("New fight, party only", "new party")]
+    tracks = _TRACKS if system.takes_stun else {}
+    view.menus = {track: [Action(n, f"{verb} {word}") for n, word in _BOXES.items()] for track, verb in tracks.items()}
+    for row, combatant in zip(view.rows, fight.roster, strict=True):
+        actions, row.menus = _rulings(fight, combatant, combatant.id in tied), list(tracks)
+        moves = (kind(system, fight, combatant) for kind in system.moves if combatant.id in fight.round.entries)
+        for move in (move for move in moves if not move.bar()):
+            if move.menu:
+                row.menus.append(move.menu)
+            if move.menu not in view.menus:
+                offers = move.offers().items()
+                own = [Action(label, f"{move.verb()} {word}".strip(), move.group) for label, word in offers]
+                (view.menus.setdefault(move.menu, []) if move.menu else actions).extend(own)
+        actions += _conditions(fight, combatant)
+        row.actions = [Action(one.label, f"{one.command} {row.name}", one.group) for one in actions]
+
+
+def _tied(fight: Fight) -> set[int]:
+    system, round = flow.system_of(fight), fight.round
+    by_level: dict[float, set[int]] = {}
+    for turn in round.turns[-1:] + system.upcoming(fight) if round.playing and system.deals else ():
+        by_level.setdefault(turn.level, set()).update(turn.claims)
+    return {id for ids in by_level.values() if len(ids) > 1 for id in ids}
+
+
+def _rulings(fight: Fight, combatant: Combatant, tied: bool) -> list[Action]:
+    system, sheet = flow.system_of(fight), combatant.sheet
+    speeds = ("fast", "normal", "slow") if "speed" in system.keys else ()
     actions = {
         ("One falls" if combatant.standing > 1 else "Out", "out"): combatant.standing,
         ("Back in", "in"): combatant.fallen,
-        ("Hold", "hold"): id in round.acting and not combatant.holding,
+        ("Hold", "hold"): combatant.id in fight.round.acting and not combatant.holding,
         ("Start on Hold", "hold"): rulings.may_ambush(fight, combatant),
         ("Act now", "act"): combatant.holding,
         ("First in the tie", "first"): tied,
         ("Surprised", "surprise"): rulings.may_be_surprised(fight, combatant),
-        ("Wound +1", "wound +1"): True,
-        ("Wound −1", "wound -1"): combatant.wounds,
+        ("Wound +1", "wound +1"): not system.takes_stun,
+        ("Wound −1", "wound -1"): not system.takes_stun and combatant.wounds,
         ("Reveal", "reveal"): sheet.hidden,
-        **{
-            (speed.title(), f"speed {speed}"): "speed" in keys and speed != sheet.speed
-            for speed in ("fast", "normal", "slow")
-        },
-        **{(f"End {label}", f"clear {quote(label)}"): True for label in combatant.conditions},
+        **{(speed.title(), f"speed {speed}"): speed != sheet.speed for speed in speeds},
     }
-    return [Action(label, f"{command} {name}") for (label, command), applies in actions.items() if applies]
+    return [Action(*action) for action, applies in actions.items() if applies]
+
+
+def _conditions(fight: Fight, combatant: Combatant) -> list[Action]:
+    usual = flow.system_of(fight).conditions.items()
+    gives = {label: f"condition {quote(label)} {n}" for label, n in usual if not conditions.borne(combatant, label)}
+    ends = {f"End {label}": f"clear {quote(label)}" for label in combatant.conditions}
+    return [Action(label, command, "Conditions") for label, command in (gives | ends).items()]

@@ -5,7 +5,7 @@ from collections import Counter
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from companion.rules import flow, registry
+from companion.rules import flow, registry, rulings
 from companion.rules.sheets import RANGES
 from companion.rules.state import Fight, Sheet, Value
 from companion.rules.systems.savage_worlds import EDGES
@@ -39,6 +39,15 @@ class Takes(Struct):
     scores: bool
 
 
+class DiceSum(Struct):
+    """What the dice that someone is owed can come to."""
+
+    least: int
+    most: int
+    noun: str
+    alone: bool  # no total can stand for them
+
+
 class Setup(Struct):
     """What the GM's forms are made from."""
 
@@ -52,6 +61,8 @@ class Setup(Struct):
     edges: tuple[str, ...]
     takes: Takes
     owed: dict[str, int]  # real cards or dice, by name
+    sums: dict[str, DiceSum]
+    surprisable: list[str]
     dice_camera: bool
 
 
@@ -109,6 +120,7 @@ def _keys(sheet: Sheet) -> Keys:
 
 def _setup(status: Status) -> Setup:
     fight, playing = _called(status, status.fight), flow.system_of(status.fight)
+    any_kind, scoring = playing.offers_stand_ins, dict.fromkeys(fight.round.debts) if playing.takes_scores else {}
     return Setup(
         system=fight.system,
         options=fight.options,
@@ -121,7 +133,11 @@ def _setup(status: Status) -> Setup:
         },
         ranges=RANGES,
         edges=EDGES,
-        takes=Takes(bool(playing.deals), playing.takes_rolls, playing.takes_d6, playing.takes_scores),
+        takes=Takes(
+            bool(playing.deals) and any_kind, playing.takes_rolls and any_kind, playing.takes_d6, playing.takes_scores
+        ),
         owed=Counter(fight.who(id).name for id in fight.round.debts),
+        sums={fight.who(id).name: DiceSum(*playing.span(fight, id)) for id in scoring},
+        surprisable=[c.name for c in fight.roster if rulings.may_be_surprised(fight, c)],
         dice_camera=status.dice_camera,
     )

@@ -10,6 +10,7 @@ const SIGNS = { S: "♠\ufe0e", H: "♥\ufe0e", D: "♦\ufe0e", C: "♣\ufe0e" }
 const MARKS = { acting: "▶\ufe0e ", owed: "▷ ", next: "› ", waiting: "", out: "✗ " };
 const LONG_NAMES = 24; // characters
 const LONG_TOKEN = 3;
+const MOST_DICE = 6; // that a row shows
 
 const PIPS = ["4", "26", "246", "0268", "02468", "023568"]; // places in a 3 x 3 grid
 
@@ -66,6 +67,7 @@ export function call(view) {
       { role: "status" },
       h("h2", "", view.lead),
       h("p", classes("names", names.length > LONG_NAMES && "many"), names),
+      view.reminder && h("p", "reminder", view.reminder),
       h("p", "then", view.then),
       h("p", "quiet", view.note),
     ),
@@ -80,7 +82,18 @@ export function timeline(view) {
   return items.length > 0 && h("ol", "timeline", items);
 }
 
-/** @typedef {{name: (row: Row) => void, card: (row: Row, face: string) => void}} Taps */
+/** @typedef {{name: (row: Row) => void, pool: (row: Row) => void, card: (row: Row, face: string) => void}} Taps */
+
+/**
+ * @param {Row} row
+ * @param {Taps["card"]} [tapped]
+ */
+export const hand = (row, tapped) =>
+  row.cards.map(({ face, spent }) => {
+    const className = classes("held", isD6(face) && "cube", ink(face), spent && "spent");
+    const onclick = () => tapped?.(row, face);
+    return h(tapped ? "button" : "span", { className, onclick }, isD6(face) ? d6(face) : faceText(face));
+  });
 
 /**
  * @param {View} view
@@ -91,15 +104,13 @@ export function rows(view, taps) {
   /** @param {Row} row */
   function line(row) {
     const notes = [row.state === "out" && "out", ...row.badges, row.detail].filter(Boolean).join(" · ");
-    const cards = row.cards.map(({ face, spent }) => {
-      const className = classes("held", isD6(face) && "cube", ink(face), spent && "spent");
-      return h(tag, { className, onclick: () => taps?.card(row, face) }, isD6(face) ? d6(face) : faceText(face));
-    });
+    const isPool = row.cards.length > MOST_DICE && row.cards.some(({ face }) => isD6(face));
+    const pool = h(tag, { onclick: () => taps?.pool(row) }, `${row.cards.length} dice`);
     return h(
       "div",
       { key: row.name, className: `row ${row.state}` },
       h(tag, { className: "who", onclick: () => taps?.name(row) }, MARKS[row.state] + row.name, h("small", "", notes)),
-      h("div", "hand", cards),
+      h("div", "hand", isPool ? pool : hand(row, taps?.card)),
     );
   }
   return h("section", "rows", view.rows.map(line));

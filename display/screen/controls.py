@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 import pygame
 
-from display.view import Action, View
+from display.view import View
 
 NEXT, UNDO = "press next", "press undo"
 
@@ -13,6 +13,7 @@ NEXT, UNDO = "press next", "press undo"
 @dataclass(frozen=True)
 class Menu:
     name: str = ""  # of a combatant; with none, it is the fight's own
+    part: str = ""  # one of the view's menus
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Controls:
         self.typed = ""  # on the number pad
         self.pad_open = False
         self.line: str | None = None  # a command being typed
-        self.menu: str | None = None  # a combatant's name, or "" for the fight's own
+        self.menu: Menu | None = None
         self._urged = False
 
     def follow(self, view: View) -> None:
@@ -54,11 +55,20 @@ class Controls:
         if urgent != self._urged or not view.pad:
             self.pad_open, self.typed, self._urged = urgent, "", urgent
 
-    def menu_of(self, view: View) -> list[Action] | None:
-        if self.menu == "":
-            pages = [Action("Phone's QR code", "show phone"), Action("Aim the camera", "show camera")]
-            return pages + view.actions
-        return next((row.actions for row in view.rows if row.name == self.menu), None)
+    def menu_of(self, view: View) -> tuple[str, list[tuple[str, Target]]] | None:
+        """The open menu's title and buttons."""
+        if not self.menu:
+            return None
+        name, part = self.menu.name, self.menu.part
+        if not name:
+            pages: list[tuple[str, Target]] = [("Phone's QR code", "show phone"), ("Aim the camera", "show camera")]
+            return "The fight", [*pages, *((action.label, action.command) for action in view.actions)]
+        if not (row := next((row for row in view.rows if row.name == name), None)):
+            return None
+        if part in row.menus:
+            return f"{name}: {part}", [(action.label, f"{action.command} {name}") for action in view.menus[part]]
+        parts = ((f"{part}…", Menu(name, part)) for part in row.menus)
+        return name, [*((action.label, action.command) for action in row.actions), *parts]
 
     def key(self, key: int, character: str, view: View) -> str | None:
         if self.line is not None:
@@ -78,7 +88,7 @@ class Controls:
         """What a tap or a key comes to, if it is for the table to carry out."""
         if isinstance(target, PadKey):
             return self._dial(target.key, view)
-        self.menu = target.name if isinstance(target, Menu) and target.name != self.menu else None
+        self.menu = target if isinstance(target, Menu) and target != self.menu else None
         self.pad_open, self.typed = target is Switch.PAD and not self.pad_open, ""
         if target is Switch.CLOSE and (view.live or view.link):
             return "show table"

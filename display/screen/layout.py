@@ -3,7 +3,7 @@
 from display.screen import figures
 from display.screen.canvas import ALARM, DIM, GOLD, GREY, NIGHT, PANEL, RAISED, TEAL, WHITE, Box, Canvas
 from display.screen.controls import NEXT, UNDO, Controls, Menu, PadKey, Switch, Target
-from display.view import Action, Question, Row, Step, View
+from display.view import Question, Row, Step, View
 
 _MARKS = {"acting": "▶ ", "owed": "▷ ", "next": "› ", "waiting": "", "out": "✗ "}
 _HEALTH = {"ok": ("✓", GREY), "trouble": ("✗", (255, 130, 130))}
@@ -23,7 +23,7 @@ def paint(canvas: Canvas, view: View, controls: Controls) -> None:
     if controls.pad_open and view.pad:
         _pad(canvas, body, view.pad.label, controls.typed)
     elif menu is not None:
-        _menu(canvas, body, controls.menu or "The fight", menu)
+        _menu(canvas, body, *menu)
     elif view.live:
         canvas.picture(view.live, body)
         canvas.tap(body, "show table")
@@ -56,7 +56,9 @@ def _table(canvas: Canvas, body: Box, view: View) -> None:
         if len(names) > 1
         else names[0].split()
     )
-    canvas.paragraph(pieces, Box(x, body.y + 14, w, call - 48), 60, 13, GOLD, bold=True)
+    aside = 22 * bool(view.reminder)
+    canvas.paragraph(pieces, Box(x, body.y + 14, w, call - 48 - aside), 60, 13, GOLD, bold=True)
+    canvas.paragraph(view.reminder.split(), Box(x, body.y + call - 56, w, 22), 16, 9, WHITE, bold=True)
     canvas.paragraph(view.then.split(), Box(x, body.y + call - 35, w, 34), 19, 11, TEAL)
     if strip:
         _timeline(canvas, Box(x, body.y + call + 1, w, strip - 4), view.timeline)
@@ -133,10 +135,9 @@ def _row(canvas: Canvas, box: Box, row: Row) -> None:
     if row.state in ("acting", "owed"):
         canvas.fill(box, GOLD, line=1)
     canvas.tap(box, Menu(row.name))
-    cards, tall = row.cards[-7:], min(box.h - 4, 20)
-    wide = min(
-        tall * (1.0 if all(held.face[-1].isdigit() for held in cards) else 1.55), box.w * 0.55 / max(1, len(cards)) - 2
-    )
+    dice = all(held.face[-1].isdigit() for held in row.cards)
+    cards, tall = row.cards[-16 if dice else -7 :], min(box.h - 4, 20)
+    wide = min(tall * (1.0 if dice else 1.55), box.w * 0.55 / max(1, len(cards)) - 2)
     right = box.x + box.w - 2 - len(cards) * (wide + 2)
     for number, held in enumerate(cards):
         figures.small(canvas, Box(right + number * (wide + 2), box.y + (box.h - tall) / 2, wide, tall), held)
@@ -203,11 +204,11 @@ def _pad(canvas: Canvas, body: Box, label: str, typed: str) -> None:
         canvas.button(cell, key, PadKey(key), 26, lit=key == "↵")
 
 
-def _menu(canvas: Canvas, body: Box, title: str, actions: list[Action]) -> None:
+def _menu(canvas: Canvas, body: Box, title: str, buttons: list[tuple[str, Target]]) -> None:
     canvas.text(title, body._replace(h=28), 20, GOLD, True, least=12)
-    buttons: list[tuple[str, Target]] = [(action.label, action.command) for action in actions[:15]]
-    buttons.append(("Close", Switch.CLOSE))
-    columns, rows = 3 + (len(buttons) > 12), max(3, min(4, -(-len(buttons) // 3)))
+    buttons = [*buttons, ("Close", Switch.CLOSE)]
+    columns = 3 + (len(buttons) > 12)
+    rows = max(3, -(-len(buttons) // columns))
     cells = Box(body.x, body.y + 32, body.w, body.h - 32).grid(columns, rows, 5)
     for (label, target), cell in zip(buttons, cells, strict=False):
         canvas.button(cell, label, target, 15)

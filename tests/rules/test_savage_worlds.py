@@ -66,9 +66,9 @@ def test_a_joker_earns_bennies_and_the_reminder_stays_until_the_next_deal(table)
     assert table.view.notice == "A draws a joker: a Benny for every player"
     table.do("card 2C", "card 3C", "mend 2C JOKER")
     assert table.view.notice == "Orc draws a joker: a Benny for the GM"
-    assert table.view.note == "A joker: a Benny for every player, a Benny for the GM, shuffle after this round"
+    assert table.view.note == "A Benny for every player and the GM. Shuffle after this round"
     table.do("out A", "out Orc")
-    assert table.view.note == "A joker: shuffle after this round"
+    assert table.view.note == "A joker was dealt. Shuffle after this round"
     table.order()
     for line in ("wound 1 B", "new", "new party"):
         table.do(line)

@@ -207,7 +207,7 @@ def test_a_touch_screen_alone(rig):
     rig.boot(RUNNERS, size=(480, 320))
     for target in (Switch.PAD, PadKey("9"), PadKey("↵"), NEXT):
         rig.tap(target)
-    for target in (Menu("Joe"), "wound +1 Joe", Menu("Joe"), "out Joe", UNDO):
+    for target in (Menu("Joe"), Menu("Joe", "Wound"), "wound +1 Joe", Menu("Joe"), "out Joe", UNDO):
         rig.tap(target)
     joe = rig.core.session.fight.roster[1]
     assert (rig.state["revision"], joe.wounds, joe.standing) == (5, 1, 1)
@@ -243,14 +243,62 @@ def test_aiming(rig):
     assert ("DEAL TO Aria" in rig.screen, rig.state["revision"]) == (True, 0)
 
 
-def test_the_calls_are_spoken(rig, monkeypatch):
+def fit_voice(rig, monkeypatch):
+    """Returns the file that holds what was said last."""
     install(
         rig.folder / "bin", "espeak-ng", "text = sys.stdin.read()\nopen(HERE + '/said', 'w').write(text)", monkeypatch
     )
     said = rig.folder / "bin/said"
     said.touch()
+    return said
+
+
+def test_the_calls_are_spoken(rig, monkeypatch):
+    said = fit_voice(rig, monkeypatch)
     rig.boot(table_of("Aria", "the goblins"), voice=True, screen=False)
     for line, words in (("card KH", "Deal to the goblins"), ("card KS", "Aria and the goblins")):
         rig.do(line)
         rig.until(lambda words=words: said.read_text() == words)
     assert rig.acting == ["Aria", "the goblins"]
+
+
+@pytest.mark.parametrize(
+    ("system", "script"),
+    [
+        (
+            "sr5",
+            {
+                "score 25 Aria; score 12 Bo": "Aria",
+                "interrupt dodge Bo": "Bo pays 5 for Dodge, and has 7 left",
+                "adjust -2 Bo": "Bo takes minus 2, for a score of 5",
+            },
+        ),
+        ("sr6", {"score 9 Aria; score 2 Bo; next; next": "Round 2. Aria. 1 major and 2 minor actions"}),
+        (
+            "savage-worlds",
+            {
+                "condition Shaken 0 Bo; card JOKER": "Aria draws a joker: a Benny for every player. Deal to Bo",
+                "card 2C; next": "Bo. Bo is Shaken: roll Spirit",
+                "next": "Round 2. Deal to Aria. A joker was dealt: shuffle the deck",
+            },
+        ),
+    ],
+)
+def test_a_systems_own_news_and_reminders_are_spoken_and_shown(rig, monkeypatch, system, script):
+    said = fit_voice(rig, monkeypatch)
+    rig.boot(table_of("Aria", "Bo", system=system), voice=True)
+    for lines, words in script.items():
+        for line in lines.split("; "):
+            rig.do(line)
+        rig.until(lambda words=words: said.read_text() == words)
+        assert words.split(". ")[-1].removeprefix("Deal to ").replace("minus ", "−") in rig.screen
+
+
+def test_an_interrupt_and_a_wound_by_touch(rig):
+    rig.boot(table_of("Aria", "Bo", system="sr5")).do("score 25 Aria", "score 12 Bo")
+    for target in (Menu("Bo"), "interrupt Hit the Dirt Bo", Menu("Bo"), Menu("Bo", "Stun"), "stun +3 Bo"):
+        rig.tap(target)
+    assert "3 stun · score 6" in rig.screen
+    rig.tap(Menu("Bo"))
+    rig.tap("interrupt Full Defense Bo")
+    assert "Full Defense costs 10, and Bo has 6 left" in rig.screen

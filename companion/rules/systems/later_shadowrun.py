@@ -35,7 +35,7 @@ def _throws(entry: Entry) -> Iterator[tuple[Roll, list[str], int]]:
 
 
 class Switch(Move["Later"]):
-    usage, noun = "switch MODE NAME", "other initiatives to switch to"
+    usage, noun, group = "switch MODE NAME", "other initiatives to switch to", "Initiative"
     help = "to physical, astral, cold-sim or hot-sim; or to one such as 12+3d6"
     phrases = ("cold sim", "hot sim")
 
@@ -92,6 +92,7 @@ class Later(Shadowrun):
         *("astral", "data_processing", "cold_sim", "hot_sim"),
     )
     moves: ClassVar[Moves] = (Adjust, Switch)
+    offers_stand_ins = False
 
     def wound_modifier(self, boxes: int) -> int:
         return boxes // 3

@@ -38,8 +38,9 @@ def _kept(entry: Entry) -> int | None:
     return max(places, key=lambda place: _claim(entry.hand[place])[:2])
 
 
-def _benny(entry: Entry) -> str:
-    return "a Benny for every player" if entry.sheet.side == PARTY else "a Benny for the GM"
+def _earners(entry: Entry) -> str:
+    """Of a Benny, by their joker."""
+    return "every player" if entry.sheet.side == PARTY else "the GM"
 
 
 def _jokers_seen(fight: Fight) -> set[bool]:
@@ -118,7 +119,7 @@ class SavageWorlds(CardSystem):
 
     def _hail(self, fight: Fight, id: int, face: str) -> None:
         if face == JOKER:
-            fight.events.append(Deed(f"draws a joker: {_benny(fight.round.entries[id])}", who=id))
+            fight.events.append(Deed(f"draws a joker: a Benny for {_earners(fight.round.entries[id])}", who=id))
 
     def withdraw(self, fight: Fight, id: int, place: int) -> None:
         entry = fight.round.entries[id]
@@ -180,8 +181,9 @@ class SavageWorlds(CardSystem):
         for turn in self.upcoming(fight, 1) if round.playing else ():
             readout.condition = f"on {self.label(turn, fight)}"
         if _jokers_seen(fight):
-            earned = dict.fromkeys(_benny(entry) for entry in round.entries.values() if JOKER in entry.hand)
-            readout.note = f"A joker: {', '.join([*earned, 'shuffle after this round'])}"
+            earned = sorted({_earners(entry) for entry in round.entries.values() if JOKER in entry.hand})
+            why = f"A Benny for {' and '.join(earned)}" if earned else "A joker was dealt"
+            readout.note = f"{why}. Shuffle after this round"
         if round.shuffle and not round.begun:
             readout.reminders.append("A joker was dealt: shuffle the deck")
         for combatant in map(fight.who, round.acting):

@@ -17,7 +17,7 @@ _FOR_A_PASS = _FOR_SURPRISE = 10
 
 
 class Interrupt(Move["FifthEdition"]):
-    usage, noun = "interrupt COST NAME", "interrupts"
+    usage, noun, group = "interrupt COST NAME", "interrupts", "Interrupts"
     help = "pay that much score; or by name: block, dodge, parry, intercept, hit the dirt, full defense"
     phrases = ("full defense", "full defence", "hit the dirt")
 

@@ -6,34 +6,58 @@ import { h } from "../dom.js";
 import { faceText, isD6 } from "../fight.js";
 import { pairs, quote } from "./api.js";
 import { button, buttons, closeSheet, commandButton, field, focusSheet, form, openSheet, run } from "./controls.js";
-import { pickCard, pickD6, pickNumber, pickRoll, pickThrow } from "./pickers.js";
+import { pickBetween, pickCard, pickD6, pickNumber, pickRoll, pickThrow } from "./pickers.js";
 
 const CONDITIONS = ["stunned", "prone", "poisoned", "shaken", "blinded", "slowed"];
-const DURATIONS = [1, 2, 3, 5, 10]; // rounds
+const LENGTHS = {
+  "Their next turn": "turn",
+  "2 of their turns": "2turns",
+  "3 of their turns": "3turns",
+  "1 round": "1",
+  ...Object.fromEntries([2, 3, 5, 10].map((n) => [`${n} rounds`, String(n)])),
+  "Until cleared": "0",
+};
+const SHORT_LABEL = 4; // characters
 /** @type {Record<string, string>} */
 const LABELS = {
   dice: "Initiative dice",
   initiative: "Or as the sheet prints it",
+  astral: "Astral: yes, or as printed",
+  data_processing: "Data Processing",
+  cold_sim: "Or cold-sim, as printed",
+  hot_sim: "Or hot-sim, as printed",
   count: "How many",
   auto: "Turncrier deals for them",
   hidden: "Hidden from the players",
 };
+/** @type {Record<string, string>} */
+const HINTS = { initiative: "9+2d6", astral: "no", cold_sim: "9+3d6", hot_sim: "9+4d6" };
+
+/** @param {string} text */
+const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /**
  * @param {GmState} state
  * @param {Row} row
  */
-export function showCombatant(state, { name, actions }) {
-  const { takes } = state.setup;
-  const rescore = () => pickNumber(`${name}'s total`, (total) => run(`rescore ${total} ${name}`));
+export function showCombatant(state, { name, actions, menus }) {
+  const { takes, sums } = state.setup;
+  const rescore = () => pickNumber(`${name}'s total, as rolled`, (total) => run(`rescore ${total} ${name}`));
   const deal = () => pickCard(`A card for ${name}`, (card) => run(`card ${card} ${name}`));
+  /** @param {string} group */
+  const inGroup = (group) =>
+    buttons(actions.filter((one) => one.group === group).map((one) => commandButton(one.label, one.command)));
+  const groups = [...new Set(actions.map((action) => action.group))].filter(Boolean);
   openSheet(
     name,
-    buttons(actions.map((action) => commandButton(action.label, action.command))),
+    inGroup(""),
+    buttons(menus.map((menu) => button(`${menu}…`, () => showMenu(state, name, menu)))),
+    groups.map((group) => [h("h2", "", group), inGroup(group)]),
+    groups.length > 0 && h("h2", "", "More"),
     buttons(
       button("Condition…", () => addCondition(name)),
-      takes.d6 && name in state.setup.owed && button("Dice…", () => enterDice(state, name)),
-      takes.scores && button("Score…", rescore),
+      diceButtons(state, name),
+      takes.scores && !sums[name]?.alone && button("Score…", rescore),
       takes.cards && state.awaiting === "deal" && button("Deal a card…", deal),
       button("Edit…", () => editCombatant(state, name)),
     ),
@@ -43,23 +67,51 @@ export function showCombatant(state, { name, actions }) {
 /**
  * @param {GmState} state
  * @param {string} name
+ * @param {string} menu
  */
-export const enterDice = (state, name) =>
-  pickThrow(name, state.setup.owed[name] ?? 1, (faces) => run(`roll ${faces} ${quote(name)}`));
+function showMenu({ view }, name, menu) {
+  const choices = (view.menus[menu] ?? []).map(({ label, command }) =>
+    commandButton(label, `${command} ${name}`, label.length > SHORT_LABEL ? "long" : ""),
+  );
+  openSheet(`${name}: ${menu}`, h("div", "grid three", choices));
+}
+
+/**
+ * For the d6s that they are owed: each face, or what they come to.
+ * @param {GmState} state
+ * @param {string} name
+ */
+export function diceButtons({ setup }, name, className = "") {
+  const [count, sum] = [setup.owed[name], setup.sums[name]];
+  if (!count || !sum) return [];
+  const faces = () => pickThrow(name, count, (thrown) => run(`roll ${thrown} ${quote(name)}`));
+  const whole = () => pickBetween(`${name}'s dice: the ${sum.noun}`, sum, (n) => run(`dice ${n} ${name}`));
+  return [button("Dice…", faces, className), count > 1 && button(`${capital(sum.noun)}…`, whole, className)];
+}
+
+/** @param {GmState} state */
+export function pickSurprised({ setup }) {
+  /** @param {Values} ticked */
+  function submit(ticked) {
+    const names = setup.surprisable.filter((_, n) => ticked[n]);
+    return names.length ? run(`surprise ${names.map(quote).join(" ")}`) : closeSheet();
+  }
+  const boxes = setup.surprisable.map((name, n) => field(String(n), name, false));
+  openSheet("Who is surprised?", form(submit, boxes, buttons(h("button", "lit", "OK"))));
+}
 
 /** @param {string} name */
 function addCondition(name) {
   /** @param {unknown} label */
-  function pickRounds(label) {
-    /** @param {number} rounds */
-    const command = (rounds) => `condition ${quote(label)} ${rounds} ${name}`;
-    const choices = DURATIONS.map((n) => commandButton(n > 1 ? `${n} rounds` : "1 round", command(n)));
-    openSheet(`${name} is ${label} for`, h("div", "grid three", choices, commandButton("Until cleared", command(0))));
+  function pickLength(label) {
+    /** @param {[string, string]} choice */
+    const lasting = ([words, length]) => commandButton(words, `condition ${quote(label)} ${length} ${name}`, "long");
+    openSheet(`${name} is ${label} for`, h("div", "grid three", Object.entries(LENGTHS).map(lasting)));
   }
   openSheet(
     `${name} is`,
-    buttons(CONDITIONS.map((label) => button(label, () => pickRounds(label)))),
-    form(({ label }) => pickRounds(label), field("label", "Something else", ""), buttons(h("button", "", "Go on"))),
+    buttons(CONDITIONS.map((label) => button(label, () => pickLength(label)))),
+    form(({ label }) => pickLength(label), field("label", "Something else", ""), buttons(h("button", "", "Go on"))),
   );
 }
 
@@ -140,7 +192,6 @@ function keyFields({ setup }, key, value) {
     speed: ["fast", "normal", "slow"],
     side: [...new Set(["party", "foes", ...setup.roster.map((one) => String(one.side))])],
   };
-  const label = LABELS[key] ?? key.charAt(0).toUpperCase() + key.slice(1);
-  const hint = key === "initiative" ? "9+2d6" : "";
-  return [field(key, label, value, { choices: choices[key], range: setup.ranges[key], hint })];
+  const more = { choices: choices[key], range: setup.ranges[key], hint: HINTS[key] };
+  return [field(key, LABELS[key] ?? capital(key), value, more)];
 }

@@ -7,7 +7,7 @@ import { button, buttons, field, focusSheet, form, openSheet } from "./controls.
 
 const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
 const SUITS = ["S", "H", "D", "C"];
-const MOST_DIGITS = 3;
+const [MOST_DIGITS, MOST_CHOICES] = [3, 30];
 
 /** @typedef {(picked: string) => unknown} Picked */
 
@@ -107,6 +107,19 @@ export function pickNumber(title, picked) {
   const keys = [..."123456789⌫0"].map((key) => button(key, () => press(key)));
   const ok = button("OK", () => typed && picked(typed), "lit");
   openSheet(title, h("div", "typed"), h("div", "grid three", keys, ok));
+}
+
+/**
+ * One tap, where there are few enough numbers to show.
+ * @param {string} title
+ * @param {{least: number, most: number}} span
+ * @param {Picked} picked
+ */
+export function pickBetween(title, { least, most }, picked) {
+  if (most - least >= MOST_CHOICES) return pickNumber(title, picked);
+  const numbers = Array.from({ length: most - least + 1 }, (_, n) => String(least + n));
+  const choices = numbers.map((number) => button(number, () => picked(number)));
+  openSheet(title, h("div", "grid six", choices));
 }
 
 /**

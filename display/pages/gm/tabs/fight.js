@@ -1,8 +1,8 @@
-/** @import {GmState, Question, View} from "../../types.js" */
+/** @import {GmState, Question, Row, View} from "../../types.js" */
 import { h } from "../../dom.js";
-import { call, rows, timeline } from "../../fight.js";
-import { editCombatant, enterDice, mendCard, showCombatant } from "../combatant.js";
-import { button, buttons, run } from "../controls.js";
+import { call, hand, rows, timeline } from "../../fight.js";
+import { diceButtons, editCombatant, mendCard, pickSurprised, showCombatant } from "../combatant.js";
+import { button, buttons, openSheet, run } from "../controls.js";
 import { pickCard, pickD6, pickNumber, pickRoll } from "../pickers.js";
 
 /** @param {View} view */
@@ -51,16 +51,17 @@ function asking(question, state) {
 /** @param {GmState} state */
 function inputs(state) {
   const { view, awaiting_for: owed } = state;
-  const { takes } = state.setup;
+  const { takes, sums, surprisable } = state.setup;
   const anyone = view.rows.length > 0;
   const score = () => pickNumber(`${owed}'s total`, (total) => run(`score ${total} ${owed}`));
   const deal = () => pickCard(owed ? `A card for ${owed}` : "The card", (card) => run(`card ${card}`));
   const roll = () => pickRoll("The d12 shows", (face) => run(`roll ${face}`));
   return buttons(
-    owed && takes.d6 && button("Dice…", () => enterDice(state, owed), "lit"),
-    owed && takes.scores && button("Total…", score, "lit"),
+    owed && diceButtons(state, owed, "lit"),
+    owed && takes.scores && !sums[owed]?.alone && button("Total…", score, "lit"),
     anyone && takes.cards && button("Card…", deal),
     anyone && takes.rolls && button("d12…", roll),
+    state.round === 1 && surprisable.length > 1 && button("Surprise…", () => pickSurprised(state)),
     button("Add…", () => editCombatant(state), anyone ? "" : "lit"),
     button("Redo", () => run("redo", true)),
   );
@@ -69,6 +70,10 @@ function inputs(state) {
 /** @param {GmState} state */
 export function draw(state) {
   const { view } = state;
+  /** @type {(row: Row, face: string) => void} */
+  const card = (row, face) => mendCard(state, row, face);
+  /** @param {Row} row */
+  const pool = (row) => openSheet(`${row.name}'s dice`, h("div", "thrown", hand(row, card)));
   return [
     view.question && asking(view.question, state),
     call(view),
@@ -76,6 +81,6 @@ export function draw(state) {
     h("p", "quiet", view.prompt),
     timeline(view),
     inputs(state),
-    rows(view, { name: (row) => showCombatant(state, row), card: (row, face) => mendCard(state, row, face) }),
+    rows(view, { name: (row) => showCombatant(state, row), card, pool }),
   ];
 }

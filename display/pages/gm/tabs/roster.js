@@ -56,10 +56,11 @@ function item(title, detail, onclick) {
  * @param {Setup["blank"]} keys
  */
 function summary(setup, keys) {
-  const overruled = keys.initiative ? ["reaction", "dice"] : [];
-  const own = (setup.systems[setup.system]?.keys ?? []).filter((key) => String(keys[key]) && !overruled.includes(key));
+  const read = setup.systems[setup.system]?.keys ?? [];
+  const overruled = keys.initiative && read.includes("initiative") ? ["reaction", "intuition", "dice"] : [];
+  const own = read.filter((key) => keys[key] && String(keys[key]) && !overruled.includes(key));
   const general = [keys.side, keys.count !== 1 && `×${keys.count}`, keys.hidden ? "hidden" : keys.auto && "auto"];
-  return [...general, ...own.map((key) => `${key} ${keys[key]}`)].filter(Boolean).join(" · ");
+  return [...general, ...own.map((key) => `${key.replace("_", " ")} ${keys[key]}`)].filter(Boolean).join(" · ");
 }
 
 /** @param {[string, string[]]} saved */
