@@ -68,7 +68,7 @@ def extended(tape: Tape | None, revision: int, before: Fight, change: c.Change, 
         change, paid = replace(change, who=who), who is not None
     elif isinstance(change, c.Next):
         paid = bool(before.round.debts) or not before.round.playing
-    elif isinstance(change, c.Rescore) and (change.who in before.round.debts or not before.round.playing):
+    elif isinstance(change, c.Rescore) and corrections.is_first_score(before, change.who):
         change = c.Score(change.total, change.who, sender=change.sender)
     return Tape(tape.start, (*tape.steps, Step(change, paid)))
 

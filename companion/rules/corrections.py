@@ -47,10 +47,14 @@ def mend(fight: Fight, id: int, old: str, new: str) -> None:
         system.mend(fight, *slot, new)
 
 
+def is_first_score(fight: Fight, id: int) -> bool:
+    """Whether a total for them would be part of the deal, and no correction."""
+    return not flow.entry_of(fight, id).is_dealt_anew and (not fight.round.playing or id in fight.round.debts)
+
+
 def mend_score(fight: Fight, id: int, total: int) -> None:
     system = flow.system_of(fight)
-    flow.entry_of(fight, id)
-    if not fight.round.playing or id in fight.round.debts or not system.takes_scores:
+    if is_first_score(fight, id) or not system.takes_scores:
         flow.give_score(fight, total, id)
         return
     with _correcting(fight, Slot(id, 0)):

@@ -174,6 +174,8 @@ def throw(fight: Fight, faces: tuple[str, ...], to: int | None = None) -> None:
 
 def give_score(fight: Fight, total: int, id: int) -> None:
     with _scoring(fight, id, Refusal("no-score-owed", id, total=total)) as system:
+        if id in fight.round.debts and system.span(fight, id).alone:
+            raise Refusal("only-dice-owed", id)
         system.set_score(fight, id, total)
 
 

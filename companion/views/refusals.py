@@ -26,6 +26,7 @@ _OPEN: dict[Code, str] = {
     "not-owed": "{name} is not owed a {thing}",
     "no-score-owed": "{name} is not owed a score: play the round out, or use `rescore {total} {name}`",
     "no-dice-owed": "{name} has rolled already: to correct it, give their total with `rescore`",
+    "only-dice-owed": "{name} is owed dice that change their score: give what they come to with `dice`",
     "impossible-dice": "{name}'s {noun} can be {least} to {most}, not {sum}",
     "not-in-system": "{system} has no {noun}",
     "against-the-rules": "{why}",

@@ -23,6 +23,10 @@ PLAYERS = (
     who("Ogre", reaction=3, side="foes"),
 )
 AUTOMATIC = (who("Wolves", auto=True, count=2, side="pack"), who("Imp", auto=True, speed="fast", side="foes"))
+RULINGS = (
+    *("surprise", "condition Shaken turn", "stun +3", "adjust -4", "adjust +11", "interrupt 5", "seize", "blitz"),
+    *("switch astral", "switch 3+4d6", "redraw", "redraw"),
+)
 
 
 class Evening:
@@ -31,7 +35,7 @@ class Evening:
     def __init__(self, system, seed):
         self.rng = rng = random.Random(f"{system} {seed}")
         self.system, self.seed = SYSTEMS[system], seed
-        switches = {key: rng.random() < 0.5 for key, option in self.system.options.items() if option.default is False}
+        switches = {key: rng.random() < 0.5 for key, o in self.system.options.items() if isinstance(o.default, bool)}
         self.table = table_of(*PLAYERS, *AUTOMATIC[: seed % 3], system=system, **switches)
         self.faces = rng.sample(DECK if isinstance(self.system, CardSystem) else D12 * 5, 50)
         if isinstance(self.system, CardSystem):  # a joker, far more often than a real deck gives one
@@ -50,10 +54,14 @@ class Evening:
         if rng.random() < 0.2:
             arrival = f"add reaction=12 side=late Late{len(self.lines)}"
             return rng.choice([f"wound +3 {name}", f"hold {name}", f"act {name}", arrival])
+        if rng.random() < 0.3:  # most systems refuse most of these
+            return f"{rng.choice(RULINGS)} {name}"
         if not owed and table.system.startswith("u13") and rng.random() < 0.7:
             return f"roll {rng.randint(1, 4)}"  # so low that play goes on
         if not owed or rng.random() < 0.12:
             return "next"
+        if self.system.takes_scores and rng.random() < 0.4:  # or a long evening might see only one pool of dice
+            owed = table.fight.who(rng.choice(table.fight.round.debts)).name
         if self.system.takes_scores and rng.random() < 0.3:
             return f"score {rng.randint(1, 45)} {owed}"
         return f"{verb(face := self.faces.pop())} {face} {owed}"
@@ -122,9 +130,13 @@ def exact_corrections(system, seeds, kinds):
         if kind == "give" and not any(correction.endswith(wrong.fight.who(id).name) for id in wrong.fight.round.debts):
             continue
         if not wrong.tries(correction):
-            typed_over = wrong.error_code == "not-held" and any(line.startswith("score") for line in lines)
+            typed_over = wrong.error_code == "not-held" and any(line.startswith(("score", "switch")) for line in lines)
             joker_played = wrong.error_code in ("already-moved", "already-played") and len(calls(wrong)[0]) > 1
-            assert typed_over or joker_played, (seed, wrong.error)
+            sits_out = wrong.error_code == "not-in-round" and any(
+                line.startswith(("surprise", "hold")) for line in lines
+            )
+            at_a_switch = wrong.error_code in ("against-the-rules", "already-acted") and "switch" in " ".join(lines)
+            assert typed_over or joker_played or sits_out or at_a_switch, (seed, wrong.error)
             continue
         assert to_the_end(wrong) == to_the_end(right), (seed, "; ".join(lines), correction)
         checked[kind] += 1

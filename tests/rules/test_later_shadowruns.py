@@ -110,7 +110,6 @@ def test_an_interrupt_must_be_covered_by_what_is_left_in_this_pass(table, kind):
         ("sr5", "switch hot sim Cy", "Cy has no hot-sim initiative: set their data_processing"),
         ("sr5", "switch astrl Bo", "unknown initiative 'astrl': did you mean 'astral'?"),
         ("sr5", "next; switch hot-sim Bo; switch astral Bo", "Bo has yet to roll for the last switch"),
-        ("sr5", "next; switch hot-sim Bo; score 9 Bo", "Bo is owed the dice of a switch: give their sum with `dice`"),
         ("sr4", "next; interrupt 5 Bo", "Shadowrun, fourth edition has no interrupts"),
         ("sr4", "blitz Bo", "Shadowrun, fourth edition has no Blitz"),
         ("sr6", "seize Bo", "Shadowrun, sixth edition has no Seize the Initiative"),
@@ -193,6 +192,7 @@ def test_a_character_keeps_several_initiatives(table, system, keys, mode, initia
 def test_a_switch_in_mid_round_adds_the_flat_difference_and_rolls_the_dice_gained_or_lost(table):
     table.seat(BO, "A", system="sr5").do("roll d6:3 d6:4", "score 19 A", "switch hot-sim Bo")
     assert (table.awaiting_for, table.acting, table.view.rows[0].detail) == ("Bo", ["A"], "switch: +1 +2d6")
+    assert table.refuse("score 9 Bo") == "Bo is owed dice that change their score: give what they come to with `dice`"
     table.do("wound 3 Bo", "roll d6:6 d6:5")
     assert scores(table)[0] == 16 + 1 + 11 - 1
     table.do("next", "switch astral Bo", "dice 3 Bo", "mend d6:6 d6:5 Bo")
@@ -200,6 +200,18 @@ def test_a_switch_in_mid_round_adds_the_flat_difference_and_rolls_the_dice_gaine
     table.do("rescore 15 Bo")
     assert passes(table) == "Bo | Bo A"
     assert (table.view.rows[0].detail, table.view.rows[0].badges) == ("8 + 2d6", ["astral", "3 wounds"])
+
+
+def test_a_total_can_be_corrected_while_the_dice_of_a_switch_are_owed(table):
+    table.seat(BO, "A", system="sr5").do("score 52 Bo", "score 19 A", "switch hot-sim Bo", "roll d6:2", "rescore 12 Bo")
+    table.do("roll d6:3")
+    assert (scores(table), table.acting) == ([12 + 1 + 5, 19], ["A"])
+
+
+def test_a_face_that_was_both_added_and_taken_off_is_not_guessed_at(table):
+    table.seat(BO, system="sr5").do("roll d6:3 d6:4", "switch 9+0d6 Bo", "roll d6:3 d6:1", "mend d6:1 d6:2 Bo")
+    assert scores(table) == [9 + 7 - 5]
+    assert "both among the dice added and among those taken off" in table.refuse("mend d6:3 d6:5 Bo")
 
 
 def test_a_switch_lasts_in_the_sixth_edition_and_sets_the_minor_actions(table):

@@ -24,6 +24,10 @@ HIDDEN = (
     who("Goblin", hidden=True, count=2, side="foes", speed="slow", reaction=12),
     who("Sniper", hidden=True, side="lurkers", speed="fast", reaction=19, dice=2, edges=["level-headed"]),
 )
+OWN = (
+    *("surprise", "condition Shaken turn", "condition Blind 2turns", "stun +3", "adjust -4", "adjust +11", "dice 3"),
+    *("interrupt 5", "interrupt full defense", "seize", "blitz", "switch astral", "switch physical", "redraw"),
+)
 
 
 class Watched:
@@ -49,6 +53,7 @@ class Watched:
 def in_the_open(rng, fight):
     name = rng.choice([combatant.name for combatant in fight.roster if not combatant.sheet.hidden])
     rulings = [f"out {name}", f"in {name}", f"hold {name}", f"act {name}", f"condition dazed 1 {name}", "show phone"]
+    rulings += [f"{rng.choice(OWN)} {name}"] * 2
     return rng.choice([*["next"] * 8, *[f"card {rng.choice(DECK)}"] * 3, f"roll {rng.choice(D12)}", *rulings])
 
 
@@ -63,6 +68,7 @@ def in_secret(rng, fight):
         *("speed fast", "set count=3", "set reaction=30", f"score {rng.randint(1, 60)}", f"card {rng.choice(DECK)}"),
         *[f"rescore {rng.randint(1, 60)}", f"mend {held} {rng.choice([*DECK[:13], '12'])}"] * 2,
     ]
+    verbs += rng.sample(OWN, 8)
     return f"{'remove' if rng.random() < 0.04 else rng.choice(verbs)} {one.name}"
 
 

@@ -154,14 +154,19 @@ class Later(Shadowrun):
 
     def set_score(self, fight: Fight, id: int, total: int) -> None:
         """The total is the first roll's, and any switches stay on top of it."""
-        entry = fight.round.entries[id]
-        if id in fight.round.debts and entry.is_dealt_anew:
-            raise Refusal(
-                "against-the-rules", id, why="{name} is owed the dice of a switch: give their sum with `dice`"
-            )
-        later = [face for _, faces, _ in list(_throws(entry))[1:] for face in faces]
+        round, entry = fight.round, fight.round.entries[id]
+        debts, later = round.debts, [face for _, faces, _ in list(_throws(entry))[1:] for face in faces]
         super().set_score(fight, id, total)
         entry.hand = later
+        if self.owed(round, entry):
+            round.debts = debts
+
+    def mend(self, fight: Fight, id: int, place: int, face: str) -> None:
+        entry = fight.round.entries[id]
+        if len({roll.dice < 0 for roll, faces, _ in _throws(entry) if entry.hand[place] in faces}) > 1:
+            why = "{name} has that face both among the dice added and among those taken off: use `adjust`"
+            raise Refusal("against-the-rules", id, why=why)
+        super().mend(fight, id, place, face)
 
     def to_roll(self, entry: Entry) -> str:
         if not entry.is_dealt_anew:
