@@ -25,6 +25,7 @@ _KINDS = (*PARTY_WORDS, "npc", "character")  # what a column of kinds holds, whe
 _SECTIONS = (*PARTY_WORDS, "npcs", "foes", "enemies", "monsters", "allies", "notes")
 _FORMS = dict.fromkeys(("initiative", *OTHER_INITIATIVES), "like 9+2d6") | {"auto": "yes or no", "hidden": "yes or no"}
 _FORMS |= {key: f"a whole number from {least} to {most}" for key, (least, most) in RANGES.items()}
+_FORMS["edge"] += " (did you mean 'edges'?)"
 # The first release ignored every other column, and a sheet that it loaded must load still.
 _STRICT = ("name", "speed", "reaction", "dice", "edges", "tokens", "modifier", "side", "count", "auto", "hidden")
 _TOTALS = ("total", "totals", "sum", "grand total")
@@ -184,7 +185,7 @@ def _name_the_ignored(heads: Cells, body: list[Cells], read: set[int], notify: N
     ignored = []
     for n in sorted((filled | {n for n, cell in enumerate(heads) if _text(cell)}) - read):
         head = str(heads[n]).strip()[:40] if n < len(heads) and _text(heads[n]) else ""
-        near = nearest(_key(head), KEYS)
+        near = nearest(_key(head), KEYS) if _text(head) not in KEYS else None
         ignored.append((repr(head) if head else f"column {n + 1}") + f" (did you mean {near!r}?)" * bool(near))
     if ignored:
         notify(f"{'this column is' if len(ignored) == 1 else 'these columns are'} ignored: {', '.join(ignored)}")

@@ -116,6 +116,12 @@ def test_play_puts_a_rosters_notices_on_standard_error(tmp_path):
     assert (json.loads(done.stdout)["revision"], "'sped' (did you mean 'speed'?)" in done.stderr) == (1, True)
 
 
+def test_play_puts_an_impossible_totals_notice_on_standard_error_but_not_a_hidden_ones():
+    lines = "hide Wisp\nscore 52 Razor\nscore 52 Wisp\nnext"
+    done = turncrier("play", "examples/sr5.toml", "--json", "--players", input=lines)
+    assert done.stderr == "turncrier: Razor can roll 15 to 30, not 52, but it counts\n"
+
+
 def test_the_demo_plays_both_games_through_the_reader():
     done = turncrier("demo", "--headless", "--rounds", 2)
     assert done.returncode == 0

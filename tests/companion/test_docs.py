@@ -6,11 +6,15 @@ import subprocess
 import sys
 from typing import get_args
 
+import pytest
+
 from companion.game.syntax import VERBS
 from companion.rules.refusal import Code
 from companion.rules.registry import SYSTEMS
 from companion.settings import Settings, read_settings
+from companion.storage.table_files import example, read_table
 from companion.views.refusals import WORDING
+from tests.support.play import Play
 from tests.support.process import ROOT
 
 
@@ -57,3 +61,17 @@ def test_links_lead_somewhere():
     links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())]
     assert len(links) > 20
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("system", ["sr4", "sr5", "sr6", "savage-worlds"])
+def test_a_systems_worked_example_plays_as_its_page_says(system):
+    page = (ROOT / f"docs/systems/{system}.md").read_text()
+    worked = re.search(r"(?s)## A (?:round|fight)\n(.*?)\n## ", page)[1]
+    blocks = [block.split("\n    ")[1:] for block in re.findall(r"(?:\n    .+)+", worked)]
+    orders = [order.replace(" |", "") for order in re.findall(r"`(\w+ \w+ [\w |]+)`", worked)]
+    assert len(blocks) == len(orders) == 2
+    for number, order in enumerate(orders, 1):
+        for seed in range(20):
+            table = Play().open(read_table(example(system)), seed)
+            table.do(*(line for block in blocks[:number] for line in block))
+            assert table.order() == order

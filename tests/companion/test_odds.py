@@ -32,6 +32,14 @@ def test_troika_gives_its_exact_figures():
         assert near(one.sits_out_three, one.sits_out_three_error, (n + 1) ** -3)
 
 
+def test_the_later_shadowruns_give_their_exact_figures():
+    pair = who("A", reaction=4, intuition=4, passes=2), who("B", reaction=5, intuition=4)
+    fourth, fifth, sixth = (simulate(table_of(*pair, system=f"sr{n}"), 3000, 1).combatants[0] for n in (4, 5, 6))
+    assert (fourth.moves, sixth.moves) == (2, 1)
+    assert near(fifth.moves, fifth.moves_error, 1 + 4 / 6)
+    assert near(sixth.opens, sixth.opens_error, 10 / 36)  # a tie goes to B, and each round is a new fight's
+
+
 def test_the_stated_error_is_the_real_spread():
     runs = [simulate(table_of("A", "B"), 100, seed).combatants[0] for seed in range(150)]
     mean = sum(one.moves for one in runs) / len(runs)
@@ -67,6 +75,8 @@ def test_comparing_the_posts_scores(tmp_path):
     assert "".join(moment.names[0] for moment in by_title["sr2"].timeline) == "MMSMSHMJSHM"
     assert 15 in result.best_steps["unhalved"]
     assert min(result.variants, key=lambda variant: variant.unevenness).title == "sr-even"
+    later = ["".join(moment.names[0] for moment in variant.timeline) for variant in result.later_editions]
+    assert later == ["MSHJMSHMSM", "MSHJMSHMSMM", "MSHJ"]
     assert "M S M H S M J M H S M" in turncrier("compare").stdout
     turncrier("compare", "<b>=5", 12, "--chart", tmp_path / "c.svg")
     assert "<b>" in "".join(ElementTree.parse(tmp_path / "c.svg").getroot().itertext())

@@ -164,6 +164,19 @@ def test_a_name_in_the_shortest_file_is_read_in_any_encoding(name, encoding):
             ["A"],
             "row 2 and 1 more: initiative is left out, as '15' is not like 9+2d6; row 2: auto is left out",
         ),
+        ("name,Initiative\nA,7 (9) + 1 (2) D6\nB,7 (9) + 1d6 (2d6)", [who(n, initiative="9+2d6") for n in "AB"], ""),
+        (
+            "Name,Intuition,Edge,Passes,Astral?,Data Processing,Hot-Sim\nA,4,3,2,x,5,9 + 4D6\nB,,,,no,,-",
+            [who("A", intuition=4, edge=3, passes=2, astral=True, data_processing=5, hot_sim="9+4d6"), "B"],
+            "",
+        ),
+        (
+            "name,edge\nA,Quick",
+            ["A"],
+            "row 2: edge is left out, as 'Quick' is not a whole number from 0 to 99 (did you",
+        ),
+        ("name,passes,passes\nA,0,1", ["A"], "this column is ignored: 'passes'; row 2: passes"),
+        ("name,astral\nA,sometimes", ["A"], "row 2: astral is left out, as 'sometimes' is not like 9+2d6"),
         ("name,initiative,dice\nA,9+2d6,3", [who("A", dice=3)], "row 2 (A): initiative is left out, as dice is given"),
         (
             "name,Hiden,HP\nA,yes,9,x",
@@ -187,6 +200,21 @@ def test_a_real_sheet_is_read_as_it_was_meant_or_with_a_notice(text, combatants,
     sheets, told = read(text)
     assert sheets == table_of(*combatants).sheets
     assert (told.startswith(notices), bool(told)) == (True, bool(notices)), told
+
+
+@pytest.mark.parametrize("key", ["initiative", "intuition", "edge", "passes", "astral", "hot_sim"])
+def test_a_workbook_takes_a_printed_initiative_and_loads_whatever_a_later_key_holds(key):
+    rows = [["name", "Initiative" * (key != "initiative") or "cold sim", key], ["A", "9+2d6", "=1+1"]]
+    (sheet,), told = read(workbook(rows), "r.xlsx")
+    assert ((sheet.flat, sheet.dice) == (9, 2) or sheet.cold_sim == "9+2d6", f"{key} is left out" in told) == (
+        True,
+    ) * 2
+
+
+def test_the_fourth_edition_says_that_it_reads_no_printed_initiative():
+    notices = []
+    parse_table(b"name,initiative\nA,9+2d6", "r.csv", "sr4", notices.append)
+    assert notices == ["r.csv: sr4 does not read initiative: give reaction and intuition"]
 
 
 def test_a_printed_initiative_is_the_score_and_reaction_only_parts_ties(table):

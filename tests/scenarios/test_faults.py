@@ -8,10 +8,11 @@ from pathlib import Path
 
 import pytest
 
+from companion.storage.table_files import example, read_table
 from hardware import ribbon
 from tests.support.devices import FakeRibbon, eventually
 from tests.support.play import table_of
-from tests.support.process import running
+from tests.support.process import running, turncrier
 from vision.drawing.simulation import SimulatedTable
 
 THREE = table_of("Aria", "Dax", "Orc")
@@ -38,6 +39,31 @@ def test_a_killed_process_resumes_at_the_same_actor(tmp_path):
         assert [service.state()[key] for key in ("revision", "acting", "hands")] == [3, shown["acting"], shown["hands"]]
         assert service.do("undo", "redo")["acting"] == shown["acting"]
     assert "a-token-for-tests" not in (tmp_path / "output").read_text()
+
+
+@pytest.mark.parametrize(
+    ("system", "lines", "logged"),
+    [
+        (
+            "sr5",
+            "surprise Guards; blitz Wisp; next; seize Wisp; interrupt full defense Razor; switch astral Razor",
+            "Razor pays 10 for Full Defense",
+        ),
+        ("sr6", "next; adjust +9 Guards; next; next; next; condition Dazed turn Wisp", "Guards takes +9"),
+        ("savage-worlds", "hold Red; card JOKER; next; redraw Doc", "Gabe draws a joker: a Benny for every player"),
+    ],
+)
+def test_a_killed_process_keeps_each_systems_own_doings(tmp_path, table, system, lines, logged):
+    with running(tmp_path / "state", f"examples/{system}.toml", "--seed", 1) as service:
+        shown = service.do(*lines.split("; "))
+        service.process.kill()
+    table.open(read_table(example(system)), 1).do(*lines.split("; "))
+    with running(tmp_path / "state") as service:
+        assert service.state()["view"]["rows"] == shown["view"]["rows"]
+        for _ in range(12):
+            table.press()
+            assert table.state.items() <= service.do("next").items()
+    assert logged in turncrier("log", "--state-dir", tmp_path / "state").stdout
 
 
 def test_it_tells_systemd_and_sigterm_leaves_no_child(tmp_path, monkeypatch, supervisor):

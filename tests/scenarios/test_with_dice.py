@@ -7,7 +7,7 @@ import pytest
 from companion.storage.backups import back_up, restore
 from tests.support.devices import write_video
 from tests.support.dice import D12, RED_D6, WHITE_D6, runic_die
-from tests.support.play import table_of
+from tests.support.play import table_of, who
 from tests.support.throwing import RUNNERS, TRIO
 from vision.dice import lesson_files, reader
 from vision.drawing.tray import DiceTable
@@ -106,6 +106,17 @@ def test_a_card_system_loads_no_dice_net_until_the_system_changes(tray, monkeypa
     throw(tray, D12, [8], 480 + 270j)
     tray.until(lambda: tray.state["hands"] == {"Aria": ["8"], "Dax": []})
     assert len(loaded) == 1
+
+
+def test_the_camera_reads_a_pool_for_its_hits_and_the_dice_of_a_switch(tray):
+    boot(tray, table_of(who("Wisp", reaction=3, intuition=5), system="sr4"))
+    throw(tray, WHITE_D6, [6, 5, 5, 4, 3, 2, 1, 1])
+    tray.until(lambda: tray.state["combatants"][0]["score"] == 8 + 3)
+    sweep(tray)
+    tray.do("switch astral Wisp")
+    tray.pass_time(3)
+    throw(tray, RED_D6, [6, 2], at=MIDDLE - 200)
+    tray.until(lambda: tray.state["combatants"][0]["score"] == 11 + 2 + 1)
 
 
 def test_a_video_serves_as_the_dice_camera(rig, tmp_path):
