@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from companion.game import commands as c
-from companion.rules import conditions, corrections, flow, following, joining, roster, rulings
+from companion.rules import corrections, flow, following, joining, roster, rulings
 from companion.rules.state import Fight
 
 CHANGES: dict[type[c.Change], Callable[[Fight, Any], None]] = {
@@ -21,7 +21,7 @@ CHANGES: dict[type[c.Change], Callable[[Fight, Any], None]] = {
     c.Place: lambda fight, place: roster.move(fight, fight.who(place.who), place.place),
     c.Wound: lambda fight, wound: roster.wound(fight, fight.who(wound.who), wound.boxes, wound.added, wound.stun),
     c.AddCondition: lambda fight, add: rulings.afflict(fight, fight.who(add.who), add.label, add.rounds, add.by_turn),
-    c.ClearCondition: lambda fight, clear: conditions.clear(fight, fight.who(clear.who), clear.label),
+    c.ClearCondition: lambda fight, clear: rulings.relieve(fight, fight.who(clear.who), clear.label),
     c.Surprise: lambda fight, surprise: rulings.surprise(fight, list(map(fight.who, surprise.whom))),
     c.Hold: lambda fight, hold: rulings.hold(fight, fight.who(hold.who)),
     c.Act: lambda fight, act: rulings.use_held(fight, fight.who(act.who)),

@@ -18,7 +18,9 @@ from companion.game import commands as c
 from companion.game import handlers
 from companion.rules import corrections
 from companion.rules.events import Dealt, SetAside
+from companion.rules.names import same
 from companion.rules.refusal import Refusal
+from companion.rules.rulings import SURPRISED
 from companion.rules.state import Fight
 
 _LONGEST_TAPE = 1000  # changes; this bounds the work of a correction
@@ -146,6 +148,9 @@ def _amended(steps: list[Step], before: Fight, change: c.Change) -> list[Step] |
             right = _exchanged(_deals(steps, face, who)[:1] + _deals(steps, other_face, other)[:1])
         case c.Rescore(total, who) if (place := _score_of(steps, who)) is not None:
             right = {place: c.Score(total, who, sender=change.sender)}
+        case c.ClearCondition(label, who) if same(label) == SURPRISED and before.who(who).surprised:
+            slips = ((n, step.change) for n, step in enumerate(steps) if isinstance(step.change, c.Surprise))
+            right = {n: replace(s, whom=tuple(id for id in s.whom if id != who)) for n, s in slips if who in s.whom}
         case c.BringIn(who) if (place := _taken_out_just_now(steps, who)) is not None:
             return steps[:place] + steps[place + 1 :]
     return [replace(step, change=right.get(n, step.change)) for n, step in enumerate(steps)] if right else None

@@ -36,6 +36,11 @@ class Words:
     def __init__(self, text: str, usage: str, fight: Fight) -> None:
         self.left, self.usage, self.fight = text, usage, fight
 
+    @property
+    def is_a_name(self) -> bool:
+        """Whether all that is left is one."""
+        return any(same(combatant.name) == same(self.left) for combatant in self.fight.roster)
+
     def word(self) -> str:
         match = _WORD.match(self.left)
         if not match:
@@ -91,8 +96,7 @@ class Words:
 
     def several(self) -> tuple[int, ...]:
         """One name, or several that are each in quotes."""
-        one = any(same(combatant.name) == same(self.left) for combatant in self.fight.roster)
-        if one or not re.fullmatch(rf"{_QUOTED}(?: +{_QUOTED})+", self.left):
+        if self.is_a_name or not re.fullmatch(rf"{_QUOTED}(?: +{_QUOTED})+", self.left):
             return (self.who(),)
         return tuple(dict.fromkeys(self.find(_unquote(name)) for name in re.findall(_QUOTED, self.rest())))
 
@@ -138,7 +142,11 @@ def _wound(words: Words, track: str = "wounds") -> Fields:
 
 
 def _condition(words: Words) -> Fields:
-    label, length = read_name(words.word(), "the condition"), words.word()
+    label = read_name(words.word(), "the condition")
+    usual = {same(known): length for known, length in flow.system_of(words.fight).conditions.items()}
+    length = usual[same(label)] if same(label) in usual and words.is_a_name else words.word()
+    if length.isdigit() and not words.is_a_name and re.match("turns? ", words.left, re.IGNORECASE):
+        length += words.word()
     if turns := re.fullmatch("([0-9]*)turns?", length, re.IGNORECASE):
         return label, read_number("turns", turns[1] or 1, 1, 999), words.who(), True
     return label, read_number("rounds", length, 0, 999), words.who()

@@ -75,6 +75,12 @@ class OddTotal(Event, frozen=True):
     most: int
 
 
+class FacesReplaced(Event, frozen=True):
+    """Some of their dice had been given one by one."""
+
+    sum: int
+
+
 class ConditionEnded(Event, frozen=True):
     label: str
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from companion.rules import conditions
 from companion.rules.cards import JOKER, is_card
-from companion.rules.events import Dealt, Reason, RoundEnded, SetAside
+from companion.rules.events import Dealt, FacesReplaced, Reason, RoundEnded, SetAside
 from companion.rules.names import same, unnumbered
 from companion.rules.refusal import Refusal
 from companion.rules.registry import SYSTEMS
@@ -185,7 +185,10 @@ def give_sum(fight: Fight, sum: int, id: int) -> None:
         span = system.span(fight, id)
         if not span.least <= sum <= span.most:
             raise Refusal("impossible-dice", id, sum=sum, noun=span.noun, least=span.least, most=span.most)
+        hand = list(fight.round.entries[id].hand)
         system.set_sum(fight, id, sum)
+        if hand != fight.round.entries[id].hand:
+            fight.events.append(FacesReplaced(sum, who=id))
 
 
 @contextmanager

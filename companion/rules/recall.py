@@ -9,8 +9,11 @@ from companion.rules.state import Fight
 
 
 @contextmanager
-def recalled(fight: Fight) -> Iterator[None]:
-    """Held actions come through it: one in use stays so, and one that lapsed as the turn began is given back."""
+def recalled(fight: Fight, as_first: bool = False) -> Iterator[None]:
+    """Held actions come through it: one in use stays so, and one that lapsed as the turn began is given back.
+
+    If anything more comes to be owed, the round's first call waits for it; and so does any that counts `as_first`.
+    """
     round = fight.round
     turn, acting, shown = round.turns.pop(), round.acting, dict(round.shown)
     beyond_the_turn = {id: moves - len(turn.claims.get(id, ())) for id, moves in acting.items()}
@@ -25,7 +28,7 @@ def recalled(fight: Fight) -> Iterator[None]:
 
     yield
 
-    if set(round.debts) - owed and not round.turns:  # the deal turns out not to be over
+    if set(round.debts) - owed and (as_first or not round.turns):  # the deal turns out not to be over
         round.playing = False
         flow.settle(fight)
     else:

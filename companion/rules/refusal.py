@@ -20,7 +20,7 @@ Code = Literal[
     "already-holding", "not-acting", "not-holding", "deal-unfinished", "not-tied", "not-held", "nobody-holds",
     "several-hold", "nobody-else-holds", "does-not-count", "already-acted", "already-moved", "nothing-to-exchange",
     "already-played", "same-hand", "in-no-hand", "already-surprised", "too-late-for-surprise",
-    "not-in-system", "against-the-rules",
+    "not-in-system", "against-the-rules", "dealt-nothing",
     # The history, and the table's devices
     "nothing-to-undo", "nothing-to-redo", "history-damaged", "nobody-to-save", "too-many-rosters", "no-question",
     "no-picture", "nothing-learned", "asks-of-a-die", "asks-of-a-card", "stale",

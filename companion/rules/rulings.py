@@ -8,10 +8,14 @@ from companion.rules.names import same
 from companion.rules.recall import recalled
 from companion.rules.refusal import Code, Refusal
 from companion.rules.state import Combatant, Fight
+from companion.rules.system import is_at_first_call
+
+SURPRISED = "surprised"
 
 
 def may_be_surprised(fight: Fight, combatant: Combatant) -> bool:
-    in_time = not fight.round.playing or combatant.id in fight.round.debts
+    round = fight.round
+    in_time = not round.playing or (combatant.id in round.debts and not round.entries[combatant.id].is_dealt_anew)
     return in_time and bool(combatant.standing) and not combatant.surprised
 
 
@@ -26,6 +30,16 @@ def surprise(fight: Fight, whom: list[Combatant]) -> None:
         if flow.system_of(fight).sits_out_surprise:
             roster.set_aside(fight, combatant)
     flow.settle(fight)
+
+
+def relieve(fight: Fight, combatant: Combatant, label: str) -> None:
+    """End a condition; or their surprise, which is shown as one."""
+    if not (same(label) == SURPRISED and combatant.surprised):
+        conditions.clear(fight, combatant, label)
+        return
+    combatant.surprised = False
+    if combatant.standing and combatant.id not in fight.round.entries:
+        roster.arrive(fight, combatant)
 
 
 def may_ambush(fight: Fight, combatant: Combatant) -> bool:
@@ -66,6 +80,8 @@ def use_held(fight: Fight, combatant: Combatant) -> None:
     round, id = fight.round, combatant.id
     if not combatant.holding:
         raise Refusal("not-holding", id)
+    if not (round.playing or round.debts):  # all are on hold, or sit the round out
+        flow.press(fight)
     if not round.playing:
         raise Refusal("deal-unfinished")
     combatant.holding = False
@@ -93,11 +109,13 @@ def make_move(fight: Fight, combatant: Combatant, verb: str, word: str) -> None:
     system = flow.system_of(fight)
     if not (kind := next((kind for kind in system.moves if kind.verb() == verb), None)):
         raise Refusal("not-in-system", system=system.title, noun=registry.MOVES[verb].noun)
+    if combatant.id not in fight.round.entries and (combatant.holding or combatant.surprised):
+        raise Refusal("dealt-nothing", combatant.id, state="on Hold" if combatant.holding else SURPRISED)
     flow.entry_of(fight, combatant.id)
     move = kind(system, fight, combatant)
     if why := move.bar():
         raise move.refusal(why)
-    with recalled(fight) if move.comes_first and fight.is_at_first_call() else nullcontext():
+    with recalled(fight, as_first=True) if move.comes_first and is_at_first_call(fight) else nullcontext():
         move.make(word)
     flow.reopen(fight)
     flow.settle(fight)

@@ -66,7 +66,8 @@ def _read_key(key: str, value: object) -> object:
     if key in OTHER_INITIATIVES:
         return _read_other_initiative(key, value)
     if key in RANGES:
-        return read_number(key, value, *RANGES[key])
+        augmented = re.fullmatch(r"\s*[0-9]+\s*\(([0-9]+)\)\s*", str(value))  # as in 4 (6)
+        return read_number(key, augmented[1] if augmented else value, *RANGES[key])
     if key in ("auto", "hidden"):
         return read_switch(key, value)
     if key == "speed":

@@ -228,10 +228,6 @@ class Fight(Struct, omit_defaults=True):
             combatant.holding and combatant.id in round.turns[-1].claims for combatant in self.roster
         )
 
-    def is_at_first_call(self) -> bool:
-        """The deal is over, and as far as Turncrier knows nobody has acted yet."""
-        return len(self.round.turns) == 1 and not self.round.debts and self.call_can_be_taken_back()
-
     def copy(self) -> "Fight":
         """One that shares nothing with this, and has no events."""
         return msgpack.decode(msgpack.encode(replace(self, events=[])), type=Fight)

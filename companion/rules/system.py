@@ -53,6 +53,7 @@ class Span(NamedTuple):
     most: int
     noun: str = "sum"
     alone: bool = False  # they change a score, so no whole total can stand for them
+    lost: bool = False  # and are taken off it
 
 
 class Readout(Struct):
@@ -125,6 +126,10 @@ class System:
     def label(self, turn: Turn, fight: Fight) -> str:
         """What stands over a turn in the timeline."""
         return "" if turn.phase is None else str(turn.phase)
+
+    def chronicle(self, fight: Fight) -> str:
+        """What the log should say of the fight after a command, beside the news and who acts."""
+        return ""
 
     def admit(self, fight: Fight, face: str, doubtful: bool = False) -> bool:
         """Check a real card or roll. False if it must be drawn again."""
@@ -269,6 +274,12 @@ class CardSystem(System):
 def is_hidden(turn: Turn, fight: Fight) -> bool:
     """Whether it belongs to nobody whom the players can see."""
     return not turn.seen and all(c.sheet.hidden for c in fight.roster if c.id in turn.claims)
+
+
+def is_at_first_call(fight: Fight) -> bool:
+    """The deal is over, and as far as the players know nobody has acted yet."""
+    round = fight.round
+    return not round.debts and fight.call_can_be_taken_back() and all(is_hidden(t, fight) for t in round.turns[:-1])
 
 
 def is_die(face: str) -> bool:

@@ -185,10 +185,15 @@ def _name_the_ignored(heads: Cells, body: list[Cells], read: set[int], notify: N
     ignored = []
     for n in sorted((filled | {n for n, cell in enumerate(heads) if _text(cell)}) - read):
         head = str(heads[n]).strip()[:40] if n < len(heads) and _text(heads[n]) else ""
-        near = nearest(_key(head), KEYS) if _text(head) not in KEYS else None
+        near = _meant(_key(head)) if _text(head) not in KEYS else None
         ignored.append((repr(head) if head else f"column {n + 1}") + f" (did you mean {near!r}?)" * bool(near))
     if ignored:
         notify(f"{'this column is' if len(ignored) == 1 else 'these columns are'} ignored: {', '.join(ignored)}")
+
+
+def _meant(head: str) -> str | None:
+    """The key that it is near, or short for, as REA is."""
+    return nearest(head, KEYS) or next((key for key in KEYS if len(head) > 2 and key.startswith(head)), None)
 
 
 def _is_total(row: Cells, keys: dict[str, object]) -> bool:

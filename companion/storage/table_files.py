@@ -120,7 +120,7 @@ def _sheets(entries: Iterable[tuple[str, Mapping[str, object]]], notify: Notify)
     if not sheets:
         raise BadInput("there is no combatant in it")
     if overruled:
-        notify(f"{overruled[0]}{and_more(overruled)}: initiative is left out, as dice is given too")
+        notify(f"{overruled[0]}{and_more(overruled)}: initiative is left out, as dice is given too: reaction counts")
     return sheets
 
 

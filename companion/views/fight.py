@@ -6,7 +6,7 @@ from companion.rules import flow
 from companion.rules.cards import pretty
 from companion.rules.events import RoundEnded
 from companion.rules.state import Combatant, Fight, Turn
-from companion.rules.system import Readout, as_d6
+from companion.rules.system import Readout, Span, as_d6
 from companion.views import news
 from display.view import Held, Pad, Row, Step, View, listed
 
@@ -21,6 +21,7 @@ def _actors(fight: Fight) -> list[str]:
 
 def log_line(fight: Fight) -> str:
     round, owed, parts = fight.round, flow.owed_real(fight), news.lines(fight, fight.events)
+    parts += filter(None, [flow.system_of(fight).chronicle(fight)])
     if round.acting:
         card = f"Action card {pretty(round.action_card)}. " if round.action_card else ""
         parts.append(f"{card}Acting: {listed(_actors(fight))}")
@@ -40,15 +41,16 @@ def view_of(fight: Fight, told: Fight | None = None) -> View:
     shown.aloud = ". ".join(news.lines(fight, news.worth_saying(events)))
     shown.reminder = ". ".join(readout.reminders)
     if len(round.acting) > 1:
-        shown.lead = "Acting together"
+        called = round.turns[-1].claims if round.turns else {}
+        shown.lead = "Acting together" if called.keys() >= round.acting.keys() else "Acting in this order"
     if up_next:
         shown.then = f"Next: {listed([names[id] for id in up_next])}" + f", {readout.condition}" * bool(
             readout.condition
         )
     elif why := flow.last_action(fight):
         shown.then, shown.prompt = news.why_it_ends(why), "Press Next to end the round"
-        if not system.holds_last and (holders := [c.name for c in fight.roster if c.holding]):
-            shown.then = f"{listed(holders)} can still use a held action"
+        if holders := [c.name for c in fight.roster if c.holding]:
+            shown.then = f"{listed(holders)} can still use a held action" + ", or keep it" * system.holds_last
     if not round.acting:
         shown.lead, shown.names = f"Round {round.number}", ["Press Next"]
     if not round.playing or round.debts:
@@ -88,11 +90,14 @@ def _show_the_deal(shown: View, fight: Fight, owed: int | None) -> None:
     thing = "card" if system.deals == "card" else "roll"
     shown.lead, shown.names = "Deal to" if thing == "card" else "Roll for", [name]
     what = f"Throw {real.count(owed)}d6" if system.takes_d6 else "Deal a card" if thing == "card" else "Roll the d12"
-    shown.prompt = f"{what}, or press Next for the rest"
+    span = system.span(fight, owed) if system.takes_scores else Span(0, 0)
+    shown.reminder *= not round.playing  # it is for those who act
+    shown.prompt = f"{what}{' to take off' * span.lost}, or press Next for the rest"
     if round.begun or not round.ending:
         after = next((f"Then {fight.who(id).name}. " for id in real if id != owed), "")
-        shown.then = f"{after}{len(real)} {thing}{'s' * (len(real) > 1)} to go"
-    if system.takes_scores and (span := system.span(fight, owed)).alone:
+        one, many = ("die", "dice") if system.takes_d6 else (thing, f"{thing}s")
+        shown.then = f"{after}{len(real)} {many if len(real) > 1 else one} to go"
+    if span.alone:
         shown.pad = Pad(f"{name}'s dice: the {span.noun}", "dice ", f" {name}")
     elif system.takes_scores:
         shown.pad = Pad(f"{name}'s total", "score ", f" {name}")

@@ -58,6 +58,8 @@ def _line(event: Event, name: str) -> str:
             return f"{name} {words}"
         case events.OddTotal(total, least, most):
             return f"{name} can roll {least} to {most}, not {total}, but it counts"
+        case events.FacesReplaced(sum):
+            return f"{sum} stands for all of {name}'s dice, also those given before"
         case events.Surprised():
             return f"{name} is surprised"
         case events.ConditionEnded(label):

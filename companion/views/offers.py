@@ -47,6 +47,7 @@ def _rulings(fight: Fight, combatant: Combatant, tied: bool) -> list[Action]:
         ("Act now", "act"): combatant.holding,
         ("First in the tie", "first"): tied,
         ("Surprised", "surprise"): rulings.may_be_surprised(fight, combatant),
+        ("Not surprised", f"clear {rulings.SURPRISED}"): combatant.surprised,
         ("Wound +1", "wound +1"): not system.takes_stun,
         ("Wound −1", "wound -1"): not system.takes_stun and combatant.wounds,
         ("Reveal", "reveal"): sheet.hidden,

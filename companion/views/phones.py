@@ -46,6 +46,7 @@ class DiceSum(Struct):
     most: int
     noun: str
     alone: bool  # no total can stand for them
+    lost: bool
 
 
 class Setup(Struct):

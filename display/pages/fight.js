@@ -113,7 +113,16 @@ export function rows(view, taps) {
       h("div", "hand", isPool ? pool : hand(row, taps?.card)),
     );
   }
-  return h("section", "rows", view.rows.map(line));
+  return h("section", "rows", inTurnOrder(view).map(line));
+}
+
+/**
+ * By each one's first turn, so that the rows keep their places through the round.
+ * @param {View} view
+ */
+function inTurnOrder({ rows, timeline }) {
+  const order = [...new Set([...timeline.flatMap((step) => step.names), ...rows.map((row) => row.name)])];
+  return [...rows].sort((one, other) => order.indexOf(one.name) - order.indexOf(other.name));
 }
 
 /** @param {View} view */

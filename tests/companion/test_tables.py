@@ -176,6 +176,11 @@ def test_a_name_in_the_shortest_file_is_read_in_any_encoding(name, encoding):
             "row 2: edge is left out, as 'Quick' is not a whole number from 0 to 99 (did you",
         ),
         ("name,passes,passes\nA,0,1", ["A"], "this column is ignored: 'passes'; row 2: passes"),
+        (
+            "name,Intuition,REA\nA,4 (6),3",
+            [who("A", intuition=6)],
+            "this column is ignored: 'REA' (did you mean 'reaction'",
+        ),
         ("name,astral\nA,sometimes", ["A"], "row 2: astral is left out, as 'sometimes' is not like 9+2d6"),
         ("name,initiative,dice\nA,9+2d6,3", [who("A", dice=3)], "row 2 (A): initiative is left out, as dice is given"),
         (

@@ -166,7 +166,7 @@ def test_a_sheet_with_no_header_is_asked_about_and_a_printed_initiative_is_kept(
         gm.shows("Which column has the names?", picture="columns")
         gm.tap("Wolf, Bear")
         gm.shows("is ignored", "main", picture="notices")
-        for label, text in (("Or as the sheet prints it", "9+2d6"), ("Reaction", "4")):
+        for label, text in (("Initiative, as printed", "9+2d6"), ("Reaction", "4")):
             gm.tap("Wolf")
             gm.page.get_by_label(label).fill(text)
             gm.shows("Initiative dice", picture="initiative")
@@ -309,6 +309,9 @@ def test_a_round_of_the_fifth_edition_from_the_phone(tmp_path, phone):
         gm.shows("Who is surprised?", picture="sr5-surprise")
         gm.tap("OK")
         gm.done()
+        gm.tap("Surprise…", "The party")
+        gm.shows("Razor is surprised. Wisp is surprised. Glitch is surprised")
+        service.do("undo")
         gm.tap("Sum…")
         gm.shows("Razor's dice: the sum", picture="sr5-sum")
         gm.tap("9")
@@ -333,8 +336,11 @@ def test_a_round_of_the_fifth_edition_from_the_phone(tmp_path, phone):
         gm.shows("switch: +2 +3d6", picture="sr5-switch")
         gm.tap("Sum…", "18")
         gm.done()
-        gm.tap("Wisp", "Adjust…", "+2")
+        gm.tap("Wisp", "Adjust…")
+        gm.shows("Wisp: Adjust", picture="sr5-adjust")
+        gm.tap("+2")
         gm.done()
+        expect(gm.page.locator(".row .who")).to_contain_text(["Razor", "Glitch", "Wisp", "Guards"])
         assert [one["score"] for one in service.state()["combatants"][:3]] == [19, 6, 25]
         gm.tap("Roster")
         gm.shows("data processing 6", picture="sr5-roster")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from companion.views.fight import log_line
 from tests.support.play import who
 
 ABC = who("A"), who("B", edge=3), who("C", edge=2)
@@ -108,6 +109,7 @@ def test_an_interrupt_must_be_covered_by_what_is_left_in_this_pass(table, kind):
         ("sr5", "out Bo; seize Bo", "Bo is not in this round"),
         ("sr5", "switch physical Bo", "Bo is on physical initiative already"),
         ("sr5", "switch hot sim Cy", "Cy has no hot-sim initiative: set their data_processing"),
+        ("sr5", "switch astral Cy", "Cy has no astral initiative: set their intuition"),
         ("sr5", "switch astrl Bo", "unknown initiative 'astrl': did you mean 'astral'?"),
         ("sr5", "next; switch hot-sim Bo; switch astral Bo", "Bo has yet to roll for the last switch"),
         ("sr4", "next; interrupt 5 Bo", "Shadowrun, fourth edition has no interrupts"),
@@ -156,6 +158,7 @@ def test_nobody_acts_twice_in_a_pass_by_coming_back_in(table):
 def test_a_held_action_crosses_passes_and_keeps_its_score(table):
     scored(table, "sr5", A=25, B=8).do("next", "hold B", "next", "next", "act B")
     assert (table.acting, scores(table), table.view.caption) == (["B", "A"], [25, 8], "Pass 3 of 3")
+    assert table.view.lead == "Acting in this order"
 
 
 def test_a_held_action_that_is_used_in_a_later_pass_is_the_action_of_that_pass(table):
@@ -209,15 +212,19 @@ def test_a_total_can_be_corrected_while_the_dice_of_a_switch_are_owed(table):
 
 
 def test_a_face_that_was_both_added_and_taken_off_is_not_guessed_at(table):
-    table.seat(BO, system="sr5").do("roll d6:3 d6:4", "switch 9+0d6 Bo", "roll d6:3 d6:1", "mend d6:1 d6:2 Bo")
-    assert scores(table) == [9 + 7 - 5]
+    table.seat(BO, system="sr5").do("roll d6:3 d6:4", "switch 9+0d6 Bo")
+    assert table.view.prompt.startswith("Throw 2d6 to take off")
+    table.do("roll d6:3 d6:1", "mend d6:1 d6:2 Bo")
+    assert table.view.rows[0].detail == "score 11 (lost dice: 3 2)"
     assert "both among the dice added and among those taken off" in table.refuse("mend d6:3 d6:5 Bo")
 
 
 def test_a_switch_lasts_in_the_sixth_edition_and_sets_the_minor_actions(table):
     table.seat(BO, "A", system="sr6").do("dice 2 Bo", "score 12 A")
     assert table.view.reminder == "1 major and 2 minor actions"
-    table.do("switch hot-sim Bo", "dice 2 Bo")
+    table.do("switch hot-sim Bo")
+    assert table.view.reminder == ""
+    table.do("dice 2 Bo", "set dice=1 Bo")
     assert (table.order(), table.acting, table.view.reminder) == ("A Bo", ["Bo"], "1 major and 5 minor actions")
 
 
@@ -227,3 +234,10 @@ def test_the_sixth_edition_keeps_a_roll_until_a_new_fight_or_another_system(tabl
     table.do("system sr5")
     table.order()
     assert (table.awaiting_for, scores(table)) == ("A", [None] * 3)
+
+
+def test_the_log_has_the_scores_and_the_passes(table):
+    scored(table, "sr5", A=14, B=12).do("wound 3 B")
+    assert log_line(table.fight) == "Scores: A 14, B 11. Acting: A"
+    table.press(2)
+    assert log_line(table.fight) == "At 4 · P2. Acting: A"

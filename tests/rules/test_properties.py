@@ -52,7 +52,7 @@ def any_command(rng, fight):
         "place": f"2 {name}",
         "wound": f"+3 {name}",
         "condition": f"{rng.choice(['prone 2', 'prone turn', 'shaken 2turns'])} {name}",
-        "clear": f"prone {name}",
+        "clear": f"{rng.choice(['prone', 'surprised'])} {name}",
         "mend": f"{held} {rng.choice([card, '7'])}",
         "rescore": f"{rng.randint(0, 32)} {name}",
         "give": f"{held} {name}",

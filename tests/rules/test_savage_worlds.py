@@ -118,3 +118,27 @@ def test_the_shaken_and_the_stunned_are_reminded_as_their_turn_starts(table):
     assert table.view.reminder == "B is Shaken: roll Spirit. B is Stunned: roll Vigor"
     table.do("clear shaken B")
     assert table.view.reminder == "B is Stunned: roll Vigor"
+
+
+def test_a_hidden_ones_first_turn_costs_the_players_no_benny(table):
+    table.seat("A", "B", who("Sniper", hidden=True), **SW).do("card AS Sniper", "card KH", "card 5C", "next")
+    table.do("redraw A", "card 2D", "redraw B", "card AD")
+    assert (table.players["acting"], table.order()) == ([{"name": "B", "moves": 1}], "B A")
+
+
+def test_an_ambush_in_which_nobody_gets_a_card(table):
+    table.seat(*"ABC", **SW).do("hold A", "hold B", "surprise C")
+    assert table.refuse("redraw A") == "A is on Hold, and is dealt nothing this round"
+    table.do("act A")
+    assert (table.acting, table.view.then) == (["A"], "B can still use a held action, or keep it")
+
+
+def test_a_benny_does_not_reopen_surprise(table):
+    table.seat(*"ABC", **SW).do("card KH", "card 9C", "card 2C", "next", "redraw C")
+    assert "too late" in table.refuse("surprise C")
+
+
+def test_its_own_conditions_need_no_length(table):
+    table.seat("A", "turns B", **SW).do("condition distracted A", "condition Shaken A", "condition Bound 2 turns A")
+    table.do("condition Bound 2 turns B")
+    assert [row.badges for row in table.view.rows] == [["distracted 1 turn", "Shaken", "Bound 2 turns"], ["Bound 2"]]

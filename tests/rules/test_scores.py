@@ -33,7 +33,9 @@ def test_the_sum_of_the_dice_is_checked(table):
     table.seat(BO, "Cy", system="sr")
     assert table.refuse("dice 13 Bo") == "Bo's sum can be 2 to 12, not 13"
     assert table.refuse("dice 1 Bo") == "Bo's sum can be 2 to 12, not 1"
-    table.do("roll d6:1", "dice 12 Bo", "dice 6 Cy")
+    table.do("roll d6:1", "dice 12 Bo")
+    assert table.view.notice == "12 stands for all of Bo's dice, also those given before"
+    table.do("dice 6 Cy")
     assert scores(table) == [21, 6]
     assert "rolled already" in table.refuse("dice 5 Cy")
     table.do("rescore 11 Bo")

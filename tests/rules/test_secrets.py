@@ -27,6 +27,7 @@ HIDDEN = (
 OWN = (
     *("surprise", "condition Shaken turn", "condition Blind 2turns", "stun +3", "adjust -4", "adjust +11", "dice 3"),
     *("interrupt 5", "interrupt full defense", "seize", "blitz", "switch astral", "switch physical", "redraw"),
+    "clear surprised",
 )
 
 

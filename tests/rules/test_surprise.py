@@ -23,7 +23,7 @@ def test_surprise_in_mid_deal_takes_back_what_was_dealt_and_can_end_the_deal(tab
 
 def test_it_is_too_late_once_the_deal_is_over_but_not_for_an_arrival(table):
     table.seat("A", "B", system="sr").do("score 9 A", "score 5 B", "add Late")
-    assert table.refuse("surprise B") == "surprise comes before or during the deal, and B's is over: undo to it"
+    assert table.refuse("surprise B") == "it is too late to surprise B: that comes before or during the deal"
     table.do("surprise Late")
     assert table.refuse("surprise Late") == "Late is surprised already"
     table.do("out Late", "next", "in Late")
@@ -44,3 +44,19 @@ def test_a_side_rolls_though_its_leader_is_surprised(table):
 def test_a_new_fight_finds_nobody_surprised(table):
     table.seat("A", "B").do("surprise A", "new")
     assert table.awaiting_for == "A"
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("presses", [0, 1])
+def test_a_surprise_that_was_a_slip_is_cleared_as_if_never_given(table, system, presses):
+    def states(*lines):
+        table.seat(*"ABCD", system=system, seed=3).do(*lines, *["next"] * (1 - presses))
+        return [table.state | {"revision": 0} for _ in range(9) if not table.press()]
+
+    then = ["next"] * presses
+    assert states('surprise "A" "B"', *then, "clear Surprised A") == states("surprise B", *then)
+
+
+def test_later_whoever_is_surprised_no_more_joins_as_an_arrival(table):
+    table.seat(*"ABC", system="sr").do("surprise C", "score 9 A", "score 5 B", "next", "clear surprised C", "score 2 C")
+    assert table.order() == "B C"

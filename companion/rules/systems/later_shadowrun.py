@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
+from companion.rules.events import TurnCalled
 from companion.rules.move import Move, Moves
 from companion.rules.names import same
 from companion.rules.refusal import Refusal, unknown
@@ -63,10 +64,14 @@ class Switch(Move["Later"]):
     def _read(self, word: str) -> str:
         mode = same(word).replace(" ", "-").replace("_", "-")
         if mode not in MODES and "initiative" in self.system.keys and any(map(str.isdigit, mode)):
-            return printed(read_printed("the initiative", word))
+            roll = read_printed("the initiative", word)
+            return printed(Roll(roll.flat, min(MOST_DICE, roll.dice)))
         if mode not in MODES:
             raise unknown("initiative", word, MODES)
-        if mode not in (ASTRAL, *modes_of(self.combatant.sheet)):
+        sheet = self.combatant.sheet
+        if mode == ASTRAL and sheet.astral in ("", "yes") and not sheet.intuition:
+            raise self.refusal("{name} has no astral initiative: set their intuition")
+        if mode not in (ASTRAL, *modes_of(sheet)):
             raise self.refusal(f"{{name}} has no {mode} initiative: set their data_processing")
         return mode
 
@@ -88,7 +93,7 @@ class Seize(Move["LaterInPasses"]):
 
 class Later(Shadowrun):
     keys: ClassVar[tuple[str, ...]] = (
-        *("reaction", "intuition", "edge", "dice", "initiative"),
+        *("initiative", "reaction", "intuition", "edge", "dice"),
         *("astral", "data_processing", "cold_sim", "hot_sim"),
     )
     moves: ClassVar[Moves] = (Adjust, Switch)
@@ -140,7 +145,9 @@ class Later(Shadowrun):
 
     def span(self, fight: Fight, id: int) -> Span:
         entry = fight.round.entries[id]
-        return self.span_of(abs(entry.rolls[-1].dice))._replace(alone=entry.is_dealt_anew)
+        return self.span_of(abs(entry.rolls[-1].dice))._replace(
+            alone=entry.is_dealt_anew, lost=entry.rolls[-1].dice < 0
+        )
 
     def set_sum(self, fight: Fight, id: int, sum: int) -> None:
         round, entry = fight.round, fight.round.entries[id]
@@ -173,10 +180,22 @@ class Later(Shadowrun):
             return super().to_roll(entry)
         return f"switch: {signed(entry.rolls[-1].flat)} {signed(entry.rolls[-1].dice)}d6"
 
+    def chronicle(self, fight: Fight) -> str:
+        """The count at each later call, and else the scores, as so much can change them."""
+        round = fight.round
+        if len(round.turns) > 1 and any(isinstance(event, TurnCalled) for event in fight.events):
+            return f"At {self.label(round.turns[-1], fight)}"
+        scores = [f"{fight.who(id).name} {self.score_of(fight, id)}" for id in round.entries if id not in round.debts]
+        return f"Scores: {', '.join(scores)}" * bool(scores)
+
     def readout(self, fight: Fight) -> Readout:
         readout = super().readout(fight)
         for combatant in fight.roster:
             readout.badges[combatant.id] = [combatant.mode] * bool(combatant.mode)
+        for id, entry in fight.round.entries.items():
+            lost = [str(d6(face)) for roll, faces, _ in _throws(entry) if roll.dice < 0 for face in faces]
+            if lost and id not in fight.round.debts:
+                readout.details[id] += f" (lost dice: {' '.join(lost)})"
         return readout
 
 

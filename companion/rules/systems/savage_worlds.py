@@ -9,7 +9,7 @@ from companion.rules.events import Deed
 from companion.rules.move import Move
 from companion.rules.refusal import Refusal
 from companion.rules.state import PARTY, Entry, Fight, Round, Turn
-from companion.rules.system import DECK_OPTIONS, CardSystem, Claim, Readout
+from companion.rules.system import DECK_OPTIONS, CardSystem, Claim, Readout, is_at_first_call
 
 EDGES = ("quick", "level-headed", "improved-level-headed", "hesitant")
 _TO_RECOVER = {"Shaken": "Spirit", "Stunned": "Vigor"}  # as marks: they began their turn so
@@ -70,7 +70,7 @@ class Redraw(Move["SavageWorlds"]):
     comes_first = True
 
     def bar(self) -> str:
-        only_just_called = self.id in self.round.acting and self.fight.is_at_first_call()
+        only_just_called = self.id in self.round.acting and is_at_first_call(self.fight)
         if _dealt(self.entry) is None:
             return "a Benny comes after the deal, and {name} has no card yet"
         return "it is too late for a Benny: {name}'s turn has come" * bool(self.entry.taken and not only_just_called)

@@ -25,7 +25,7 @@ class Adjust(Move["Scored"]):
     menu = "Adjust"
 
     def offers(self) -> dict[str, str]:
-        return {signed(sign * by): f"{sign * by:+}" for sign in (-1, 1) for by in (1, 2, 3, 4, 5, 10)}
+        return {signed(sign * by): f"{sign * by:+}" for sign in (-1, 1) for by in range(1, 11)}
 
     def make(self, word: str) -> None:
         by = read_number("the change", word, -HIGHEST_SCORE, HIGHEST_SCORE)

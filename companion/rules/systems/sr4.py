@@ -40,7 +40,9 @@ class FourthEdition(LaterInPasses):
 
     def to_roll(self, entry: Entry) -> str:
         first = entry.rolls[0]
-        return super().to_roll(entry) if entry.is_dealt_anew else f"{first.flat} + hits on {first.dice}d6"
+        if entry.is_dealt_anew:
+            return super().to_roll(entry)
+        return f"{first.flat} + hits on {first.dice}d6" if first.flat else "has no reaction or intuition"
 
     def readout(self, fight: Fight) -> Readout:
         readout = super().readout(fight)

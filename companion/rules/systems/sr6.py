@@ -8,7 +8,7 @@ from companion.rules.systems.scored import Adjust
 
 class AdjustOrEdge(Adjust):
     def offers(self) -> dict[str, str]:
-        return {"1 Edge: +3": "+3"} | {label: word for label, word in super().offers().items() if word != "+3"}
+        return {"Edge +3" if word == "+3" else label: word for label, word in super().offers().items()}
 
 
 class SixthEdition(Later):
@@ -28,7 +28,7 @@ class SixthEdition(Later):
     def readout(self, fight: Fight) -> Readout:
         readout, acting = super().readout(fight), fight.round.acting
         for combatant in map(fight.who, acting):
-            minors = 1 + self.initiative(combatant, combatant.sheet).dice
+            minors = 1 + sum(roll.dice for roll in fight.round.entries[combatant.id].rolls)
             whose = f"{combatant.name}: " * (len(acting) > 1)
             readout.reminders.append(f"{whose}1 major and {minors} minor action{'s' * (minors > 1)}")
         return readout

@@ -8,7 +8,7 @@ import { pairs, quote } from "./api.js";
 import { button, buttons, closeSheet, commandButton, field, focusSheet, form, openSheet, run } from "./controls.js";
 import { pickBetween, pickCard, pickD6, pickNumber, pickRoll, pickThrow } from "./pickers.js";
 
-const CONDITIONS = ["stunned", "prone", "poisoned", "shaken", "blinded", "slowed"];
+const CONDITIONS = ["stunned", "prone", "poisoned", "blinded", "slowed"];
 const LENGTHS = {
   "Their next turn": "turn",
   "2 of their turns": "2turns",
@@ -18,10 +18,11 @@ const LENGTHS = {
   "Until cleared": "0",
 };
 const SHORT_LABEL = 4; // characters
+const MOST_IN_THREES = 12;
 /** @type {Record<string, string>} */
 const LABELS = {
   dice: "Initiative dice",
-  initiative: "Or as the sheet prints it",
+  initiative: "Initiative, as printed",
   astral: "Astral: yes, or as printed",
   data_processing: "Data Processing",
   cold_sim: "Or cold-sim, as printed",
@@ -55,7 +56,7 @@ export function showCombatant(state, { name, actions, menus }) {
     groups.map((group) => [h("h2", "", group), inGroup(group)]),
     groups.length > 0 && h("h2", "", "More"),
     buttons(
-      button("Condition…", () => addCondition(name)),
+      button("Condition…", () => addCondition(name, actions)),
       diceButtons(state, name),
       takes.scores && !sums[name]?.alone && button("Score…", rescore),
       takes.cards && state.awaiting === "deal" && button("Deal a card…", deal),
@@ -73,7 +74,7 @@ function showMenu({ view }, name, menu) {
   const choices = (view.menus[menu] ?? []).map(({ label, command }) =>
     commandButton(label, `${command} ${name}`, label.length > SHORT_LABEL ? "long" : ""),
   );
-  openSheet(`${name}: ${menu}`, h("div", "grid three", choices));
+  openSheet(`${name}: ${menu}`, h("div", choices.length > MOST_IN_THREES ? "grid five" : "grid three", choices));
 }
 
 /**
@@ -91,17 +92,28 @@ export function diceButtons({ setup }, name, className = "") {
 
 /** @param {GmState} state */
 export function pickSurprised({ setup }) {
+  /** @param {string[]} names */
+  const command = (names) => `surprise ${names.map(quote).join(" ")}`;
   /** @param {Values} ticked */
   function submit(ticked) {
     const names = setup.surprisable.filter((_, n) => ticked[n]);
-    return names.length ? run(`surprise ${names.map(quote).join(" ")}`) : closeSheet();
+    return names.length ? run(command(names)) : closeSheet();
   }
+  const party = setup.roster.filter(({ side }) => side === "party").map(({ name }) => name);
+  const sides = Object.entries({ "The party": true, "The foes": false }).map(([label, ours]) => {
+    const names = setup.surprisable.filter((name) => party.includes(name) === ours);
+    return names.length > 0 && commandButton(label, command(names));
+  });
   const boxes = setup.surprisable.map((name, n) => field(String(n), name, false));
-  openSheet("Who is surprised?", form(submit, boxes, buttons(h("button", "lit", "OK"))));
+  openSheet("Who is surprised?", buttons(sides), form(submit, boxes, buttons(h("button", "lit", "OK"))));
 }
 
-/** @param {string} name */
-function addCondition(name) {
+/**
+ * @param {string} name
+ * @param {Row["actions"]} offered
+ */
+function addCondition(name, offered) {
+  const others = CONDITIONS.filter((label) => !offered.some((action) => action.label === capital(label)));
   /** @param {unknown} label */
   function pickLength(label) {
     /** @param {[string, string]} choice */
@@ -110,7 +122,7 @@ function addCondition(name) {
   }
   openSheet(
     `${name} is`,
-    buttons(CONDITIONS.map((label) => button(label, () => pickLength(label)))),
+    buttons(others.map((label) => button(label, () => pickLength(label)))),
     form(({ label }) => pickLength(label), field("label", "Something else", ""), buttons(h("button", "", "Go on"))),
   );
 }
