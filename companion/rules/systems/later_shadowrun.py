@@ -10,14 +10,13 @@ from companion.rules.move import Move, Moves
 from companion.rules.names import same
 from companion.rules.refusal import Refusal, unknown
 from companion.rules.state import Combatant, Entry, Fight, Roll, Round, Sheet
-from companion.rules.system import PAST, Claim, Readout, Span, d6
+from companion.rules.system import Readout, Span, d6
 from companion.rules.systems.scored import Adjust, signed
-from companion.rules.systems.shadowrun import InPasses, Shadowrun
+from companion.rules.systems.shadowrun import Shadowrun
 from companion.rules.values import printed, read_printed
 
 PHYSICAL, ASTRAL, COLD_SIM, HOT_SIM = MODES = "physical", "astral", "cold-sim", "hot-sim"
 MOST_DICE = 5
-_SEIZED, _FIRST = "seized", 5_000  # the mark, and a level that lies above all else in a pass
 
 
 def modes_of(sheet: Sheet) -> list[str]:
@@ -74,21 +73,6 @@ class Switch(Move["Later"]):
         if mode not in (ASTRAL, *modes_of(sheet)):
             raise self.refusal(f"{{name}} has no {mode} initiative: set their data_processing")
         return mode
-
-
-class Seize(Move["LaterInPasses"]):
-    usage, help, noun = "seize NAME", "Seize the Initiative: first in every pass of this round", "Seize the Initiative"
-    comes_first = True
-
-    def bar(self) -> str:
-        return "{name} has seized the initiative already" * (_SEIZED in self.combatant.marks)
-
-    def offers(self) -> dict[str, str]:
-        return {"Seize": ""}
-
-    def make(self, word: str) -> None:
-        self.combatant.marks[_SEIZED] = 1
-        self.announce("seizes the initiative")
 
 
 class Later(Shadowrun):
@@ -196,39 +180,4 @@ class Later(Shadowrun):
             lost = [str(d6(face)) for roll, faces, _ in _throws(entry) if roll.dice < 0 for face in faces]
             if lost and id not in fight.round.debts:
                 readout.details[id] += f" (lost dice: {' '.join(lost)})"
-        return readout
-
-
-class LaterInPasses(Later, InPasses):
-    """Whoever has yet to act in the pass that is being played acts in it, however they came by their score."""
-
-    moves: ClassVar[Moves] = (Seize, Adjust, Switch)
-    arrivals_miss_the_past = False
-
-    def counts(self, combatant: Combatant, entry: Entry) -> list[int]:
-        """The count at which they act, for each pass in which they do."""
-        raise NotImplementedError
-
-    def enter(self, fight: Fight, combatant: Combatant) -> Entry:
-        entry = super().enter(fight, combatant)
-        entry.taken = sorted({number for turn in fight.round.turns for number in turn.claims.get(combatant.id, ())})
-        return entry
-
-    def claims(self, fight: Fight, id: int, entry: Entry) -> list[Claim]:
-        combatant, gone, tiebreak = fight.who(id), self.passes_gone(fight.round), self.tiebreak(entry.sheet)
-        ahead = _FIRST * (_SEIZED in combatant.marks)
-        return [
-            PAST if n < gone else Claim(count + ahead * (count > 0) - self.PASS * n, tiebreak, count)
-            for n, count in enumerate(self.counts(combatant, entry))
-        ]
-
-    def use_held(self, fight: Fight, id: int) -> None:
-        """Nobody acts twice in a pass."""
-        taken, now = fight.round.entries[id].taken, self.passes_gone(fight.round)
-        taken += [now] * (now not in taken)
-
-    def readout(self, fight: Fight) -> Readout:
-        readout = super().readout(fight)
-        for combatant in fight.roster:
-            readout.badges[combatant.id] += ["seized"] * (_SEIZED in combatant.marks)
         return readout

@@ -2,7 +2,8 @@
 
 from companion.rules.state import Combatant, Entry, Fight, Roll, Sheet
 from companion.rules.system import Readout, Span, d6
-from companion.rules.systems.later_shadowrun import ASTRAL, COLD_SIM, HOT_SIM, LaterInPasses
+from companion.rules.systems.later_passes import LaterInPasses
+from companion.rules.systems.later_shadowrun import ASTRAL, COLD_SIM, HOT_SIM
 
 _MOST_PASSES, _LARGEST_POOL = 4, 99
 _PASSES = {ASTRAL: 3, COLD_SIM: 2, HOT_SIM: 3}

@@ -7,7 +7,8 @@ from companion.rules.names import same
 from companion.rules.refusal import unknown
 from companion.rules.state import Combatant, Entry, Fight, Roll, Sheet
 from companion.rules.system import Readout
-from companion.rules.systems.later_shadowrun import MOST_DICE, LaterInPasses
+from companion.rules.systems.later_passes import LaterInPasses
+from companion.rules.systems.later_shadowrun import MOST_DICE
 from companion.rules.systems.scored import shift
 from companion.rules.values import read_number
 
