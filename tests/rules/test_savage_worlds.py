@@ -142,3 +142,10 @@ def test_its_own_conditions_need_no_length(table):
     table.seat("A", "turns B", **SW).do("condition distracted A", "condition Shaken A", "condition Bound 2 turns A")
     table.do("condition Bound 2 turns B")
     assert [row.badges for row in table.view.rows] == [["distracted 1 turn", "Shaken", "Bound 2 turns"], ["Bound 2"]]
+
+
+def test_a_call_that_is_made_again_reminds_only_if_another_has_come_between(table):
+    table.seat("A", "B", **SW).do("card KH", "card 9C", "condition Shaken A", "redraw B", "card 2C")
+    assert table.view.reminder == ""
+    table.do("redraw B", "card AS", "next")
+    assert table.view.reminder == "A is Shaken: roll Spirit"

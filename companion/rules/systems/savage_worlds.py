@@ -9,7 +9,7 @@ from companion.rules.events import Deed
 from companion.rules.move import Move
 from companion.rules.refusal import Refusal
 from companion.rules.state import PARTY, Entry, Fight, Round, Turn
-from companion.rules.system import DECK_OPTIONS, CardSystem, Claim, Readout, is_at_first_call
+from companion.rules.system import DECK_OPTIONS, CardSystem, Claim, Readout, is_at_first_call, is_hidden
 
 EDGES = ("quick", "level-headed", "improved-level-headed", "hesitant")
 _TO_RECOVER = {"Shaken": "Spirit", "Stunned": "Vigor"}  # as marks: they began their turn so
@@ -151,8 +151,14 @@ class SavageWorlds(CardSystem):
 
     def take(self, fight: Fight, turn: Turn) -> None:
         super().take(fight, turn)
-        for combatant in map(fight.who, turn.claims):
-            combatant.marks = {label: 1 for label in _TO_RECOVER if borne(combatant, label)}
+        in_secret = is_hidden(turn, fight)
+        for combatant in fight.roster:
+            if combatant.id in turn.claims:  # a call that is only made again starts no new turn
+                combatant.marks = combatant.marks or {
+                    label: int(bool(borne(combatant, label))) for label in _TO_RECOVER
+                }
+            elif not in_secret:
+                combatant.marks = {}
 
     def hand_on(self, fight: Fight, to: Round) -> None:
         round, jokers = fight.round, _jokers_seen(fight)
@@ -187,7 +193,7 @@ class SavageWorlds(CardSystem):
         if round.shuffle and not round.begun:
             readout.reminders.append("A joker was dealt: shuffle the deck")
         for combatant in map(fight.who, round.acting):
-            labels = (label for label in combatant.marks if borne(combatant, label))
+            labels = (label for label, began_so in combatant.marks.items() if began_so and borne(combatant, label))
             readout.reminders += [f"{combatant.name} is {label}: roll {_TO_RECOVER[label]}" for label in labels]
         for id, entry in round.entries.items():
             readout.details[id] = "joker +2" if JOKER in entry.hand else ", ".join(entry.sheet.edges)
