@@ -46,6 +46,7 @@ def reopen(fight: Fight) -> None:
     take_next_names(fight)
     round.entries = {c.id: system.enter(fight, c) for c in fight.roster if takes_part(system, c)}
     round.debts = system.debts(round)
+    round.first = [id for id in round.first if id in round.entries and fight.who(id).rolled]
 
 
 def takes_part(system: System, combatant: Combatant) -> bool:
@@ -78,6 +79,7 @@ def end_round(fight: Fight, why: Reason, action_card: str | None = None) -> None
         system.leave(fight, combatant)
         conditions.count_round(fight, combatant)
     new = Round(old.number + 1, old.system, old.options, action_card=action_card, ending=Ending(why, action_card))
+    new.first = old.first  # as far as the rolls last
     system.hand_on(fight, new)
     fight.round = new
     reopen(fight)

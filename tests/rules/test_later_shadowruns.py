@@ -241,3 +241,12 @@ def test_the_log_has_the_scores_and_the_passes(table):
     assert log_line(table.fight) == "Scores: A 14, B 11. Acting: A"
     table.press(2)
     assert log_line(table.fight) == "At 4 · P2. Acting: A"
+
+
+def test_a_tie_that_the_gm_parts_stays_parted_while_the_roll_lasts(table):
+    scored(table, "sr6", A=12, B=12).do("first B")
+    assert [table.order(), table.order()] == ["B A"] * 2
+    table.do("system sr5")
+    table.order()
+    table.do("score 9 A", "score 9 B")
+    assert table.order() == "A+B"
