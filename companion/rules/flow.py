@@ -20,7 +20,7 @@ def system_of(fight: Fight) -> System:
 
 
 def new_fight(table: Table, seed: int) -> Fight:
-    options = {key: option.default for key, option in SYSTEMS[table.system].options.items()} | table.options
+    options = SYSTEMS[table.system].defaults() | table.options
     roster = [Combatant(id, sheet, listed_as=sheet.name) for id, sheet in enumerate(table.sheets, 1)]
     fight = Fight(
         table.system, options, roster, Round(1, table.system, options), seed, next_id=len(roster) + 1, source=table

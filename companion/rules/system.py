@@ -93,6 +93,9 @@ class System:
     claims_are_cards: ClassVar[bool] = False  # each card of a hand is a claim of its own
     sits_out_surprise: ClassVar[bool] = True  # or else the system sees to it
 
+    def defaults(self) -> dict[str, Value]:
+        return {key: option.default for key, option in self.options.items()}
+
     def doubts(self, sheets: tuple[Sheet, ...]) -> list[str]:
         """Notices for a table file that may not play as its writer meant."""
         return []

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from companion.rules.registry import SYSTEMS
 from companion.rules.state import Fight, Table
 from companion.storage import format_1
 
@@ -23,7 +24,7 @@ class State(NamedTuple):
 
     def fight(self) -> Fight:
         stored = zlib.decompress(self.packed)
-        return format_1.upgrade(msgspec.json.decode(stored, type=Fight), stored)
+        return _with_every_option(format_1.upgrade(msgspec.json.decode(stored, type=Fight), stored))
 
 
 class Line(NamedTuple):
@@ -52,6 +53,15 @@ class Contents(Struct):
     @property
     def revision(self) -> int:
         return next(reversed(self.states), -1)
+
+
+def _with_every_option(fight: Fight) -> Fight:
+    """A system may have gained one since the fight was stored."""
+    fight.options = SYSTEMS[fight.system].defaults() | fight.options
+    fight.round.options = SYSTEMS[fight.round.system].defaults() | fight.round.options
+    if source := fight.source:
+        fight.source = replace(source, options=SYSTEMS[source.system].defaults() | source.options)
+    return fight
 
 
 def pack(fight: Fight) -> bytes:

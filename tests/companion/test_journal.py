@@ -71,6 +71,24 @@ def test_a_format_1_state_folder_opens_whole(start, tmp_path):
     assert [(s.card, s.sure) for s in Reader(tmp_path / "learned").read(spread(table, ["VH"]))] == [("JH", True)]
 
 
+def test_an_option_that_is_newer_than_the_fight_is_no_edit_to_its_table_file(start, tmp_path):
+    shutil.copytree(FIXTURES / "format-1-d6", tmp_path, dirs_exist_ok=True)
+    game = start(table_of("A", "B", system="d6"))
+    assert (game.revision, game.fight.options, game.order()) == (2, {"by_side": False, "reroll": True}, "B A")
+
+
+def test_a_fight_that_was_stored_in_the_middle_of_a_switch_opens_whole(start, tmp_path):
+    shutil.copytree(FIXTURES / "format-2-sr5", tmp_path, dirs_exist_ok=True)
+    game = start(None)
+    game.do("roll d6:3 d6:1")
+    assert [(row.detail, *row.badges) for row in game.view.rows] == [
+        ("score 20", "3 stun", "Dazed 2 turns"),
+        ("score 18", "Blitz", "Full Defense"),
+        ("score 21", "hot-sim", "seized"),
+        ("score 3", "×3", "surprised"),
+    ]
+
+
 def test_a_format_2_state_folder_opens_whole(start, tmp_path):
     shutil.copytree(FIXTURES / "format-2", tmp_path, dirs_exist_ok=True)
     game = start(None)

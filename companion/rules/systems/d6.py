@@ -28,7 +28,7 @@ class D6(Scored):
     keys = ("modifier",)
 
     def rolled_once(self, options: dict[str, Value]) -> bool:
-        return not options.get("reroll", True)
+        return not options["reroll"]
 
     def enter(self, fight: Fight, combatant: Combatant) -> Entry:
         round, entry = fight.round, super().enter(fight, combatant)
