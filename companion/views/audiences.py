@@ -25,6 +25,7 @@ def for_gm(status: Status) -> View:
 def for_table(status: Status) -> View:
     """The GM works this screen, but the players see it."""
     view = _worked_by_the_gm(status, status.public)
+    offers.add_sums(view, status.public)
     view.devices, view.link = _marks(status), status.link
     if (notice := _notice(status)) and notice.public:
         view.notice, view.alarm = notice.public, notice.alarm

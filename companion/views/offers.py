@@ -6,6 +6,7 @@ from companion.rules.state import Combatant, Fight
 from display.view import Action, View
 
 _TRACKS = {"Wound": "wound", "Stun": "stun"}
+_MOST_SUMS = 27  # buttons that the smallest screen can show
 _BOXES = {f"+{n}": f"+{n}" for n in range(1, 10)} | {"−1": "-1", "−3": "-3", "None": "0"}
 
 
@@ -26,6 +27,17 @@ def add_to(view: View, fight: Fight) -> None:
                 (view.menus.setdefault(move.menu, []) if move.menu else actions).extend(own)
         actions += _conditions(fight, combatant)
         row.actions = [Action(one.label, f"{one.command} {row.name}", one.group) for one in actions]
+
+
+def add_sums(view: View, fight: Fight) -> None:
+    """What each one's dice can come to. The phone has a picker of its own for this."""
+    system, debts = flow.system_of(fight), fight.round.debts
+    for row, combatant in zip(view.rows, fight.roster, strict=True):
+        if system.takes_scores and combatant.id in debts:
+            least, most, noun, *_ = system.span(fight, combatant.id)
+            if most - least < _MOST_SUMS:
+                row.menus.insert(0, menu := f"{noun.title()}, {least} to {most}")
+                view.menus[menu] = [Action(str(n), f"dice {n}") for n in range(least, most + 1)]
 
 
 def _tied(fight: Fight) -> set[int]:

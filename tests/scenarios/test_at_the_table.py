@@ -294,8 +294,10 @@ def test_a_systems_own_news_and_reminders_are_spoken_and_shown(rig, monkeypatch,
         assert words.split(". ")[-1].removeprefix("Deal to ").replace("minus ", "−") in rig.screen
 
 
-def test_an_interrupt_and_a_wound_by_touch(rig):
-    rig.boot(table_of("Aria", "Bo", system="sr5")).do("score 25 Aria", "score 12 Bo")
+def test_a_roll_an_interrupt_and_a_wound_by_touch(rig):
+    rig.boot(table_of("Aria", "Bo", system="sr5")).do("score 25 Aria", "adjust +6 Bo")
+    for target in (Menu("Bo"), Menu("Bo", "Sum, 1 to 6"), "dice 6 Bo"):
+        rig.tap(target)
     for target in (Menu("Bo"), "interrupt Hit the Dirt Bo", Menu("Bo"), Menu("Bo", "Stun"), "stun +3 Bo"):
         rig.tap(target)
     assert "3 stun · score 6" in rig.screen
