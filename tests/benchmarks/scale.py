@@ -39,7 +39,7 @@ def main():
     gc.freeze()  # as the service does
     seven = read_table(example("u13").with_name("roster.csv"), "u13")
     print(f"20,000 U13 rounds of seven combatants: {milliseconds(partial(simulate, seven, 20_000, 1)) / 1000:.1f} s")
-    for system in ("u13", "sr", "savage-worlds"):
+    for system in ("u13", "sr", "sr5", "savage-worlds"):
         with tempfile.TemporaryDirectory() as folder, closing(Journal(Path(folder))) as journal:
             print(f"A command with 100 combatants, {system}: {time_commands(Core(journal, crowd(system), 1))}")
     with tempfile.TemporaryDirectory() as folder:
