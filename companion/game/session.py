@@ -6,19 +6,18 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from companion.game import handlers, replay, syntax
-from companion.game.commands import Change, Command, FollowFile, Forget, Load, Redo, Save, Sender, TakeRoster, Undo
+from companion.game.commands import Change, Command, FollowFile, Forget, Load, Redo, Save, Sender, Undo
+from companion.game.library import Library
 from companion.rules import flow, following
 from companion.rules.events import Event, Redone, Undone
-from companion.rules.names import same
-from companion.rules.refusal import Refusal, unknown
+from companion.rules.refusal import Refusal
 from companion.rules.secrecy import as_players_see_it, keep_the_call
-from companion.rules.state import PARTY, Fight, Table
+from companion.rules.state import Fight, Table
 from companion.storage.journal import Journal
 from companion.storage.records import UNREADABLE, Line, State, pack
 
 log = logging.getLogger(__name__)
 
-_MOST_ROSTERS = 200
 C = TypeVar("C", bound=Command)
 
 
@@ -40,7 +39,14 @@ class Session:
         self.on_outcome: list[Callable[[Outcome], None]] = []
         self.on_refusal: list[Callable[[Refusal, Sender], None]] = []
         self.handlers: dict[type[Command], Callable[[Any], None]] = dict.fromkeys(handlers.CHANGES, self._change)
-        self.handlers |= {Undo: self._step, Redo: self._step, Save: self._save, Load: self._load, Forget: self._forget}
+        self.library = library = Library(journal)
+        self.handlers |= {
+            Undo: self._step,
+            Redo: self._step,
+            Save: lambda save: library.save(self.fight, save),
+            Load: lambda load: self._change(library.fetch(load)),
+            Forget: lambda forget: library.forget(forget.label),
+        }
         self.resumed = bool(journal.states)
         if self.resumed:
             self._state = journal.states[max(journal.states)]
@@ -144,31 +150,3 @@ class Session:
     def _tell(self, command: Command, public: bool) -> None:
         for listener in self.on_outcome:
             listener(Outcome(command, self.fight.events, public))
-
-    def _save(self, command: Save) -> None:
-        sheets = tuple(
-            combatant.sheet
-            for combatant in self.fight.roster
-            if command.whom in ("all", "party" if combatant.sheet.side == PARTY else "foes")
-        )
-        if not sheets:
-            raise Refusal("nobody-to-save")
-        label = self._known(command.label)
-        if not label and len(self.journal.rosters) >= _MOST_ROSTERS:
-            raise Refusal("too-many-rosters", limit=_MOST_ROSTERS)
-        self.journal.keep_roster(label or command.label, Table(self.fight.system, self.fight.options, sheets))
-
-    def _load(self, command: Load) -> None:
-        label = self._saved(command.label)
-        self._change(TakeRoster(self.journal.rosters[label], label, command.join, sender=command.sender))
-
-    def _forget(self, command: Forget) -> None:
-        self.journal.keep_roster(self._saved(command.label), None)
-
-    def _known(self, label: str) -> str | None:
-        return next((known for known in self.journal.rosters if same(known) == same(label)), None)
-
-    def _saved(self, label: str) -> str:
-        if known := self._known(label):
-            return known
-        raise unknown("saved roster", label, self.journal.rosters)
