@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from companion.rules import flow, roster
+from companion.rules import fights, flow
 from companion.rules.state import Fight, Table
 
 _DROUGHT = 3
@@ -72,7 +72,7 @@ def simulate(
         for id in turns[0] if turns else ():
             opened[id] += 1
         if once:
-            roster.start_again(fight, party_only=False)
+            fights.start_again(fight, party_only=False)
         played += 1
         if played % _PROGRESS == 0:
             advance(_PROGRESS)

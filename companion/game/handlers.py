@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from companion.game import commands as c
-from companion.rules import corrections, flow, following, joining, roster, rulings
+from companion.rules import corrections, fights, flow, following, joining, roster, rulings
 from companion.rules.state import Fight
 
 CHANGES: dict[type[c.Change], Callable[[Fight, Any], None]] = {
@@ -32,8 +32,8 @@ CHANGES: dict[type[c.Change], Callable[[Fight, Any], None]] = {
     c.Give: lambda fight, give: corrections.hand_over(fight, give.face, give.other, give.who),
     c.Swap: lambda fight, swap: corrections.swap(fight, (swap.who, swap.face), (swap.other, swap.other_face)),
     c.ChooseSystem: lambda fight, choice: roster.choose_system(fight, choice.name, dict(choice.options)),
-    c.NewFight: lambda fight, new: roster.start_again(fight, new.party_only),
-    c.TakeRoster: lambda fight, take: (joining.join if take.join else roster.load)(fight, take.table),
+    c.NewFight: lambda fight, new: fights.start_again(fight, new.party_only),
+    c.TakeRoster: lambda fight, take: (joining.join if take.join else fights.load)(fight, take.table),
     c.FollowFile: lambda fight, follow: following.follow_file(fight, follow.table),
 }
 

@@ -39,6 +39,7 @@ class Session:
         self.on_outcome: list[Callable[[Outcome], None]] = []
         self.on_refusal: list[Callable[[Refusal, Sender], None]] = []
         self.handlers: dict[type[Command], Callable[[Any], None]] = dict.fromkeys(handlers.CHANGES, self._change)
+        self.fight: Fight
         self.library = library = Library(journal)
         self.handlers |= {
             Undo: self._step,

@@ -9,7 +9,7 @@ from companion.rules.events import MemberFell, SystemDeferred, WaitsForDeal
 from companion.rules.names import free_name, same, unnumbered
 from companion.rules.refusal import Refusal
 from companion.rules.sheets import MOST_COMBATANTS, read_options, read_sheet
-from companion.rules.state import PARTY, Combatant, Fight, Round, Sheet, Table
+from companion.rules.state import Combatant, Fight, Sheet
 
 _MOST_WOUNDS = 99
 
@@ -82,34 +82,6 @@ def choose_system(fight: Fight, name: str, options: Mapping[str, object]) -> Non
         for combatant in fight.roster:
             combatant.holding &= fight.round.system == system.name
         flow.reopen(fight)
-
-
-def start_again(fight: Fight, party_only: bool) -> None:
-    """A new fight. Wounds stay, as they do between fights; all else is put right."""
-    _start_with(fight, [_rested(c) for c in fight.roster if c.sheet.side == PARTY or not party_only])
-
-
-def _start_with(fight: Fight, combatants: list[Combatant]) -> None:
-    first = Round(1, fight.round.system, fight.round.options)
-    flow.system_of(fight).hand_on(fight, first)
-    fight.round, fight.roster = first, [combatant for combatant in combatants if not combatant.leaving]
-    fight.number += 1
-    flow.take_next_names(fight, renumber=True)
-    flow.reopen(fight)
-
-
-def _rested(c: Combatant) -> Combatant:
-    return Combatant(
-        c.id, c.sheet, wounds=c.wounds, stun=c.stun, leaving=c.leaving, listed_as=c.listed_as, next_name=c.next_name
-    )
-
-
-def load(fight: Fight, table: Table) -> None:
-    """A new fight with another roster."""
-    combatants = [Combatant(id, sheet) for id, sheet in enumerate(table.sheets, fight.next_id)]
-    fight.next_id += len(combatants)
-    fight.system, fight.options = table.system, read_options(registry.named(table.system), table.options)
-    _start_with(fight, combatants)
 
 
 def rewrite(fight: Fight, combatant: Combatant, sheet: Sheet) -> None:
