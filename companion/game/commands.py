@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from companion.rules.state import Sheet, Table
 
-Sender = Literal["terminal", "phone", "button", "screen", "camera", "tower", "file"]
+Sender = Literal["terminal", "phone", "player", "button", "screen", "camera", "tower", "file"]
 Page = Literal["table", "phone", "camera", "dice"]  # of the table's screen
 
 
@@ -114,6 +114,7 @@ class Surprise(Change, frozen=True):
 
 class Hold(Change, frozen=True):
     who: int
+    move_on: bool = False
 
 
 class Act(Change, frozen=True):
@@ -167,6 +168,19 @@ class NewFight(Change, frozen=True):
     party_only: bool
 
 
+class End(Change, frozen=True):
+    pass
+
+
+class Entitle(Change, frozen=True):
+    title: str
+
+
+class StartEncounter(Change, frozen=True):
+    table: Table
+    label: str
+
+
 class TakeRoster(Change, frozen=True):
     table: Table
     label: str
@@ -195,7 +209,7 @@ class Save(Command, frozen=True):
 
 class Load(Command, frozen=True):
     label: str
-    join: bool
+    how: Literal["load", "join", "start"]
 
 
 class Forget(Command, frozen=True):

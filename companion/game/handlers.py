@@ -5,10 +5,11 @@ from typing import Any
 
 from companion.game import commands as c
 from companion.rules import corrections, fights, flow, following, joining, roster, rulings
+from companion.rules.refusal import Refusal
 from companion.rules.state import Fight
 
 CHANGES: dict[type[c.Change], Callable[[Fight, Any], None]] = {
-    c.Next: lambda fight, _: flow.press(fight),
+    c.Next: lambda fight, next: (rulings.end_own_turn if next.sender == "player" else flow.press)(fight),
     c.Deal: lambda fight, deal: flow.give(fight, deal.face, deal.who, deal.doubtful),
     c.Throw: lambda fight, throw: flow.throw(fight, throw.faces, throw.who),
     c.Score: lambda fight, score: flow.give_score(fight, score.total, score.who),
@@ -23,7 +24,7 @@ CHANGES: dict[type[c.Change], Callable[[Fight, Any], None]] = {
     c.AddCondition: lambda fight, add: rulings.afflict(fight, fight.who(add.who), add.label, add.rounds, add.by_turn),
     c.ClearCondition: lambda fight, clear: rulings.relieve(fight, fight.who(clear.who), clear.label),
     c.Surprise: lambda fight, surprise: rulings.surprise(fight, list(map(fight.who, surprise.whom))),
-    c.Hold: lambda fight, hold: rulings.hold(fight, fight.who(hold.who)),
+    c.Hold: lambda fight, hold: rulings.hold(fight, fight.who(hold.who), hold.move_on),
     c.Act: lambda fight, act: rulings.use_held(fight, fight.who(act.who)),
     c.PutFirst: lambda fight, first: rulings.put_first(fight, fight.who(first.who)),
     c.MakeMove: lambda fight, move: rulings.make_move(fight, fight.who(move.who), move.verb, move.word),
@@ -33,11 +34,22 @@ CHANGES: dict[type[c.Change], Callable[[Fight, Any], None]] = {
     c.Swap: lambda fight, swap: corrections.swap(fight, (swap.who, swap.face), (swap.other, swap.other_face)),
     c.ChooseSystem: lambda fight, choice: roster.choose_system(fight, choice.name, dict(choice.options)),
     c.NewFight: lambda fight, new: fights.start_again(fight, new.party_only),
-    c.TakeRoster: lambda fight, take: (joining.join if take.join else fights.load)(fight, take.table),
+    c.End: lambda fight, _: fights.end(fight),
+    c.Entitle: lambda fight, entitle: setattr(fight, "title", entitle.title),
+    c.StartEncounter: lambda fight, start: fights.start_encounter(fight, start.table, start.label),
+    c.TakeRoster: lambda fight, take: (
+        joining.join(fight, take.table) if take.join else fights.load(fight, take.table, take.label)
+    ),
     c.FollowFile: lambda fight, follow: following.follow_file(fight, follow.table),
 }
+_BETWEEN_FIGHTS = (
+    *(c.Add, c.Remove, c.Edit, c.Place, c.Wound, c.TakeOut, c.BringIn, c.ChooseSystem, c.FollowFile, c.Entitle),
+    *(c.NewFight, c.StartEncounter, c.TakeRoster),
+)
 
 
 def apply(fight: Fight, change: c.Change) -> None:
     """If this raises, the fight is left half changed: give it a copy."""
+    if fight.over and not isinstance(change, _BETWEEN_FIGHTS):
+        raise Refusal("fight-over")
     CHANGES[type(change)](fight, change)

@@ -1,6 +1,6 @@
 """Saved rosters: parties and encounters. Nothing here touches the fight."""
 
-from companion.game.commands import Load, Save, TakeRoster
+from companion.game.commands import Load, Save, StartEncounter, TakeRoster
 from companion.rules.names import same
 from companion.rules.refusal import Refusal, unknown
 from companion.rules.state import PARTY, Fight, Table
@@ -26,9 +26,11 @@ class Library:
             raise Refusal("too-many-rosters", limit=_MOST_ROSTERS)
         self._journal.keep_roster(label or command.label, Table(fight.system, fight.options, sheets))
 
-    def fetch(self, command: Load) -> TakeRoster:
-        label = self._saved(command.label)
-        return TakeRoster(self._journal.rosters[label], label, command.join, sender=command.sender)
+    def fetch(self, command: Load) -> TakeRoster | StartEncounter:
+        table = self._journal.rosters[label := self._saved(command.label)]
+        if command.how == "start":
+            return StartEncounter(table, label, sender=command.sender)
+        return TakeRoster(table, label, command.how == "join", sender=command.sender)
 
     def forget(self, label: str) -> None:
         self._journal.keep_roster(self._saved(label), None)

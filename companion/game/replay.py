@@ -55,6 +55,8 @@ def unpack(packed: bytes) -> Tape | None:
 
 def extended(tape: Tape | None, revision: int, before: Fight, change: c.Change, after: Fight) -> Tape | None:
     """The tape for `after`. `revision` is that of `before`."""
+    if after.over:
+        return None
     if before.round_id != after.round_id and not after.round.begun:
         return Tape(revision + 1, ())
     if before.round_id != after.round_id or not (tape or before.round.begun):

@@ -204,6 +204,11 @@ def _answer(words: Words) -> Fields:
     return (read_face(word), None, True) if words.is_only("-") else (read_face(word), words.anyone())
 
 
+def _hold(words: Words) -> Fields:
+    move_on = not words.is_a_name and words.left.lower().startswith("then=next ") and bool(words.word())
+    return words.who(), move_on
+
+
 def _name(words: Words) -> Fields:
     return (words.who(),)
 
@@ -247,7 +252,7 @@ _VERBS = (
          c.AddCondition, _condition),
     Verb("clear LABEL NAME", "end a condition", c.ClearCondition, lambda w: (w.word(), w.who())),
     Verb("surprise NAME", 'before or during a deal; or several: "Aria" "Bo"', c.Surprise, lambda w: (w.several(),)),
-    Verb("hold NAME", "keep the current action for later", c.Hold, _name),
+    Verb("hold [then=next] NAME", "keep the current action for later; and call whoever follows", c.Hold, _hold),
     Verb("act NAME", "use a held action now", c.Act, _name),
     Verb("first NAME", "put them first in their tie", c.PutFirst, _name),
     *map(_move, registry.MOVES.values()),
@@ -259,11 +264,17 @@ _VERBS = (
          c.ChooseSystem, lambda w: (w.word(), tuple(w.pairs().items()))),
     Verb("new [party]", "a new fight with everyone, or with the party alone",
          c.NewFight, lambda w: (w.is_only("party"),)),
+    Verb("end", "end the fight", c.End, _nothing),
+    Verb("title TEXT", "name this fight, for the log",
+         c.Entitle, lambda w: (read_name(_unquote(w.rest()), "the title"),)),
     Verb("undo", "one accepted command back, across rounds", c.Undo, _nothing),
     Verb("redo", "and forward again", c.Redo, _nothing),
     Verb("save all|party|foes LABEL", "keep those combatants under a label", c.Save, _save),
-    Verb("load LABEL", "a new fight with a saved roster", c.Load, lambda w: (w.rest(), False)),
-    Verb("join LABEL", "a saved roster arrives in this fight", c.Load, lambda w: (w.rest(), True)),
+    Verb("start LABEL", "a new fight: this party and this system, against a saved roster's foes",
+         c.Load, lambda w: (w.rest(), "start")),
+    Verb("load LABEL", "a new fight with a saved roster alone, in its own system",
+         c.Load, lambda w: (w.rest(), "load")),
+    Verb("join LABEL", "a saved roster arrives in this fight", c.Load, lambda w: (w.rest(), "join")),
     Verb("forget LABEL", "delete a saved roster", c.Forget, lambda w: (w.rest(),)),
     Verb("press next|undo", "what that button does just now",
          c.Press, lambda w: (w.one_of("button", ("next", "undo")),)),
@@ -314,6 +325,8 @@ def written(command: Command, fight: Fight) -> str:
             return f"system {name}"
         case c.TakeRoster(_, label, join):
             return f"{'join' if join else 'load'} {label}"
+        case c.StartEncounter(_, label):
+            return f"start {label}"
         case c.FollowFile():
             return "(the table file was edited)"
     return next(word for word, verb in VERBS.items() if verb.command is type(command))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from companion.game.commands import Learn, Proceed
-from companion.game.session import Session
+from companion.game.session import Outcome, Session
 from companion.inputs.camera_reader import CameraReader
 from companion.inputs.dealer import Dealer
 from companion.inputs.live_view import PhoneWatch
@@ -40,6 +40,7 @@ class CameraInput:
         self.is_a_die: Callable[[complex], bool] = lambda _: False  # what lies at a place
         session.handle(Learn, self._learn)
         session.handle(Proceed, lambda _: None)
+        session.on_outcome.append(self._rest)
 
     @property
     def aim(self) -> Aim:
@@ -73,10 +74,16 @@ class CameraInput:
             self._pass_on(self.look)
         self._dealer.review()
 
+    def _rest(self, _: Outcome) -> None:
+        """Between fights the table is cleared, and no card is asked about."""
+        if self._session.fight.over:
+            self._held = []
+            self._dealer.blind()
+
     def _see(self, look: Look) -> None:
-        aiming = self._pages.page == "camera"
+        idle = self._pages.page == "camera" or self._session.fight.over
         for event in look.events:
-            if not (isinstance(event, Arrived) and (aiming or (not event.card.sure and self.is_a_die(event.card.at)))):
+            if not (isinstance(event, Arrived) and (idle or (not event.card.sure and self.is_a_die(event.card.at)))):
                 self._held.append((self._clock(), event))
         self._pass_on(look)
 

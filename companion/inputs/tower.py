@@ -86,6 +86,8 @@ class TowerInput:
                 self._board.say(phrases.MISSED_THE_TRAY)
 
     def _obey(self, heard: Heard) -> None:
+        if self._session.fight.over and heard.kind in ("roll", "drop"):
+            return
         if heard.kind == "roll":
             self._spoke_at = self._clock()
             self._session.do(Deal(heard.text, sender="tower"))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from companion.rules import conditions
 from companion.rules.cards import JOKER, is_card
-from companion.rules.events import Dealt, FacesReplaced, Reason, RoundEnded, SetAside
+from companion.rules.events import Dealt, FacesReplaced, HoldLapsed, Reason, RoundEnded, SetAside
 from companion.rules.names import same, unnumbered
 from companion.rules.refusal import Refusal
 from companion.rules.registry import SYSTEMS
@@ -44,7 +44,7 @@ def reopen(fight: Fight) -> None:
     round.system, round.options = fight.system, dict(fight.options)
     fight.roster = [combatant for combatant in fight.roster if not combatant.leaving]
     take_next_names(fight)
-    round.entries = {c.id: system.enter(fight, c) for c in fight.roster if takes_part(system, c)}
+    round.entries = {c.id: system.enter(fight, c) for c in fight.roster if takes_part(system, c) and not fight.over}
     round.debts = system.debts(round)
     round.first = [id for id in round.first if id in round.entries and fight.who(id).rolled]
 
@@ -74,7 +74,9 @@ def end_round(fight: Fight, why: Reason, action_card: str | None = None) -> None
     conditions.count_turn(fight)
     fight.events.append(RoundEnded(old.number, why, action_card))
     for combatant in fight.roster:
-        combatant.holding = combatant.holding and system.holds_last and fight.system == old.system
+        if combatant.holding and not holds_outlast_the_round(fight):
+            combatant.holding = False
+            fight.events.append(HoldLapsed(who=combatant.id))
         combatant.surprised = False
         system.leave(fight, combatant)
         conditions.count_round(fight, combatant)
@@ -86,6 +88,10 @@ def end_round(fight: Fight, why: Reason, action_card: str | None = None) -> None
     if any(c.rolled and c.id in fight.round.entries for c in fight.roster) and owed_real(fight) is None:
         _begin(fight)
         settle(fight)
+
+
+def holds_outlast_the_round(fight: Fight) -> bool:
+    return system_of(fight).holds_last and fight.system == fight.round.system
 
 
 def entry_of(fight: Fight, id: int) -> Entry:
@@ -101,7 +107,7 @@ def owed_real(fight: Fight) -> int | None:
 
 
 def dealing(fight: Fight) -> bool:
-    return bool(fight.round.debts) or (not fight.round.playing and bool(system_of(fight).deals))
+    return bool(fight.round.debts) or (not (fight.round.playing or fight.over) and bool(system_of(fight).deals))
 
 
 def last_action(fight: Fight) -> Reason | None:

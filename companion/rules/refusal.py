@@ -15,7 +15,7 @@ Code = Literal[
     # The deal
     "nobody-in-fight", "nobody-owed", "only-auto-owed", "not-owed", "no-score-owed", "not-in-round", "already-seen",
     "too-many-jokers", "takes-no-scores", "takes-no-rolls", "takes-nothing", "takes-no-d6", "too-many-dice",
-    "one-action-die", "answer-first", "no-dice-owed", "only-dice-owed", "impossible-dice",
+    "one-action-die", "answer-first", "fight-over", "no-dice-owed", "only-dice-owed", "impossible-dice",
     # Rulings and corrections
     "already-holding", "not-acting", "not-holding", "deal-unfinished", "not-tied", "not-held", "nobody-holds",
     "several-hold", "nobody-else-holds", "does-not-count", "already-acted", "already-moved", "nothing-to-exchange",

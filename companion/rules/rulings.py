@@ -16,7 +16,7 @@ SURPRISED = "surprised"
 def may_be_surprised(fight: Fight, combatant: Combatant) -> bool:
     round = fight.round
     in_time = not round.playing or (combatant.id in round.debts and not round.entries[combatant.id].is_dealt_anew)
-    return in_time and bool(combatant.standing) and not combatant.surprised
+    return in_time and bool(combatant.standing) and not (combatant.surprised or fight.over)
 
 
 def surprise(fight: Fight, whom: list[Combatant]) -> None:
@@ -48,7 +48,8 @@ def may_ambush(fight: Fight, combatant: Combatant) -> bool:
     return flow.system_of(fight).ambushers_hold and in_time and combatant.id in round.entries
 
 
-def hold(fight: Fight, combatant: Combatant) -> None:
+def hold(fight: Fight, combatant: Combatant, move_on: bool = False) -> None:
+    """With `move_on`, whoever follows is called, unless someone is still acting or the round would end."""
     acting = fight.round.acting
     if combatant.holding:
         raise Refusal("already-holding", combatant.id)
@@ -63,6 +64,18 @@ def hold(fight: Fight, combatant: Combatant) -> None:
     acting[combatant.id] -= 1
     if not acting[combatant.id]:
         del acting[combatant.id]
+    if move_on and not (acting or fight.round.debts or flow.last_action(fight)):
+        flow.press(fight)
+
+
+def end_own_turn(fight: Fight) -> None:
+    """As a press, but one player does not end the round on another's held action."""
+    waiting = any(combatant.holding and not combatant.sheet.hidden for combatant in fight.roster)
+    if waiting and flow.last_action(fight) and not flow.holds_outlast_the_round(fight):
+        conditions.count_turn(fight)
+        fight.round.acting = {}
+    else:
+        flow.press(fight)
 
 
 def afflict(fight: Fight, combatant: Combatant, label: str, length: int, by_turn: bool) -> None:

@@ -25,6 +25,7 @@ def as_players_see_it(secret: Fight, before: Fight | None = None) -> Fight:
     for entry in fight.round.entries.values():
         entry.taken.sort()
     fight.seed, fight.draws, fight.next_id, fight.source, fight.events = 0, 0, 0, None, []
+    fight.title = ""  # it may name what lies in wait
     news = _public(secret.events, fight)
     if before and fight == replace(before, events=[]) and all(isinstance(event, Undone | Redone) for event in news):
         return before

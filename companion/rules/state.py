@@ -201,6 +201,8 @@ class Fight(Struct, omit_defaults=True):
     draws: int = 0
     next_id: int = 1
     number: int = 1  # rises with each new fight
+    title: str = ""  # the encounter's label, or the GM's own
+    over: bool = False  # then nobody has a part in the round
     source: Table | None = None  # the table file as it was last read
     events: list[Event] = []  # what the last command brought about
 

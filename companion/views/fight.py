@@ -50,14 +50,23 @@ def view_of(fight: Fight, told: Fight | None = None) -> View:
     elif why := flow.last_action(fight):
         shown.then, shown.prompt = news.why_it_ends(why), "Press Next to end the round"
         if holders := [c.name for c in fight.roster if c.holding]:
-            shown.then = f"{listed(holders)} can still use a held action" + ", or keep it" * system.holds_last
+            lasts = flow.holds_outlast_the_round(fight)
+            shown.then = f"{listed(holders)} can still use a held action" + ", or keep it" * lasts
+            shown.prompt += "" if lasts else ": held actions then lapse"
     if not round.acting:
         shown.lead, shown.names = f"Round {round.number}", ["Press Next"]
-    if not round.playing or round.debts:
+    if fight.over:
+        shown.lead, shown.names, shown.prompt = (
+            f"After round {round.number}",
+            ["The fight is over"],
+            "Start the next fight",
+        )
+        shown.face, shown.token, shown.note, shown.reminder = None, None, "", ""
+    elif not round.playing or round.debts:
         _show_the_deal(shown, fight, owed)
     if not (shown.face or shown.token) and (throw := news.thrown(fight, events)):
         shown.caption, shown.thrown = f"{names[throw[0]]} rolled", throw[1]
-    if system.takes_rolls and not shown.pad:
+    if system.takes_rolls and not (shown.pad or fight.over):
         shown.pad = Pad("The d12 shows", "roll ")
     steps = system.upcoming(fight) if round.playing else []
     shown.rows = [_row(fight, c, owed, up_next, readout) for c in fight.roster]
@@ -128,6 +137,7 @@ def _row(fight: Fight, combatant: Combatant, owed: int | None, up_next: list[int
         row.state = "out"
     elif id == owed or id in round.acting or id in up_next:
         row.state = "owed" if id == owed else "acting" if id in round.acting else "next"
+    is_set_aside = combatant.holding or combatant.surprised
     badges = {
         f"×{combatant.standing}": sheet.count > 1 and combatant.standing,
         "hidden": sheet.hidden,
@@ -135,7 +145,7 @@ def _row(fight: Fight, combatant: Combatant, owed: int | None, up_next: list[int
         "surprised": combatant.surprised,
         f"{combatant.wounds} wound{'s' * (combatant.wounds > 1)}": combatant.wounds,
         f"{combatant.stun} stun": combatant.stun,
-        "next deal": combatant.standing and not (combatant.holding or combatant.surprised) and id not in round.entries,
+        "next deal": combatant.standing and not (is_set_aside or fight.over) and id not in round.entries,
     }
     row.badges = readout.badges.get(id, []) + [badge for badge, applies in badges.items() if applies]
     row.badges += [_condition(combatant, label) for label in combatant.conditions]

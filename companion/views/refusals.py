@@ -21,6 +21,7 @@ _OPEN: dict[Code, str] = {
     "too-many-conditions": "the limit is {limit} conditions each",
     "no-such-condition": "{name} is not {label}",
     "nobody-in-fight": "nobody is in the fight: add a combatant",
+    "fight-over": "the fight is over: start another, or undo",
     "nobody-owed": "nobody is owed a {thing}: play the round out, or undo",
     "only-auto-owed": "nobody is owed a real {thing}: press Next",
     "not-owed": "{name} is not owed a {thing}",

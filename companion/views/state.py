@@ -27,7 +27,7 @@ class State(Struct):
     revision: int
     system: str
     round: int
-    awaiting: Literal["deal", "next"]
+    awaiting: Literal["deal", "next", "fight"]
     awaiting_for: str | None
     acting: list[Actor]
     up_next: list[str]
@@ -51,7 +51,7 @@ def state(fight: Fight, revision: int, refusal: Refusal | None = None, question:
         revision=revision,
         system=round.system,
         round=round.number,
-        awaiting="deal" if flow.dealing(fight) else "next",
+        awaiting="fight" if fight.over else "deal" if flow.dealing(fight) else "next",
         awaiting_for=None if owed is None else names[owed],
         acting=[Actor(names[id], moves) for id, moves in round.acting.items()],
         up_next=[names[id] for id in flow.up_next(fight)],

@@ -59,6 +59,8 @@ def any_command(rng, fight):
         "swap": f"{held} {rng.choice([*(face for e in fight.round.entries.values() for face in e.hand), '7'])}",
         "system": f"{system} {option}",
         "new": "",
+        "end": "",
+        "hold": f"{rng.choice(['', 'then=next'])} {name}",
         "undo": "",
         "redo": "",
     }
@@ -70,7 +72,8 @@ def any_command(rng, fight):
         *["next", "card", "roll", "in", "mend", "give", "hold", "first"] * 2,
         *["next"] * 6,
     ]
-    verb = rng.choice([verb for verb in verbs if verb not in ("new", "remove", "system") or rng.random() < 0.3])
+    verb = rng.choice([verb for verb in verbs if verb not in ("new", "end", "remove", "system") or rng.random() < 0.3])
+    verb = "new" if fight.over and rng.random() < 0.2 else verb
     return f"{verb} {rest.get(verb, name)}"
 
 
@@ -85,6 +88,7 @@ def check(fight):
     assert all(len(entry.taken) == len(set(entry.taken)) for entry in round.entries.values())
     assert len({combatant.name.casefold() for combatant in fight.roster}) == len(fight.roster)
     assert round.playing or not round.acting
+    assert not (fight.over and (round.entries or round.begun))
     assert not (round.begun and round.debts) or flow.owed_real(fight) is not None, round
     view_of(fight)
     public = as_players_see_it(fight)
@@ -120,6 +124,7 @@ def test_any_evening(tmp_path, system, seed):
             past, future = [*past, snapshot()], []
         assert snapshot() == past[-1], line
         check(game.fight)
+    game.do(*["new"] * game.fight.over)
     number = game.fight.round.number
     game.tries("add Last")
     for _ in range(400):  # however it was left, the button alone finishes the round
