@@ -20,9 +20,9 @@ from companion.inputs.tower import TowerInput
 from companion.loop import Loop
 from companion.rules.state import Table
 from companion.storage.journal import Journal
-from companion.views.fight import log_line
 from companion.views.notices import Noticeboard
 from companion.views.status import Doubt, Status
+from companion.views.story import narrate
 
 _WAITING_ROLLS = 256
 
@@ -38,7 +38,7 @@ class Core:
     ) -> None:
         """`learned` is the folder in which answers about dice are kept."""
         self.clock = clock
-        self.session = session = Session(journal, log_line, table, seed)
+        self.session = session = Session(journal, narrate, table, seed)
         self.board = Noticeboard(session, clock)
         self.loop = Loop(self.status, self.board.fault)
         self.pages = ScreenPages(session, clock)

@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+import time
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
@@ -14,11 +15,12 @@ from companion.rules.refusal import Refusal
 from companion.rules.secrecy import as_players_see_it, keep_the_call
 from companion.rules.state import Fight, Table
 from companion.storage.journal import Journal
-from companion.storage.records import UNREADABLE, Line, State, pack
+from companion.storage.records import UNREADABLE, Line, State, Words, pack
 
 log = logging.getLogger(__name__)
 
 C = TypeVar("C", bound=Command)
+Narrator = Callable[[Fight | None, Command | None, Fight], Words]  # of a fight before a command, and after it
 
 
 class Outcome(NamedTuple):
@@ -30,9 +32,7 @@ class Outcome(NamedTuple):
 
 
 class Session:
-    def __init__(
-        self, journal: Journal, narrate: Callable[[Fight], str], table: Table | None, seed: int | None
-    ) -> None:
+    def __init__(self, journal: Journal, narrate: Narrator, table: Table | None, seed: int | None) -> None:
         """Resumes the journal's fight if it has one, taking in any edits to `table`. `narrate` words the log."""
         self.journal, self._narrate = journal, narrate
         self.refusal: Refusal | None = None  # of the last command
@@ -58,7 +58,7 @@ class Session:
         else:
             fight = flow.new_fight(table or Table(), secrets.randbits(63) if seed is None else seed % 2**63)
             self.public = as_players_see_it(fight)
-            self._keep(State(0, None, None, "start", pack(fight)), fight, "start", fight.round.number)
+            self._keep(State(0, None, None, "start", pack(fight)), fight, None, "start", fight.round.number)
 
     @property
     def revision(self) -> int:
@@ -118,7 +118,7 @@ class Session:
         keep_the_call(fight, before, self.public, command.concerns)
         began = fight.round.begun or fight.number != before.number
         state = State(self.revision + 1, self.revision, None, text, pack(fight), replay.pack(tape))
-        self._tell(command, self._keep(state, fight, text, (fight if began else before).round.number))
+        self._tell(command, self._keep(state, fight, command, text, (fight if began else before).round.number))
 
     def _step(self, command: Undo | Redo) -> None:
         now, undoing = self._state, isinstance(command, Undo)
@@ -132,7 +132,7 @@ class Session:
         back, forward = (then.back, now.revision) if undoing else (now.revision, then.forward)
         state = then._replace(revision=now.revision + 1, back=back, forward=forward)
         text = f"{verb} ({(now if undoing else then).command})"
-        self._tell(command, self._keep(state, fight, text, fight.round.number))
+        self._tell(command, self._keep(state, fight, command, text, fight.round.number))
 
     def _fight_at(self, revision: int) -> Fight | None:
         try:
@@ -140,9 +140,10 @@ class Session:
         except (KeyError, *UNREADABLE):
             return None
 
-    def _keep(self, state: State, fight: Fight, text: str, round: int) -> bool:
+    def _keep(self, state: State, fight: Fight, command: Command | None, text: str, round: int) -> bool:
         """Returns whether the players have something new to see."""
-        line = Line(state.revision, fight.number, round, text, self._narrate(fight))
+        words = self._narrate(self.fight if command else None, command, fight)
+        line = Line(state.revision, fight.number, round, text, *words, int(time.time()))
         seen_before, self.public = self.public, as_players_see_it(fight, self.public)
         self._state, self.fight = state, fight
         self.journal.append(state, line)

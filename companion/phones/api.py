@@ -13,7 +13,7 @@ from companion.inputs.dice import DiceInput
 from companion.phones.odds import PhoneOdds
 from companion.phones.token import Token
 from companion.rules.refusal import Refusal
-from companion.storage import export
+from companion.storage import export, logs
 from companion.storage.spreadsheets import NoHeader
 from companion.storage.table_files import parse_table
 from companion.views import phones, refusals
@@ -108,11 +108,11 @@ class Api:
         if format not in ("json", *export.FORMATS):
             return failure(404, "the log comes as md, csv or json")
         try:
-            lines = export.read_log(self._session.journal.path, most=_LOG_LINES if format == "json" else -1)
+            lines = logs.read_log(self._session.journal.path, most=_LOG_LINES if format == "json" else -1)
         except Refusal as refusal:
             return failure(503, refusals.for_gm(refusal))
         if format == "json":
-            return Reply(200, msgspec.json.encode([phones.LogLine(*line) for line in lines]))
+            return Reply(200, msgspec.json.encode([phones.LogLine(*line[:5]) for line in lines]))
         return Reply(200, export.FORMATS[format](lines).encode(), "text/csv" if format == "csv" else "text/markdown")
 
     def odds(self, system: str, given: dict[str, str], gone: Callable[[], bool]) -> Reply:

@@ -2,12 +2,17 @@ import sys
 from argparse import Namespace
 
 from companion.settings import state_folder
-from companion.storage.export import FORMATS, read_log
+from companion.storage import export, logs
 from companion.storage.folder import DATABASE
 
 
 def main(args: Namespace) -> int:
-    sys.stdout.buffer.write(
-        FORMATS[args.format](read_log(state_folder(args.state_dir) / DATABASE, args.fight)).encode()
-    )
+    database = state_folder(args.state_dir) / DATABASE
+    if args.list:
+        text = "".join(f"{line.fight}\t{line.title}\n" for line in logs.read_fights(database))
+    elif args.story:
+        text = export.STORY_FORMATS[args.format](logs.read_story(database, args.fight))
+    else:
+        text = export.FORMATS[args.format](logs.read_log(database, args.fight))
+    sys.stdout.buffer.write(text.encode())
     return 0

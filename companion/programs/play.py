@@ -14,8 +14,9 @@ from companion.storage.journal import Journal
 from companion.storage.table_files import read_table
 from companion.views import news, refusals
 from companion.views.audiences import NOT_SAVING
-from companion.views.fight import log_line, view_of
+from companion.views.fight import view_of
 from companion.views.state import state
+from companion.views.story import narrate
 from display import terminal
 
 
@@ -32,7 +33,7 @@ def _lines() -> Iterator[str]:
 def main(args: Namespace) -> int:
     table = read_table(args.table, args.system, to_stderr)
     with closing(Journal(args.state_dir)) as journal:
-        session, console, told = Session(journal, log_line, table, args.seed), terminal.console(), ""
+        session, console, told = Session(journal, narrate, table, args.seed), terminal.console(), ""
 
         def warn() -> None:
             nonlocal told

@@ -10,7 +10,7 @@ from companion.storage import records
 from companion.storage.records import Contents, Head, Line, State
 from companion.storage.sqlite_pages import PAGE
 
-FORMAT = 2
+FORMAT = 3
 # What brings a database to each format from the one before, starting from an empty one.
 _MIGRATIONS = (
     (
@@ -26,6 +26,11 @@ _MIGRATIONS = (
         "ALTER TABLE states ADD COLUMN checksum INTEGER",
         "ALTER TABLE rosters ADD COLUMN checksum INTEGER",
         "CREATE TABLE head (head TEXT NOT NULL)",
+    ),
+    (
+        "ALTER TABLE log ADD COLUMN story TEXT",
+        "ALTER TABLE log ADD COLUMN title TEXT",
+        "ALTER TABLE log ADD COLUMN time INTEGER",
     ),
 )
 _TROUBLE = {
@@ -74,7 +79,7 @@ def write(
         for statement in (*migration, f"PRAGMA user_version = {number}"):
             database.execute(statement)
     database.executemany("INSERT OR REPLACE INTO states VALUES (?, ?, ?, ?, ?, ?, ?)", map(records.state_row, states))
-    database.executemany("INSERT OR REPLACE INTO log VALUES (?, ?, ?, ?, ?)", lines)
+    database.executemany("INSERT OR REPLACE INTO log VALUES (?, ?, ?, ?, ?, ?, ?, ?)", lines)
     if rosters is not None:
         database.execute("DELETE FROM rosters")
         database.executemany("INSERT INTO rosters VALUES (?, ?, ?)", [records.roster_row(*r) for r in rosters.items()])

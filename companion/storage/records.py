@@ -27,14 +27,25 @@ class State(NamedTuple):
         return _with_every_option(format_1.upgrade(msgspec.json.decode(stored, type=Fight), stored))
 
 
+class Words(NamedTuple):
+    """What the log says of a command."""
+
+    result: str
+    story: str
+    title: str  # of the fight; "" until it is under way
+
+
 class Line(NamedTuple):
-    """Of the log."""
+    """Of the log. One from before format 3 ends at its result."""
 
     revision: int
     fight: int
     round: int
     command: str
     result: str
+    story: str | None = None
+    title: str | None = None
+    time: int | None = None  # in seconds since 1970
 
 
 class Head(Struct, frozen=True):

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
+import msgspec
+
 from companion.rules.state import Table
 from companion.storage import records
 from companion.storage.records import UNREADABLE, Contents, Head, Line, State
@@ -46,8 +48,9 @@ class Salvage:
         match columns:
             case [None, _, _, str(), bytes(), *_]:
                 self._states[rowid] = records.read_state(rowid, *columns[1:])
-            case [None, int(fight), int(round), str(command), str(result)]:
-                self._lines[rowid] = Line(rowid, fight, round, command, result)
+            case [None, int(fight), int(round), str(command), str(result), *later]:
+                self._lines[rowid] = Line(rowid, fight, round, command, result)  # if the rest is garbled
+                self._lines[rowid] = msgspec.convert((rowid, fight, round, command, result, *later), Line)
             case [str(label), str(), *check] if len(check) < 2:
                 self._garbled_labels.add(label)
                 self._rosters.append(records.read_roster(*columns))

@@ -26,10 +26,11 @@ DRAW = """
 import pygame
 from companion.game.session import Session
 from companion.storage.journal import Journal
-from companion.views.fight import log_line, view_of
+from companion.views.fight import view_of
+from companion.views.story import narrate
 from companion.storage.table_files import example, read_table
 from display.screen.window import Screen
-game, screen = Session(Journal(), log_line, read_table(example("u13")), 1), Screen((480, 320))
+game, screen = Session(Journal(), narrate, read_table(example("u13")), 1), Screen((480, 320))
 for _ in range(6):
     game.enter("next", "terminal")
     screen.show(view_of(game.fight))

@@ -12,7 +12,7 @@ import pytest
 
 from companion.game import replay
 from companion.rules.refusal import Refusal
-from companion.storage import export, journal
+from companion.storage import export, journal, logs
 from companion.storage.folder import DATABASE
 from companion.storage.journal import Journal
 from companion.storage.opening import Files
@@ -66,7 +66,7 @@ def test_a_format_1_state_folder_opens_whole(start, tmp_path):
     assert state["hands"] == {"Aria": ["4C"], "Zoë": [], "Goblins": ["8S"], "Sniper": ["7S"]}
     assert [row.badges for row in game.view.rows] == [["2 wounds"], [], ["×2", "stunned 1"], ["hidden"]]
     assert game.tries("redo") and game.tries("undo") and game.tries("undo") and game.tries("load The party")
-    assert len(export.read_log(game.session.journal.path, 1)) == 17
+    assert len(logs.read_log(game.session.journal.path, 1)) == 17
     table = SimulatedTable(4)
     assert [(s.card, s.sure) for s in Reader(tmp_path / "learned").read(spread(table, ["VH"]))] == [("JH", True)]
 
@@ -121,7 +121,7 @@ def test_a_journal_from_a_newer_release_is_set_aside_untouched(start, tmp_path):
 def test_a_format_1_journal_stays_so_until_a_command_changes_it(start, tmp_path):
     """The installer goes back to the old release if the new one does not start."""
     shutil.copytree(FIXTURES / "format-1", tmp_path, dirs_exist_ok=True)
-    for commands, format in (([], 1), (["next"], 2), ([], 2)):
+    for commands, format in (([], 1), (["next"], 3), ([], 3)):
         game = start(None)
         game.do(*commands)
         game.session.journal.close()
@@ -266,7 +266,7 @@ def test_the_journal_is_bounded_and_says_what_it_drops(start, tmp_path, monkeypa
     assert "oldest lines" in game.session.journal.losses[0].text
     game = start()
     assert saved(tmp_path) == (10, 40)
-    lines = export.read_log(game.session.journal.path)
+    lines = logs.read_log(game.session.journal.path)
     assert len(lines) <= 30
     assert any("were dropped" in line.result for line in lines)
     assert sum(game.tries("undo") for _ in range(9)) == 5
@@ -292,7 +292,7 @@ def test_backup_while_playing_and_restore(start, tmp_path):
 def test_names_stay_text_in_an_exported_log(start):
     game = start(table_of("=SUM(A1)", "<b>*x*</b>;@cmd"))
     game.do("set count=2 =SUM(A1)", "out =SUM(A1)", "card KH")
-    lines = export.read_log(game.session.journal.path)
+    lines = logs.read_log(game.session.journal.path)
     assert ",'=SUM(A1): 1 left" in export.as_csv(lines)
     assert ";'@cmd" in export.as_csv(lines)
     assert r"\<b\>\*x\*\</b\>" in export.as_markdown(lines)

@@ -5,7 +5,7 @@ import shutil
 from contextlib import closing
 from typing import NamedTuple
 
-from companion.storage import export
+from companion.storage import logs
 from companion.storage.folder import DATABASE
 from companion.storage.journal import Journal
 from companion.storage.opening import Files
@@ -87,5 +87,5 @@ def start_from(evening, files, folder):
         assert not journal.trouble
     with closing(Journal(folder)) as journal:
         assert (max(journal.states), "After" in journal.rosters, list(journal.losses)) == (game.revision, True, [])
-    assert export.read_log(folder / DATABASE)[-1].command == "add Late"
+    assert logs.read_log(folder / DATABASE)[-1].command == "add Late"
     return commands_lost, len(rosters_lost), bool(told)

@@ -6,8 +6,9 @@ from companion.game.session import Session
 from companion.rules import registry
 from companion.rules.sheets import make_table, read_sheet
 from companion.storage.journal import Journal
-from companion.views.fight import log_line, view_of
+from companion.views.fight import view_of
 from companion.views.state import state
+from companion.views.story import narrate
 
 
 def who(name, **keys):
@@ -28,7 +29,7 @@ class Play:
         return self.open(table_of(*combatants, **rules), seed)
 
     def open(self, table, seed=1, journal=None):
-        self.session = Session(journal or Journal(), log_line, table, seed)
+        self.session = Session(journal or Journal(), narrate, table, seed)
         return self
 
     def tries(self, line):

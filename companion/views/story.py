@@ -1,0 +1,158 @@
+"""What a command did, as sentences of the fight's story. It is for the GM, so it tells of the hidden too."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from companion.game import commands as c
+from companion.rules import events, flow
+from companion.rules.cards import JOKER, is_card, pretty
+from companion.rules.events import Event
+from companion.rules.names import unnumbered
+from companion.rules.registry import SYSTEMS
+from companion.rules.state import PARTY, Combatant, Fight
+from companion.rules.system import as_d6
+from companion.storage.records import Words
+from companion.views import news
+from companion.views.fight import log_line
+from display.view import listed
+
+_MOST_IN_A_TITLE = 3  # kinds of foe
+
+
+def narrate(before: Fight | None, command: c.Command | None, fight: Fight) -> Words:
+    """With no fight `before`, this is the journal's first."""
+    if before is None or command is None:
+        sentences = [_opening(fight)]
+    elif isinstance(command, c.Undo | c.Redo):
+        sentences = []  # the story leaves out what was undone
+    elif before.number != fight.number:
+        sentences = [_opening(fight)]
+    elif isinstance(command, c.End):
+        sentences = list(_closing(fight))
+    else:
+        sentences = [*_correction(command, fight), *_changes(before, command, fight), *_happenings(fight)]
+    # A system's own news of a card may begin by telling of its draw.
+    story = " ".join(f"{s}." for s in sentences if s and not any(other.startswith(f"{s}:") for other in sentences))
+    return Words(log_line(fight), story, title(fight) if _is_under_way(fight) else "")
+
+
+def title(fight: Fight) -> str:
+    foes = list(dict.fromkeys(unnumbered(one.name) for one in fight.roster if one.sheet.side != PARTY))
+    named = foes if len(foes) <= _MOST_IN_A_TITLE else [*foes[: _MOST_IN_A_TITLE - 1], "others"]
+    return fight.title or (f"Against {listed(named)}" if foes else f"Fight {fight.number}")
+
+
+def _is_under_way(fight: Fight) -> bool:
+    return fight.round.begun or fight.round.number > 1 or fight.over
+
+
+def _does(who: Combatant, verb: str) -> str:
+    """`verb` is in the plural, as it is for a group."""
+    first, space, rest = verb.partition(" ")
+    singular = {"are": "is", "have": "has"}.get(first, f"{first}s")
+    return f"{who.name} {verb if who.sheet.count > 1 else singular + space + rest}"
+
+
+def _a(face: str) -> str:
+    return "a joker" if face == JOKER else pretty(face)
+
+
+def _opening(fight: Fight) -> str:
+    sides = ([one.name for one in fight.roster if (one.sheet.side == PARTY) == ours] for ours in (True, False))
+    return " against ".join(listed(names) for names in sides if names)
+
+
+def _closing(fight: Fight) -> Iterator[str]:
+    yield "The fight is over"
+    for words, standing in (("Still standing", True), ("Fallen", False)):
+        if names := [one.name for one in fight.roster if bool(one.standing) == standing]:
+            yield f"{words}: {listed(names)}"
+
+
+def _correction(command: c.Command, fight: Fight) -> Iterator[str]:
+    names = fight.names()
+    match command:
+        case c.Mend(old, new, who):
+            yield f"{names[who]}'s {pretty(old)} was really {_a(new)}"
+        case c.Give(face, who, other):
+            yield f"{names[other]}'s {pretty(face)} goes to {names[who]}"
+        case c.Swap(face, who, other_face, other):
+            yield f"{names[who]} and {names[other]} swap {_a(face)} and {_a(other_face)}"
+        case c.PutFirst(who):
+            yield _does(fight.who(who), "are first in the tie")
+
+
+def _changes(before: Fight, command: c.Command, fight: Fight) -> Iterator[str]:
+    earlier, present = {one.id: one for one in before.roster}, fight.names()
+    if before.system != fight.system:
+        yield f"The system is now {SYSTEMS[fight.system].title}"
+    yield from (_does(one, "leave the fight") for one in before.roster if one.id not in present)
+    for one in fight.roster:
+        yield from _differences(earlier[one.id], one) if one.id in earlier else [_does(one, "join the fight")]
+    if isinstance(command, c.Hold):
+        yield _does(fight.who(command.who), "hold an action")
+    elif isinstance(command, c.Act):
+        yield _does(fight.who(command.who), "use the held action")
+    elif isinstance(command, c.ClearCondition):
+        yield _does(fight.who(command.who), f"are no longer {command.label}")
+    elif isinstance(command, c.Score | c.Sum | c.Rescore) and (score := _score(fight, command.who)) is not None:
+        yield _does(fight.who(command.who), f"have initiative {score}")
+
+
+def _differences(was: Combatant, now: Combatant) -> Iterator[str]:
+    if was.name != now.name:
+        yield f"{was.name} is now called {now.name}"
+    if was.sheet.hidden and not now.sheet.hidden:
+        yield _does(now, "are revealed")
+    if was.standing and not now.standing:
+        yield _does(now, "fall")
+    elif now.fallen < was.fallen:
+        yield f"One of {now.name} is back" if was.standing else _does(now, "are back in the fight")
+    for noun, then, boxes in (("wound", was.wounds, now.wounds), ("stun", was.stun, now.stun)):
+        if by := abs(boxes - then):
+            deed = f"{'take' if boxes > then else 'heal'} {by} {noun}{'s' * (by > 1 and noun == 'wound')}"
+            yield _does(now, deed + f" ({boxes} in all)" * bool(then and boxes))
+    yield from (_does(now, f"are {label}") for label in now.conditions if label not in was.conditions)
+
+
+def _score(fight: Fight, id: int) -> int | None:
+    return flow.system_of(fight).score_of(fight, id) if id in fight.round.entries else None
+
+
+def _happenings(fight: Fight) -> Iterator[str]:
+    present = fight.names()
+    told = (event for event in fight.events if event.who is None or event.who in present)
+    for kind, run in groupby(told, type):
+        if kind is events.Dealt:
+            yield from _deal(fight, [event for event in run if isinstance(event, events.Dealt)])
+        elif kind is events.TurnCalled:
+            yield _turn([fight.who(event.who) for event in run if event.who is not None])
+        else:
+            yield from (_event(fight, event) for event in run)
+
+
+def _deal(fight: Fight, dealt: list[events.Dealt]) -> Iterator[str]:
+    counted = as_d6 if flow.system_of(fight).takes_d6 else str
+    for id in dict.fromkeys(event.who for event in dealt if event.who is not None):
+        faces, score = [counted(event.face) for event in dealt if event.who == id], _score(fight, id)
+        deed = f"{'draw' if is_card(faces[0]) else 'roll'} {listed(list(map(_a, faces)))}"
+        yield _does(fight.who(id), deed + f", for initiative {score}" * (score is not None))
+
+
+def _turn(actors: list[Combatant]) -> str:
+    return _does(actors[0], "act") if len(actors) == 1 else f"{listed([one.name for one in actors])} act together"
+
+
+def _event(fight: Fight, event: Event) -> str:
+    match event:
+        case events.ActionCardShown(face):
+            return f"The action {'card' if is_card(face) else 'roll'} is {_a(face)}"
+        case events.MemberFell(left, who=int(who)):
+            return f"One of {fight.who(who).name} falls: {left} left"
+        case events.RoundEnded(_, "all acted" | "all moved"):
+            return ""  # the next round's heading says so
+        case events.RoundEnded(_, reason, card):
+            return news.why_it_ends(reason, card)
+        case events.FacesReplaced() | events.AlreadyHere():
+            return ""
+    return "".join(news.lines(fight, [event]))

@@ -1,0 +1,110 @@
+import csv
+import io
+import random
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from companion.storage import export, logs
+from companion.storage.journal import Journal
+from tests.support.play import Play, table_of, who
+from tests.support.process import turncrier
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+FOES = who("Goblins", side="foes", count=2, auto=True), who("Ogre", side="foes", hidden=True)
+
+
+@pytest.fixture
+def journal(tmp_path):
+    with closing(Journal(tmp_path)) as journal:
+        yield journal
+
+
+def story(journal, fight=None):
+    return [line.story for line in logs.read_story(journal.path, fight) if line.story]
+
+
+def test_the_story_tells_who_drew_what_who_acted_and_who_fell(journal):
+    game = Play().open(table_of("Aria", *FOES, system="savage-worlds"), 1, journal)
+    game.do("card JOKER")
+    goblins, ogre = (game.view.rows[n].cards[0].face for n in (1, 2))
+    assert (goblins, ogre) == ("KC", "2C")
+    game.do("wound 2 Ogre", "wound +1 Ogre", "out Aria", "undo", "out Goblins", "next", "condition Prone 0 Aria")
+    game.do("hold Goblins", "reveal Ogre", "out Ogre", "end")
+    assert story(journal) == [
+        "Aria against Goblins and Ogre.",
+        "Aria draws a joker: a Benny for every player. Goblins draw K♣. Ogre draws 2♣. Aria acts.",
+        "Ogre takes 2 wounds.",
+        "Ogre takes 1 wound (3 in all).",
+        "One of Goblins falls: 1 left.",
+        "Goblins act.",
+        "Aria is Prone.",
+        "Goblins hold an action.",
+        "Ogre is revealed.",
+        "Ogre falls.",
+        "The fight is over. Still standing: Aria and Goblins. Fallen: Ogre.",
+    ]
+
+
+def test_the_story_has_each_roll_and_score(journal):
+    game = Play().open(table_of(who("Sam", reaction=9, dice=2), who("Joe", reaction=3), system="sr3"), 1, journal)
+    game.do("roll d6:4 d6:2", "dice 5 Joe", "mend d6:2 d6:3")
+    assert story(journal)[1:] == [
+        "Sam rolls 4 and 2, for initiative 15.",
+        "Joe has initiative 8. Sam acts.",
+        "Sam's 2 was really 3.",
+    ]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_story_is_that_of_the_commands_that_stand(journal, seed):
+    rng, game = random.Random(seed), Play().open(table_of("Aria"), 1, journal)
+    standing, undone = [], []
+    for number in range(120):
+        line = rng.choice(["undo", "undo", "redo", f"add N{number}"])
+        if game.tries(line):
+            if line == "undo":
+                undone.append(standing.pop())
+            else:
+                standing.append(undone.pop() if line == "redo" else f"N{number} joins the fight.")
+    assert story(journal)[1:] == standing
+
+
+def test_fights_are_listed_by_name_and_an_undone_one_leaves_no_line_in_the_next(journal):
+    game = Play().open(table_of("Aria", *FOES), 1, journal)
+    game.do("save foes Bridge", "next", "load Bridge", "next", "undo", "undo", "new party", "start Bridge", "next")
+    assert [(line.fight, line.title) for line in logs.read_fights(journal.path)] == [
+        (3, "Bridge"),
+        (1, "Against Goblins and Ogre"),
+    ]
+    assert [line.command for line in logs.read_log(journal.path, 2)] == ["new party"]
+    game.do("end", "title The troll's toll", "undo", "undo", "undo", "undo", "redo", "redo", "redo", "redo")
+    assert logs.read_log(journal.path)[0].command == "start Bridge"
+    assert turncrier("log", "--list", "--state-dir", journal.path.parent).stdout.startswith("3\tThe troll's toll\n")
+
+
+def test_names_stay_text_in_a_storys_files(journal):
+    Play().open(table_of("=1+1", "- <b>*Bo*"), 1, journal).do("title @x", "out - <b>*Bo*", "next")
+    lines = logs.read_story(journal.path)
+    assert "- \\- \\<b\\>\\*Bo\\* falls." in export.story_as_markdown(lines).splitlines()
+    cells = list(csv.reader(io.StringIO(export.story_as_csv(lines))))[1]
+    assert cells == ["'@x", "1", "'=1+1 and - <b>*Bo*."]
+
+
+@pytest.mark.parametrize("fixture", ["format-1", "format-2"])
+def test_an_older_log_is_whole_before_and_after_it_is_migrated(tmp_path, fixture):
+    shutil.copytree(FIXTURES / fixture, tmp_path, dirs_exist_ok=True)
+    path = tmp_path / "journal.sqlite"
+    log, told = logs.read_log(path), logs.read_story(path)
+    assert [line.title for line in logs.read_fights(path)] == ["Fight 1"]
+    assert told[1].story == f"{told[1].command}: {told[1].result}"
+    with closing(Journal(tmp_path)) as journal:
+        states, rosters = dict(journal.states), journal.rosters
+        Play().open(None, None, journal).do("out Zoë")
+    with closing(Journal(tmp_path)) as journal:
+        assert (journal.rosters, list(journal.losses)) == (rosters, [])
+        assert list(journal.states.values())[:-1] == list(states.values())
+    assert (logs.read_log(path)[:-1], logs.read_story(path)[:-1]) == (log, told)
+    assert logs.read_story(path)[-1].story == "Zoë falls."
