@@ -216,6 +216,10 @@ class Forget(Command, frozen=True):
     label: str
 
 
+class Unforget(Command, frozen=True):
+    label: str
+
+
 # What only a running table can do
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from companion.game import handlers, replay, syntax
-from companion.game.commands import Change, Command, FollowFile, Forget, Load, Redo, Save, Sender, Undo
+from companion.game.commands import Change, Command, FollowFile, Forget, Load, Redo, Save, Sender, Undo, Unforget
 from companion.game.library import Library
 from companion.rules import flow, following
 from companion.rules.events import Event, Redone, Undone
@@ -47,6 +47,7 @@ class Session:
             Save: lambda save: library.save(self.fight, save),
             Load: lambda load: self._change(library.fetch(load)),
             Forget: lambda forget: library.forget(forget.label),
+            Unforget: lambda unforget: library.unforget(unforget.label),
         }
         self.resumed = bool(journal.states)
         if self.resumed:

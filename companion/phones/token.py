@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from companion.rules.refusal import BadInput, Refusal
+from companion.storage.folder import write_whole
 
 
 class Token:
@@ -38,13 +39,7 @@ class Token:
     def _keep(self, value: str) -> None:
         if self._path is None:
             return
-        part = self._path.with_suffix(".part")
         try:
-            part.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            with os.fdopen(os.open(part, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
-                file.write(value + "\n")
-                file.flush()
-                os.fsync(file.fileno())
-            part.replace(self._path)
+            write_whole(self._path, f"{value}\n".encode())
         except OSError as error:
             raise BadInput(f"{self._path}: cannot keep the token: {error.strerror}") from None

@@ -23,7 +23,7 @@ Code = Literal[
     "not-in-system", "against-the-rules", "dealt-nothing",
     # The history, and the table's devices
     "nothing-to-undo", "nothing-to-redo", "history-damaged", "nobody-to-save", "too-many-rosters", "no-question",
-    "no-picture", "nothing-learned", "asks-of-a-die", "asks-of-a-card", "stale",
+    "no-picture", "nothing-learned", "asks-of-a-die", "asks-of-a-card", "stale", "label-taken",
     # A fault in Turncrier itself
     "fault",
 ]  # fmt: skip

@@ -10,7 +10,7 @@ from pathlib import Path
 from companion.rules.refusal import BadInput
 
 DATABASE, HEAD, NEXT = "journal.sqlite", "journal.head", "journal.next"
-LEARNED = "learned"  # a folder of pictures
+LEARNED, PORTRAITS = "learned", "portraits"  # folders of pictures
 _SIDE_FILES = ("-wal", "-shm", "-journal")
 
 
@@ -70,6 +70,17 @@ def swap_in(database: Path, aside: Path) -> bool:
 def remove(database: Path) -> None:
     for suffix in (*_SIDE_FILES, ""):
         side_file(database, suffix).unlink(missing_ok=True)
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """For the owner's eyes only. A power cut leaves the old file or the new."""
+    part = path.with_suffix(".part")
+    part.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    with os.fdopen(os.open(part, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    part.replace(path)
 
 
 def _sync(folder: Path) -> None:

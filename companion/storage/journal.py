@@ -38,6 +38,7 @@ class Journal:
         self.trouble = ""  # why it is not saving
         self.losses: deque[Loss] = deque()  # of which the GM has yet to be told
         self.changed: Callable[[], None] = lambda: None  # called from any thread, when either of those two has
+        self.folder = state_folder
         self.path = state_folder / folder.DATABASE if state_folder else None
         self._lines: list[Line] = []  # that are not on the disk yet
         self._on_disk = -1  # the newest revision that is

@@ -93,6 +93,7 @@ _PRIVATE: dict[Code, str] = {
     "nobody-holds": "nobody holds {face}",
     "nobody-else-holds": "nobody else holds {face}",
     "several-hold": "several hold {face}: {remedy}",
+    "label-taken": "{label} is saved already: replace it, or choose another label",
     "nobody-to-save": "there is nobody to save",
 }
 WORDING = _OPEN | _PRIVATE

@@ -296,3 +296,13 @@ def test_names_stay_text_in_an_exported_log(start):
     assert ",'=SUM(A1): 1 left" in export.as_csv(lines)
     assert ";'@cmd" in export.as_csv(lines)
     assert r"\<b\>\*x\*\</b\>" in export.as_markdown(lines)
+
+
+def test_a_deleted_or_overwritten_roster_comes_back_after_a_restart(start):
+    game = start()
+    game.do("save all Us", "remove Bo", "save all US", "save all Aria alone", "forget aria alone")
+    game = start()
+    game.do("unforget us", "unforget Aria alone")
+    sizes = {label: len(table.sheets) for label, table in game.session.journal.rosters.items()}
+    assert sizes == {"Us": 1, "Us 2": 2, "Aria alone": 1}
+    assert game.refuse("unforget Us") == "unknown deleted roster 'Us': there are none"
