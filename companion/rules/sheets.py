@@ -27,6 +27,7 @@ RANGES = {
     "count": (1, 999),
 }
 OTHER_INITIATIVES = ("astral", "cold_sim", "hot_sim")
+COLOURS = ("red", "orange", "yellow", "lime", "green", "teal", "sky", "blue", "violet", "pink", "sand", "grey")
 _SPEEDS = {"fast": "fast", "normal": "normal", "slow": "slow", "fast as lightning": "fast", "slow as molasses": "slow"}
 PARTY_WORDS = (PARTY, "pc", "pcs", "player", "players", "player character", "player characters", "hero", "heroes")
 
@@ -70,6 +71,10 @@ def _read_key(key: str, value: object) -> object:
         return read_number(key, augmented[1] if augmented else value, *RANGES[key])
     if key in ("auto", "hidden"):
         return read_switch(key, value)
+    if key == "colour":
+        if same(str(value)) not in ("", *COLOURS):
+            raise unknown("colour", str(value), COLOURS)
+        return same(str(value))
     if key == "speed":
         speed = same(str(value)).lstrip("# ")
         if speed not in _SPEEDS:

@@ -43,6 +43,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     data_processing: int = 0
     cold_sim: str = ""  # as printed
     hot_sim: str = ""
+    colour: str = ""  # with none, one is chosen for them
 
     @property
     def flat(self) -> int:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from companion.rules.names import same
 from companion.rules.refusal import BadInput, Refusal, nearest
-from companion.rules.sheets import KEYS, OTHER_INITIATIVES, PARTY_WORDS, RANGES, read_sheet
+from companion.rules.sheets import COLOURS, KEYS, OTHER_INITIATIVES, PARTY_WORDS, RANGES, read_sheet
 from companion.storage import cells
 from companion.storage.cells import Cells, Notify, Repeated, Uncomputed, and_more
 
@@ -25,6 +25,7 @@ _KINDS = (*PARTY_WORDS, "npc", "character")  # what a column of kinds holds, whe
 _SECTIONS = (*PARTY_WORDS, "npcs", "foes", "enemies", "monsters", "allies", "notes")
 _FORMS = dict.fromkeys(("initiative", *OTHER_INITIATIVES), "like 9+2d6") | {"auto": "yes or no", "hidden": "yes or no"}
 _FORMS |= {key: f"a whole number from {least} to {most}" for key, (least, most) in RANGES.items()}
+_FORMS["colour"] = f"one of {', '.join(COLOURS)}"
 _FORMS["edge"] += " (did you mean 'edges'?)"
 # The first release ignored every other column, and a sheet that it loaded must load still.
 _STRICT = ("name", "speed", "reaction", "dice", "edges", "tokens", "modifier", "side", "count", "auto", "hidden")

@@ -1,0 +1,121 @@
+"""Portraits, kept by name so that one serves in every fight. Each file is called NAME-PICTURE.jpg, both as digests.
+
+A picture is asked for by its own digest, so nobody can find a hidden one's by guessing their name.
+"""
+
+import hashlib
+import io
+import re
+import warnings
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from companion.rules.names import same, unnumbered
+from companion.rules.refusal import BadInput
+from companion.storage.folder import write_whole
+
+FILE = "([0-9a-f]{32})-([0-9a-f]{32})[.]jpg"
+_SIDE = 384  # pixels
+_MOST_PORTRAITS = 1000
+_MOST_MEGAPIXELS = 25  # to decode. A JPEG is decoded at as little as an eighth of its width
+_FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF", "BMP", "TIFF")
+_FACES_LIE_HIGH = (0.5, 0.3)
+
+
+def made_small(upload: bytes) -> bytes:
+    """As a square JPEG, upright, and without the camera's notes of time and place."""
+    too_large = BadInput(f"the picture is larger than the limit of {_MOST_MEGAPIXELS} megapixels: scale it down")
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(upload), formats=_FORMATS) as file:
+            file.draft("RGB", (_SIDE, _SIDE))
+            if file.width * file.height > _MOST_MEGAPIXELS * 1e6:
+                raise too_large
+            picture = ImageOps.exif_transpose(file)
+            if picture.mode.startswith("I"):  # 16-bit grey, which Pillow would clip
+                picture = picture.point(lambda value: value / 256)
+            square = ImageOps.fit(picture.convert("RGBA"), (_SIDE, _SIDE), centering=_FACES_LIE_HIGH)
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except UnidentifiedImageError:
+        raise BadInput("that is not a picture that can be read: use JPEG, PNG, WebP, GIF or AVIF") from None
+    except (OSError, ValueError, SyntaxError, RuntimeError) as error:
+        raise BadInput(f"the picture is damaged: {error}") from None
+    small = io.BytesIO()
+    Image.alpha_composite(Image.new("RGBA", square.size, "white"), square).convert("RGB").save(
+        small, "JPEG", quality=82
+    )
+    return small.getvalue()
+
+
+def portrait_of(name: str, index: Mapping[str, str]) -> str:
+    """Its digest, or "". Goblin 2 has Goblin's, unless they have their own."""
+    return index.get(_bearer(name, index), "")
+
+
+def _bearer(name: str, index: Mapping[str, str]) -> str:
+    return _key(name) if _key(name) in index else _key(unnumbered(name))
+
+
+def _key(name: str) -> str:
+    return _digest(same(name).encode())
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+class Portraits:
+    def __init__(self, folder: Path | None) -> None:
+        self._folder = folder
+        self.index: dict[str, str] = {}
+        self.refresh()
+
+    def refresh(self) -> None:
+        names = (re.fullmatch(FILE, path.name) for path in self._files("*"))
+        self.index = {name[1]: name[2] for name in names if name}
+
+    def picture(self, digest: str) -> bytes:
+        """From any thread. Empty if there is none."""
+        with suppress(OSError, IndexError):
+            if digest in self.index.values():
+                return self._files(f"*-{digest}")[0].read_bytes()
+        return b""
+
+    def keep(self, name: str, picture: bytes) -> None:
+        if len(self.index) >= _MOST_PORTRAITS and _key(name) not in self.index:
+            raise BadInput(f"the limit is {_MOST_PORTRAITS} portraits")
+        self._put(_key(name), picture)
+
+    def drop(self, name: str) -> None:
+        self._put(_bearer(name, self.index), b"")
+
+    def follow(self, old_name: str, name: str) -> None:
+        """Someone has been renamed. The old name keeps it too, for an undo or a saved roster."""
+        if not portrait_of(name, self.index) and (picture := self.picture(portrait_of(old_name, self.index))):
+            with suppress(BadInput):
+                self.keep(name, picture)
+
+    def take_in(self, folder: Path) -> None:
+        """Those of a backup."""
+        for path in folder.glob("*.jpg"):
+            self._put(path.name.partition("-")[0], path.read_bytes())
+
+    def _put(self, key: str, picture: bytes) -> None:
+        if not self._folder:
+            return
+        path = self._folder / f"{key}-{_digest(picture)}.jpg"
+        try:
+            if picture:
+                write_whole(path, picture)
+            for old in set(self._files(f"{key}-*")) - {path}:
+                old.unlink()
+        except OSError as error:
+            raise BadInput(f"the portrait cannot be saved: {error.strerror}") from None
+        finally:
+            self.refresh()
+
+    def _files(self, pattern: str) -> list[Path]:
+        return sorted(self._folder.glob(f"{pattern}.jpg")) if self._folder else []
