@@ -7,7 +7,7 @@ from msgspec import Struct
 from companion.rules.state import Sheet, Table
 
 Sender = Literal["terminal", "phone", "player", "button", "screen", "camera", "tower", "file"]
-Page = Literal["table", "phone", "camera", "dice"]  # of the table's screen
+Page = Literal["table", "phone", "camera", "dice", "players"]  # of the table's screen
 
 
 class Command(Struct, frozen=True, kw_only=True, tag=True, omit_defaults=True):
@@ -252,3 +252,23 @@ class Unlearn(Command, frozen=True):
 
 class Show(Command, frozen=True):
     page: Page
+
+
+class Recover(Command, frozen=True):
+    """The GM has lost their phone."""
+
+
+class FreeSeat(Command, frozen=True):
+    name: str
+
+
+class SetSeats(Command, frozen=True):
+    how: Literal["on", "off", "reset"]
+
+
+class SetTimer(Command, frozen=True):
+    seconds: int  # 0 for none
+
+
+class Restore(Command, frozen=True):
+    """A backup has taken the journal's place."""

@@ -7,7 +7,19 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from companion.game import handlers, replay, syntax
-from companion.game.commands import Change, Command, FollowFile, Forget, Load, Redo, Save, Sender, Undo, Unforget
+from companion.game.commands import (
+    Change,
+    Command,
+    FollowFile,
+    Forget,
+    Load,
+    Redo,
+    Restore,
+    Save,
+    Sender,
+    Undo,
+    Unforget,
+)
 from companion.game.library import Library
 from companion.rules import flow, following
 from companion.rules.events import Event, Redone, Undone
@@ -15,7 +27,7 @@ from companion.rules.refusal import Refusal
 from companion.rules.secrecy import as_players_see_it, keep_the_call
 from companion.rules.state import Fight, Table
 from companion.storage.journal import Journal
-from companion.storage.records import UNREADABLE, Line, State, Words, pack
+from companion.storage.records import UNREADABLE, Contents, Line, State, Words, pack
 
 log = logging.getLogger(__name__)
 
@@ -51,9 +63,7 @@ class Session:
         }
         self.resumed = bool(journal.states)
         if self.resumed:
-            self._state = journal.states[max(journal.states)]
-            self.fight = self._state.fight()
-            self.public = as_players_see_it(self.fight)
+            self._resume()
             if table:
                 self.follow_file(table)
         else:
@@ -93,6 +103,11 @@ class Session:
     def follow_file(self, table: Table) -> bool:
         return not following.has_changed(self.fight, table) or self.do(FollowFile(table, sender="file"))
 
+    def restore(self, contents: Contents, lines: list[Line]) -> None:
+        self.journal.replace_with(contents, lines)
+        self._resume()
+        self._tell(Restore(sender="phone"), public=True)
+
     def attempt(self, act: Callable[[], None], sender: Sender) -> bool:
         try:
             act()
@@ -106,6 +121,11 @@ class Session:
         for listener in self.on_refusal:
             listener(self.refusal, sender)
         return False
+
+    def _resume(self) -> None:
+        self._state = self.journal.states[max(self.journal.states)]
+        self.fight = self._state.fight()
+        self.public = as_players_see_it(self.fight)
 
     def _change(self, command: Change) -> None:
         before, text = self.fight, syntax.written(command, self.fight)

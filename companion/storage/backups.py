@@ -1,27 +1,39 @@
-"""A backup is a zip of the journal and all that was learned. The token is left out, so that a backup is no secret."""
+"""A backup is a zip of the journal, the portraits and all that was learned. It has no token, so it lets nobody in."""
 
+import io
 import os
 import re
 import sqlite3
 import tempfile
 import zipfile
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from itertools import count
 from pathlib import Path
+from typing import IO, NamedTuple
+
+import msgspec
 
 from companion.rules.refusal import BadInput
-from companion.storage import database, folder, opening
-from companion.storage.folder import DATABASE, LEARNED
+from companion.storage import database, folder, opening, portraits
+from companion.storage.folder import DATABASE, LEARNED, PORTRAITS
+from companion.storage.records import Contents, Line
 
 _LARGEST = 1_000_000_000  # unpacked
+_PICTURE = rf"{LEARNED}/\w+-\d+\.png|{PORTRAITS}/{portraits.FILE}"
+_NO_BACKUP = (zipfile.BadZipFile, EOFError, RuntimeError, database.NewerFormat, *opening.DAMAGE)
 
 
-def back_up(state: Path, file: Path) -> None:
+class Unpacked(NamedTuple):
+    folder: Path
+    contents: Contents
+    lines: list[Line]
+
+
+def packed(state: Path) -> bytes:
     """Safe while the service runs."""
     if not (state / DATABASE).exists():
         raise BadInput(f"{state}: no fight has been saved there")
-    if file.exists():
-        raise BadInput(f"{file}: it exists already; choose another name")
     try:
         if not (folder.in_use(state) or opening.Files.at(state / DATABASE).contents()):
             raise ValueError("it is damaged")
@@ -31,42 +43,62 @@ def back_up(state: Path, file: Path) -> None:
             image = copy.serialize()
     except (database.NewerFormat, *opening.DAMAGE) as error:
         raise BadInput(f"{state / DATABASE}: it cannot be read ({error}); the next start salvages it") from None
-    part = file.with_name(file.name + ".part")
-    with zipfile.ZipFile(part, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+    backup = io.BytesIO()
+    with zipfile.ZipFile(backup, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         archive.writestr(DATABASE, image)
-        for lesson in sorted(state.glob(f"{LEARNED}/*.png")):
-            archive.write(lesson, f"{LEARNED}/{lesson.name}")
+        for picture in sorted([*state.glob(f"{LEARNED}/*.png"), *state.glob(f"{PORTRAITS}/*.jpg")]):
+            archive.write(picture, picture.relative_to(state))
+    return backup.getvalue()
+
+
+def back_up(state: Path, file: Path) -> None:
+    if file.exists():
+        raise BadInput(f"{file}: it exists already; choose another name")
+    part = file.with_name(file.name + ".part")
+    part.write_bytes(packed(state))
     part.replace(file)
 
 
 def restore(state: Path, file: Path) -> Path | None:
-    """The backup is checked before anything is touched. Returns where the journal that it replaces is kept."""
+    """With no service running. Returns where the journal that it replaces is kept."""
     lock = folder.lock(state)
     try:
-        with tempfile.TemporaryDirectory(dir=state) as scratch:
-            _unpack(file, Path(scratch))
+        with unpacked(state, file, str(file)) as backup:
             os.sync()
             aside = folder.free_name(state / DATABASE, "replaced")
-            Path(scratch, DATABASE).replace(state / folder.NEXT)
+            (backup.folder / DATABASE).replace(state / folder.NEXT)
             replaced = folder.swap_in(state / DATABASE, aside)
-            _merge_lessons(Path(scratch, LEARNED), state / LEARNED)
+            take_pictures(backup, state)
         os.sync()
     finally:
         os.close(lock)
     return aside if replaced else None
 
 
-def _unpack(file: Path, scratch: Path) -> None:
-    try:
-        with zipfile.ZipFile(file) as archive:
-            if sum(member.file_size for member in archive.infolist()) > _LARGEST:
-                raise BadInput(f"{file}: larger than any backup can be")
-            lessons = [name for name in archive.namelist() if re.fullmatch(rf"{LEARNED}/\w+-\d+\.png", name)]
-            archive.extractall(scratch, [DATABASE, *lessons])
-        with opening.for_reading(scratch / DATABASE) as journal:
-            database.read(journal)
-    except (zipfile.BadZipFile, KeyError, database.NewerFormat, *opening.DAMAGE) as error:
-        raise BadInput(f"{file}: not a backup that can be restored: {error}") from None
+@contextmanager
+def unpacked(state: Path, file: Path | IO[bytes], name: str) -> Iterator[Unpacked]:
+    """All of it is checked, and nothing is touched yet."""
+    with tempfile.TemporaryDirectory(dir=state) as scratch:
+        try:
+            with zipfile.ZipFile(file) as archive:
+                if sum(member.file_size for member in archive.infolist()) > _LARGEST:
+                    raise BadInput(f"{name}: larger than any backup can be")
+                if DATABASE not in archive.namelist():
+                    raise ValueError("there is no journal in it")
+                archive.extractall(scratch, [DATABASE, *(n for n in archive.namelist() if re.fullmatch(_PICTURE, n))])
+            with opening.for_reading(Path(scratch, DATABASE)) as journal:
+                contents = database.read(journal)
+                journal.text_factory = lambda text: text.decode(errors="replace")
+                lines = [msgspec.convert(row, Line) for row in journal.execute("SELECT * FROM log ORDER BY revision")]
+        except _NO_BACKUP as error:
+            raise BadInput(f"{name}: not a backup that can be restored: {error}") from None
+        yield Unpacked(Path(scratch), contents, lines)
+
+
+def take_pictures(backup: Unpacked, state: Path) -> None:
+    """They are added to those that are there; a portrait takes the place of one for the same name."""
+    _merge_lessons(backup.folder / LEARNED, state / LEARNED)
+    portraits.Portraits(state / PORTRAITS).take_in(backup.folder / PORTRAITS)
 
 
 def _merge_lessons(source: Path, target: Path) -> None:

@@ -13,6 +13,7 @@ from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 
+from companion.rules.refusal import BadInput
 from companion.rules.state import Table
 from companion.storage import database, folder
 from companion.storage.opening import Files
@@ -65,6 +66,17 @@ class Journal:
             others = {other: kept for other, kept in self.rosters.items() if other != name}
             self.rosters = others | {name: table} if table else others
             self._save(_PATIENCE)
+
+    def replace_with(self, contents: Contents, lines: list[Line]) -> None:
+        """Those of a backup. The journal that is on the disk is kept under another name."""
+        with self._turn:
+            if self.trouble or not (self.path and self._thread):
+                raise BadInput(f"nothing can be restored while the fight is not being saved: {self.trouble}")
+            if not contents.states:
+                raise BadInput("there is no fight in that backup")
+            self.states, self.rosters, self._lines = dict(contents.states), contents.rosters, lines
+            self._aside = folder.free_name(self.path, "replaced")
+            self._save(_PATIENCE_AT_START)
 
     def close(self) -> None:
         if self.path and not self._closing:
