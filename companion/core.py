@@ -6,20 +6,25 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from companion.game.session import Session
+from companion.game.commands import Restore
+from companion.game.session import Outcome, Session
 from companion.inputs.buttons import Buttons
 from companion.inputs.camera import CameraInput
 from companion.inputs.dealer import Dealer
 from companion.inputs.dice import DiceInput
 from companion.inputs.one_draw import OneDraw
 from companion.inputs.pages import ScreenPages
+from companion.inputs.players import Players
 from companion.inputs.referee import Referee
 from companion.inputs.roller import Roller
 from companion.inputs.teacher import Teacher
+from companion.inputs.timer import TurnTimer
 from companion.inputs.tower import TowerInput
 from companion.loop import Loop
 from companion.rules.state import Table
+from companion.storage.folder import PORTRAITS
 from companion.storage.journal import Journal
+from companion.storage.portraits import Portraits
 from companion.views.notices import Noticeboard
 from companion.views.status import Doubt, Status
 from companion.views.story import narrate
@@ -42,6 +47,10 @@ class Core:
         self.board = Noticeboard(session, clock)
         self.loop = Loop(self.status, self.board.fault)
         self.pages = ScreenPages(session, clock)
+        self.players, self.timer = Players(session), TurnTimer(session, clock)
+        self.portraits = Portraits(journal.folder / PORTRAITS if journal.folder else None)
+        self._names = session.fight.names()
+        session.on_outcome.append(self._follow_names)
         draws = OneDraw(session, clock)
         self.dealer = Dealer(session, draws.lay)
         self.teacher = Teacher(session, self.board, learned, self.loop.post)
@@ -52,7 +61,7 @@ class Core:
         referee = Referee(session, self.board, self.roller, clock)
         self.dice = DiceInput(session, referee, self.tower, self.pages, self.camera.phone, self.loop.lane(None), clock)
         self.camera.is_a_die = self.dice.lies_at
-        self.loop.chores += [self.camera.tend, self.dice.tend, self._hear_journal]
+        self.loop.chores += [self.camera.tend, self.dice.tend, self.pages.tend, self._hear_journal]
         journal.changed = self.loop.wake
 
     def question(self) -> Doubt | None:
@@ -67,6 +76,7 @@ class Core:
             refusal=session.refusal,
             last_command=session.last_command,
             rosters=session.journal.rosters,
+            deleted=session.library.deleted,
             unsaved=session.journal.trouble,
             notice=self.board.notice,
             warning=self.board.warning,
@@ -77,10 +87,19 @@ class Core:
             die_fell=self.tower.die_fell,
             dice_camera=self.dice.own_camera,
             page=self.pages.page,
-            link=self.pages.link,
+            codes=self.pages.codes(),
+            seating=self.players.seating,
+            timer=self.timer.timer,
+            portraits=self.portraits.index,
             aim=self.dice.aim if self.pages.page == "dice" else self.camera.aim,
             aimed_from_a_phone=self.camera.phone.is_open or self.dice.phone.is_open,
         )
+
+    def _follow_names(self, outcome: Outcome) -> None:
+        before, self._names = self._names, self.session.fight.names()
+        for id, name in self._names.items():
+            if before.get(id, name) != name and not isinstance(outcome.command, Restore):
+                self.portraits.follow(before[id], name)
 
     def _hear_journal(self) -> None:
         losses = self.session.journal.losses

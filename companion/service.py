@@ -14,7 +14,7 @@ from companion.inputs.panel import PanelInput
 from companion.inputs.screen import TableScreen
 from companion.inputs.table_file import TableFileInput
 from companion.loop import Work, every
-from companion.phones.address import gm_link, note_address
+from companion.phones.address import gm_link, note_address, site
 from companion.phones.api import Api
 from companion.phones.token import Token
 from companion.rules.refusal import BadInput
@@ -75,6 +75,9 @@ class Service:
 
     def stop(self, status: int = 0) -> None:
         self.exit_status = status
+
+    def players_link(self) -> str:
+        return f"{site(self.server.host, self.server.port)}#{self.core.players.code}" if self.server else ""
 
     def close(self) -> None:
         for worker in self._workers:
@@ -164,11 +167,12 @@ class Service:
             self.core.board.report(phrases.NO_VOICE)
 
     def _wire_phones(self) -> None:
-        core, api = self.core, Api(self.core, self.token)
+        core = self.core
+        self.api = api = Api(core, self.token, self._folder, self.players_link)
         api.publish(core.status())
         host, port = read_address(self._settings.listen or default_address())
         try:
-            self.server = server = Server(host, port, api, api.broadcast)
+            self.server = server = Server(host, port, api)
         except OSError as error:
             why = f"cannot listen on {host}:{port}: {str(error.strerror).partition(' (')[0]}"
             if self._settings.listen and not self.supervisor.present:
@@ -178,10 +182,11 @@ class Service:
         self._open.callback(server.close)
         core.loop.listeners.append(api.publish)
         core.loop.chores.append(every(_FILES_EVERY, core.clock, api.follow_token))
-        core.pages.offer(lambda: gm_link(server.host, server.port, self.token.value))
+        core.pages.offer(
+            lambda: (gm_link(server.host, server.port, self.token.value), self.players_link()), api.lock_out
+        )
         note_address(self._folder, server.host, server.port)
-        players_page = gm_link(server.host, server.port, "").removesuffix("gm#")
-        log.info("The players' page is %s; `turncrier link` prints the GM's", players_page)
+        log.info("The players' page is %s; `turncrier link` prints the GM's", site(server.host, server.port))
 
     def _reporter(self, name: str) -> Report:
         """For a device's thread."""

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 SIGNS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
+Tone = Literal["wound", "hold", "condition"]
 
 
 class Action(Struct):
@@ -27,6 +28,13 @@ class Row(Struct):
     badges: list[str] = []
     actions: list[Action] = []
     menus: list[str] = []  # those of the view's that serve for this row
+    tones: dict[str, Tone] = {}  # of those badges that should stand out
+    place: int = 0  # among the rows, by their first turn in the round
+    colour: str = "#c3cad6"
+    initials: str = ""
+    portrait: str = ""  # its digest
+    party: bool = False
+    seated: bool = False  # a player's phone speaks for them
 
 
 class Step(Struct):
@@ -59,12 +67,31 @@ class Pad(Struct):
     urgent: bool = False
 
 
+class Timer(Struct, frozen=True):
+    seconds: int
+    began: float  # by the table's monotonic clock
+
+
+class Code(Struct, frozen=True):
+    """A QR code."""
+
+    link: str
+    title: str
+    asked_for: bool = False  # so it has the whole screen
+
+
 class View(Struct):
     title: str
     round: int
     lead: str  # "Acting now", "Deal to"
     names: list[str]  # each with "twice" where it applies
-    then: str = ""  # who is next, and on what condition
+    then: str = ""  # who is next, and on what condition; or else how things stand
+    called: list[str] = []  # the rows that `names` stands for
+    following: list[str] = []  # those who are next
+    condition: str = ""  # on which they are
+    turn: str = ""  # differs for each turn, also when someone has two running
+    timer: Timer | None = None
+    resting: bool = False  # between fights
     reminder: str = ""  # for those who act, or for the dealer
     call: str = ""  # the lead and the names, for the voice
     aloud: str = ""  # and what it should say of the news
@@ -80,12 +107,14 @@ class View(Struct):
     timeline: list[Step] = []
     devices: list[Health] = []
     actions: list[Action] = []  # for the fight as a whole
+    encounters: list[Action] = []
+    card_pad: str = ""  # the command that a card picked by touch completes
     menus: dict[str, list[Action]] = {}  # a row's name completes each command
     next_means: str = ""  # when Next does not simply move on
     undo_means: str = ""
     question: Question | None = None
     pad: Pad | None = None
-    link: str = ""  # to show as a QR code
+    code: Code | None = None
     live: bytes = b""  # the camera's view, as a JPEG
 
 

@@ -5,10 +5,14 @@ import json
 import msgspec
 
 from companion.analysis.odds import Odds
+from companion.phones.orders import Order
+from companion.phones.seats import Invitation, Seated
 from companion.views import phones
-from display.web.routes import Order
 
-SENT = phones.GmState, phones.PlayersState, phones.CameraReport, phones.LogLine, phones.UploadRefused, Odds, Order
+SENT = (
+    *(phones.GmState, phones.PlayersState, phones.CameraReport, phones.UploadRefused, phones.Encounter),
+    *(phones.PastFight, phones.StoryLine, Odds, Order, Invitation, Seated),
+)
 
 roots, structures = msgspec.json.schema_components(SENT)
 for structure in structures.values():  # a field with a default is sent all the same

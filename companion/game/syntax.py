@@ -16,6 +16,7 @@ from companion.rules.state import Fight
 from companion.rules.values import HIGHEST_SCORE, read_name, read_number
 
 LONGEST_LINE = 1000
+_LONGEST_TURN = 3600  # seconds
 _QUOTED = r'"(?:[^"]|"")*"'
 _WORD = re.compile(rf"({_QUOTED}|\S+)\s*")
 _PAIR = re.compile(rf"([A-Za-z_]+)=({_QUOTED}|\S*)\s*")
@@ -205,7 +206,7 @@ def _answer(words: Words) -> Fields:
 
 
 def _hold(words: Words) -> Fields:
-    move_on = not words.is_a_name and words.left.lower().startswith("then=next ") and bool(words.word())
+    move_on = not words.is_a_name and words.left.lower().split()[:1] == ["then=next"] and bool(words.word())
     return words.who(), move_on
 
 
@@ -285,8 +286,14 @@ _VERBS = (
          c.Learn, lambda w: (read_card(w.word()),)),
     Verb("unlearn dice|FACE", "forget what answers have taught of every die, or of one face",
          c.Unlearn, lambda w: (None if w.is_only("dice") else read_roll(w.word()),)),
-    Verb("show table|phone|camera|dice", "what the screen shows",
+    Verb("show table|phone|camera|dice|players", "what the screen shows",
          c.Show, lambda w: (w.one_of("view", get_args(c.Page)),)),
+    Verb("recover", "for a GM who has lost their phone: a new code, after a wait", c.Recover, _nothing),
+    Verb("free NAME", "free a player's seat", c.FreeSeat, lambda w: (w.rest(),)),
+    Verb("seats on|off|reset", "whether players take part; or free every seat, and change their code",
+         c.SetSeats, lambda w: (w.one_of("word", ("on", "off", "reset")),)),
+    Verb("timer SECONDS", "show the time left in each turn; 0 for no timer",
+         c.SetTimer, lambda w: (read_number("seconds", w.word(), 0, _LONGEST_TURN),)),
 )
 # fmt: on
 VERBS = {verb.usage.split()[0]: verb for verb in _VERBS}

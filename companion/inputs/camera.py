@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from companion.game.commands import Learn, Proceed
+from companion.game.commands import Learn, Proceed, Restore
 from companion.game.session import Outcome, Session
 from companion.inputs.camera_reader import CameraReader
 from companion.inputs.dealer import Dealer
@@ -74,9 +74,9 @@ class CameraInput:
             self._pass_on(self.look)
         self._dealer.review()
 
-    def _rest(self, _: Outcome) -> None:
+    def _rest(self, outcome: Outcome) -> None:
         """Between fights the table is cleared, and no card is asked about."""
-        if self._session.fight.over:
+        if self._session.fight.over or isinstance(outcome.command, Restore):
             self._held = []
             self._dealer.blind()
 

@@ -11,6 +11,7 @@ from companion.phones.token import Token
 from companion.rules.refusal import Refusal
 from companion.settings import read_address
 from companion.storage.folder import in_use
+from display.web.routes import OWN_AGENT
 from hardware import network
 
 _ADDRESS = "address"
@@ -19,9 +20,13 @@ _EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 def gm_link(host: str, port: int, token: str) -> str:
     """The token goes in the fragment, which a browser never sends, so it reaches no log."""
+    return f"{site(host, port)}gm#{quote(token, safe='')}"
+
+
+def site(host: str, port: int) -> str:
     if host in _EVERYWHERE:
         host = next(iter(network.addresses()), network.local_name())
-    return f"http://{f'[{host}]' if ':' in host else host}:{port}/gm#{quote(token, safe='')}"
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}/"
 
 
 def note_address(folder: Path, host: str, port: int) -> None:
@@ -43,7 +48,7 @@ def ask(folder: Path, route: str) -> bytes | None:
         return None
     link = http.client.HTTPConnection(_EVERYWHERE.get(address[0], address[0]), address[1], timeout=5)
     with closing(link), suppress(OSError, http.client.HTTPException):
-        link.request("GET", route, headers={"Authorization": f"Bearer {Token(folder).value}"})
+        link.request("GET", route, headers={"Authorization": f"Bearer {Token(folder).value}", "User-Agent": OWN_AGENT})
         response = link.getresponse()
         if response.status == 200:
             return response.read()

@@ -24,6 +24,9 @@ Code = Literal[
     # The history, and the table's devices
     "nothing-to-undo", "nothing-to-redo", "history-damaged", "nobody-to-save", "too-many-rosters", "no-question",
     "no-picture", "nothing-learned", "asks-of-a-die", "asks-of-a-card", "stale", "label-taken",
+    # Players' seats, and the GM's code
+    "gm-only", "not-yours", "no-roll-owed", "not-your-turn", "seats-off", "no-such-seat", "seat-taken", "seat-empty",
+    "code-withheld",
     # A fault in Turncrier itself
     "fault",
 ]  # fmt: skip

@@ -5,10 +5,11 @@ The last two are made from the players' fight alone, and from the public wording
 
 from companion.rules import flow
 from companion.rules.state import Fight
-from companion.views import camera, offers
+from companion.storage.portraits import portrait_of
+from companion.views import camera, offers, phrases
 from companion.views.fight import view_of
 from companion.views.status import Notice, Status, WhichCard, WhichFace
-from display.view import Action, Health, Pad, View
+from display.view import Code, Health, Pad, View
 
 NOT_SAVING = "Not saving"
 
@@ -26,11 +27,10 @@ def for_table(status: Status) -> View:
     """The GM works this screen, but the players see it."""
     view = _worked_by_the_gm(status, status.public)
     offers.add_sums(view, status.public)
-    view.devices, view.link = _marks(status), status.link
+    offers.add_touch_menus(view, status)
+    view.devices, view.code = _marks(status), _code(status)
     if (notice := _notice(status)) and notice.public:
         view.notice, view.alarm = notice.public, notice.alarm
-    if status.dice_camera:
-        view.actions.insert(0, Action("Aim the dice camera", "show dice"))
     if status.page in ("camera", "dice"):
         aim, dice = status.aim, status.page == "dice"
         empty = "Lay a few dice in view" if dice else "Lay a few cards in view"
@@ -44,13 +44,29 @@ def for_table(status: Status) -> View:
 
 
 def for_players(status: Status) -> View:
-    view = view_of(camera.dealt_round(status.public, status.holdup.kept), status.public)
+    view = _view(status, camera.dealt_round(status.public, status.holdup.kept), status.public)
     view.devices, view.pad, view.prompt = _marks(status), None, ""
     return view
 
 
+def _view(status: Status, fight: Fight, told: Fight) -> View:
+    view, seated = view_of(fight, told), status.seating.names.values() if status.seating.open else ()
+    view.timer = status.timer if status.timer.seconds and fight.round.acting and not fight.round.debts else None
+    for row in view.rows:
+        row.portrait, row.seated = portrait_of(row.name, status.portraits), row.name in seated
+    return view
+
+
+def _code(status: Status) -> Code | None:
+    codes, asked_for = status.codes, status.page in ("phone", "players")
+    if codes.gm:
+        return Code(codes.gm, "The GM's page", asked_for)
+    title = "Players: scan to take a seat" if status.seating.open else "Scan to follow the fight"
+    return Code(codes.players, title, asked_for) if codes.players and status.page != "phone" else None
+
+
 def _worked_by_the_gm(status: Status, fight: Fight) -> View:
-    view = view_of(called := camera.dealt_round(fight, status.holdup.kept), fight)
+    view = _view(status, called := camera.dealt_round(fight, status.holdup.kept), fight)
     offers.add_to(view, fight)
     view.prompt = camera.holdup(status.holdup, fight) or view.prompt
     if status.aimed_from_a_phone:
@@ -72,6 +88,8 @@ def _worked_by_the_gm(status: Status, fight: Fight) -> View:
 
 
 def _notice(status: Status) -> Notice | None:
+    if status.codes.recovery_in is not None:
+        return Notice(phrases.RECOVERY_FOR_GM, phrases.RECOVERY.format(status.codes.recovery_in), True)
     if status.notice:
         return status.notice
     if status.unsaved:

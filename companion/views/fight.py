@@ -5,10 +5,10 @@ from typing import Literal
 from companion.rules import flow
 from companion.rules.cards import pretty
 from companion.rules.events import RoundEnded
-from companion.rules.state import Combatant, Fight, Turn
+from companion.rules.state import PARTY, Combatant, Fight, Turn
 from companion.rules.system import Readout, Span, as_d6
-from companion.views import news
-from display.view import Held, Pad, Row, Step, View, listed
+from companion.views import looks, news
+from display.view import Held, Pad, Row, Step, Tone, View, listed
 
 _TIMES = {1: "", 2: " (twice)", 3: " (three times)"}
 _MOST_STEPS = 40  # of the timeline, either side of now
@@ -39,14 +39,15 @@ def view_of(fight: Fight, told: Fight | None = None) -> View:
     shown.notice = ". ".join(news.lines(fight, events))
     shown.face, shown.token, shown.caption, shown.note = readout.face, readout.token, readout.caption, readout.note
     shown.aloud = ". ".join(news.lines(fight, news.worth_saying(events)))
+    shown.called, shown.turn = [names[id] for id in round.acting], f"{fight.number}.{round.number}.{len(round.turns)}"
+    shown.resting = fight.over or not fight.roster
     shown.reminder = ". ".join(readout.reminders)
     if len(round.acting) > 1:
         called = round.turns[-1].claims if round.turns else {}
         shown.lead = "Acting together" if called.keys() >= round.acting.keys() else "Acting in this order"
     if up_next:
-        shown.then = f"Next: {listed([names[id] for id in up_next])}" + f", {readout.condition}" * bool(
-            readout.condition
-        )
+        shown.following, shown.condition = [names[id] for id in up_next], readout.condition
+        shown.then = ", ".join(filter(None, [f"Next: {listed(shown.following)}", readout.condition]))
     elif why := flow.last_action(fight):
         shown.then, shown.prompt = news.why_it_ends(why), "Press Next to end the round"
         if holders := [c.name for c in fight.roster if c.holding]:
@@ -77,12 +78,23 @@ def view_of(fight: Fight, told: Fight | None = None) -> View:
         shown.timeline = [
             s for s in past + [_step(fight, turn, names, "ahead") for turn in steps[:_MOST_STEPS]] if s.names
         ]
+    _dress(shown.rows, fight, round.turns + steps if readout.timeline else [])
     shown.call = listed(shown.names) if owed is None else f"{shown.lead} {names[owed]}"
     return shown
 
 
+def _dress(rows: list[Row], fight: Fight, turns: list[Turn]) -> None:
+    colours = looks.colours(fight.roster)
+    order = dict.fromkeys([*(id for turn in turns for id in turn.claims), *fight.names()])
+    places = {id: place for place, id in enumerate(order)}
+    for row, combatant in zip(rows, fight.roster, strict=True):
+        row.colour, row.initials = colours[combatant.id], looks.initials(combatant.name)
+        row.place, row.party = places[combatant.id], combatant.sheet.side == PARTY
+
+
 def _show_the_deal(shown: View, fight: Fight, owed: int | None) -> None:
     round, system = fight.round, flow.system_of(fight)
+    shown.called, shown.following, shown.condition = [] if owed is None else [fight.who(owed).name], [], ""
     if not round.begun and round.ending:
         shown.then = f"Round {round.number - 1} is over. {news.why_it_ends(round.ending.reason, round.ending.card)}"
         shown.notice = ". ".join(news.lines(fight, (e for e in fight.events if not isinstance(e, RoundEnded))))
@@ -138,15 +150,17 @@ def _row(fight: Fight, combatant: Combatant, owed: int | None, up_next: list[int
     elif id == owed or id in round.acting or id in up_next:
         row.state = "owed" if id == owed else "acting" if id in round.acting else "next"
     is_set_aside = combatant.holding or combatant.surprised
-    badges = {
-        f"×{combatant.standing}": sheet.count > 1 and combatant.standing,
-        "hidden": sheet.hidden,
-        "holding": combatant.holding,
-        "surprised": combatant.surprised,
-        f"{combatant.wounds} wound{'s' * (combatant.wounds > 1)}": combatant.wounds,
-        f"{combatant.stun} stun": combatant.stun,
-        "next deal": combatant.standing and not (is_set_aside or fight.over) and id not in round.entries,
+    badges: dict[str, tuple[object, Tone | None]] = {
+        f"×{combatant.standing}": (sheet.count > 1 and combatant.standing, None),
+        "hidden": (sheet.hidden, None),
+        "holding": (combatant.holding, "hold"),
+        "surprised": (combatant.surprised, "condition"),
+        f"{combatant.wounds} wound{'s' * (combatant.wounds > 1)}": (combatant.wounds, "wound"),
+        f"{combatant.stun} stun": (combatant.stun, "wound"),
+        "next deal": (combatant.standing and not (is_set_aside or fight.over) and id not in round.entries, None),
     }
-    row.badges = readout.badges.get(id, []) + [badge for badge, applies in badges.items() if applies]
-    row.badges += [_condition(combatant, label) for label in combatant.conditions]
+    own = [(badge, tone) for badge, (applies, tone) in badges.items() if applies]
+    own += [(_condition(combatant, label), "condition") for label in combatant.conditions]
+    row.badges = readout.badges.get(id, []) + [badge for badge, _ in own]
+    row.tones = {badge: tone for badge, tone in own if tone}
     return row

@@ -1,22 +1,24 @@
-"""What the GM is offered for one combatant, on the phone and on the touch screen: only what the system in play has."""
+"""What the GM is offered, on the phone and on the touch screen: only what the system in play has."""
 
 from companion.game.syntax import quote
 from companion.rules import conditions, flow, rulings
+from companion.rules.names import same
 from companion.rules.state import Combatant, Fight
+from companion.views.status import Status, WhichCard
 from display.view import Action, View
 
 _TRACKS = {"Wound": "wound", "Stun": "stun"}
+_CONDITIONS = dict.fromkeys(("Prone", "Stunned", "Blinded", "Poisoned", "Grappled", "Slowed"), "0")  # until cleared
 _MOST_SUMS = 27  # buttons that the smallest screen can show
 _BOXES = {f"+{n}": f"+{n}" for n in range(1, 10)} | {"−1": "-1", "−3": "-3", "None": "0"}
 
 
 def add_to(view: View, fight: Fight) -> None:
     system, tied = flow.system_of(fight), _tied(fight)
-    view.actions = [Action("Redo", "redo"), Action("New fight", "new"), Action("New fight, party only", "new party")]
-    tracks = _TRACKS if system.takes_stun else {}
+    tracks = _TRACKS if system.takes_stun else {"Wound": "wound"}
     view.menus = {track: [Action(n, f"{verb} {word}") for n, word in _BOXES.items()] for track, verb in tracks.items()}
     for row, combatant in zip(view.rows, fight.roster, strict=True):
-        actions, row.menus = _rulings(fight, combatant, combatant.id in tied), list(tracks)
+        actions, row.menus = _rulings(fight, combatant, combatant.id in tied, bool(view.timeline)), list(tracks)
         moves = (kind(system, fight, combatant) for kind in system.moves if combatant.id in fight.round.entries)
         for move in (move for move in moves if not move.bar()):
             if move.menu:
@@ -25,7 +27,7 @@ def add_to(view: View, fight: Fight) -> None:
                 offers = move.offers().items()
                 own = [Action(label, f"{move.verb()} {word}".strip(), move.group) for label, word in offers]
                 (view.menus.setdefault(move.menu, []) if move.menu else actions).extend(own)
-        actions += _conditions(fight, combatant)
+        actions += [] if fight.over else _conditions(fight, combatant)
         row.actions = [Action(one.label, f"{one.command} {row.name}", one.group) for one in actions]
 
 
@@ -40,6 +42,37 @@ def add_sums(view: View, fight: Fight) -> None:
                 view.menus[menu] = [Action(str(n), f"dice {n}") for n in range(least, most + 1)]
 
 
+def add_touch_menus(view: View, status: Status) -> None:
+    """What the phone has tabs for."""
+    fight, codes, system = status.public, status.codes, flow.system_of(status.public)
+    view.encounters = [Action(label, f"start {label}") for label in sorted(status.rosters, key=same)]
+    view.encounters += [Action("The same foes again", "new"), Action("The party alone", "new party")] * bool(
+        fight.roster
+    )
+    if isinstance(status.question, WhichCard):
+        view.card_pad = "answer"
+    elif system.deals == "card" and not view.resting:
+        view.card_pad = "card"
+    actions = {
+        ("End the fight", "end"): not view.resting,
+        ("Redo", "redo"): True,
+        ("Players' code", "show players"): True,
+        ("GM's code", "show phone"): not codes.gm_has_joined,
+        ("The GM's phone is lost", "recover"): codes.gm_has_joined and codes.recovery_in is None,
+        ("The phone is found", "show table"): codes.recovery_in is not None,
+        ("No timer", "timer 0"): status.timer.seconds,
+        ("Time each turn: 1 min", "timer 60"): not status.timer.seconds,
+        ("Aim the camera", "show camera"): True,
+        ("Aim the dice camera", "show dice"): status.dice_camera,
+    }
+    view.actions = [Action(*action) for action, applies in actions.items() if applies]
+
+
+def holding(in_order: bool) -> str:
+    """Where a draw decides who follows, the table may want to make it with a real card."""
+    return "hold then=next" if in_order else "hold"
+
+
 def _tied(fight: Fight) -> set[int]:
     system, round = flow.system_of(fight), fight.round
     by_level: dict[float, set[int]] = {}
@@ -48,20 +81,18 @@ def _tied(fight: Fight) -> set[int]:
     return {id for ids in by_level.values() if len(ids) > 1 for id in ids}
 
 
-def _rulings(fight: Fight, combatant: Combatant, tied: bool) -> list[Action]:
+def _rulings(fight: Fight, combatant: Combatant, tied: bool, in_order: bool) -> list[Action]:
     system, sheet = flow.system_of(fight), combatant.sheet
     speeds = ("fast", "normal", "slow") if "speed" in system.keys else ()
     actions = {
         ("One falls" if combatant.standing > 1 else "Out", "out"): combatant.standing,
         ("Back in", "in"): combatant.fallen,
-        ("Hold", "hold"): combatant.id in fight.round.acting and not combatant.holding,
+        ("Hold", holding(in_order)): combatant.id in fight.round.acting and not combatant.holding,
         ("Start on Hold", "hold"): rulings.may_ambush(fight, combatant),
         ("Act now", "act"): combatant.holding,
         ("First in the tie", "first"): tied,
         ("Surprised", "surprise"): rulings.may_be_surprised(fight, combatant),
         ("Not surprised", f"clear {rulings.SURPRISED}"): combatant.surprised,
-        ("Wound +1", "wound +1"): not system.takes_stun,
-        ("Wound −1", "wound -1"): not system.takes_stun and combatant.wounds,
         ("Reveal", "reveal"): sheet.hidden,
         **{(speed.title(), f"speed {speed}"): speed != sheet.speed for speed in speeds},
     }
@@ -69,7 +100,7 @@ def _rulings(fight: Fight, combatant: Combatant, tied: bool) -> list[Action]:
 
 
 def _conditions(fight: Fight, combatant: Combatant) -> list[Action]:
-    usual = flow.system_of(fight).conditions.items()
+    usual = (flow.system_of(fight).conditions or _CONDITIONS).items()
     gives = {label: f"condition {quote(label)} {n}" for label, n in usual if not conditions.borne(combatant, label)}
     ends = {f"End {label}": f"clear {quote(label)}" for label in combatant.conditions}
     return [Action(label, command, "Conditions") for label, command in (gives | ends).items()]

@@ -6,15 +6,17 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from companion.rules import flow, registry, rulings
+from companion.rules.names import same
 from companion.rules.sheets import RANGES
-from companion.rules.state import Fight, Sheet, Value
+from companion.rules.state import PARTY, Fight, Sheet, Table, Value
 from companion.rules.systems.savage_worlds import EDGES
-from companion.views import audiences, camera
+from companion.views import audiences, camera, looks, players, story
+from companion.views.players import DiceSum, Seats
 from companion.views.state import State, state
 from companion.views.status import Status, WhichFace
 from display.view import View
 
-_MOST_NAMES = 12  # of a saved roster
+_MOST_NAMES = 8  # of a saved roster
 Keys = dict[str, Value | tuple[str, ...]]  # a combatant's, all of them
 
 
@@ -39,14 +41,30 @@ class Takes(Struct):
     scores: bool
 
 
-class DiceSum(Struct):
-    """What the dice that someone is owed can come to."""
+class Saved(Struct):
+    party: list[str]  # the first few
+    foes: list[str]
 
-    least: int
-    most: int
-    noun: str
-    alone: bool  # no total can stand for them
-    lost: bool
+
+class Encounter(Struct):
+    """A saved roster, to edit."""
+
+    label: str
+    combatants: list[Keys]
+    portraits: list[str]
+
+
+class PastFight(Struct):
+    number: int
+    title: str
+    rounds: int
+    time: int | None  # of its last command, in seconds since 1970
+
+
+class StoryLine(Struct):
+    revision: int
+    round: int
+    text: str
 
 
 class Setup(Struct):
@@ -56,7 +74,15 @@ class Setup(Struct):
     options: dict[str, Value]
     roster: list[Keys]
     blank: Keys
-    saved: dict[str, list[str]]
+    saved: dict[str, Saved]
+    deleted: list[str]  # the newest first
+    fight: int
+    title: str
+    seats_open: bool
+    seated: list[str]
+    timer: int
+    recovering: bool
+    colours: dict[str, str]
     systems: dict[str, SystemForm]
     ranges: dict[str, tuple[int, int]]
     edges: tuple[str, ...]
@@ -88,6 +114,7 @@ class UploadRefused(Struct, omit_defaults=True):
 
 class PlayersState(State):
     view: View
+    seats: Seats
 
 
 class GmState(State):
@@ -98,7 +125,8 @@ class GmState(State):
 
 def for_players(status: Status) -> PlayersState:
     promised = asdict(state(_called(status, status.public), status.revision, None, _question(status)))
-    return PlayersState(**promised, view=audiences.for_players(status))
+    view = audiences.for_players(status)
+    return PlayersState(**promised, view=view, seats=players.seats(status.seating, status.public, bool(view.timeline)))
 
 
 def for_gm(status: Status) -> GmState:
@@ -115,8 +143,16 @@ def _question(status: Status) -> str | None:
     return camera.question(status.question, status.public).text if status.question else None
 
 
-def _keys(sheet: Sheet) -> Keys:
+def keys_of(sheet: Sheet) -> Keys:
     return asdict(sheet) | {"initiative": "" if sheet.initiative is None else f"{sheet.initiative}+{sheet.dice}d6"}
+
+
+def _saved(table: Table) -> Saved:
+    party, foes = (
+        [s.name + f" ×{s.count}" * (s.count > 1) for s in table.sheets if (s.side == PARTY) == ours][:_MOST_NAMES]
+        for ours in (True, False)
+    )
+    return Saved(party, foes)
 
 
 def _setup(status: Status) -> Setup:
@@ -125,9 +161,17 @@ def _setup(status: Status) -> Setup:
     return Setup(
         system=fight.system,
         options=fight.options,
-        roster=[_keys(combatant.sheet) for combatant in fight.roster],
-        blank=_keys(Sheet("")),
-        saved={label: [sheet.name for sheet in table.sheets[:_MOST_NAMES]] for label, table in status.rosters.items()},
+        roster=[keys_of(combatant.sheet) for combatant in fight.roster],
+        blank=keys_of(Sheet("")),
+        saved={label: _saved(status.rosters[label]) for label in sorted(status.rosters, key=same)},
+        deleted=list(reversed(status.deleted)),
+        fight=fight.number,
+        title=story.title(fight),
+        seats_open=status.seating.open,
+        seated=list(status.seating.names.values()),
+        timer=status.timer.seconds,
+        recovering=status.codes.recovery_in is not None,
+        colours=looks.PALETTE,
         systems={
             name: SystemForm(system.title, system.keys, {key: OptionForm(*o) for key, o in system.options.items()})
             for name, system in registry.SYSTEMS.items()

@@ -64,6 +64,14 @@ _OPEN: dict[Code, str] = {
     "asks-of-a-die": "the question is of a die: answer with its face, such as d6:4 or 7, or with none",
     "asks-of-a-card": "the question is of a card, not a die",
     "stale": "revision {theirs} is stale: the fight has moved on to {ours}",
+    "gm-only": "only the GM can do that",
+    "not-yours": "you can act only for your own character",
+    "no-roll-owed": "you are not owed a roll",
+    "not-your-turn": "it is not your turn alone: the GM moves play on from here",
+    "seats-off": "the GM has turned the players' seats off",
+    "no-such-seat": "there is no seat of that name",
+    "seat-taken": "that seat is taken: the GM can free it",
+    "code-withheld": "only the GM's phone can show the GM's code: if it is lost, tap ☰",
     "fault": "Turncrier failed at that ({kind}); the fight is as it was",
 }
 # These repeat what the GM wrote, or would read otherwise if nobody were hidden.
@@ -94,6 +102,7 @@ _PRIVATE: dict[Code, str] = {
     "nobody-else-holds": "nobody else holds {face}",
     "several-hold": "several hold {face}: {remedy}",
     "label-taken": "{label} is saved already: replace it, or choose another label",
+    "seat-empty": "nobody has the seat of {wanted}",
     "nobody-to-save": "there is nobody to save",
 }
 WORDING = _OPEN | _PRIVATE
@@ -116,6 +125,11 @@ def for_table(refusal: Refusal, fight: Fight) -> str:
     if fight.hidden().intersection(refusal.who):
         return _REFUSED
     return (_OPEN | _TYPING_SLIPS).get(refusal.code, _REFUSED).format_map(_facts(refusal, fight))
+
+
+def for_player(refusal: Refusal, public: Fight) -> str:
+    """Of their own command, which was read against the players' fight."""
+    return for_gm(refusal, public) if public.names().keys() >= set(refusal.who) else _REFUSED
 
 
 def _facts(refusal: Refusal, fight: Fight | None) -> dict[str, Any]:

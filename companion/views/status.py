@@ -5,7 +5,7 @@ from msgspec import Struct
 from companion.game.commands import Page
 from companion.rules.refusal import Refusal
 from companion.rules.state import Fight, Table
-from display.view import Health
+from display.view import Health, Timer
 
 ACTION_SPOT = 0  # among the ids of those with seats, where action cards are laid and dice are thrown
 
@@ -65,6 +65,20 @@ class Aim(Struct, frozen=True):
     dice: tuple[str, ...] = ()  # such as "d12:7"
 
 
+class Codes(Struct, frozen=True):
+    """The links that the screen may show just now."""
+
+    gm: str
+    players: str
+    gm_has_joined: bool
+    recovery_in: int | None  # seconds until the GM's phone is locked out, and a new code is shown
+
+
+class Seating(Struct, frozen=True):
+    open: bool
+    names: dict[str, str]  # of the characters that have a player, by seat
+
+
 class Status(Struct, frozen=True, kw_only=True):
     fight: Fight
     public: Fight  # as the players see it
@@ -72,6 +86,7 @@ class Status(Struct, frozen=True, kw_only=True):
     refusal: Refusal | None
     last_command: str
     rosters: dict[str, Table]
+    deleted: dict[str, Table]
     unsaved: str  # why the journal is not saving
     notice: Notice | None  # for a few seconds
     warning: Notice | None  # for a few commands
@@ -82,6 +97,9 @@ class Status(Struct, frozen=True, kw_only=True):
     die_fell: bool
     dice_camera: bool  # there is meant to be one
     page: Page
-    link: str  # to the GM's page, while its code is shown
+    codes: Codes
+    seating: Seating
+    timer: Timer
+    portraits: dict[str, str]  # their index
     aim: Aim
     aimed_from_a_phone: bool

@@ -90,7 +90,7 @@ class Controls:
             return self._dial(target.key, view)
         self.menu = target if isinstance(target, Menu) and target != self.menu else None
         self.pad_open, self.typed = target is Switch.PAD and not self.pad_open, ""
-        if target is Switch.CLOSE and (view.live or view.link):
+        if target is Switch.CLOSE and (view.live or view.code):
             return "show table"
         return target if isinstance(target, str) else None
 

@@ -37,7 +37,7 @@ def paint(canvas: Canvas, view: View, controls: Controls) -> None:
 
 
 def _table(canvas: Canvas, body: Box, view: View) -> None:
-    wide = min(body.w * (0.42 if view.link else 0.31), (body.h - 44) * (1 if view.link else 0.71))
+    wide = min(body.w * (0.42 if view.code else 0.31), (body.h - 44) * (1 if view.code else 0.71))
     x, w = body.x, body.w
     if view.face or view.token or not view.question:
         _feature(canvas, Box(body.x, body.y, wide, body.h), view)
@@ -78,10 +78,10 @@ def _header(canvas: Canvas, view: View) -> None:
 
 def _feature(canvas: Canvas, box: Box, view: View) -> None:
     place, caption, note = Box(box.x, box.y, box.w, min(box.h - 44, box.w / 0.71)), view.caption, view.note
-    if view.link:
-        figures.qr_code(canvas, place, view.link)
+    if view.code:
+        figures.qr_code(canvas, place, view.code.link)
         canvas.tap(place, "show table")
-        caption, note = "The GM's page", view.link.partition("#")[0]
+        caption, note = view.code.title, view.code.link.partition("#")[0]
     elif view.face:
         (figures.die if view.face.isdigit() else figures.card)(canvas, place, view.face)
     elif view.thrown:

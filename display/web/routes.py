@@ -1,8 +1,9 @@
-"""The pages and the routes of the HTTP API."""
+"""The pages, the stream of states, and what every route of the API shares: its token, its limit and its errors."""
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 import msgspec
 from flask import Flask, Response, abort, request
@@ -10,80 +11,107 @@ from werkzeug.exceptions import HTTPException
 
 from display.web.broadcast import MOST_STREAMS, Broadcast, Connection, Full
 
-LARGEST_BODY = 64_000
 CONNECTION = "turncrier.connection"  # a key of the WSGI environment
+OWN_AGENT = "Turncrier"  # what its other programs call themselves: they have the GM's token, but are no phone
 PAGES = Path(__file__).parents[1] / "pages"
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
 }
+T = TypeVar("T")
 
 
-class Order(msgspec.Struct):
-    command: str
-    revision: int | None = None
-    id: str | None = None  # an order that repeats a recent id is not carried out again
+class Limit(NamedTuple):
+    bytes: int
+    refusal: str
+
+
+SMALL = Limit(64_000, "the body is larger than the limit of 64 kB")
+
+
+class Call(NamedTuple):
+    body: bytes
+    query: Mapping[str, str]
+    token: str
+    from_gm: bool
+    gone: Callable[[], bool]
+
+    def json(self, kind: type[T], example: str) -> T:
+        try:
+            return msgspec.json.decode(self.body, type=kind)
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            abort(400, f"the body must be JSON such as {example}: {error}")
 
 
 class Reply(NamedTuple):
     status: int
     body: bytes
     type: str = "application/json"
+    lasting: bool = False  # a browser may keep it for good
+
+
+class Route(NamedTuple):
+    method: str
+    rule: str
+    answer: Callable[..., Reply]  # of a Call and the rule's parts; it runs on one of the server's threads
+    also_for: Callable[[str], bool] = lambda _: False  # tokens other than the GM's
+    limit: Limit = SMALL
 
 
 class Api(Protocol):
-    """What the pages may ask of the game. These are called on the server's threads."""
+    broadcast: Broadcast
+    routes: Sequence[Route]
 
     def is_gm(self, token: str) -> bool: ...
-    def command(self, order: Order) -> Reply: ...
-    def roster(self, data: bytes, name: str, join: bool, name_column: int | None) -> Reply: ...
-    def camera(self, raw: bool, of_dice: bool) -> Reply: ...
-    def advice(self, of_dice: bool) -> Reply: ...
-    def log(self, format: str) -> Reply: ...
-    def odds(self, system: str, given: dict[str, str], gone: Callable[[], bool]) -> Reply: ...
-    def renew_token(self) -> Reply: ...
+    def gm_is_here(self) -> None: ...
+
+
+def answer(value: object, status: int = 200) -> Reply:
+    return Reply(status, msgspec.json.encode(value))
 
 
 def failure(status: int, error: str) -> Reply:
-    return Reply(status, msgspec.json.encode({"error": error}))
+    return answer({"error": error}, status)
+
+
+def bearer(authorization: str) -> str:
+    scheme, _, token = authorization.partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
 
 
 def _send(reply: Reply) -> Response:
-    return Response(reply.body, reply.status, {"Cache-Control": "no-store"}, mimetype=reply.type)
+    caching = "private, max-age=31536000, immutable" if reply.lasting else "no-store"
+    return Response(reply.body, reply.status, {"Cache-Control": caching}, mimetype=reply.type)
 
 
-def create_app(api: Api, broadcast: Broadcast) -> Flask:
-    app = Flask(__name__, static_folder=PAGES, static_url_path="/pages")
-    app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY
+def create_app(api: Api) -> Flask:
+    app, broadcast = Flask(__name__, static_folder=PAGES, static_url_path="/pages"), api.broadcast
+
+    def token() -> str:
+        return bearer(request.headers.get("Authorization", ""))
 
     def audience() -> str:
-        scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-        return "gm" if scheme.lower() == "bearer" and api.is_gm(token.strip()) else "players"
+        if not api.is_gm(token()):
+            return "players"
+        if request.user_agent.string != OWN_AGENT:
+            api.gm_is_here()
+        return "gm"
 
     def phone() -> Connection:
         connection: Connection = request.environ[CONNECTION]
         return connection
 
-    def for_gm(method: str, route: str, answer: Callable[..., Reply]) -> None:
+    def serve(route: Route) -> None:
         def view(**parts: str) -> Response:
-            if audience() != "gm":
+            from_gm = audience() == "gm"
+            if not (from_gm or route.also_for(token())):
                 abort(401, "this needs the GM's token")
-            return _send(answer(**parts))
+            if (request.content_length or 0) > route.limit.bytes:
+                abort(413, route.limit.refusal)
+            return _send(route.answer(Call(request.get_data(), request.args, token(), from_gm, phone().gone), **parts))
 
-        app.add_url_rule(route, route, view, methods=[method])
-
-    def command() -> Reply:
-        try:
-            return api.command(msgspec.json.decode(request.get_data(), type=Order))
-        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-            return failure(400, f'the body must be JSON such as {{"command": "next"}}: {error}')
-
-    def roster() -> Reply:
-        column = request.args.get("column", type=int)
-        if "column" in request.args and (column or 0) < 1:
-            return failure(400, "column must be a whole number from 1")
-        return api.roster(request.get_data(), request.args.get("name", "roster.csv"), "join" in request.args, column)
+        app.add_url_rule(route.rule, f"{route.method} {route.rule}", view, methods=[route.method])
 
     def events() -> Response:
         who = audience()
@@ -91,8 +119,9 @@ def create_app(api: Api, broadcast: Broadcast) -> Flask:
             place = broadcast.join(who)
         except Full:
             abort(503, f"{MOST_STREAMS[who]} players' pages are open already: close one")
-        stream = broadcast.events(who, place, phone())
-        response = Response(stream, headers={"Cache-Control": "no-store"}, mimetype="text/event-stream")
+        # A Pi with no network does not know the time of day, so the turn timer goes by this clock.
+        headers = {"Cache-Control": "no-store", "Table-Clock": str(time.monotonic())}
+        response = Response(broadcast.events(who, place, phone()), headers=headers, mimetype="text/event-stream")
         response.call_on_close(lambda: broadcast.leave(who, place))
         return response
 
@@ -100,18 +129,12 @@ def create_app(api: Api, broadcast: Broadcast) -> Flask:
     app.add_url_rule("/gm", "gm", lambda: app.send_static_file("gm.html"))
     app.add_url_rule("/api/state", "state", lambda: _send(Reply(200, broadcast.latest(audience()))))
     app.add_url_rule("/api/events", "events", events)
-    for_gm("POST", "/api/command", command)
-    for_gm("POST", "/api/roster", roster)
-    for_gm("POST", "/api/token", api.renew_token)
-    for_gm("GET", "/api/camera.jpg", lambda: api.camera("raw" in request.args, "dice" in request.args))
-    for_gm("GET", "/api/camera", lambda: api.advice("dice" in request.args))
-    for_gm("GET", "/api/log.<format>", api.log)
-    for_gm("GET", "/api/odds/<system>", lambda system: api.odds(system, request.args.to_dict(), phone().gone))
+    for route in api.routes:
+        serve(route)
 
     @app.errorhandler(HTTPException)
     def explain(error: HTTPException) -> Response:
-        text = "the body is larger than the limit of 64 kB" if error.code == 413 else error.description
-        response = _send(failure(error.code or 500, text or ""))
+        response = _send(failure(error.code or 500, error.description or ""))
         if error.code == 401:
             response.headers["WWW-Authenticate"] = "Bearer"
         return response

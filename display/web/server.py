@@ -11,8 +11,9 @@ from waitress.channel import HTTPChannel
 from waitress.task import WSGITask
 
 from display.web import broadcast as streams
-from display.web.broadcast import MOST_STREAMS, Broadcast, Connection
+from display.web.broadcast import MOST_STREAMS, Connection
 from display.web.routes import CONNECTION, Api, create_app
+from display.web.uploads import parser_for
 
 _SPARE_THREADS = 8  # each stream holds a thread, and commands must still get through
 _SEND_BUFFER = 64_000  # bytes; left to itself, the kernel would queue megabytes of stale states for a sleeping phone
@@ -25,12 +26,8 @@ class _Task(WSGITask):
         return environment
 
 
-class _Channel(HTTPChannel):
-    task_class = _Task
-
-
 class Server:
-    def __init__(self, host: str, port: int, api: Api, broadcast: Broadcast) -> None:
+    def __init__(self, host: str, port: int, api: Api) -> None:
         """Raises OSError if the address cannot be had."""
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
         # Connections inherit these. Without the second, one to a phone that has left the network lasts 16 minutes.
@@ -38,15 +35,14 @@ class Server:
         if hasattr(socket, "TCP_USER_TIMEOUT"):
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, int(streams.GIVE_UP * 1000))
         self.host, self.port = listener.getsockname()[:2]
-        self._broadcast = broadcast
+        self._broadcast = api.broadcast
         self._channels: dict[int, Any] = {}
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         self._server: Any = create_server(
-            create_app(api, broadcast),
+            create_app(api),
             self._channels,
             sockets=[listener],
             threads=sum(MOST_STREAMS.values()) + _SPARE_THREADS,
-            max_request_body_size=1_000_000,  # below this the refusal is ours, and names the limit
             outbuf_high_watermark=2_000_000,
             connection_limit=400,
             channel_timeout=30,
@@ -56,7 +52,11 @@ class Server:
             log_socket_errors=False,  # a phone that times out is nothing to report
             ident="Turncrier",
         )
-        self._server.channel_class = _Channel
+
+        class Channel(HTTPChannel):
+            task_class, parser_class = _Task, parser_for(api)
+
+        self._server.channel_class = Channel
         self._thread = threading.Thread(target=self._server.run, name="web", daemon=True)
         self._thread.start()
 

@@ -8,6 +8,7 @@ import pytest
 
 from companion.rules.registry import SYSTEMS
 from display.screen.window import NoScreen, Screen
+from display.view import Code
 from tests.support.play import who
 from tests.support.process import turncrier
 from vision.tracking import markers
@@ -51,9 +52,9 @@ def test_the_action_card_is_large_and_its_suit_shows_without_colour(screen, tabl
 
 def test_the_qr_code_scans(screen, table):
     view = table.seat("A").view
-    view.link = "http://192.168.100.200:8013/gm#abcdefghijklmnopqrstuv"
+    view.code = Code("http://192.168.100.200:8013/gm#abcdefghijklmnopqrstuv", "The GM's page")
     screen.show(view)
-    assert cv2.QRCodeDetector().detectAndDecode(pixels())[0] == view.link
+    assert cv2.QRCodeDetector().detectAndDecode(pixels())[0] == view.code.link
 
 
 def test_sdls_silent_fallback_is_no_screen(monkeypatch):

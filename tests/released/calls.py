@@ -14,7 +14,7 @@ from tests.support.rig import request
 HERE = Path(__file__).parent
 PHOTO = HERE / "three-cards.jpg"
 SYSTEMS = ("u13", "u13-d12", "sr", "sr2", "sr3", "sr-even", "savage-worlds", "troika", "d6")
-FOR_THE_PAGES = ("view", "setup", "undo")
+FOR_THE_PAGES = ("view", "setup", "undo", "seats")
 PROGRAMS = (
     "odds examples/u13.toml --rounds 200 --seed 3 --json",
     "odds examples/roster.csv --rounds 60 --seed 3 --json " + " ".join(f"--system {name}" for name in SYSTEMS),

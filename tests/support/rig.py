@@ -123,6 +123,7 @@ class Rig:
     def meanwhile(self, work, *args):
         """Run something that blocks, while the main loop turns."""
         future = self._pool.submit(work, *args)
+        future.add_done_callback(lambda _: self.core.loop.wake())
         self.until(future.done)
         return future.result()
 

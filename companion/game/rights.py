@@ -1,0 +1,51 @@
+"""What a seated player may do. Their words are read against the players' fight, so no answer can name a secret."""
+
+from msgspec.structs import replace
+
+from companion.game import commands as c
+from companion.game import syntax
+from companion.rules.names import same
+from companion.rules.refusal import Code, Refusal
+from companion.rules.state import Fight
+
+VERBS = ("roll", "dice", "score", "hold", "act", "interrupt", "next")
+FORBIDDEN: tuple[Code, ...] = ("gm-only", "not-yours", "no-roll-owed", "not-your-turn", "seats-off")
+
+
+def may_end_turn(fight: Fight, who: int) -> bool:
+    """While anything is owed, a press would roll for others."""
+    return fight.round.acting.keys() == {who} and not fight.round.debts
+
+
+def read(line: str, who: int | None, public: Fight, secret: Fight) -> c.Command:
+    """`who` is None if their character is not in the players' fight."""
+    verb = line.strip().partition(" ")[0].lower()
+    if verb not in VERBS:
+        raise Refusal("gm-only")
+    if who is None:
+        raise Refusal("not-yours")
+    command = _parse(line, public.who(who).name, public)
+    if isinstance(command, c.Throw) and command.who is None:
+        command = replace(command, who=who, typed=f"{command.typed} {public.who(who).name}")
+    if set(command.concerns) - {who}:
+        raise Refusal("not-yours")
+    fights = public, secret  # while a hidden one acts, the players' view stays as it was
+    if isinstance(command, c.Throw | c.Sum | c.Score) and not all(who in fight.round.debts for fight in fights):
+        raise Refusal("no-roll-owed")
+    if isinstance(command, c.Next) and not all(may_end_turn(fight, who) for fight in fights):
+        raise Refusal("not-your-turn")
+    if isinstance(command, c.Hold) and not all(who in fight.round.acting for fight in fights):
+        raise Refusal("not-acting", who)
+    return command
+
+
+def _parse(line: str, name: str, public: Fight) -> c.Command:
+    handled = [syntax.VERBS[verb].command for verb in VERBS]
+    try:
+        return syntax.parse(line, "player", public, handled)
+    except Refusal as refusal:
+        if refusal.code == "name-missing" and not same(line).startswith("interrupt"):  # its one word may be a name
+            return _parse(f"{line} {syntax.quote(name)}", name, public)
+        if refusal.code == "unknown-combatant" or not same(line).rstrip('"').endswith(same(name)):
+            raise Refusal("not-yours") from None
+        raise

@@ -1,0 +1,61 @@
+"""Players take and leave their seats."""
+
+from collections.abc import Callable
+
+import segno
+from msgspec import Struct
+
+from companion.inputs.players import seat_id
+from companion.phones.desk import Desk, refused
+from companion.rules.refusal import Refusal
+from display.web.routes import Call, Reply, Route, answer, failure
+
+
+class Wish(Struct):
+    name: str
+
+
+class Seated(Struct):
+    token: str
+    seat: str  # its id in the players' state
+
+
+class Invitation(Struct):
+    link: str
+    picture: str  # the QR code, as a data: address
+
+
+class Seats:
+    def __init__(self, desk: Desk, link: Callable[[], str]) -> None:
+        self._desk, self._players, self._link = desk, desk.core.players, link
+        self.routes = [
+            Route("POST", "/api/seats", self._take, lambda _: True),
+            Route("DELETE", "/api/seats", self._leave, self._players.is_seated),
+            Route("GET", "/api/invitation", self._invite, self._players.is_code),
+        ]
+
+    def _take(self, call: Call) -> Reply:
+        if not (call.from_gm or self._players.is_code(call.token)):
+            return failure(401, "scan the players' code on the table's screen to take a seat")
+        name = call.json(Wish, '{"name": "Aria"}').name
+
+        def seat() -> Reply:
+            try:
+                token = self._players.seat(name)
+            except Refusal as refusal:
+                return refused(409, refusal)
+            self._desk.core.loop.publish()
+            return answer(Seated(token, seat_id(token)))
+
+        return self._desk.on_the_loop(seat)
+
+    def _leave(self, call: Call) -> Reply:
+        def leave() -> Reply:
+            self._players.leave(call.token)
+            return self._desk.state(True, "players")
+
+        return self._desk.on_the_loop(leave)
+
+    def _invite(self, _: Call) -> Reply:
+        link = self._link()
+        return answer(Invitation(link, segno.make_qr(link, error="l").svg_data_uri(scale=8, border=3, light="white")))

@@ -1,0 +1,182 @@
+"""Encounters, portraits, past fights and backups, over HTTP."""
+
+import http.client
+import io
+import shutil
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from companion.storage import backups
+from tests.support.play import table_of, who
+
+TABLE = table_of("Aria", "Bo", who("Sniper", hidden=True, side="foes"))
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+def saved(rig):
+    return {label: [sheet.name for sheet in table.sheets] for label, table in rig.core.session.journal.rosters.items()}
+
+
+def picture(size=(600, 400), format="JPEG", mode="RGB", **options):
+    """Its left half is red."""
+    image, file = Image.new("RGB", size, "blue"), io.BytesIO()
+    image.paste("red", (0, 0, size[0] // 2, size[1]))
+    image.convert(mode).save(file, format, **options)
+    return file.getvalue()
+
+
+def portraits(rig, token=True):
+    return {row["name"]: row["portrait"] for row in rig.http("GET", "/api/state", token=token)[1]["view"]["rows"]}
+
+
+def test_an_encounter_is_uploaded_written_edited_and_renamed_while_the_fight_goes_on_untouched(rig):
+    rig.boot(TABLE, screen=False).do("next")
+    fight, route = rig.core.session.fight, "/api/roster?name=a.csv&save="
+    uploads = (("Woods", b"name\nWolf"), ("woods", b"name\nBear"), ("woods&replace", b"name\nBoar"), ("", b"name\nX"))
+    assert [rig.http("POST", route + label, body)[0] for label, body in uploads] == [200, 409, 200, 400]
+    assert saved(rig) == {"Woods": ["Boar"]}
+    orcs = [{"name": "Orc", "side": "foes", "edges": ["quick"]}] * 2
+    drafts = [
+        ({"label": "Camp", "combatants": orcs}, 200),
+        ({"label": "Woods", "combatants": orcs, "was": "Camp"}, 409),
+        ({"label": "Camp", "combatants": [], "was": "Camp"}, 409),
+        ({"label": "Camp", "combatants": [{"name": "Orc", "dice": "x"}], "was": "Camp"}, 400),
+        ({"label": "Cave", "combatants": [*orcs, {"name": "Troll"}], "was": "Camp"}, 200),
+    ]
+    assert [rig.http("POST", "/api/encounter", draft)[0] for draft, _ in drafts] == [status for _, status in drafts]
+    assert saved(rig) == {"Woods": ["Boar"], "Cave": ["Orc 1", "Orc 2", "Troll"]}
+    assert rig.http("GET", "/api/encounter?label=cave")[1]["combatants"][1]["edges"] == ["quick"]
+    assert rig.http("GET", "/api/encounter?label=Camp")[0] == 404
+    assert (rig.core.session.fight is fight, rig.state["revision"]) == (True, 1)
+
+
+def test_a_photograph_from_a_phone_is_stored_upright_small_and_without_its_notes(rig):
+    notes = Image.Exif()
+    notes[0x0112], notes[0x010F] = 6, "Maker"  # held upright: turn it a quarter clockwise
+    noisy = np.asarray(Image.open(io.BytesIO(picture((4032, 3024))))) ^ np.random.default_rng(1).integers(
+        0, 32, (3024, 4032, 1), np.uint8
+    )
+    Image.fromarray(noisy).save(photo := io.BytesIO(), "JPEG", exif=notes, quality=90)
+    assert len(photo.getvalue()) > 2_000_000
+    digest = rig.boot(TABLE).http("POST", "/api/portrait?name=aria", photo.getvalue())[1]["portrait"]
+    assert portraits(rig, None) == {"Aria": digest, "Bo": ""}
+    stored = rig.http("GET", f"/api/portraits/{digest}.jpg", token=None)[1]
+    image = Image.open(io.BytesIO(stored))
+    assert (image.size, len(stored) < 40_000, dict(image.getexif())) == ((384, 384), True, {})
+    assert [image.getpixel((x, y))[0] > 128 for x, y in ((20, 20), (360, 20), (20, 360))] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("format", "mode"),
+    [("PNG", "RGBA"), ("PNG", "P"), ("PNG", "I;16"), ("JPEG", "CMYK"), ("WEBP", "RGB"), ("GIF", "P"), ("AVIF", "RGB")],
+)
+def test_any_usual_picture_serves(rig, format, mode):
+    status, answer = rig.boot(TABLE).http("POST", "/api/portrait?name=Bo", picture(format=format, mode=mode))
+    assert (status, portraits(rig)["Bo"]) == (200, answer["portrait"])
+
+
+def test_what_is_no_picture_or_too_large_is_refused_and_says_so(rig):
+    rig.boot(TABLE, screen=False)
+    uploads = [
+        (b"", 400, "not a picture"),
+        (b"<svg onload='alert(1)'/>", 400, "not a picture"),
+        (b"\0\0\0\x18ftypheic\0\0\0\0mif1heic" + bytes(99), 400, "not a picture"),
+        (picture()[:900], 400, "damaged"),
+        (picture((6000, 5000), "PNG", "1"), 400, "limit of 25 megapixels"),
+        (bytes(25_000_001), 413, "limit of 25 MB"),
+    ]
+    for body, wanted, words in uploads:
+        status, answer = rig.http("POST", "/api/portrait?name=Bo", body)
+        assert (status, words in answer["error"]) == (wanted, True), answer
+    assert rig.http("POST", "/api/portrait?name=Bo", bytes(3_000_000), None)[0] == 401
+    assert rig.http("POST", "/api/command", bytes(3_000_000))[1] == {
+        "error": "the body is larger than the limit of 64 kB"
+    }
+    assert list(rig.state_dir.glob("portraits/*")) == []
+
+
+def test_a_huge_upload_is_refused_from_its_headers(rig):
+    with closing(http.client.HTTPConnection("127.0.0.1", rig.boot(TABLE).service.server.port, timeout=30)) as link:
+        headers = {"Authorization": f"Bearer {rig.service.token.value}", "Content-Length": str(10**10)}
+        link.request("POST", "/api/portrait?name=Bo", headers=headers)
+        response = link.getresponse()
+        assert (response.status, b"limit of 25 MB" in response.read()) == (413, True)
+
+
+def test_a_portrait_follows_a_new_name_serves_numbered_twins_and_keeps_a_secret(rig):
+    rig.boot(TABLE)
+    wide, tall, secret = (
+        rig.http("POST", f"/api/portrait?name={name}", picture(size, mode=mode))[1]["portrait"]
+        for name, size, mode in (("Aria", (90, 60), "RGB"), ("Orc", (60, 90), "RGB"), ("Sniper", (9, 9), "L"))
+    )
+    rig.do("set name=Razor Aria", "add Orc", "add Orc")
+    rig.shut_down()
+    assert portraits(rig.boot(), None) == {"Razor": wide, "Bo": "", "Orc 1": tall, "Orc 2": tall}
+    assert secret not in str(rig.http("GET", "/api/state", token=None))
+    assert rig.http("GET", "/api/portraits/*.jpg", token=None)[0] == 404
+    rig.http("DELETE", "/api/portrait?name=Orc%202")
+    assert portraits(rig)["Orc 1"] == ""
+
+
+def test_past_fights_are_listed_and_exported(rig):
+    rig.boot(TABLE, screen=False).do("save foes Roof", "next", "out Bo", "end", "start Roof", "next")
+    assert [(one["number"], one["title"]) for one in rig.http("GET", "/api/fights")[1]] == [
+        (2, "Roof"),
+        (1, "Against Sniper"),
+    ]
+    assert rig.http("GET", "/api/fights/1.json")[1][2]["text"] == "Bo falls."
+    assert rig.http("GET", "/api/fights/1.md")[1].startswith(b"# Against Sniper\n\n## Round 1\n\n- Aria and Bo against")
+    assert [rig.http("GET", f"/api/fights/{file}")[0] for file in ("1.csv", "3.md", "1.pdf", "9" * 30 + ".md")] == [
+        200,
+        404,
+        404,
+        404,
+    ]
+
+
+def test_a_backup_from_the_phone_is_restored_in_play_whole_and_that_can_be_undone(rig):
+    rig.boot(TABLE).do("save all Roof", "next", "wound 2 Bo")
+    digest = rig.http("POST", "/api/portrait?name=Bo", picture())[1]["portrait"]
+    (rig.state_dir / "learned").mkdir()
+    (rig.state_dir / "learned/JS-1.png").write_bytes(picture(format="PNG"))
+    then, backup = rig.state, rig.http("GET", "/api/backup.zip")[1]
+    assert rig.service.token.value.encode() not in b"".join(
+        map(zipfile.ZipFile(io.BytesIO(backup)).read, ["journal.sqlite"])
+    )
+    rig.shut_down()
+    shutil.rmtree(rig.state_dir)
+    rig.boot(table_of("Zed")).do(*["next"] * 9)
+    other = rig.state
+    assert rig.http("POST", "/api/restore", backup)[0] == 200
+    assert (rig.state, list(saved(rig)), portraits(rig)["Bo"], "Aria" in rig.screen) == (then, ["Roof"], digest, True)
+    assert (rig.state_dir / "learned/JS-1.png").exists()
+    assert rig.http("GET", "/api/fights/1.json")[1][-1]["text"] == "Bo takes 2 wounds."
+    assert (rig.http("POST", "/api/restore?undo")[0], rig.state) == (200, other)
+    rig.http("POST", "/api/restore?undo")
+    rig.do("undo", "out Aria")
+    rig.shut_down()
+    rig.boot()
+    assert (rig.state["combatants"][0]["out"], rig.core.board.warning, list(saved(rig))) == (True, None, ["Roof"])
+
+
+def test_a_first_release_backup_is_restored_from_the_phone(rig, tmp_path):
+    backup = backups.packed(shutil.copytree(FIXTURES / "format-1", tmp_path / "old"))
+    assert rig.boot(TABLE).http("POST", "/api/restore", backup)[1]["acting"] == [{"name": "Zoë", "moves": 1}]
+    rig.do("undo", "load The party")
+    assert rig.http("GET", "/api/fights")[1][-1]["title"] == "Fight 1"
+
+
+def test_what_is_no_backup_changes_nothing(rig):
+    rig.boot(TABLE, screen=False).do("next")
+    backup, state = rig.http("GET", "/api/backup.zip")[1], rig.state
+    with zipfile.ZipFile(other := io.BytesIO(), "w") as archive:
+        archive.writestr("notes.txt", "hello")
+    for body in (b"", picture(), backup[:-40], backup[:99] + bytes(50) + backup[149:], other.getvalue()):
+        status, answer = rig.http("POST", "/api/restore", body)
+        assert (status, answer["error"].startswith("that file: not a backup")) == (400, True), answer
+    assert (rig.http("POST", "/api/restore?undo")[0], rig.state) == (400, state)

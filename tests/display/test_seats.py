@@ -1,0 +1,208 @@
+"""Players' seats, over HTTP; and who may see the GM's code."""
+
+import json
+import random
+
+import pytest
+
+from companion.game.syntax import VERBS
+from companion.inputs.pages import RECOVERY_SECONDS
+from companion.phones.address import ask_json
+from companion.rules.registry import SYSTEMS
+from companion.views import audiences
+from tests.rules.test_properties import any_command
+from tests.support.play import table_of, who
+
+FOES = who("Drone", auto=True, side="foes"), who("Sniper", hidden=True, side="foes")
+RUNNERS = who("Aria", reaction=9, dice=2), who("Bo", reaction=4)
+
+
+def code(rig):
+    return rig.service.players_link().partition("#")[2]
+
+
+def sit(rig, name):
+    status, answer = rig.http("POST", "/api/seats", {"name": name}, code(rig))
+    assert status == 200, answer
+    return answer["token"]
+
+
+def says(rig, token, command, **more):
+    return rig.http("POST", "/api/command", {"command": command, **more}, token)
+
+
+def test_a_seat_needs_the_code_or_the_gm_and_a_hidden_name_is_an_unknown_one(rig):
+    rig.boot(table_of(*RUNNERS, *FOES), screen=False)
+    aria = sit(rig, "aria")
+    assert [rig.http("POST", "/api/seats", {"name": "Bo"}, token)[0] for token in (None, "x", aria)] == [401] * 3
+    unknown, hidden, auto, taken = (
+        rig.http("POST", "/api/seats", {"name": name}, code(rig)) for name in ("Nobody", "Sniper", "Drone", "Aria")
+    )
+    assert unknown == hidden == auto == (409, {"error": "there is no seat of that name"})
+    assert taken == (409, {"error": "that seat is taken: the GM can free it"})
+    assert rig.http("POST", "/api/seats", b"[]", code(rig))[0] == 400
+    assert rig.http("POST", "/api/seats", {"name": "Bo"})[0] == 200
+    assert says(rig, code(rig), "next")[0] == 401
+    assert aria not in (rig.state_dir / "seats.json").read_text()
+
+
+def test_players_roll_in_any_order_and_play_the_round_with_no_gm(rig):
+    rig.boot(table_of(*RUNNERS, system="sr5"), screen=False)
+    aria, bo = sit(rig, "Aria"), sit(rig, "Bo")
+    script = [(bo, "dice 6"), (aria, "roll d6:6 d6:5"), (bo, "interrupt dodge Bo"), (aria, "hold then=next")]
+    assert [says(rig, *step)[0] for step in script] == [200] * 4
+    assert ([one["score"] for one in rig.state["combatants"]], rig.acting) == ([20, 5], ["Bo"])
+    assert [says(rig, token, "next")[0] for token in (aria, bo)] == [403, 200]
+    assert (rig.acting, says(rig, aria, "next")[1]["round"]) == (["Aria"], 2)
+    status, state = says(rig, aria, "dice 13 Aria")
+    assert (status, state["error"], "setup" in state) == (409, "Aria's sum can be 2 to 12, not 13", False)
+    assert rig.http("GET", "/api/state")[1]["error"] is None
+
+
+def test_the_last_player_does_not_end_the_round_on_anothers_held_action(rig):
+    rig.boot(table_of(*RUNNERS, system="d6"), screen=False).do("score 6 Aria", "score 1 Bo")
+    aria, bo = sit(rig, "Aria"), sit(rig, "Bo")
+    assert [says(rig, *step)[1]["round"] for step in ((aria, "hold then=next"), (bo, "next"), (aria, "act"))] == [1] * 3
+    assert (rig.acting, says(rig, aria, "next")[1]["round"]) == (["Aria"], 2)
+
+
+def test_a_player_cannot_end_a_hidden_ones_turn_or_share_of_one(rig):
+    rig.boot(table_of(*RUNNERS, FOES[1], system="d6"), screen=False).do("score 4 Sniper", "score 6 Aria", "score 1 Bo")
+    aria = sit(rig, "Aria")
+    assert [says(rig, aria, line)[0] for line in ("next", "next", "hold")] == [200, 403, 409]
+    assert rig.acting == ["Sniper"]
+
+
+def test_a_seat_outlasts_a_new_name_another_roster_and_a_restart(rig):
+    rig.boot(table_of(*RUNNERS, system="sr"), screen=False)
+    aria = sit(rig, "Aria")
+    rig.do("set name=Razor Aria", "add Aria", "save all Us", "load Us")
+    rig.shut_down()
+    rig.boot(screen=False)
+    assert [says(rig, aria, line)[0] for line in ("score 9 Aria", "score 12 Razor")] == [403, 200]
+
+
+def test_a_seat_does_not_pass_to_whoever_next_has_an_undone_characters_id(rig):
+    rig.boot(table_of("Aria", system="sr"), screen=False).do("add Cy")
+    cy = sit(rig, "Cy")
+    rig.do("undo", "add Dragon")
+    assert says(rig, cy, "score 3 Dragon")[0] == 403
+
+
+def test_the_gm_frees_a_seat_turns_seats_off_or_starts_afresh(rig):
+    rig.boot(table_of(*RUNNERS, system="sr"), screen=False)
+    aria, bo, old_code = sit(rig, "Aria"), sit(rig, "Bo"), code(rig)
+    rig.do("free aria")
+    assert (says(rig, aria, "dice 2")[0], says(rig, sit(rig, "Aria"), "dice 2")[0]) == (401, 200)
+    rig.do("seats off")
+    assert says(rig, bo, "dice 2")[0] == 403
+    assert rig.http("POST", "/api/seats", {"name": "Bo"}, old_code)[1] == {
+        "error": "the GM has turned the players' seats off"
+    }
+    rig.do("seats on")
+    assert says(rig, bo, "dice 2")[0] == 200
+    assert (rig.http("DELETE", "/api/seats", token=bo)[0], says(rig, bo, "next")[0]) == (200, 401)
+    rig.do("seats reset")
+    assert rig.http("POST", "/api/seats", {"name": "Aria"}, old_code)[0] == 401
+    assert sit(rig, "Aria")
+
+
+def is_their_own(line, fight):
+    """The contract, read afresh."""
+    verb, *words = line.split()
+    aria = next((one for one in fight.roster if one.name == "Aria" and not one.sheet.hidden), None)
+    others = {word for one in fight.roster for word in one.name.split()} - {"Aria"}
+    if not aria or (others - set("0123456789")).intersection(words):
+        return False
+    if verb in ("roll", "dice", "score"):
+        return aria.id in fight.round.debts
+    return list(fight.round.acting) == [aria.id] if verb == "next" else verb in ("hold", "act", "interrupt")
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_players_token_does_nothing_else_by_any_command_and_sees_no_secret(rig, system):
+    rng = random.Random(system)
+    rig.boot(table_of(*RUNNERS, *FOES, system=system), screen=False).do("save all Ambush", "title Sniper's nest")
+    token, session, accepted = sit(rig, "Aria"), rig.core.session, set()
+    tails = ("", "Aria", "Bo", "Sniper", "Snipe", "1 Aria", "1 Sniper", "next", "phone", "off", "Ambush", "KH Aria")
+    every_verb = [f"{verb} {rng.choice(tails)}" for verb in VERBS]
+    own = ["next", "next", "hold Aria", "act Aria", "roll 7", "dice 3 Aria", "score 15 Aria", "interrupt 5 Aria"]
+    lines = [*every_verb, *own * 6, *(any_command(rng, session.fight) for _ in range(40))]
+    for line in rng.sample(lines, len(lines)):
+        session.enter(rng.choice(["next", "next", "score 9 Bo", "hold Bo", "out Drone", "in Drone"]), "phone")
+        before, may = rig.core.status(), is_their_own(line, session.fight)
+        status, state = says(rig, token, line)
+        if not may:
+            assert status == 403 or (status == 409 and line.endswith("Aria")), line
+        if status == 200:
+            accepted.add(line.split()[0])
+        else:
+            assert rig.core.status() == before, line
+        assert "Sniper" not in json.dumps(state) and "Ambush" not in json.dumps(state), line
+        assert state | {"error": None, "error_code": None} == rig.http("GET", "/api/state", token=None)[1]
+    assert accepted and accepted <= {"roll", "dice", "score", "hold", "act", "interrupt", "next"}
+
+
+def test_a_players_token_and_the_code_open_no_other_route(rig):
+    rig.boot(table_of(*RUNNERS, *FOES), screen=False)
+    token, before, opened = sit(rig, "Aria"), rig.core.status(), {}
+    for kind, offered in (("code", code(rig)), ("player", token)):
+        for route in sorted(rig.service.api.routes, key=lambda route: route.method == "DELETE"):
+            path = route.rule.replace("<int(min=1, max=1000000000):number>", "1").replace("<format>", "json")
+            if route.method == "DELETE":
+                assert rig.core.status() == before
+            status, answer = rig.http(route.method, f"{path}?name=x.csv&save=x&label=x", b"name\nOrc", offered)
+            assert "Sniper" not in str(answer)
+            if status != 401:
+                opened.setdefault(kind, []).append(f"{route.method} {route.rule}")
+            before = rig.core.status() if route.method == "DELETE" else before
+    assert opened == {
+        "code": ["POST /api/seats", "GET /api/invitation", "GET /api/portraits/<digest>.jpg"],
+        "player": ["POST /api/command", "GET /api/portraits/<digest>.jpg", "DELETE /api/seats"],
+    }
+
+
+def test_no_state_holds_a_code_or_a_token(rig):
+    rig.boot(table_of(*RUNNERS)).do("end")
+    token = sit(rig, "Aria")
+    state = str(rig.http("GET", "/api/state", token=token))
+    assert [secret for secret in (token, code(rig), rig.service.token.value) if secret in state] == []
+
+
+def shown_link(rig):
+    code = audiences.for_table(rig.core.status()).code
+    return code.link if code else ""
+
+
+def test_once_a_gms_phone_has_joined_the_screen_no_longer_gives_the_code_away(rig):
+    rig.boot(table_of(*RUNNERS))
+    token = rig.service.token.value
+    assert rig.meanwhile(ask_json, rig.state_dir, "/api/state")["setup"]  # as `doctor` does
+    assert token in shown_link(rig)
+    rig.http("GET", "/api/state")
+    for _ in range(2):
+        rig.keys("q", *":show phone\r")
+        assert (token in shown_link(rig), "Only the GM's phone can show" in rig.screen) == (False, True)
+        rig.shut_down()
+        rig.boot(table_of(*RUNNERS))
+    assert says(rig, True, "show phone")[0] == 200
+    assert token in shown_link(rig)
+    rig.pass_time(121)
+    assert token not in shown_link(rig)
+
+
+def test_a_gm_who_lost_the_phone_gets_in_at_the_screen_and_one_who_did_not_can_stop_it(rig):
+    rig.boot(table_of(*RUNNERS)).http("GET", "/api/state")
+    old = rig.service.token.value
+    rig.keys(*":recover\r")
+    assert "locked out" in rig.screen and "is lost" in rig.http("GET", "/api/state")[1]["view"]["notice"]
+    says(rig, True, "next")
+    rig.pass_time(RECOVERY_SECONDS + 1)
+    assert (rig.service.token.value, "/gm" in shown_link(rig)) == (old, False)
+    rig.keys(*":recover\r")
+    rig.pass_time(RECOVERY_SECONDS - 2)
+    assert "/gm" not in shown_link(rig)
+    rig.pass_time(4)
+    new = shown_link(rig).partition("/gm#")[2]
+    assert [says(rig, token, "next")[0] for token in (old, new)] == [401, 200]
+    assert new not in shown_link(rig)
