@@ -24,6 +24,7 @@ from companion.storage.folder import LEARNED
 from companion.storage.journal import Journal
 from companion.views import audiences, phrases
 from display import voice
+from display.screen.window import Screen
 from display.view import Health
 from display.web.server import Server
 from hardware import panel
@@ -36,7 +37,8 @@ log = logging.getLogger(__name__)
 
 POWER_OFF = 42  # the exit status on which the unit shuts the machine down
 _FILES_EVERY, _SCREEN_EVERY = 1.0, 5.0  # seconds between looks at them
-_WAIT_FOR_EDGE, _WAIT_FOR_KEYS, _WAIT_HEADLESS = 0.002, 0.025, 0.05  # the longest that the loop sleeps, in seconds
+# The longest that the loop sleeps, in seconds
+_WAIT_FOR_EDGE, _WAIT_FOR_FRAME, _WAIT_FOR_KEYS, _WAIT_HEADLESS = 0.002, 0.014, 0.025, 0.05
 
 
 class Service:
@@ -69,8 +71,9 @@ class Service:
         self.core.loop.step()
 
     def step(self) -> None:
-        wait = _WAIT_FOR_EDGE if self._panel.deciding else _WAIT_FOR_KEYS if self.screen.window else _WAIT_HEADLESS
-        self.core.loop.step(wait)
+        window = self.screen.window
+        wait = _WAIT_FOR_FRAME if window and window.moving else _WAIT_FOR_KEYS if window else _WAIT_HEADLESS
+        self.core.loop.step(_WAIT_FOR_EDGE if self._panel.deciding else wait)
         self.supervisor.feed(time.monotonic())
 
     def stop(self, status: int = 0) -> None:
@@ -89,7 +92,8 @@ class Service:
 
     def _wire_screen(self, size: tuple[int, int] | None) -> None:
         core = self.core
-        self.screen = TableScreen(core.session, core.board, size, self.stop)
+        window = partial(Screen, size, core.portraits.picture, core.clock)
+        self.screen = TableScreen(core.session, core.board, window, self.stop)
         self._open.callback(self.screen.close)
         core.loop.listeners.append(self.screen.show)
         if self._settings.screen:

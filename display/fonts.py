@@ -1,4 +1,4 @@
-"""The shipped font, and a system font for scripts that it lacks."""
+"""The shipped fonts, and a system font for scripts that they lack."""
 
 import subprocess
 from functools import lru_cache
@@ -6,6 +6,7 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent / "typeface"
 REGULAR, BOLD = FOLDER / "DejaVuSans.ttf", FOLDER / "DejaVuSans-Bold.ttf"
+EAST_ASIAN = FOLDER / "DroidSansFallback.ttf"  # Chinese, Japanese and Korean, and nothing else
 
 
 @lru_cache(maxsize=256)

@@ -8,7 +8,7 @@ home=/opt/turncrier
 unit=/etc/systemd/system/turncrier.service
 # PyPI's pygame cannot draw without a desktop; Debian's can, given these libraries.
 packages=(python3-venv python3-pygame libdrm2 libgbm1 libegl1 libgles2 libgl1-mesa-dri
-    fontconfig fonts-droid-fallback espeak-ng avahi-daemon)
+    fontconfig libfribidi0 espeak-ng avahi-daemon)
 pi_packages=(python3-lgpio rpicam-apps-lite) # from Raspberry Pi's archive, which plain Debian lacks
 
 fail() {

@@ -16,9 +16,9 @@ log = logging.getLogger(__name__)
 
 class TableScreen:
     def __init__(
-        self, session: Session, board: Noticeboard, size: tuple[int, int] | None, closed: Callable[[], None]
+        self, session: Session, board: Noticeboard, window: Callable[[], Screen], closed: Callable[[], None]
     ) -> None:
-        self._session, self._board, self._size, self._closed = session, board, size, closed
+        self._session, self._board, self._open_window, self._closed = session, board, window, closed
         self.window: Screen | None = None
         self._view: View | None = None
         self._logged = ""
@@ -27,7 +27,7 @@ class TableScreen:
         """If it is not open yet, and can be."""
         try:
             if not self.window:
-                self.window = Screen(self._size)
+                self.window = self._open_window()
                 self._board.withdraw("Screen")
                 if self._view:
                     self.window.show(self._view)

@@ -67,7 +67,7 @@ def view_of(fight: Fight, told: Fight | None = None) -> View:
         _show_the_deal(shown, fight, owed)
     if not (shown.face or shown.token) and (throw := news.thrown(fight, events)):
         shown.caption, shown.thrown = f"{names[throw[0]]} rolled", throw[1]
-    if system.takes_rolls and not (shown.pad or fight.over):
+    if system.takes_rolls and not (shown.pad or shown.resting):
         shown.pad = Pad("The d12 shows", "roll ")
     steps = system.upcoming(fight) if round.playing else []
     shown.rows = [_row(fight, c, owed, up_next, readout) for c in fight.roster]

@@ -10,7 +10,8 @@ from companion.rules.state import PARTY, Combatant
 # All are light enough to bear dark letters, and to show on the dark screen.
 _SHADES = "#ff7b72 #ffa657 #f2d65c #b5e06a #62d28f #5fd4d0 #7cc4ff #8f9dff #c49bff #ff9bd2 #d9b99b #c3cad6"
 PALETTE = dict(zip(COLOURS, _SHADES.split(), strict=True))
-_STRIDE = 5  # round the palette, so that the next try is no near shade
+_BRIGHT, _DULL = COLOURS[:10], COLOURS[10:]
+_STRIDE = 3  # round the bright ones, so that the next try is no near shade
 
 
 def colours(roster: list[Combatant]) -> dict[int, str]:
@@ -18,7 +19,7 @@ def colours(roster: list[Combatant]) -> dict[int, str]:
     chosen: dict[int, str] = {}
     for one in sorted(roster, key=lambda one: (one.sheet.hidden, not one.sheet.colour, one.sheet.side != PARTY)):
         start, taken = zlib.crc32(same(one.name).encode()), set(chosen.values())
-        tries = [COLOURS[(start + step * _STRIDE) % len(COLOURS)] for step in range(len(COLOURS))]
+        tries = [*(_BRIGHT[(start + step * _STRIDE) % len(_BRIGHT)] for step in range(len(_BRIGHT))), *_DULL]
         chosen[one.id] = one.sheet.colour or next((colour for colour in tries if colour not in taken), tries[0])
     return {id: PALETTE[colour] for id, colour in chosen.items()}
 

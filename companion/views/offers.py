@@ -61,7 +61,7 @@ def add_touch_menus(view: View, status: Status) -> None:
         ("The GM's phone is lost", "recover"): codes.gm_has_joined and codes.recovery_in is None,
         ("The phone is found", "show table"): codes.recovery_in is not None,
         ("No timer", "timer 0"): status.timer.seconds,
-        ("Time each turn: 1 min", "timer 60"): not status.timer.seconds,
+        ("Time each turn", "timer 60"): not status.timer.seconds,
         ("Aim the camera", "show camera"): True,
         ("Aim the dice camera", "show dice"): status.dice_camera,
     }

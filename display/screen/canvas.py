@@ -1,22 +1,25 @@
-"""Text, boxes and pictures on a pygame surface, in units that make every screen at least 480 by 320."""
+"""Text, boxes and pictures on a pygame surface, in units that make every screen at least 720 by 480, or 480 by 800."""
 
 import io
+from collections.abc import Callable
 from functools import lru_cache
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 import pygame
 
-from display import fonts
+from display.screen import lettering
 from display.screen.controls import Target
+from display.screen.lettering import Colour
+from display.screen.motion import Mark, Way
 
-Colour = tuple[int, int, int]
 Align = Literal["left", "centre", "right"]
 
 NIGHT, PANEL, RAISED = (15, 19, 28), (27, 34, 48), (45, 56, 77)
-WHITE, GREY, DIM = (244, 241, 232), (166, 176, 194), (112, 123, 143)
+WHITE, GREY, DIM = (244, 241, 232), (176, 186, 203), (128, 139, 159)
 GOLD, TEAL, ALARM = (255, 200, 87), (116, 214, 200), (176, 44, 52)
 PAPER, RED, BLACK = (252, 250, 243), (198, 32, 44), (22, 22, 26)
+_LEADING = 1.15
+_HALF_A_CAPITAL = 0.365  # ems
 
 
 class Box(NamedTuple):
@@ -33,109 +36,120 @@ class Box(NamedTuple):
         w, h = (self.w + gap) / columns, (self.h + gap) / rows
         return [Box(self.x + c * w, self.y + r * h, w - gap, h - gap) for r in range(rows) for c in range(columns)]
 
+    def top(self, h: float, gap: float = 0) -> tuple["Box", "Box"]:
+        """So much of it, and the rest."""
+        return self._replace(h=h), Box(self.x, self.y + h + gap, self.w, self.h - h - gap)
 
-@lru_cache(maxsize=96)
-def _font(path: Path, pixels: int) -> pygame.font.Font:
-    return pygame.font.Font(str(path), pixels)
+    def bottom(self, h: float, gap: float = 0) -> tuple["Box", "Box"]:
+        return self.top(self.h - h - gap, gap)[::-1]
+
+    def left(self, w: float, gap: float = 0) -> tuple["Box", "Box"]:
+        return self._replace(w=w), Box(self.x + w + gap, self.y, self.w - w - gap, self.h)
+
+    def right(self, w: float, gap: float = 0) -> tuple["Box", "Box"]:
+        return self.left(self.w - w - gap, gap)[::-1]
+
+    def centred(self, w: float, h: float) -> "Box":
+        return self.inset((self.w - w) / 2, (self.h - h) / 2)
+
+    def square(self) -> "Box":
+        return self.centred(min(self.w, self.h), min(self.w, self.h))
 
 
-@lru_cache(maxsize=1024)
-def _file_for(text: str, bold: bool) -> Path:
-    shipped = fonts.BOLD if bold else fonts.REGULAR
-    font = _font(shipped, 40)
-    blank = font.metrics("\u0fff")  # a character that no font has
-    lacking = next((c for c in text if c.isalpha() and c > "\u052f" and font.metrics(c) in (blank, [None])), None)
-    return (lacking and fonts.stand_in(lacking)) or shipped
+def rgb(code: str) -> Colour:
+    red, green, blue = bytes.fromhex(code[1:])
+    return red, green, blue
 
 
-def font_for(text: str, pixels: float, bold: bool) -> pygame.font.Font:
-    # Large sizes come in steps, so that few fonts and glyph caches are ever alive.
-    size = max(6, int(pixels))
-    return _font(_file_for(text, bold), size - size % (1 + size // 24))
+def tint(colour: Colour, share: float) -> Colour:
+    """So much of it, on the night."""
+    red, green, blue = (round(dark + (light - dark) * share) for dark, light in zip(NIGHT, colour, strict=True))
+    return red, green, blue
 
 
-def forget_fonts() -> None:
-    """Call before pygame's font module is shut down: a font that outlives it crashes the process."""
-    _font.cache_clear()
+@lru_cache(maxsize=128)
+def disc(side: int, colour: Colour) -> pygame.Surface:
+    """With a smooth edge, which pygame's own circles lack."""
+    finer = 4 if side < 150 else 2
+    large = pygame.Surface((side * finer, side * finer), pygame.SRCALPHA)
+    large.fill((*colour, 0))
+    pygame.draw.ellipse(large, colour, large.get_rect())
+    return pygame.transform.smoothscale(large, (side, side))
 
 
 class Canvas:
-    def __init__(self, surface: pygame.Surface) -> None:
-        self.surface = surface
-        self.unit = min(surface.get_width() / 480, surface.get_height() / 320)
-        self.width, self.height = surface.get_width() / self.unit, surface.get_height() / self.unit
+    def __init__(self, surface: pygame.Surface, portrait: Callable[[str], bytes] = lambda _: b"") -> None:
+        self.surface, self.portrait = surface, portrait
+        w, h = surface.get_size()
+        self.upright = h > w
+        self.unit = min(w / 480, h / 800) if self.upright else min(w / 720, h / 480)
+        self.box = Box(0, 0, w / self.unit, h / self.unit)
         self.targets: list[tuple[pygame.Rect, Target]] = []  # what a tap does, topmost last
+        self.marks: dict[object, Mark] = {}  # what moves if it is new
         self.words: list[str] = []  # all the text that was drawn
 
     def rect(self, box: Box) -> pygame.Rect:
         return pygame.Rect([round(length * self.unit) for length in box])
 
-    def fill(self, box: Box, colour: Colour, radius: float = 4, line: float = 0) -> None:
-        width = max(1, round(line * self.unit)) if line else 0
-        pygame.draw.rect(self.surface, colour, self.rect(box), width, border_radius=round(radius * self.unit))
+    def fill(self, box: Box, colour: Colour, radius: float = 8) -> None:
+        area = self.rect(box)
+        r = max(0, min(round(radius * self.unit), area.w // 2, area.h // 2))
+        self.surface.fill(colour, area.inflate(0, -2 * r))
+        for y, top in ((area.top, 0), (area.bottom - r, r)) if r else ():
+            self.surface.fill(colour, (area.x + r, y, area.w - 2 * r, r))
+            for x, left in ((area.left, 0), (area.right - r, r)):
+                self.surface.blit(disc(2 * r, colour), (x, y), (left, top, r, r))
+
+    def framed(self, box: Box, colour: Colour, frame: Colour, line: float, radius: float = 8) -> None:
+        self.fill(box, frame, radius)
+        self.fill(box.inset(line, line), colour, radius - line)
 
     def stroke(self, start: tuple[float, float], end: tuple[float, float], colour: Colour, width: float) -> None:
         ends = [(x * self.unit, y * self.unit) for x, y in (start, end)]
         pygame.draw.line(self.surface, colour, ends[0], ends[1], max(1, round(width * self.unit)))
 
-    def disc(self, at: tuple[float, float], radius: float, colour: Colour) -> None:
-        side = max(2, round(2 * radius * self.unit))
-        large = pygame.Surface((side * 4, side * 4), pygame.SRCALPHA)
-        large.fill((*colour, 0))
-        pygame.draw.circle(large, colour, (side * 2, side * 2), side * 2)
-        corner = round(at[0] * self.unit - side / 2), round(at[1] * self.unit - side / 2)
-        self.surface.blit(pygame.transform.smoothscale(large, (side, side)), corner)
+    def disc(self, box: Box, colour: Colour) -> None:
+        area = self.rect(box.square())
+        self.surface.blit(disc(max(2, area.w), colour), area)
 
     def tap(self, box: Box, target: Target) -> None:
         self.targets.append((self.rect(box), target))
 
-    def button(self, box: Box, label: str, target: Target, size: float = 13, lit: bool = False) -> None:
+    def mark(self, key: object, box: Box, way: Way, content: object, colour: Colour = NIGHT) -> None:
+        self.marks[key] = Mark(self.rect(box), way, content, colour)
+
+    def button(self, box: Box, label: str, target: Target, size: float = 20, lit: bool = False) -> None:
         self.fill(box, GOLD if lit else RAISED)
-        self.text(label, box.inset(3), size, NIGHT if lit else WHITE, bold=True, align="centre", least=size * 0.5)
+        self.paragraph(label.split(), box.inset(6, 3), size, size * 0.6, NIGHT if lit else WHITE, True, "centre")
         self.tap(box, target)
 
     def measure(self, text: str, size: float, bold: bool = False) -> float:
-        return font_for(text, 60, bold).size(text)[0] * size / 60
+        return lettering.width(text, 64, bold) * size / 64
 
     def text(
-        self,
-        text: str,
-        box: Box,
-        size: float,
-        colour: Colour,
-        bold: bool = False,
-        align: Align = "left",
+        self, text: str, box: Box, size: float, colour: Colour, bold: bool = False, align: Align = "left",
         least: float = 0,
-    ) -> float:
+    ) -> float:  # fmt: skip
         """One line, shrunk as far as `least` and then cut short to fit. Returns its width."""
         if not text or box.w < 4:
             return 0
         self.words.append(text)
-        text = text[:200]
+        text, area = text[:200], self.rect(box)
         size = max(least or size, min(size, size * box.w / max(1, self.measure(text, size, bold))))
-        font, area = font_for(text, size * self.unit, bold), self.rect(box)
-        while len(text) > 2 and (over := font.size(text)[0] / (area.width * 1.03 + 1)) > 1:
+        pixels = max(6, int(size * self.unit))
+        pixels -= pixels % (1 + pixels // 32)  # large sizes come in steps, so that few fonts are ever open
+        while len(text) > 2 and (over := lettering.width(text, pixels, bold) / (area.width * 1.03 + 2)) > 1:
             text = text[: min(len(text) - 2, int(len(text) / over))].rstrip() + "…"
-        try:
-            line = font.render(text, True, colour)
-        except pygame.error:  # nothing in it has any width
-            return 0
-        spare = area.width - line.get_width()
-        self.surface.blit(
-            line, (area.x + spare * {"left": 0, "centre": 0.5, "right": 1}[align], area.centery - line.get_height() / 2)
-        )
-        return line.get_width() / self.unit
+        wide = lettering.width(text, pixels, bold)
+        x = area.x + (area.width - wide) * {"left": 0, "centre": 0.5, "right": 1}[align]
+        y = area.centery + (_HALF_A_CAPITAL - lettering.BASELINE) * pixels
+        self.surface.blit(lettering.line(text, pixels, bold, colour), (round(x), round(y)))
+        return wide / self.unit
 
     def paragraph(
-        self,
-        pieces: list[str],
-        box: Box,
-        size: float,
-        least: float,
-        colour: Colour,
-        bold: bool = False,
+        self, pieces: list[str], box: Box, size: float, least: float, colour: Colour, bold: bool = False,
         align: Align = "left",
-    ) -> None:
+    ) -> None:  # fmt: skip
         """Pieces joined by spaces, broken only between them, as large as fits."""
         widths, space = [self.measure(piece, 1, bold) for piece in pieces], self.measure(" ", 1, bold)
         while True:
@@ -147,22 +161,18 @@ class Canvas:
                     used = -space * size
                 lines[-1].append(piece)
                 used += (space + width) * size
-            room = max(1, int(box.h / (1.12 * size)))
+            room = max(1, int(box.h / (_LEADING * size)))
             if size <= least or (len(lines) <= room and size <= box.h and max(widths, default=0) * size <= box.w):
                 break
-            size = max(least, size * 0.9)
-        texts = [" ".join(line) for line in lines]
+            size = max(least, size * 0.94)
+        texts, tall = [" ".join(line) for line in lines], _LEADING * size
         texts[room - 1 :] = [" ".join(texts[room - 1 :])] if texts[room - 1 :] else []
-        top = box.y + (box.h - len(texts) * 1.12 * size) / 2
+        top = box.y + (box.h - len(texts) * tall) / 2
         for number, line in enumerate(texts):
-            self.text(line, Box(box.x, top + number * 1.12 * size, box.w, 1.12 * size), size, colour, bold, align)
+            self.text(line, Box(box.x, top + number * tall, box.w, tall), size, colour, bold, align)
 
     def picture(self, jpeg: bytes, box: Box) -> None:
-        image, area = pygame.image.load(io.BytesIO(jpeg), "picture.jpg"), self.rect(box)
-        place = image.get_rect().fit(area)
-        self.surface.blit(
-            pygame.transform.smoothscale(
-                image.convert(self.surface) if image.get_bitsize() < 24 else image, place.size
-            ),
-            place,
-        )
+        image = pygame.image.load(io.BytesIO(jpeg), "picture.jpg")
+        place = image.get_rect().fit(self.rect(box))
+        image = image.convert(self.surface) if image.get_bitsize() < 24 else image
+        self.surface.blit(pygame.transform.smoothscale(image, place.size), place)

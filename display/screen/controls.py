@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import Literal
 
 import pygame
 
-from display.view import View
+from display.view import SIGNS, Action, View
 
 NEXT, UNDO = "press next", "press undo"
 
 
 @dataclass(frozen=True)
 class Menu:
-    name: str = ""  # of a combatant; with none, it is the fight's own
+    of: Literal["fight", "encounters", "card", "row"]
+    name: str = ""  # of the row; or the card's rank, once that is chosen
     part: str = ""  # one of the view's menus
 
 
@@ -24,10 +26,14 @@ class PadKey:
 class Switch(Enum):
     PAD = auto()
     CLOSE = auto()
+    MORE_ROWS = auto()
+    MORE_BUTTONS = auto()
 
 
 Target = str | Menu | PadKey | Switch  # a command's line, or something that the screen does by itself
+Buttons = list[tuple[str, Target]]
 
+_RANKS = ("A", *map(str, range(2, 11)), "J", "Q", "K")
 _DIGITS = {getattr(pygame, f"K_{prefix}{n}"): str(n) for n in range(10) for prefix in ("", "KP")}
 _ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
 _KEYS: dict[int, Target] = {
@@ -36,6 +42,7 @@ _KEYS: dict[int, Target] = {
     **dict.fromkeys((pygame.K_r, pygame.K_KP_PLUS), "redo"),
     **dict.fromkeys((pygame.K_q, pygame.K_KP_DIVIDE), "show phone"),
     **dict.fromkeys((pygame.K_a, pygame.K_KP_MULTIPLY), "show camera"),
+    pygame.K_p: "show players",
     pygame.K_d: "show dice",
     pygame.K_ESCAPE: Switch.CLOSE,
 }
@@ -47,28 +54,33 @@ class Controls:
         self.pad_open = False
         self.line: str | None = None  # a command being typed
         self.menu: Menu | None = None
-        self._urged = False
+        self.rows_page = self.menu_page = 0
+        self._urged, self._called = False, ("", [""])
 
     def follow(self, view: View) -> None:
         """The pad opens by itself when a fallen die needs its face, and closes once it has one."""
         urgent = bool(view.pad and view.pad.urgent)
         if urgent != self._urged or not view.pad:
             self.pad_open, self.typed, self._urged = urgent, "", urgent
+        if (view.turn, view.called) != self._called:
+            self._called, self.rows_page = (view.turn, view.called), 0
 
-    def menu_of(self, view: View) -> tuple[str, list[tuple[str, Target]]] | None:
+    def menu_of(self, view: View) -> tuple[str, Buttons] | None:
         """The open menu's title and buttons."""
-        if not self.menu:
-            return None
-        name, part = self.menu.name, self.menu.part
-        if not name:
-            pages: list[tuple[str, Target]] = [("Phone's QR code", "show phone"), ("Aim the camera", "show camera")]
-            return "The fight", [*pages, *((action.label, action.command) for action in view.actions)]
-        if not (row := next((row for row in view.rows if row.name == name), None)):
-            return None
-        if part in row.menus:
-            return f"{name}: {part}", [(action.label, f"{action.command} {name}") for action in view.menus[part]]
-        parts = ((f"{part}…", Menu(name, part)) for part in row.menus)
-        return name, [*((action.label, action.command) for action in row.actions), *parts]
+        match self.menu:
+            case Menu("fight"):
+                return "The table", [("Start a fight…", Menu("encounters")), *_buttons(view.actions)]
+            case Menu("encounters"):
+                return "Start a fight" if view.encounters else "No encounter is saved yet", _buttons(view.encounters)
+            case Menu("card", "") if view.card_pad:
+                return "Which card?", [*((r, Menu("card", r)) for r in _RANKS), ("Joker", f"{view.card_pad} JOKER")]
+            case Menu("card", rank) if view.card_pad:
+                return "Which suit?", [(rank + sign, f"{view.card_pad} {rank}{suit}") for suit, sign in SIGNS.items()]
+            case Menu("row", name, part) if row := next((row for row in view.rows if row.name == name), None):
+                if part in row.menus:
+                    return f"{name}: {part}", _buttons(view.menus[part], f" {name}")
+                return name, [*((f"{part}…", Menu("row", name, part)) for part in row.menus), *_buttons(row.actions)]
+        return None
 
     def key(self, key: int, character: str, view: View) -> str | None:
         if self.line is not None:
@@ -88,9 +100,14 @@ class Controls:
         """What a tap or a key comes to, if it is for the table to carry out."""
         if isinstance(target, PadKey):
             return self._dial(target.key, view)
+        if target in (Switch.MORE_ROWS, Switch.MORE_BUTTONS):
+            self.rows_page += target is Switch.MORE_ROWS
+            self.menu_page += target is Switch.MORE_BUTTONS
+            return None
+        was_open, self.menu_page = self.menu or self.pad_open, 0
         self.menu = target if isinstance(target, Menu) and target != self.menu else None
         self.pad_open, self.typed = target is Switch.PAD and not self.pad_open, ""
-        if target is Switch.CLOSE and (view.live or view.code):
+        if target is Switch.CLOSE and not was_open and (view.live or (view.code and view.code.asked_for)):
             return "show table"
         return target if isinstance(target, str) else None
 
@@ -109,3 +126,7 @@ class Controls:
             return line if key in _ENTER and line.strip() else None
         self.line = line[:-1] if key == pygame.K_BACKSPACE else (line + character * character.isprintable())[:300]
         return None
+
+
+def _buttons(actions: list[Action], ending: str = "") -> Buttons:
+    return [(action.label, action.command + ending) for action in actions]

@@ -1,109 +1,130 @@
-"""The large things on the screen's left: a card, dice, a token or a QR code."""
+"""Cards, dice, tokens, faces and QR codes."""
 
+import io
 import math
+from collections.abc import Callable
+from functools import lru_cache
 
 import pygame
 import segno
 
-from display.screen.canvas import BLACK, DIM, GOLD, NIGHT, PANEL, PAPER, RAISED, RED, WHITE, Box, Canvas, Colour
-from display.view import SIGNS, Held, face_text, is_d6, is_red
+from display.screen.canvas import BLACK, DIM, GOLD, NIGHT, PANEL, PAPER, RAISED, RED, WHITE, Box, Canvas, disc, rgb
+from display.screen.lettering import Colour
+from display.view import SIGNS, Held, Row, face_text, is_d6, is_red
 
+CARD = 0.71  # its width for its height
 _PIPS = (4,), (2, 6), (2, 4, 6), (0, 2, 6, 8), (0, 2, 4, 6, 8), (0, 2, 3, 5, 6, 8)  # places in a 3 x 3 grid
+_QUIET_ZONE = 3  # modules
 
 
 def card(canvas: Canvas, box: Box, face: str) -> None:
     """Drawn to be read across a room: one rank and one suit, both huge."""
     x, y, w, h = box
-    canvas.fill(box, PAPER, w * 0.08)
+    canvas.fill(box, PAPER, w * 0.09)
     ink = RED if is_red(face) else BLACK
-    canvas.fill(box.inset(w * 0.045, w * 0.045), ink, w * 0.05, 0.6)
     if face == "JOKER":
         canvas.text("★", Box(x, y + h * 0.1, w, h * 0.5), h * 0.5, RED, align="centre")
-        canvas.text("JOKER", Box(x + w * 0.1, y + h * 0.62, w * 0.8, h * 0.2), h * 0.2, ink, True, "centre", 6)
+        canvas.text("JOKER", Box(x + w * 0.08, y + h * 0.64, w * 0.84, h * 0.2), h * 0.2, ink, True, "centre", 6)
         return
-    canvas.text(face[:-1], Box(x, y + h * 0.06, w, h * 0.46), h * 0.44, ink, True, "centre")
-    canvas.text(SIGNS[face[-1]], Box(x, y + h * 0.48, w, h * 0.44), h * 0.46, ink, align="centre")
+    canvas.text(face[:-1], Box(x, y + h * 0.05, w, h * 0.46), h * 0.47, ink, True, "centre")
+    canvas.text(SIGNS[face[-1]], Box(x, y + h * 0.5, w, h * 0.44), h * 0.48, ink, align="centre")
 
 
 def die(canvas: Canvas, box: Box, face: str) -> None:
-    (_d6 if is_d6(face) else _d12)(canvas, box, face)
+    (_d6 if is_d6(face) else _d12)(canvas, box.square(), face)
 
 
 def dice(canvas: Canvas, box: Box, faces: list[str]) -> None:
-    columns = math.ceil((len(faces) * box.w / box.h) ** 0.5)
-    rows = -(-len(faces) // columns)
-    side = min(box.w / columns, box.h / rows)
-    block = Box(box.x + (box.w - side * columns) / 2, box.y + (box.h - side * rows) / 2, side * columns, side * rows)
-    for face, cell in zip(faces, block.grid(columns, rows, 0), strict=False):
-        die(canvas, cell.inset(side * 0.07, side * 0.07), face)
+    def side(columns: int) -> float:
+        return min(box.w / columns, box.h / math.ceil(len(faces) / columns))
+
+    columns = max(range(1, len(faces) + 1), key=side)
+    rows, size = math.ceil(len(faces) / columns), side(columns)
+    for face, cell in zip(faces, box.centred(size * columns, size * rows).grid(columns, rows, 0), strict=False):
+        die(canvas, cell.inset(size * 0.06, size * 0.06), face)
 
 
 def _d6(canvas: Canvas, box: Box, face: str, body: Colour = PAPER, ink: Colour = BLACK) -> None:
-    side = min(box.w, box.h)
-    x, y = box.x + box.w / 2, box.y + box.h / 2
-    canvas.fill(Box(x - side / 2, y - side / 2, side, side), body, side * 0.17)
+    canvas.fill(box, body, box.w * 0.17)
+    places = box.inset(box.w * 0.095, box.w * 0.095).grid(3, 3, 0)
     for place in _PIPS[int(face_text(face)) - 1]:
-        at = complex(x, y) + complex(place % 3 - 1, place // 3 - 1) * side * 0.27
-        canvas.disc((at.real, at.imag), side * 0.105, ink)
+        canvas.disc(places[place].centred(box.w * 0.21, box.w * 0.21), ink)
 
 
 def _d12(canvas: Canvas, box: Box, face: str) -> None:
-    middle, radius = complex(box.x + box.w / 2, box.y + box.h / 2), min(box.w, box.h) * 0.52
+    middle, radius = complex(box.x + box.w / 2, box.y + box.h / 2), box.w / 2
 
     def point(tenth: int, share: float) -> tuple[float, float]:
-        at = (
-            middle + radius * share * complex(math.sin(tenth * math.pi / 5), -math.cos(tenth * math.pi / 5))
-        ) * canvas.unit
-        return at.real, at.imag
+        at = middle + radius * share * complex(math.sin(tenth * math.pi / 5), -math.cos(tenth * math.pi / 5))
+        return at.real * canvas.unit, at.imag * canvas.unit
 
-    pygame.draw.polygon(canvas.surface, (205, 199, 184), [point(n, 1) for n in range(10)])
-    pygame.draw.polygon(canvas.surface, PAPER, [point(n, 0.8) for n in range(0, 10, 2)])
-    for n in range(0, 10, 2):
-        pygame.draw.line(canvas.surface, PAPER, point(n, 0.8), point(n, 1), max(1, round(1.5 * canvas.unit)))
-    canvas.text(face, box, radius * 0.8, BLACK, True, "centre")
+    for colour, share, step in (((205, 199, 184), 1, 1), (PAPER, 0.84, 2)):
+        corners = [point(n, share) for n in range(0, 10, step)]
+        pygame.draw.polygon(canvas.surface, colour, corners)
+        pygame.draw.aalines(canvas.surface, colour, True, corners)
+    canvas.text(face, box, radius * 0.85, BLACK, True, "centre")
 
 
 def token(canvas: Canvas, box: Box, text: str) -> None:
-    side = min(box.w, box.h)
-    disc = Box(box.x + (box.w - side) / 2, box.y + (box.h - side) / 2, side, side)
-    canvas.fill(disc, PANEL, side / 2)
-    canvas.fill(disc, GOLD, side / 2, 3)
-    canvas.paragraph(
-        text.replace("-", "−", text[:1] == "-").split(),
-        disc.inset(side * 0.13, side * 0.2),
-        side * 0.5,
-        10,
-        WHITE,
-        True,
-        "centre",
-    )
+    box = box.square()
+    canvas.disc(box, GOLD)
+    canvas.disc(box.inset(4, 4), PANEL)
+    words = text.replace("-", "−", text[:1] == "-").split()
+    canvas.paragraph(words, box.inset(box.w * 0.13, box.w * 0.2), box.w * 0.5, 12, WHITE, True, "centre")
 
 
 def back(canvas: Canvas, box: Box) -> None:
-    canvas.fill(box, PANEL, box.w * 0.08)
-    canvas.fill(box.inset(6, 6), RAISED, box.w * 0.05, 1)
+    canvas.framed(box, PANEL, RAISED, 2, box.w * 0.09)
     for sign, cell in zip("♠♥♦♣", box.inset(box.w * 0.2, box.h * 0.27).grid(2, 2, 0), strict=True):
         canvas.text(sign, cell, box.w * 0.3, RAISED, align="centre")
 
 
 def qr_code(canvas: Canvas, box: Box, link: str) -> None:
-    cells = [list(row) for row in segno.make_qr(link, error="l").matrix_iter(border=3)]
-    area = canvas.rect(box)
-    size = max(1, min(area.size) // len(cells))
-    left, top = area.centerx - size * len(cells) // 2, area.centery - size * len(cells) // 2
-    for y, row in enumerate(cells):
-        for x, dark in enumerate(row):
-            canvas.surface.fill((0, 0, 0) if dark else (255, 255, 255), (left + x * size, top + y * size, size, size))
+    area, modules = canvas.rect(box), _modules(link)
+    side = modules.get_width() * max(1, min(area.size) // modules.get_width())
+    code = pygame.transform.scale(modules, (side, side))
+    canvas.surface.blit(code, code.get_rect(center=area.center))
+
+
+@lru_cache(maxsize=4)
+def _modules(link: str) -> pygame.Surface:
+    rows = [list(row) for row in segno.make_qr(link, error="l").matrix_iter(border=_QUIET_ZONE)]
+    pixels = b"".join(b"\0\0\0" if dark else b"\xff\xff\xff" for row in rows for dark in row)
+    return pygame.image.frombuffer(pixels, (len(rows), len(rows)), "RGB")
 
 
 def small(canvas: Canvas, box: Box, held: Held) -> None:
     """A card or a die in a hand. A spent one is dark and struck out."""
     body, ink = (NIGHT, DIM) if held.spent else (PAPER, RED if is_red(held.face) else BLACK)
     if is_d6(held.face):
-        _d6(canvas, box, held.face, body, ink)
+        _d6(canvas, box.square(), held.face, body, ink)
     else:
-        canvas.fill(box, body, 2.5)
+        canvas.fill(box, body, box.h * 0.14)
         text = "★" if held.face == "JOKER" else face_text(held.face)
-        canvas.text(text, box.inset(1), box.h * 0.7, ink, True, "centre", 4)
+        canvas.text(text, box.inset(1), box.h * 0.68, ink, True, "centre", 4)
     if held.spent:
-        canvas.stroke((box.x + 1, box.y + box.h - 2), (box.x + box.w - 2, box.y + 1), WHITE, 1.1)
+        canvas.stroke((box.x + 2, box.y + box.h - 3), (box.x + box.w - 3, box.y + 2), DIM, 1)
+
+
+def avatar(canvas: Canvas, box: Box, row: Row) -> None:
+    """Their portrait in a ring of their colour; or else their initials on it."""
+    box = box.square()
+    canvas.disc(box, DIM if row.state == "out" else rgb(row.colour))
+    inner = canvas.rect(box.inset(box.w * 0.06, box.w * 0.06))
+    if row.portrait and (face := _round_portrait(canvas.portrait, row.portrait, inner.w, row.state == "out")):
+        canvas.surface.blit(face, face.get_rect(center=canvas.rect(box).center))
+        return
+    words = len(canvas.words)
+    canvas.text(row.initials, box.inset(box.w * 0.14), box.h * 0.52, NIGHT, True, "centre", 5)
+    del canvas.words[words:]  # they are part of a picture
+
+
+@lru_cache(maxsize=64)
+def _round_portrait(fetch: Callable[[str], bytes], digest: str, side: int, dimmed: bool) -> pygame.Surface | None:
+    try:
+        picture = pygame.image.load(io.BytesIO(fetch(digest)), "portrait.jpg").convert_alpha()
+    except pygame.error:  # its file is gone, or damaged
+        return None
+    picture = pygame.transform.smoothscale(picture, (side, side))
+    picture.blit(disc(side, DIM if dimmed else (255, 255, 255)), (0, 0), special_flags=pygame.BLEND_RGBA_MULT)
+    return picture

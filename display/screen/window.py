@@ -2,15 +2,20 @@
 
 import os
 import sys
+import time
+from collections.abc import Callable
 from pathlib import Path
 
 import pygame
 
-from display.screen import canvas, layout
-from display.screen.controls import Controls
+from display.screen import canvas, layout, stage
+from display.screen.controls import Controls, PadKey
+from display.screen.motion import Mark, Motion
 from display.view import View
 
 _REDRAW_ON = (pygame.VIDEOEXPOSE, pygame.VIDEORESIZE, pygame.WINDOWSIZECHANGED)
+_OWN_SHARE = 0.6  # of the window, when a picture is beside it
+_DOUBLE_TAP, _SAME_SPOT = 0.35, 30  # seconds, and units
 
 
 class NoScreen(Exception):
@@ -18,7 +23,11 @@ class NoScreen(Exception):
 
 
 class Screen:
-    def __init__(self, size: tuple[int, int] | None = None) -> None:
+    def __init__(
+        self, size: tuple[int, int] | None = None, portrait: Callable[[str], bytes] = lambda _: b"",
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:  # fmt: skip
+        """`portrait` gives the JPEG that a row's digest stands for."""
         chosen = os.environ.get("SDL_VIDEODRIVER")
         desktop = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY") or sys.platform == "darwin"
         if not (chosen or desktop or any(Path("/dev/dri").glob("card*"))):
@@ -39,7 +48,6 @@ class Screen:
             )
             pygame.display.set_caption("Turncrier")
             pygame.mouse.set_visible(not whole)
-            pygame.font.init()
         except pygame.error as error:
             pygame.display.quit()
             raise NoScreen(str(error)) from None
@@ -49,6 +57,15 @@ class Screen:
         self._controls = Controls()
         self._view: View | None = None
         self._canvas: canvas.Canvas | None = None
+        self._portrait, self._clock = portrait, clock
+        self._motion: Motion | None = None
+        self._marks: dict[object, Mark] | None = None  # of the fight, as it was last drawn
+        self._seconds_shown = 0
+        self._tapped = float("-inf"), 0j
+
+    @property
+    def moving(self) -> bool:
+        return bool(self._motion and self._motion.moving)
 
     @property
     def words(self) -> list[str]:
@@ -63,44 +80,81 @@ class Screen:
 
     def beside(self, jpeg: bytes) -> None:
         """Give the right of the window to a picture, as the demo does to show its table."""
-        self._beside = jpeg
-        if self._view:
+        is_new, self._beside = not self._beside, jpeg
+        if is_new and self._view:
             self._draw(self._view)
+        self._draw_beside()
+        pygame.display.flip()
 
     def poll(self) -> list[str]:
-        """The command lines that the keys and taps since the last call come to."""
+        """Moves what is moving, and returns the command lines that the keys and taps since the last call come to."""
         asked, view, stale = [], self._view, False
         for event in pygame.event.get():
             self.closed |= event.type == pygame.QUIT
             stale |= event.type in _REDRAW_ON
-            if view is None or self._canvas is None:
+            if view is None:
                 continue
             before = vars(self._controls).copy()
             if event.type == pygame.KEYDOWN:
                 asked.append(self._controls.key(event.key, event.unicode, view))
-            elif event.type == pygame.MOUSEBUTTONDOWN and event.button == 1:  # SDL sends a touch as this too
-                hits = [target for area, target in self._canvas.targets if area.collidepoint(event.pos)]
-                asked += [self._controls.choose(target, view) for target in hits[-1:]]
+            elif spot := _spot(event):
+                asked.append(self._tap(spot, view))
             if vars(self._controls) != before:
                 self._draw(view)
-        if stale and view:
+        if view and (stale or self._seconds_left(view) != self._seconds_shown):
             self._draw(view)
+        elif self._motion and self._motion.moving:
+            pygame.display.update(self._motion.draw(self._clock()))
         return [command for command in asked if command]
 
     def close(self) -> None:
-        canvas.forget_fonts()
-        pygame.font.quit()
         pygame.display.quit()
 
+    def _tap(self, spot: tuple[float, float], view: View) -> str | None:
+        """The second of a double tap would land on whatever the first has uncovered."""
+        assert self._canvas
+        target = next((target for area, target in reversed(self._canvas.targets) if area.collidepoint(spot)), None)
+        (then, there), now, here = self._tapped, self._clock(), complex(*spot) / self._canvas.unit
+        self._tapped = now, here
+        is_a_digit = isinstance(target, PadKey) and target.key != "↵"
+        if target is None or (now - then < _DOUBLE_TAP and abs(here - there) < _SAME_SPOT and not is_a_digit):
+            return None
+        return self._controls.choose(target, view)
+
+    def _seconds_left(self, view: View) -> int:
+        return stage.seconds_left(view.timer, self._clock()) if view.timer else 0
+
     def _draw(self, view: View) -> None:
-        surface = pygame.display.get_surface()
-        assert surface
+        surface, now = _display(), self._clock()
         if self._beside:
-            whole = canvas.Canvas(surface)
-            surface.fill((0, 0, 0))
-            whole.picture(self._beside, canvas.Box(whole.width * 0.6, 0, whole.width * 0.4, whole.height).inset(4))
-            surface = surface.subsurface((0, 0, surface.get_width() * 0.6, surface.get_height()))
-        self._canvas = canvas.Canvas(surface)
-        layout.paint(self._canvas, view, self._controls)
+            self._draw_beside()
+            surface = surface.subsurface((0, 0, surface.get_width() * _OWN_SHARE, surface.get_height()))
+        self._canvas, self._seconds_shown = canvas.Canvas(surface, self._portrait), self._seconds_left(view)
+        layout.paint(self._canvas, view, self._controls, now)
+        marks = self._canvas.marks
+        self._motion = Motion(surface, marks if self._marks is None else self._marks, marks, now)
+        self._motion.draw(now)
+        self._marks = marks or self._marks
         pygame.display.flip()
         self.draws += 1
+
+    def _draw_beside(self) -> None:
+        whole = canvas.Canvas(_display())
+        side = whole.box.left(whole.box.w * _OWN_SHARE)[1]
+        whole.fill(side, (0, 0, 0), 0)
+        whole.picture(self._beside, side.inset(4))
+
+
+def _display() -> pygame.Surface:
+    surface = pygame.display.get_surface()
+    assert surface
+    return surface
+
+
+def _spot(event: pygame.event.Event) -> tuple[float, float] | None:
+    """Under KMSDRM a touch is a finger's event alone. A desktop adds a mouse's, which it marks."""
+    if event.type == pygame.FINGERDOWN:
+        return event.x * _display().get_width(), event.y * _display().get_height()
+    if event.type == pygame.MOUSEBUTTONDOWN and event.button == 1 and not getattr(event, "touch", False):
+        return event.pos[0], event.pos[1]
+    return None

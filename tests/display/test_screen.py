@@ -1,4 +1,5 @@
 from contextlib import closing
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -7,8 +8,11 @@ import pypdfium2
 import pytest
 
 from companion.rules.registry import SYSTEMS
+from display import fonts
+from display.screen import canvas, lettering, motion
 from display.screen.window import NoScreen, Screen
-from display.view import Code
+from display.view import Timer
+from tests.display import gallery
 from tests.support.play import who
 from tests.support.process import turncrier
 from vision.tracking import markers
@@ -33,7 +37,7 @@ def test_whoever_acts_is_on_the_screen_in_any_crowd(screen, table, system):
         while not table.acting:
             table.press()
         screen.show(table.view)
-        marked = [word.removeprefix("▶ ") for word in screen.words if word.startswith("▶")]
+        marked = [name for mark, name in pairwise(screen.words) if mark == "▶"]
         assert marked and set(marked) <= set(table.acting)
         assert f"Round {table.round}" in screen.words
         areas = [area for area, _ in screen._canvas.targets]
@@ -45,16 +49,104 @@ def test_the_action_card_is_large_and_its_suit_shows_without_colour(screen, tabl
     for card in ("7H", "7D"):
         table.seat("A", "B", "C").deal(12, 11, 10, card)
         screen.show(table.view)
+        screen._motion.draw(float("inf"))
         pictures.append(pixels())
-    assert (pictures[0].min(2) > 240).mean() > 0.06
+    assert (pictures[0].min(2) > 240).mean() > 0.03
     assert ((pictures[0][..., 1] > 128) != (pictures[1][..., 1] > 128)).mean() > 0.002
 
 
-def test_the_qr_code_scans(screen, table):
-    view = table.seat("A").view
-    view.code = Code("http://192.168.100.200:8013/gm#abcdefghijklmnopqrstuv", "The GM's page")
-    screen.show(view)
-    assert cv2.QRCodeDetector().detectAndDecode(pixels())[0] == view.code.link
+@pytest.mark.parametrize("size", gallery.SIZES, ids=str)
+def test_every_state_is_drawn_with_its_buttons_in_reach_and_its_code_scans(size):
+    scanned = set()
+    for name, view, taps in gallery.states():
+        with closing(gallery.show(size, view, taps)) as screen:
+            areas = [area for area, _ in screen._canvas.targets]
+            assert pygame.display.get_surface().get_rect().contains(areas[0].unionall(areas)), name
+            assert min(min(area.size) for area in areas) >= 36, name
+            if view.code:
+                assert cv2.QRCodeDetector().detectAndDecode(pixels())[0] == view.code.link, name
+                scanned.add(name)
+    assert scanned == {"welcome", "invitation", "resting", "players-code"}
+
+
+@pytest.mark.parametrize(("size", "fit"), [((1920, 1080), 20), ((800, 480), 8), ((720, 1280), 11)])
+def test_so_many_rows_fit_and_the_rest_are_counted_and_a_tap_away(table, size, fit):
+    view, seen = table.open(gallery.crowd(45)).view, []
+    for page in range(-(-45 // fit)):
+        with closing(gallery.show(size, view)) as screen:
+            screen._controls.rows_page = page
+            screen._draw(view)
+            seen.append({row.name for row in view.rows}.intersection(screen.words))
+            assert page or f"and {45 - fit} more ›" in screen.words
+    assert (len(seen[0]), len(set().union(*seen))) == (fit, 45)
+
+
+def ink(text, size=64):
+    return pygame.surfarray.array_alpha(lettering.line(text, size, False, canvas.WHITE)) > 128
+
+
+def test_chinese_japanese_and_korean_need_no_installed_font(screen, monkeypatch):
+    monkeypatch.setattr(fonts, "stand_in", lambda _: None)
+    shapes = {ink(character).tobytes() for character in "李龙龍あド김\u0fff"}
+    assert len(shapes) == 7
+    assert lettering.width("A龍 🐉", 64, False) == lettering.width("A", 64, False) + 64 + lettering.width(
+        " ", 64, False
+    )
+
+
+def test_arabic_is_joined_and_runs_leftwards(screen):
+    assert cv2.connectedComponents(ink("محمد").astype(np.uint8))[0] == 2  # one stroke, and the ground
+    alif_first = ink("اسس")  # the one tall letter
+    assert (
+        np.flatnonzero(alif_first[:, : np.flatnonzero(alif_first.any(0))[0] + 5].any(1)).min() > len(alif_first) * 0.7
+    )
+
+
+def test_a_new_turn_moves_briefly_ends_as_a_still_picture_would_and_then_draws_nothing(table, monkeypatch):
+    now, updates = 0.0, []
+    monkeypatch.setattr(pygame.display, "update", updates.append)
+    with closing(Screen((800, 480), clock=lambda: now)) as screen:
+        screen.show(table.seat("A", "B", "C").view)
+        table.deal("KH", "QS", "9D", "2C")
+        screen.show(table.view)
+        frames = [pixels()]
+        while screen.moving:
+            now += motion.SECONDS / 5
+            screen.poll()
+            frames.append(pixels())
+        assert len({frame.tobytes() for frame in frames}) >= 5
+        drawn = screen.draws, len(updates)
+        now += 60
+        screen.poll()
+        assert (screen.draws, len(updates)) == drawn
+    with closing(gallery.show((800, 480), table.view)):
+        assert (pixels() == frames[-1]).all()
+
+
+def test_the_timer_counts_down_once_a_second_and_stops(table):
+    now, view, shown = 0.0, table.seat("A", "B").view, []
+    view.timer = Timer(3, 0)
+    with closing(Screen((800, 480), clock=lambda: now)) as screen:
+        screen.show(view)
+        for now in np.arange(0, 6, 0.25):  # noqa: B007
+            screen.poll()
+            shown += [word for word in screen.words if word == "Time" or word.startswith("0:")]
+        assert (list(dict.fromkeys(shown)), screen.draws) == (["0:03", "0:02", "0:01", "Time"], 4)
+
+
+def test_a_portrait_that_is_gone_or_damaged_gives_way_to_initials(table):
+    view, pictures = table.seat("Aria").view, []
+    for digest, file in (
+        ("", b""),
+        ("gone", b""),
+        ("damaged", b"\xff\xd8\xff nonsense"),
+        ("sound", gallery.drawn_face()),
+    ):
+        view.rows[0].portrait = digest
+        with closing(Screen((800, 480), lambda _, file=file: file)) as screen:
+            screen.show(view)
+            pictures.append(pixels().tobytes())
+    assert [picture == pictures[0] for picture in pictures] == [True, True, True, False]
 
 
 def test_sdls_silent_fallback_is_no_screen(monkeypatch):
@@ -84,7 +176,7 @@ def test_a_throw_is_drawn_large_and_with_its_pips(table, number):
     with closing(Screen((800, 480))) as screen:
         table.seat(who("Sam", dice=2), "Joe", system="sr").do(f"roll d6:{number} d6:6")
         screen.show(table.view)
-        left = pixels()[:, :260]
+        left = pixels()[190:420, :200]
     paper = (left.min(2) > 220).astype(np.uint8)
     outlines, (nesting,) = cv2.findContours(paper, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     dice = [n for n, outline in enumerate(outlines) if cv2.contourArea(outline) > 2500]

@@ -18,7 +18,7 @@ def test_u13_from_cards_and_the_button(rig):
     assert "DEAL TO Aria" in rig.screen
     for card, x in (("KH", 150), ("10S", 380), ("4D", 610)):
         rig.deal(card, x + 130j)
-    assert "ACTING NOW Aria Next: Dax, on a 9 or lower" in rig.screen
+    assert "ACTING NOW Aria" in rig.screen and "NEXT Dax on a 9 or lower" in rig.screen
     rig.deal("6C", 400 + 400j)
     assert "6 ♣ Action card" in rig.screen
     assert "ACTING NOW Dax" in rig.screen
@@ -26,7 +26,7 @@ def test_u13_from_cards_and_the_button(rig):
     rig.push(after=0.2)  # by habit, just after the flip
     assert rig.state["revision"] == 4
     rig.deal("QD", 620 + 400j)
-    assert "Round 1 is over. Nobody beat the Q♦" in rig.screen
+    assert "Round 1 is over Nobody beat the Q♦" in rig.screen
     rig.clear_table()
     rig.frames(16)
     rig.deal("KH", 150 + 130j)
@@ -162,7 +162,7 @@ def test_shadowrun_from_the_tower(rig):
         rig.push()
         assert f"ACTING NOW {actor}" in rig.screen
     rig.push()
-    assert "Round 1 is over. Everyone has acted" in rig.screen
+    assert "Round 1 is over Everyone has acted" in rig.screen
 
 
 def test_a_noisy_double_press_draws_once(rig):
@@ -207,7 +207,14 @@ def test_a_touch_screen_alone(rig):
     rig.boot(RUNNERS, size=(480, 320))
     for target in (Switch.PAD, PadKey("9"), PadKey("↵"), NEXT):
         rig.tap(target)
-    for target in (Menu("Joe"), Menu("Joe", "Wound"), "wound +1 Joe", Menu("Joe"), "out Joe", UNDO):
+    for target in (
+        Menu("row", "Joe"),
+        Menu("row", "Joe", "Wound"),
+        "wound +1 Joe",
+        Menu("row", "Joe"),
+        "out Joe",
+        UNDO,
+    ):
         rig.tap(target)
     joe = rig.core.session.fight.roster[1]
     assert (rig.state["revision"], joe.wounds, joe.standing) == (5, 1, 1)
@@ -296,11 +303,60 @@ def test_a_systems_own_news_and_reminders_are_spoken_and_shown(rig, monkeypatch,
 
 def test_a_roll_an_interrupt_and_a_wound_by_touch(rig):
     rig.boot(table_of("Aria", "Bo", system="sr5")).do("score 25 Aria", "adjust +6 Bo")
-    for target in (Menu("Bo"), Menu("Bo", "Sum, 1 to 6"), "dice 6 Bo"):
+    for target in (Menu("row", "Bo"), Menu("row", "Bo", "Sum, 1 to 6"), "dice 6 Bo"):
         rig.tap(target)
-    for target in (Menu("Bo"), "interrupt Hit the Dirt Bo", Menu("Bo"), Menu("Bo", "Stun"), "stun +3 Bo"):
+    for target in (
+        Menu("row", "Bo"),
+        "interrupt Hit the Dirt Bo",
+        Menu("row", "Bo"),
+        Menu("row", "Bo", "Stun"),
+        "stun +3 Bo",
+    ):
         rig.tap(target)
-    assert "3 stun · score 6" in rig.screen
-    rig.tap(Menu("Bo"))
+    assert "3 stun score 6" in rig.screen
+    rig.tap(Menu("row", "Bo"))
     rig.tap("interrupt Full Defense Bo")
     assert "Full Defense costs 10, and Bo has 6 left" in rig.screen
+
+
+def test_an_evening_by_touch_with_no_phone(rig):
+    rig.fit_ribbon()
+    rig.boot(table_of("Aria", who("Orc", side="foes"))).do("save foes Camp", "remove Orc", "end")
+    assert "The fight is over" in rig.screen and "scan to take a seat" in rig.screen
+    rig.lay("9C", 800 + 130j)  # as the table is cleared
+    rig.frames(8)
+    assert (rig.core.board.notice, rig.state["revision"]) == (None, 2)
+    for target in (Menu("encounters"), "start Camp"):
+        rig.tap(target)
+    rig.lay("VS", 200 + 250j)
+    rig.until(lambda: "Which card is this?" in rig.screen)
+    for target in (Menu("card"), Menu("card", "K"), "answer KH", Menu("card"), Menu("card", "2"), "card 2D"):
+        rig.tap(target)
+        rig.frames(1)
+    assert (rig.acting, rig.state["hands"]["Orc"]) == (["Aria"], ["2D"])
+    for target in (Menu("row", "Orc"), "out Orc", UNDO, Menu("fight"), "end"):
+        rig.tap(target)
+    assert (rig.state["awaiting"], rig.state["combatants"][1]["out"]) == ("fight", False)
+
+
+def test_a_double_tap_does_not_press_what_the_first_uncovers_and_a_desktops_touch_counts_once(rig):
+    rig.boot(RUNNERS)
+    window = rig.service.screen.window
+    spot = next(area.center for area, target in window._canvas.targets[::-1] if target == Menu("row", "Joe"))
+    for _ in range(2):
+        rig.touch(spot)
+    assert (window._controls.menu, rig.state["revision"]) == (Menu("row", "Joe"), 0)
+    spot = next(area.center for area, target in window._canvas.targets if target == NEXT)
+    for revision, marked in enumerate((True, False)):
+        pygame.event.post(pygame.event.Event(pygame.MOUSEBUTTONDOWN, button=1, pos=spot, touch=marked))
+        rig.pass_time(1)
+        assert rig.state["revision"] == revision
+
+
+def test_the_timer_starts_anew_with_each_turn_that_the_players_see(rig):
+    rig.boot(table_of("Aria", "Bo", who("Sniper", hidden=True), system="d6"))
+    rig.do("timer 60", "score 4 Sniper", "score 6 Aria", "score 1 Bo")
+    for shown in ("0:50", "0:40", "0:50"):
+        rig.pass_time(10)
+        assert shown in rig.screen
+        rig.do("next")

@@ -112,8 +112,15 @@ class Rig:
 
     def tap(self, wanted):
         area = next(area for area, target in reversed(self.service.screen.window._canvas.targets) if target == wanted)
-        pygame.event.post(pygame.event.Event(pygame.MOUSEBUTTONDOWN, button=1, pos=area.center))
+        self.touch(area.center)
         self.pass_time(0.5)
+
+    def touch(self, spot):
+        """As SDL reports one under KMSDRM."""
+        x, y = (at / side for at, side in zip(spot, pygame.display.get_window_size(), strict=True))
+        for kind in (pygame.FINGERDOWN, pygame.FINGERUP):
+            pygame.event.post(pygame.event.Event(kind, x=x, y=y))
+        self.settle()
 
     def do(self, *lines):
         for line in lines:

@@ -1,0 +1,84 @@
+"""A line of text as a surface. Pillow sets it, since Debian's pygame can neither join Arabic nor run it leftwards."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from pathlib import Path
+
+import pygame
+from PIL import Image, ImageDraw, ImageFont, features
+
+from display import fonts
+
+Colour = tuple[int, int, int]
+BASELINE = 1.1  # below the top of a line's surface, in ems
+_LINE = 1.5  # its height
+_IN_NO_FONT = "\u0fff"
+_LARGEST_KEPT = 56  # pixels; larger lines are few on a screen, and would fill the memory
+_SHAPES = bool(features.check("raqm"))  # it needs libfribidi
+_EMBOLDEN = 0.015  # ems, for a font that has no bold
+
+
+@lru_cache(maxsize=96)
+def _font(path: Path, pixels: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(path, pixels)
+
+
+@lru_cache(maxsize=4096)
+def _file_for(character: str, bold: bool) -> Path | None:
+    def has_it(path: Path) -> bool:
+        font = _font(path, 24)
+        return bytes(font.getmask(character)) != bytes(font.getmask(_IN_NO_FONT))
+
+    usual = fonts.BOLD if bold else fonts.REGULAR
+    return (
+        usual
+        if character.isascii()
+        else next(filter(has_it, (usual, fonts.EAST_ASIAN)), None) or fonts.stand_in(character)
+    )
+
+
+def _runs(text: str, bold: bool) -> list[tuple[Path, str]]:
+    """The stretches that one font can set. An emoji that no font has is left out, rather than drawn as a box."""
+    runs: list[tuple[Path, str]] = []
+    for character in text:
+        category = unicodedata.category(character)
+        clings = category in ("Mn", "Mc", "Me", "Cf") and runs
+        path = runs[-1][0] if clings else _file_for(character, bold)
+        if not path and category.startswith("S"):
+            continue
+        path = path or fonts.REGULAR
+        if runs and runs[-1][0] == path:
+            runs[-1] = path, runs[-1][1] + character
+        else:
+            runs.append((path, character))
+    return runs
+
+
+def _direction(text: str) -> str | None:
+    """A line of several scripts runs rightwards, even if it begins with Arabic. A name alone runs its own way."""
+    return "ltr" if _SHAPES and re.search("[A-Za-z\u2e80-\ud7ff]", text) else None
+
+
+@lru_cache(maxsize=4096)
+def width(text: str, pixels: int, bold: bool) -> float:
+    return sum(_font(path, pixels).getlength(run, direction=_direction(text)) for path, run in _runs(text, bold))
+
+
+def line(text: str, pixels: int, bold: bool, colour: Colour) -> pygame.Surface:
+    return (_kept if pixels <= _LARGEST_KEPT else _set)(text, pixels, bold, colour)
+
+
+def _set(text: str, pixels: int, bold: bool, colour: Colour) -> pygame.Surface:
+    mask = Image.new("L", (int(width(text, pixels, bold) + pixels * 0.1) + 1, int(pixels * _LINE)))
+    draw, x, direction = ImageDraw.Draw(mask), 0.0, _direction(text)
+    for path, run in _runs(text, bold):
+        font, stroke = _font(path, pixels), _EMBOLDEN * pixels * (bold and path != fonts.BOLD)
+        draw.text((round(x), round(pixels * BASELINE)), run, 255, font, "ls", direction=direction, stroke_width=stroke)
+        x += font.getlength(run, direction=direction)
+    image = Image.new("RGBA", mask.size, colour)
+    image.putalpha(mask)
+    return pygame.image.frombuffer(image.tobytes(), image.size, "RGBA").convert_alpha()
+
+
+_kept = lru_cache(maxsize=400)(_set)

@@ -1,0 +1,102 @@
+"""The list of combatants, in the order of their turns."""
+
+from display.screen import figures
+from display.screen.canvas import ALARM, DIM, GOLD, GREY, NIGHT, PANEL, RAISED, TEAL, WHITE, Box, Canvas, rgb, tint
+from display.screen.controls import Menu, Switch
+from display.screen.lettering import Colour
+from display.view import Row, Tone
+
+_MARKS = {"acting": "▶", "owed": "▷", "next": "›", "waiting": "", "out": "✗"}
+_PILLS: dict[Tone | None, tuple[str, Colour, Colour]] = {
+    "wound": ("✚ ", ALARM, WHITE),
+    "hold": ("❚❚ ", TEAL, NIGHT),
+    "condition": ("◆ ", GOLD, NIGHT),
+    None: ("", RAISED, WHITE),
+}
+_FINGER = 40  # pixels: no row is lower, so that it can be read and tapped
+_LOWEST, _HIGHEST, _TWO_LINES, _TWO_TIGHT_LINES = 17.5, 62, 44, 34  # units
+_MOST_CARDS, _MOST_DICE = 6, 8
+
+
+def paint(canvas: Canvas, box: Box, rows: list[Row], page: int) -> None:
+    room = max(2, int(box.h / max(_LOWEST, _FINGER / canvas.unit)))
+    shown = sorted(rows, key=lambda row: row.place)
+    if len(rows) > room:
+        shown = _page_of(shown, room - 1, page)
+    lines = room if len(rows) > room else max(1, len(rows))
+    cells = box._replace(h=min(box.h, lines * _HIGHEST)).grid(1, lines, min(4, box.h / lines * 0.08))
+    for row, cell in zip(shown, cells, strict=False):
+        _row(canvas, cell, row)
+    if len(rows) > room:
+        canvas.text(f"and {len(rows) - len(shown)} more ›", cells[-1], min(18, cells[-1].h * 0.7), GREY, True, "centre")
+        canvas.tap(cells[-1], Switch.MORE_ROWS)
+
+
+def _page_of(rows: list[Row], size: int, page: int) -> list[Row]:
+    """The first has those who matter just now, and then those who come after them. The fallen come last."""
+    now = next((row.place for row in rows if row.state in ("acting", "owed")), 0)
+    urgency = {"acting": 0, "owed": 0, "next": 1, "waiting": 2, "out": 3}
+    ranked = sorted(rows, key=lambda row: (urgency[row.state], row.place < now))
+    first = page % -(-len(rows) // size) * size
+    return sorted(ranked[first : first + size], key=lambda row: row.place)
+
+
+def _row(canvas: Canvas, box: Box, row: Row) -> None:
+    colour, radius = rgb(row.colour), box.h * 0.18
+    if row.state in ("acting", "owed"):
+        canvas.framed(box, tint(colour, 0.26), colour, min(2.5, box.h * 0.08), radius)
+        if "turn" not in canvas.marks:
+            canvas.mark("turn", box, "glide", row.name, WHITE)
+    elif row.state != "out":
+        canvas.fill(box, PANEL, radius)
+    canvas.tap(box, Menu("row", row.name))
+    ink, tall = DIM if row.state == "out" else WHITE, min(box.h * 0.8, 42)
+    mark, rest = box.inset(4).left(min(16, box.h * 0.6), 1)
+    face, rest = rest.left(tall, 7)
+    figures.avatar(canvas, face, row)
+    rest = _hand(canvas, rest, row, min(tall, 27))
+    canvas.text(_MARKS[row.state], mark, mark.w * (1.7 if row.state == "next" else 1), ink, True, "centre")
+    if box.h >= (_TWO_TIGHT_LINES if row.badges else _TWO_LINES) and (row.badges or row.detail):
+        name, notes = rest.centred(rest.w, min(rest.h - 4, 48)).top(min(rest.h - 4, 48) * 0.56)
+        canvas.text(row.name, name, name.h * 0.9, ink, True, least=13)
+        _notes(canvas, notes.inset(0, 0.5), row)
+        return
+    size = min(22, box.h * 0.7)
+    used = canvas.text(
+        row.name, rest._replace(w=rest.w * (0.55 if row.badges else 1)), size, ink, True, least=size * 0.75
+    )
+    _notes(canvas, rest.left(used, 8)[1].inset(0, max(box.h * 0.12, box.h / 2 - 9)), row)
+
+
+def _hand(canvas: Canvas, box: Box, row: Row, tall: float) -> Box:
+    """Returns the room that is left. Where not all can show, it is the spent that do not."""
+    dice = all(held.face[-1].isdigit() for held in row.cards)
+    most, crowded = _MOST_DICE if dice else _MOST_CARDS, bool(row.tones)
+    cards = list(enumerate(row.cards))
+    if len(cards) > (3 if crowded else most):
+        cards = [(place, held) for place, held in cards if not held.spent][-most:]
+    if not cards:
+        return box
+    wide = min(tall * (1.0 if dice else 1.5), box.w * (0.4 if crowded else 0.55) / len(cards) - 2)
+    hand, rest = box.right(len(cards) * (wide + 2) - 2, 6)
+    for (place, held), cell in zip(cards, hand.centred(hand.w, tall).grid(len(cards), 1, 2), strict=True):
+        figures.small(canvas, cell, held)
+        if not held.spent:
+            canvas.mark((row.name, place), cell, "land", held.face)
+    return rest
+
+
+def _notes(canvas: Canvas, box: Box, row: Row) -> None:
+    """Badges, the weightiest first and as many as fit; then the detail."""
+    size, badges = box.h * 0.74, sorted(row.badges, key=lambda badge: badge not in row.tones)
+    for number, badge in enumerate(badges, 1):
+        sign, fill, ink = _PILLS[row.tones.get(badge)]
+        wide, kept = canvas.measure(sign + badge, size, True) + size * 0.8, size * 1.8 * (number < len(badges))
+        if wide + kept > box.w and (number > 1 or box.w - kept < size * 4):
+            canvas.text(f"+{len(badges) - number + 1}", box, size, WHITE, True)
+            return
+        pill, box = box.left(min(wide, box.w - kept), 3)
+        canvas.fill(pill, fill, box.h * 0.3)
+        canvas.text(sign + badge, pill.inset(size * 0.3), size, ink, True, "centre")
+    if box.w > size * 3:
+        canvas.text(row.detail, box.left(1)[1], size * 1.1, GREY, least=size * 0.8)

@@ -1,0 +1,126 @@
+"""Every state of the table's screen, for tests and for looking at: python -m tests.display.gallery FOLDER"""
+
+import io
+import os
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pygame
+from msgspec.structs import replace
+from PIL import Image, ImageDraw
+
+from companion.core import Core
+from companion.storage.journal import Journal
+from companion.storage.table_files import example, read_table
+from companion.views import audiences
+from companion.views.status import Aim, WhichCard, WhichFace
+from display.screen.controls import Menu, Switch
+from display.screen.window import Screen
+from tests.support.play import table_of, who
+
+SIZES = (800, 480), (720, 1280), (1920, 1080)
+LINKS = "http://192.168.1.20:8013/gm#abcdefghijklmnopqrstuv", "http://192.168.1.20:8013/#abcdefghijkl"
+DEAL = [f"card {card}" for card in ["KH", "QC", "9D", "10S", "4C", "3H", "2C", "8S", "7D", "5H", "6H"]]
+HURT = "wound 2 Bo", "condition Prone 0 Ogre", "out Goblins"
+ROLLED = "roll d6:5 d6:4 Razor", "dice 4 Wisp", "dice 3 Glitch", "next", "stun 3 Wisp", "condition Prone 2 Glitch"
+SCRIPTS = "李小龍", "ドラゴン 🐉", "علي بن سعيد", "Ж" * 60, "סוֹפְיָה", "김민준 2"
+
+
+def drawn_face(ground="#41608c", hair="#7a3b1d"):
+    """A portrait, as a PNG."""
+    image, file = Image.new("RGB", (800, 800), ground), io.BytesIO()
+    draw = ImageDraw.Draw(image)
+    for box, colour in (
+        ((170, 90, 630, 700), hair),
+        ((110, 620, 690, 1100), "#2c4a37"),
+        ((235, 190, 565, 620), "#e8b796"),
+        ((215, 110, 585, 320), hair),
+        ((305, 380, 350, 425), "#222"),
+        ((450, 380, 495, 425), "#222"),
+    ):
+        draw.ellipse(box, colour)
+    draw.arc((335, 440, 465, 540), 25, 155, "#8c3a32", 14)
+    image.save(file, "PNG")
+    return file.getvalue()
+
+
+def crowd(count):
+    foes = (who(f"Goblin {n}", side="foes", reaction=n % 9) for n in range(1, count - 2))
+    return table_of(who("Aria", reaction=9), "Bo", "Old Wen", *foes, system="sr3")
+
+
+def status_after(table, *lines, joined=True):
+    core = Core(Journal(), table, 1, lambda: 0)
+    core.pages.offer(lambda: LINKS, str)
+    if joined:
+        core.pages.welcome_the_gm()
+    for line in lines:
+        assert core.session.enter(line, "phone"), (line, core.session.refusal)
+    return core.status()
+
+
+def states():
+    """Each one's name, its View, and what is tapped."""
+    u13, sr5, picture = read_table(example("u13")), read_table(example("sr5")), io.BytesIO()
+    Image.open(io.BytesIO(drawn_face())).save(picture, "JPEG")
+    library = [f"save foes {label}" for label in ("Goblin ambush", "The bridge", "Ogre's cave")]
+    dealing, rolling = status_after(u13, *DEAL[:3]), status_after(sr5, ROLLED[0])
+    playing, fifth = status_after(u13, *library, *DEAL, *HURT), status_after(sr5, "timer 60", *ROLLED)
+    wild = table_of("Aria", "Bo", who("Wolves", side="foes", count=3), system="savage-worlds")
+    statuses = {
+        "welcome": (status_after(table_of(), joined=False),),
+        "invitation": (status_after(u13),),
+        "dealing": (dealing,),
+        "playing": (playing,),
+        "rolling": (rolling,),
+        "passes": (fifth,),
+        "holding": (status_after(sr5, *ROLLED, "hold then=next Razor", "interrupt full defense Wisp"),),
+        "together": (status_after(table_of("Aria", "Bo", "Old Wen", system="u13-d12"), "next", "roll 1"),),
+        "joker": (status_after(wild, "condition Shaken 0 Bo", "card 9C", "card JOKER", "card 5D"),),
+        "troika": (status_after(table_of("Aria", "Bo", system="troika"), "next"),),
+        "twenty": (status_after(crowd(20), "next", "wound 3 Bo", "condition Prone 0 Bo", "out Goblin 2"),),
+        "crowd": (status_after(crowd(60), *["next"] * 12),),
+        "scripts": (
+            status_after(table_of(*SCRIPTS, system="d6"), f"score 6 {SCRIPTS[2]}", f"score 5 {SCRIPTS[0]}", "next"),
+        ),
+        "which-card": (replace(dealing, question=WhichCard(("JS", "JC", "QS"), picture.getvalue(), False, 2, False)),),
+        "which-face": (replace(rolling, question=WhichFace("d12", "7", picture.getvalue(), 2, False, False)),),
+        "aiming": (replace(dealing, page="camera", aim=Aim(picture.getvalue(), ("Too dark",))),),
+        "pad": (rolling, Switch.PAD),
+        "combatant": (fifth, Menu("row", "Razor")),
+        "sums": (rolling, Menu("row", "Wisp", "Sum, 1 to 6")),
+        "cards": (dealing, Menu("card")),
+        "menu": (playing, Menu("fight")),
+        "encounters": (playing, Menu("encounters")),
+        "resting": (status_after(u13, *DEAL, *HURT, "end"),),
+        "players-code": (status_after(u13, "next", "show players"),),
+        "recovery": (status_after(u13, "next", "recover"),),
+    }
+    for name, (status, *taps) in statuses.items():
+        view = audiences.for_table(status)
+        for row in view.rows[:1]:
+            row.portrait, row.seated = "drawn", True
+        yield name, view, taps
+
+
+def show(size, view, taps=()):
+    screen = Screen(size, lambda _: drawn_face(), lambda: 18)
+    for target in taps:
+        screen._controls.choose(target, view)
+    screen._view = view
+    screen._draw(view)
+    return screen
+
+
+def main(folder):
+    os.environ["SDL_VIDEODRIVER"] = "dummy"
+    Path(folder).mkdir(exist_ok=True)
+    for name, view, taps in states():
+        for size in SIZES:
+            with closing(show(size, view, taps)):
+                pygame.image.save(pygame.display.get_surface(), f"{folder}/{size[0]}x{size[1]}-{name}.png")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
