@@ -1,12 +1,12 @@
 // Sheets for one combatant: what can be done to them, their cards, and their keys.
 
 /** @import {GmState, Row} from "../types.js" */
-/** @import {Values} from "./controls.js" */
+/** @import {Values} from "../controls.js" */
 import { h } from "../dom.js";
 import { faceText, isD6 } from "../fight.js";
-import { pairs, quote } from "./api.js";
-import { button, buttons, closeSheet, commandButton, field, focusSheet, form, openSheet, run } from "./controls.js";
-import { pickBetween, pickCard, pickD6, pickNumber, pickRoll, pickThrow } from "./pickers.js";
+import { pairs, quote } from "../api.js";
+import { button, buttons, closeSheet, commandButton, field, focusSheet, form, openSheet, run } from "../controls.js";
+import { pickBetween, pickCard, pickD6, pickNumber, pickRoll, pickThrow } from "../pickers.js";
 
 const CONDITIONS = ["stunned", "prone", "poisoned", "blinded", "slowed"];
 const LENGTHS = {

@@ -5,9 +5,9 @@
 import { find, h, render } from "../dom.js";
 import { showHeading } from "../fight.js";
 import { follow } from "../stream.js";
-import { headers, page, send } from "./api.js";
-import { run } from "./controls.js";
-import { pickRoll } from "./pickers.js";
+import { headers, page, send } from "../api.js";
+import { run } from "../controls.js";
+import { pickRoll } from "../pickers.js";
 import * as fight from "./tabs/fight.js";
 import * as log from "./tabs/log.js";
 import * as roster from "./tabs/roster.js";

@@ -2,8 +2,8 @@
 import { h } from "../../dom.js";
 import { call, hand, rows, timeline } from "../../fight.js";
 import { diceButtons, editCombatant, mendCard, pickSurprised, showCombatant } from "../combatant.js";
-import { button, buttons, openSheet, run } from "../controls.js";
-import { pickCard, pickD6, pickNumber, pickRoll } from "../pickers.js";
+import { button, buttons, openSheet, run } from "../../controls.js";
+import { pickCard, pickD6, pickNumber, pickRoll } from "../../pickers.js";
 
 /** @param {View} view */
 export const notice = (view) => view.notice && h("p", view.alarm ? "alarm" : "", view.notice);

@@ -1,7 +1,7 @@
 /** @import {GmState, LogLine} from "../../types.js" */
 import { h } from "../../dom.js";
-import { complain, get, getJson, page, SILENT } from "../api.js";
-import { button, buttons } from "../controls.js";
+import { complain, get, getJson, page, SILENT } from "../../api.js";
+import { button, buttons } from "../../controls.js";
 
 /** @type {LogLine[] | {error: string}} */
 let log = [];

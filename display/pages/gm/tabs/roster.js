@@ -1,9 +1,9 @@
 /** @import {GmState, Setup, UploadRefused} from "../../types.js" */
 import { find, h } from "../../dom.js";
-import { complain, post } from "../api.js";
+import { complain, post } from "../../api.js";
 import { editCombatant } from "../combatant.js";
-import { button, buttons, closeSheet, commandButton, openSheet, run } from "../controls.js";
-import { askText } from "../pickers.js";
+import { button, buttons, closeSheet, commandButton, openSheet, run } from "../../controls.js";
+import { askText } from "../../pickers.js";
 import { notice } from "./fight.js";
 
 const LARGEST_UPLOAD = 64_000; // bytes

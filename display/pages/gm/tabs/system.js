@@ -1,8 +1,8 @@
 /** @import {GmState, Odds, Setup} from "../../types.js" */
-/** @import {Values} from "../controls.js" */
+/** @import {Values} from "../../controls.js" */
 import { find, h } from "../../dom.js";
-import { getJson, page, pairs, send } from "../api.js";
-import { button, buttons, field, form, valuesIn } from "../controls.js";
+import { getJson, page, pairs, send } from "../../api.js";
+import { button, buttons, field, form, valuesIn } from "../../controls.js";
 
 const COLUMNS = ["", "Acts in a round", "Moves a round", "Opens", "Sits out three"];
 /** @type {string | undefined} The system in the form, if the GM has picked another. */

@@ -1,9 +1,9 @@
 /** @import {CameraReport, GmState, Health} from "../../types.js" */
 import { h } from "../../dom.js";
 import { faceText } from "../../fight.js";
-import { get, getJson, page, post } from "../api.js";
-import { button, buttons, commandButton, openSheet, run } from "../controls.js";
-import { pickCard } from "../pickers.js";
+import { get, getJson, page, post } from "../../api.js";
+import { button, buttons, commandButton, openSheet, run } from "../../controls.js";
+import { pickCard } from "../../pickers.js";
 import { notice } from "./fight.js";
 
 /** @type {Record<Health["state"], string>} */

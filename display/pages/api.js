@@ -1,7 +1,7 @@
 // The GM's side of the API: the token, the latest state, and commands.
 
-/** @import {GmState, Order, PlayersState} from "../types.js" */
-import { find } from "../dom.js";
+/** @import {GmState, Order, PlayersState} from "./types.js" */
+import { find } from "./dom.js";
 
 export const SILENT = "The table does not answer.";
 const MOVED_ON = "The fight had just moved on. Look, and tap again.";

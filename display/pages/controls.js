@@ -1,7 +1,7 @@
 // Buttons, form fields and the pop-up sheet.
 
-/** @import {Content} from "../dom.js" */
-import { find, h, render } from "../dom.js";
+/** @import {Content} from "./dom.js" */
+import { find, h, render } from "./dom.js";
 import { send } from "./api.js";
 
 const LONGEST_TEXT = 100;

@@ -1,8 +1,8 @@
 // Sheets that ask for a card, a roll, some d6s, a number or some text.
 
-/** @import {Content} from "../dom.js" */
-import { classes, find, h, render } from "../dom.js";
-import { d6, faceText, ink } from "../fight.js";
+/** @import {Content} from "./dom.js" */
+import { classes, find, h, render } from "./dom.js";
+import { d6, faceText, ink } from "./fight.js";
 import { button, buttons, field, focusSheet, form, openSheet } from "./controls.js";
 
 const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
