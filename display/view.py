@@ -111,6 +111,8 @@ class View(Struct):
     card_pad: str = ""  # the command that a card picked by touch completes
     menus: dict[str, list[Action]] = {}  # a row's name completes each command
     next_means: str = ""  # when Next does not simply move on
+    next_hint: str = ""  # else what it does, if that is worth saying
+    holdup: str = ""  # why the camera is not dealing
     undo_means: str = ""
     question: Question | None = None
     pad: Pad | None = None

@@ -40,6 +40,8 @@ def for_table(status: Status) -> View:
         lost = any(health.name == name and health.state in ("trouble", "absent") for health in status.devices)
         advice = ("The camera is not giving a picture",) if lost else aim.advice
         view.notice, view.alarm = ". ".join(advice) or verdict * bool(view.live), bool(advice)
+    if status.codes.recovery_in is not None:
+        view.notice, view.alarm = phrases.RECOVERY.format(status.codes.recovery_in), True
     return view
 
 
@@ -68,9 +70,10 @@ def _code(status: Status) -> Code | None:
 def _worked_by_the_gm(status: Status, fight: Fight) -> View:
     view = _view(status, called := camera.dealt_round(fight, status.holdup.kept), fight)
     offers.add_to(view, fight)
-    view.prompt = camera.holdup(status.holdup, fight) or view.prompt
+    view.holdup = camera.holdup(status.holdup, fight)
     if status.aimed_from_a_phone:
-        view.prompt = "No card is dealt while a phone shows the camera's view"
+        view.holdup = "No card is dealt while a phone shows the camera's view"
+    view.prompt = view.holdup or view.prompt
     if status.die_fell:
         view.pad = Pad("The die fell. Its face", "roll ", urgent=True)
     if doubt := status.question:
@@ -88,8 +91,6 @@ def _worked_by_the_gm(status: Status, fight: Fight) -> View:
 
 
 def _notice(status: Status) -> Notice | None:
-    if status.codes.recovery_in is not None:
-        return Notice(phrases.RECOVERY_FOR_GM, phrases.RECOVERY.format(status.codes.recovery_in), True)
     if status.notice:
         return status.notice
     if status.unsaved:

@@ -50,10 +50,12 @@ def view_of(fight: Fight, told: Fight | None = None) -> View:
         shown.then = ", ".join(filter(None, [f"Next: {listed(shown.following)}", readout.condition]))
     elif why := flow.last_action(fight):
         shown.then, shown.prompt = news.why_it_ends(why), "Press Next to end the round"
+        shown.next_hint = "ends the round"
         if holders := [c.name for c in fight.roster if c.holding]:
             lasts = flow.holds_outlast_the_round(fight)
             shown.then = f"{listed(holders)} can still use a held action" + ", or keep it" * lasts
             shown.prompt += "" if lasts else ": held actions then lapse"
+            shown.next_hint += "" if lasts else ", and held actions"
     if not round.acting:
         shown.lead, shown.names = f"Round {round.number}", ["Press Next"]
     if fight.over:
@@ -109,6 +111,7 @@ def _show_the_deal(shown: View, fight: Fight, owed: int | None) -> None:
         return
     name, real = fight.who(owed).name, [id for id in round.debts if not round.entries[id].sheet.automatic]
     thing = "card" if system.deals == "card" else "roll"
+    shown.next_hint = f"{'deals' if thing == 'card' else 'rolls for'} the rest"
     shown.lead, shown.names = "Deal to" if thing == "card" else "Roll for", [name]
     what = f"Throw {real.count(owed)}d6" if system.takes_d6 else "Deal a card" if thing == "card" else "Roll the d12"
     span = system.span(fight, owed) if system.takes_scores else Span(0, 0)

@@ -10,7 +10,7 @@ from companion.rules.names import same
 from companion.rules.sheets import RANGES
 from companion.rules.state import PARTY, Fight, Sheet, Table, Value
 from companion.rules.systems.savage_worlds import EDGES
-from companion.views import audiences, camera, looks, players, story
+from companion.views import audiences, camera, looks, phrases, players, story
 from companion.views.players import DiceSum, Seats
 from companion.views.state import State, state
 from companion.views.status import Status, WhichFace
@@ -81,7 +81,7 @@ class Setup(Struct):
     seats_open: bool
     seated: list[str]
     timer: int
-    recovering: bool
+    recovery: str  # the warning, while it is under way
     colours: dict[str, str]
     systems: dict[str, SystemForm]
     ranges: dict[str, tuple[int, int]]
@@ -170,7 +170,7 @@ def _setup(status: Status) -> Setup:
         seats_open=status.seating.open,
         seated=list(status.seating.names.values()),
         timer=status.timer.seconds,
-        recovering=status.codes.recovery_in is not None,
+        recovery="" if (seconds := status.codes.recovery_in) is None else phrases.RECOVERY_FOR_GM.format(seconds),
         colours=looks.PALETTE,
         systems={
             name: SystemForm(system.title, system.keys, {key: OptionForm(*o) for key, o in system.options.items()})
@@ -182,7 +182,7 @@ def _setup(status: Status) -> Setup:
             bool(playing.deals) and any_kind, playing.takes_rolls and any_kind, playing.takes_d6, playing.takes_scores
         ),
         owed=Counter(fight.who(id).name for id in fight.round.debts),
-        sums={fight.who(id).name: DiceSum(*playing.span(fight, id)) for id in scoring},
+        sums={fight.who(id).name: players.dice_sum(fight, id) for id in scoring},
         surprisable=[c.name for c in fight.roster if rulings.may_be_surprised(fight, c)],
         dice_camera=status.dice_camera,
     )

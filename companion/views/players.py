@@ -18,6 +18,7 @@ class DiceSum(Struct):
     noun: str
     alone: bool  # no total can stand for them
     lost: bool
+    dice: int  # how many are thrown for it
 
 
 class Seat(Struct):
@@ -32,6 +33,11 @@ class Seats(Struct):
     open: bool
     free: list[str]
     taken: dict[str, Seat | None]  # by their ids; None while the character is not in the fight
+
+
+def dice_sum(fight: Fight, id: int) -> DiceSum:
+    span = flow.system_of(fight).span(fight, id)
+    return DiceSum(*span, dice=span.least or span.most)  # a sum is at least one for each, and hits at most
 
 
 def seats(seating: Seating, fight: Fight, in_order: bool) -> Seats:
@@ -55,7 +61,7 @@ def _seat(fight: Fight, combatant: Combatant, in_order: bool) -> Seat:
     return Seat(
         combatant.name,
         owed,
-        DiceSum(*system.span(fight, id)) if owed and system.takes_scores else None,
+        dice_sum(fight, id) if owed and system.takes_scores else None,
         [Action(one.label, f"{one.command} {combatant.name}", one.group) for one in actions],
         rights.may_end_turn(fight, id),
     )

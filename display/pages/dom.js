@@ -11,8 +11,8 @@ const lastDescribed = new WeakMap();
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {string | (Partial<HTMLElementTagNameMap[Tag]> & {key?: string})} props Text alone is the class. A `key` keeps
- *   an element the same one when it moves among its siblings.
+ * @param {string | (Partial<HTMLElementTagNameMap[Tag]> & {key?: string, vars?: Record<string, unknown>})} props Text
+ *   alone is the class. A `key` keeps an element the same one when it moves among its siblings. `vars` are for its CSS.
  * @param {Content[]} children
  * @returns {Description}
  */
@@ -50,7 +50,10 @@ function update(element, { props, children }) {
   render(element, children);
   const before = lastDescribed.get(element)?.props ?? {};
   for (const name of new Set([...Object.keys(before), ...Object.keys(props)])) {
-    if (name !== "key" && props[name] !== before[name]) Reflect.set(element, name, props[name] ?? "");
+    if (name === "vars") {
+      const vars = Object.entries(props.vars ?? {}).filter(([, value]) => value !== undefined);
+      Reflect.set(element, "style", vars.map(([key, value]) => `--${key}: ${value}`).join(";"));
+    } else if (name !== "key" && props[name] !== before[name]) Reflect.set(element, name, props[name] ?? "");
   }
 }
 

@@ -1,14 +1,17 @@
 // The fight, as both pages show it.
 
 /** @import {Row, View} from "./types.js" */
-import { classes, find, h, render } from "./dom.js";
+import { classes, h } from "./dom.js";
+import { tableTime } from "./stream.js";
 
 // The selector after each sign keeps it from becoming an emoji.
 /** @type {Record<string, string>} */
 const SIGNS = { S: "♠\ufe0e", H: "♥\ufe0e", D: "♦\ufe0e", C: "♣\ufe0e" };
 /** @type {Record<Row["state"], string>} */
 const MARKS = { acting: "▶\ufe0e ", owed: "▷ ", next: "› ", waiting: "", out: "✗ " };
-const LONG_NAMES = 24; // characters
+const TONE_SIGNS = { wound: "✚ ", hold: "❚❚ ", condition: "◆ " };
+const MOST_FACES = 3;
+const LONG_NAMES = 18; // characters
 const LONG_TOKEN = 3;
 const MOST_DICE = 6; // that a row shows
 
@@ -46,30 +49,48 @@ function figure({ face, thrown, token }) {
     const lines = parts(face).map((part) => h("div", "", part));
     return h("div", classes("face", ink(face), face === "JOKER" && "long"), lines);
   }
-  if (token) return h("div", classes("face token", token.length > LONG_TOKEN && "long"), token);
-  return h("div", "face blank", Object.values(SIGNS).join(""));
+  return token && h("div", classes("face token", token.length > LONG_TOKEN && "long"), h("div", "", token));
+}
+
+/** @param {{colour?: string, initials: string, portrait: string}} who */
+export function avatar({ colour, initials, portrait }) {
+  const props = { className: "avatar", vars: { colour }, ariaHidden: "true" };
+  return portrait
+    ? h("img", { ...props, src: `/api/portraits/${portrait}.jpg`, alt: "" })
+    : h("span", props, h("b", "", initials));
+}
+
+/** @param {NonNullable<View["timer"]>} timer */
+function countdown({ seconds, began }) {
+  const left = Math.min(seconds, Math.max(0, Math.ceil(began + seconds - tableTime())));
+  const digits = left ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : "Time";
+  const bar = h("i", { vars: { left: `${(100 * left) / seconds}%` } });
+  return h("div", { className: classes("timer", !left && "up"), role: "timer" }, bar, h("b", "", digits));
 }
 
 /** @param {View} view */
 export function call(view) {
   const names = new Intl.ListFormat("en-GB").format(view.names);
+  const called = view.called.flatMap((name) => view.rows.filter((row) => row.name === name));
+  const shown = figure(view);
+  // A new key is a new element, which moves as it comes.
+  const who = h(
+    "div",
+    { className: "called", key: `${view.turn} ${names}` },
+    h("div", "faces", called.slice(0, MOST_FACES).map(avatar)),
+    h("div", "", h("h2", "", view.lead), h("p", classes("names", names.length > LONG_NAMES && "many"), names)),
+  );
+  const vars = { colour: called.length > 1 ? "var(--gold)" : called[0]?.colour };
   return h(
     "section",
     "call",
-    h(
-      "figure",
-      "",
-      figure(view),
-      (view.face || view.token || view.thrown.length > 0) && h("figcaption", "quiet", view.caption),
-    ),
+    h("div", { className: "hero", vars }, h("div", { role: "status" }, who), view.timer && countdown(view.timer)),
     h(
       "div",
-      { role: "status" },
-      h("h2", "", view.lead),
-      h("p", classes("names", names.length > LONG_NAMES && "many"), names),
-      view.reminder && h("p", "reminder", view.reminder),
-      h("p", "then", view.then),
-      h("p", "quiet", view.note),
+      "beside",
+      shown &&
+        h("figure", { key: `${view.turn} ${view.face} ${view.thrown}` }, shown, h("figcaption", "quiet", view.caption)),
+      h("div", "", h("p", "reminder", view.reminder), h("p", "then", view.then), h("p", "quiet", view.note)),
     ),
   );
 }
@@ -103,30 +124,30 @@ export function rows(view, taps) {
   const tag = taps ? "button" : "span";
   /** @param {Row} row */
   function line(row) {
-    const notes = [row.state === "out" && "out", ...row.badges, row.detail].filter(Boolean).join(" · ");
     const isPool = row.cards.length > MOST_DICE && row.cards.some(({ face }) => isD6(face));
     const pool = h(tag, { onclick: () => taps?.pool(row) }, `${row.cards.length} dice`);
+    const words = h("span", "words", h("span", "name", MARKS[row.state], h("bdi", "", row.name)), notes(row));
     return h(
       "div",
-      { key: row.name, className: `row ${row.state}` },
-      h(tag, { className: "who", onclick: () => taps?.name(row) }, MARKS[row.state] + row.name, h("small", "", notes)),
+      { key: row.name, className: `row ${row.state}`, vars: { colour: row.colour } },
+      h(tag, { className: "who", onclick: () => taps?.name(row) }, avatar(row), words),
       h("div", "hand", isPool ? pool : hand(row, taps?.card)),
     );
   }
-  return h("section", "rows", inTurnOrder(view).map(line));
+  return h("section", "rows", [...view.rows].sort((one, other) => one.place - other.place).map(line));
 }
 
-/**
- * By each one's first turn, so that the rows keep their places through the round.
- * @param {View} view
- */
-function inTurnOrder({ rows, timeline }) {
-  const order = [...new Set([...timeline.flatMap((step) => step.names), ...rows.map((row) => row.name)])];
-  return [...rows].sort((one, other) => order.indexOf(one.name) - order.indexOf(other.name));
+/** @param {Row} row */
+function notes({ state, badges, tones, detail }) {
+  const pills = badges.map((badge) => {
+    const tone = Object.hasOwn(tones, badge) && tones[badge];
+    return h("span", classes("badge", tone), tone && TONE_SIGNS[tone], badge);
+  });
+  return h("small", "", state === "out" && h("span", "", "out"), pills, detail && h("span", "", detail));
 }
 
 /** @param {View} view */
-export function showHeading(view) {
-  render(find("#round"), `Round ${view.round}`);
-  render(find("#title"), view.title);
-}
+export const heading = (view) => [
+  h("h1", { id: "round" }, view.resting ? "Turncrier" : `Round ${view.round}`),
+  h("span", { id: "title", className: "quiet" }, view.title),
+];

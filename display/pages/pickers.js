@@ -1,9 +1,9 @@
 // Sheets that ask for a card, a roll, some d6s, a number or some text.
 
+import { button, buttons, field, focusSheet, form, openSheet } from "./controls.js";
 /** @import {Content} from "./dom.js" */
 import { classes, find, h, render } from "./dom.js";
 import { d6, faceText, ink } from "./fight.js";
-import { button, buttons, field, focusSheet, form, openSheet } from "./controls.js";
 
 const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
 const SUITS = ["S", "H", "D", "C"];
@@ -70,7 +70,7 @@ export function pickD6(title, picked, ...more) {
   const dice = faces.map((face) =>
     h("button", { className: "cube", type: "button", onclick: () => picked(face) }, d6(face)),
   );
-  openSheet(title, h("div", "grid three", dice), ...more);
+  openSheet(title, h("div", "grid three repeats", dice), ...more);
 }
 
 /**
@@ -104,22 +104,31 @@ export function pickNumber(title, picked) {
     typed = key === "⌫" ? typed.slice(0, -1) : (typed + key).slice(0, MOST_DIGITS);
     render(find("dialog .typed"), typed);
   }
-  const keys = [..."123456789⌫0"].map((key) => button(key, () => press(key)));
+  const keys = [..."123456789⌫0"].map((key) => button(key, () => press(key), "repeats"));
   const ok = button("OK", () => typed && picked(typed), "lit");
   openSheet(title, h("div", "typed"), h("div", "grid three", keys, ok));
 }
 
 /**
- * One tap, where there are few enough numbers to show.
+ * A button for each number, if there are few enough to show.
+ * @param {{least: number, most: number}} span
+ * @param {Picked} picked
+ * @param {string} [lit]
+ */
+export function between({ least, most }, picked, lit) {
+  const numbers = Array.from({ length: most - least + 1 }, (_, n) => String(least + n));
+  const choices = numbers.map((number) => button(number, () => picked(number), number === lit ? "lit" : ""));
+  return numbers.length <= MOST_CHOICES && h("div", "grid six", choices);
+}
+
+/**
  * @param {string} title
  * @param {{least: number, most: number}} span
  * @param {Picked} picked
  */
-export function pickBetween(title, { least, most }, picked) {
-  if (most - least >= MOST_CHOICES) return pickNumber(title, picked);
-  const numbers = Array.from({ length: most - least + 1 }, (_, n) => String(least + n));
-  const choices = numbers.map((number) => button(number, () => picked(number)));
-  openSheet(title, h("div", "grid six", choices));
+export function pickBetween(title, span, picked) {
+  const choices = between(span, picked);
+  return choices ? openSheet(title, choices) : pickNumber(title, picked);
 }
 
 /**
@@ -127,11 +136,22 @@ export function pickBetween(title, { least, most }, picked) {
  * @param {string} label
  * @param {Picked} picked
  */
-export function askText(title, label, picked) {
+export function askText(title, label, picked, text = "") {
   const ok = buttons(h("button", "lit", "OK"));
   openSheet(
     title,
-    form(({ text }) => picked(String(text)), field("text", label, ""), ok),
+    form((values) => picked(String(values.text)), field("text", label, text), ok),
   );
   focusSheet();
+}
+
+/**
+ * @param {string} title
+ * @param {string} warning
+ * @param {string} label
+ * @param {() => unknown} confirmed
+ * @param {Content[]} others
+ */
+export function confirmFirst(title, warning, label, confirmed, ...others) {
+  openSheet(title, h("p", "", warning), buttons(...others, button(label, confirmed, "lit")));
 }

@@ -1,39 +1,53 @@
 // The stream of states from the table. EventSource cannot send a token, so this reads the stream itself.
 
-/** @import {GmState, PlayersState} from "./types.js" */
+import { page } from "./api.js";
 import { find } from "./dom.js";
 
 const SILENCE_MS = 12_000; // the table speaks every five seconds
-const RETRY_MS = 1000;
+const [RETRY_MS, TICK_MS] = [1000, 500];
 const LOST = "Lost the table. Trying again…";
+let clockAhead = 0;
+
+/** The table's own clock, in seconds. */
+export const tableTime = () => Date.now() / 1000 + clockAhead;
+
+/** @param {string} textContent */
+const warn = (textContent) => Object.assign(find("#offline"), { hidden: !textContent, textContent });
 
 /**
- * Calls `show` with every state, for ever.
+ * Draws the page for every state, for ever.
  * @param {() => Record<string, string>} headers
- * @param {(state: GmState | PlayersState) => void} show
  */
-export async function follow(headers, show) {
+export async function follow(headers) {
   let connection = new AbortController();
   let wake = () => {};
   function reconnect() {
     connection.abort();
     wake();
   }
+  function giveUp() {
+    warn(LOST);
+    reconnect();
+  }
+  setInterval(() => page.state?.view.timer && page.redraw(), TICK_MS);
   document.addEventListener("visibilitychange", () => document.hidden || reconnect());
   addEventListener("online", reconnect);
   for (;;) {
     connection = new AbortController();
     let trouble = LOST;
-    let silence = setTimeout(reconnect, SILENCE_MS);
+    let silence = setTimeout(giveUp, SILENCE_MS);
     try {
       const response = await fetch("/api/events", { headers: headers(), signal: connection.signal });
       if (!response.ok) trouble = (await response.json()).error;
       else if (response.body) {
+        clockAhead = Number(response.headers.get("Table-Clock")) - Date.now() / 1000;
         await readEvents(response.body, (latest) => {
           clearTimeout(silence);
-          silence = setTimeout(reconnect, SILENCE_MS);
-          find("#offline").hidden = true;
-          if (latest) show(JSON.parse(latest));
+          silence = setTimeout(giveUp, SILENCE_MS);
+          warn("");
+          if (!latest) return;
+          page.state = JSON.parse(latest);
+          page.redraw();
         });
       }
     } catch (error) {
@@ -41,7 +55,7 @@ export async function follow(headers, show) {
     }
     clearTimeout(silence);
     if (connection.signal.aborted) continue;
-    Object.assign(find("#offline"), { hidden: false, textContent: trouble });
+    warn(trouble);
     await new Promise((resolve) => {
       wake = () => resolve(undefined);
       setTimeout(wake, RETRY_MS);

@@ -1,72 +1,20 @@
-"""Both pages in real Chromium, at a phone's size. Set PICTURES to a folder to keep a picture of each step."""
+"""The GM's page in real Chromium, at a phone's size."""
 
-import os
-import shutil
+import signal
 
 import cv2
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.display.gallery import drawn_face
 from tests.support.devices import FakeRibbon, PtyTower, eventually
 from tests.support.dice import runic_die
+from tests.support.phone import NASTY, needs_chromium
 from tests.support.process import TOKEN, running
 from tests.support.rig import request
 from vision.drawing.simulation import SimulatedTable
 from vision.drawing.tray import DiceTable
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-QUIET = (
-    "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync"
-)
-NASTY = '<img src=x onerror=alert(1)> "Bo"'
-pytestmark = pytest.mark.skipif(
-    not CHROMIUM and not os.environ.get("CI"), reason="needs Chromium: apt install chromium"
-)
-expect.set_options(timeout=20_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET.split())
-
-
-class Phone:
-    def __init__(self, browser, service, route, size):
-        self.page = browser.new_context(viewport={"width": size[0], "height": size[1]}, has_touch=True).new_page()
-        self.errors = []
-        self.page.on("pageerror", lambda error: self.errors.append(error))
-        self.page.on("dialog", lambda dialog: self.errors.append(dialog))
-        self.page.goto(f"http://127.0.0.1:{service.port}{route}")
-
-    def tap(self, *labels):
-        for label in labels:
-            within = self.page.locator("dialog[open]") if self.page.locator("dialog[open]").count() else self.page
-            within.get_by_role("button", name=label, exact=len(label) < 4).first.tap()
-
-    def done(self):
-        expect(self.page.locator("dialog[open]")).to_have_count(0)
-
-    def shows(self, text, where="body", picture=None):
-        expect(self.page.locator(where)).to_contain_text(text)
-        assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-        if picture and os.environ.get("PICTURES"):
-            self.page.screenshot(path=f"{os.environ['PICTURES']}/{picture}.png")
-
-
-@pytest.fixture
-def phone(browser):
-    phones = []
-
-    def open_page(service, route=f"/gm#{TOKEN}", size=(375, 740)):
-        phones.append(Phone(browser, service, route, size))
-        return phones[-1]
-
-    yield open_page
-    for one in phones:
-        one.page.context.close()
-        assert one.errors == []
+pytestmark = needs_chromium
 
 
 def test_a_newcomer_gets_from_first_boot_to_the_first_deal_with_the_phone_alone(tmp_path, phone):
@@ -74,13 +22,14 @@ def test_a_newcomer_gets_from_first_boot_to_the_first_deal_with_the_phone_alone(
         gm = phone(service)
         gm.shows("Nobody is here yet", picture="welcome")
         assert TOKEN not in gm.page.url
-        for name, speed in (("Aria", "fast"), (NASTY, "normal")):
-            gm.tap("Add…")
+        for way, name, speed in (("2. Add the party", "Aria", "fast"), ("Add to the party…", NASTY, "normal")):
+            gm.tap(way)
             gm.page.get_by_label("Name").fill(name)
             gm.page.get_by_label("Speed").select_option(speed)
             gm.shows("A new combatant", picture="add")
             gm.tap("Add")
             gm.done()
+        gm.tap("Fight")
         gm.shows("Aria", ".names")
         gm.tap("Card…")
         gm.shows("A card for Aria", picture="picker")
@@ -90,7 +39,7 @@ def test_a_newcomer_gets_from_first_boot_to_the_first_deal_with_the_phone_alone(
         gm.shows("Acting")
         gm.shows(NASTY, ".rows")
         assert service.state()["revision"] == 4
-        gm.page.locator("#undo").tap()
+        gm.tap("#undo")
         gm.shows("Deal to")
 
 
@@ -102,27 +51,26 @@ def test_an_untidy_fight_from_the_gms_phone(tmp_path, phone):
         gm.shows("One falls", picture="combatant")
         gm.tap("One falls")
         gm.done()
-        gm.tap("Ogre", "Condition…", "stunned", "2 rounds")
+        gm.tap("Ogre", "Condition…", "Stunned", "2 rounds")
         gm.done()
         gm.tap("9♦\ufe0e", "J", "J♦\ufe0e")
         gm.shows("Next: Bo, on a 10 or lower")
-        gm.shows("stunned 2", picture="fight")
-        gm.tap("Roster", "Save the party")
+        gm.shows("Stunned 2", picture="fight")
+        gm.tap("Encounters", "The party")
         gm.page.get_by_label("Under the name").fill("Us")
         gm.tap("OK")
         gm.done()
-        gm.shows("Aria, Bo, Dax", picture="roster")
-        gm.page.locator("input[type=file]").set_input_files(
-            {"name": "foes.csv", "mimeType": "text/csv", "buffer": b"name,count\nWolf,x"}
-        )
+        gm.shows("Aria, Bo, Dax", picture="encounters")
+        gm.choose("Upload…", "foes.csv", b"name,count\nWolf,x")
         gm.tap("They join this fight")
         gm.shows("foes.csv: row 2 (Wolf): count", "dialog")
         gm.tap("Close", "Log")
-        gm.shows("mend 9D JD Bo", picture="log")
+        gm.shows("Bo's 9♦ was really J♦", picture="log")
+        gm.tap("The whole story")
         with gm.page.expect_download() as download:
             gm.tap("Save as CSV")
-        assert "out Goblins" in download.value.path().read_text()
-        gm.tap("System")
+        assert "One of Goblins falls" in download.value.path().read_text()
+        gm.tap("Table", "System")
         gm.page.get_by_label("System").select_option("sr")
         gm.tap("Work out the odds")
         gm.shows("100%", "table", picture="system")
@@ -151,7 +99,7 @@ def test_a_roll_is_handed_over_by_the_one_whose_roll_was_tapped(tmp_path, phone)
     with running(tmp_path / "state", "examples/u13.toml", "--system", "u13-d12") as service:
         service.do(*(f"roll {face}" for face in (12, 7, 7, 3, 7, 2, 5, 4, 6, 1)))
         gm = phone(service)
-        gm.tap("7", "Ogre")
+        gm.tap("7", "Give to Ogre")
         gm.done()
         assert [service.state()["hands"][name] for name in ("Aria", "Goblins")] == [["1", "2"], ["7", "6"]]
 
@@ -160,9 +108,8 @@ def test_a_sheet_with_no_header_is_asked_about_and_a_printed_initiative_is_kept(
     with running(tmp_path / "state", "examples/shadowrun.toml") as service:
         gm = phone(service)
         gm.tap("Roster")
-        upload = {"name": "foes.csv", "mimeType": "text/csv", "buffer": b"12,Wolf\n30,Bear"}
-        gm.page.locator("input[type=file]").set_input_files(upload)
-        gm.tap("Start a new fight")
+        gm.choose("Upload…", "foes.csv", b"12,Wolf\n30,Bear")
+        gm.tap("A new fight with them alone")
         gm.shows("Which column has the names?", picture="columns")
         gm.tap("Wolf, Bear")
         gm.shows("is ignored", "main", picture="notices")
@@ -179,7 +126,7 @@ def test_a_sheet_with_no_header_is_asked_about_and_a_printed_initiative_is_kept(
 def test_the_pages_update_in_place(tmp_path, phone):
     with running(tmp_path / "state", "examples/shadowrun.toml") as service:
         gm, player, setting_up = phone(service), phone(service, "/"), phone(service)
-        setting_up.tap("System")
+        setting_up.tap("Table", "System")
         setting_up.page.get_by_label("Indexes between").fill("8")
         rows = [one.page.locator(".row", has_text="Sam").element_handle() for one in (gm, player)]
         service.do("remove Joe", "next", "add Late", "wound 2 Sam")
@@ -214,7 +161,7 @@ def test_the_camera_and_the_tower_reach_the_phone(tmp_path, monkeypatch, phone):
     tower.plug()
     with running(tmp_path / "state", "examples/u13.toml", "--tower", tower.path, camera="pi") as service:
         gm = phone(service)
-        gm.tap("Table")
+        gm.tap("Table", "Camera")
         gm.shows("Lay a few cards in view")
         gm.tap("Fight")
         felt.put(felt.card("VS", 300 + 250j, 10))
@@ -222,8 +169,8 @@ def test_the_camera_and_the_tower_reach_the_phone(tmp_path, monkeypatch, phone):
         gm.shows("Which card is this?", picture="question")
         gm.tap("Learn it…", "J", "J♠\ufe0e")
         eventually(lambda: service.state()["hands"]["Aria"] == ["JS"])
-        gm.tap("Table")
-        gm.shows("The view is good: J♠", picture="table")
+        gm.tap("Table", "Camera")
+        gm.shows("The view is good: J♠", picture="camera")
         tower.send(b"DROP\n")
         gm.shows("The die fell", "dialog")
         gm.tap("11")
@@ -233,28 +180,12 @@ def test_the_camera_and_the_tower_reach_the_phone(tmp_path, monkeypatch, phone):
     assert cv2.imread(str(tmp_path / "state/learned/JS-1.png")) is not None
 
 
-def test_the_players_page_alerts_hides_and_catches_up(tmp_path, phone):
-    with running(tmp_path / "state", "examples/roster.csv", "--system", "sr", "--seed", 1) as service:
-        player, television, stranger = phone(service, "/"), phone(service, "/", (1920, 1080)), phone(service, "/gm")
-        stranger.shows("does not have the GM's token", picture="stranger")
-        player.page.get_by_label("Alert me").select_option("Bo")
-        service.do("score 60 Aria", "score 58 Bo", "score 9 Dax", "score 4 Old Wen")
-        player.shows("You are next", picture="player")
-        television.shows("Aria", ".names", picture="television")
-        assert "Sniper" not in player.page.content()
-        port = service.port
-    player.shows("Lost the table")
-    with running(tmp_path / "state", port=port) as service:
-        service.do("next")
-        player.shows("Your turn!")
-
-
 def test_the_odds_and_the_log_say_so_when_the_table_is_out_of_reach(tmp_path, phone):
     with running(tmp_path / "state", "examples/u13.toml") as service:
         gm = phone(service)
         gm.shows("Aria")
         gm.page.context.set_offline(True)
-        for taps in (["System", "Work out the odds"], ["Log"]):
+        for taps in (["Table", "System", "Work out the odds"], ["Log", "The whole story"]):
             gm.tap(*taps)
             gm.shows("The table does not answer", "main")
         gm.tap("Save as CSV")
@@ -286,8 +217,8 @@ def test_d6s_are_entered_corrected_asked_about_and_forgotten_on_the_phone(tmp_pa
         hands = {name: sorted(hand) for name, hand in service.state()["hands"].items()}
         assert hands == {"Joe": ["d6:4"], "Helena": ["d6:2", "d6:6"], "Sam": ["d6:3"], "Merou": []}
         eventually(lambda: list(tmp_path.glob("state/learned/*.png")))
-        gm.tap("Table", "Dice camera")
-        gm.shows("No die counts while this tab is open", picture="dice-camera")
+        gm.tap("Table", "Camera", "Dice camera")
+        gm.shows("No die counts while this page is open", picture="dice-camera")
         gm.tap("Forget the learned dice…", "Forget")
         gm.shows("Forgot what was learned of every die")
     assert list(tmp_path.glob("state/learned/*")) == []
@@ -295,7 +226,7 @@ def test_d6s_are_entered_corrected_asked_about_and_forgotten_on_the_phone(tmp_pa
 
 def offered(gm, name):
     gm.tap(name)
-    labels = gm.page.locator("dialog[open] button").all_inner_texts()
+    labels = gm.page.locator("dialog[open] :is(button, h2)").all_text_contents()
     gm.tap("Close")
     return labels
 
@@ -317,7 +248,7 @@ def test_a_round_of_the_fifth_edition_from_the_phone(tmp_path, phone):
         gm.tap("9")
         gm.done()
         gm.tap("Wisp", "Blitz")
-        gm.shows("Throw 5d6")
+        gm.shows("8 + 5d6")
         gm.tap("Total…", "9", "OK")
         gm.shows("Wisp can roll 13 to 38, not 9, but it counts")
         gm.tap("Dice…", "d6: 6")
@@ -328,7 +259,7 @@ def test_a_round_of_the_fifth_edition_from_the_phone(tmp_path, phone):
         gm.done()
         gm.tap("Glitch", "Full Defense")
         player.shows("Full Defense", ".rows", picture="sr5-player")
-        gm.tap("Razor", "Stun…")
+        gm.tap("Razor", "Stun: more")
         gm.shows("Razor: Stun", picture="sr5-stun")
         gm.tap("+6")
         gm.done()
@@ -352,12 +283,12 @@ def test_a_round_of_the_fifth_edition_from_the_phone(tmp_path, phone):
 
 
 def test_the_phone_offers_only_what_the_system_in_play_has(tmp_path, phone):
-    own = {"Seize", "Blitz", "Dodge −5", "Stun…", "Adjust…", "Go astral", "Benny: a new card", "Distracted"}
+    own = {"Seize", "Blitz", "Dodge −5", "Stun", "Adjust…", "Go astral", "Benny: a new card", "Distracted"}
     systems = {
-        "sr3": {"Stun…", "Adjust…"},
-        "sr4": {"Stun…", "Adjust…", "Go astral", "Seize"},
-        "sr5": {"Stun…", "Adjust…", "Go astral", "Seize", "Dodge −5"},
-        "sr6": {"Stun…", "Adjust…", "Go astral"},
+        "sr3": {"Stun", "Adjust…"},
+        "sr4": {"Stun", "Adjust…", "Go astral", "Seize"},
+        "sr5": {"Stun", "Adjust…", "Go astral", "Seize", "Dodge −5"},
+        "sr6": {"Stun", "Adjust…", "Go astral"},
         "d6": {"Adjust…"},
         "savage-worlds": {"Benny: a new card", "Distracted"},
         "u13": set(),
@@ -391,9 +322,136 @@ def test_hits_and_a_benny_and_a_condition_by_turn_from_the_phone(tmp_path, phone
         gm.done()
         gm.tap("Wisp", "Shaken")
         gm.done()
-        gm.tap("Razor", "Condition…", "prone")
+        gm.tap("Razor", "Condition…", "Shaken")
         gm.shows("Their next turn", picture="lengths")
         gm.tap("2 of their turns")
-        gm.shows("prone 2 turns")
+        gm.shows("Shaken 2 turns")
         service.do("next")
         gm.shows("Wisp is Shaken: roll Spirit", picture="sw-reminder")
+
+
+def taps_for(gm, *labels):
+    before = gm.taps
+    gm.tap(*labels)
+    gm.done()
+    return gm.taps - before
+
+
+def test_the_usual_jobs_take_three_taps_at_most(tmp_path, phone):
+    with running(tmp_path / "state", "examples/u13.toml") as service:
+        service.do("save foes Bridge", *(f"card {card}" for card in ["KS", "QH", "10C", "JD", "9S"]))
+        gm = phone(service)
+        assert taps_for(gm, "Bo", "Wound +2") == taps_for(gm, "Bo", "Prone") == 2
+        gm.shows("✚ 2 wounds◆ Prone")
+        gm.tap("10♣\ufe0e")
+        gm.shows("swap it for", picture="card")
+        assert 1 + taps_for(gm, "J♦\ufe0e") == 2
+        assert [service.state()["hands"][name] for name in ("Bo", "Dax")] == [["JD"], ["10C"]]
+        gm.tap("End fight")
+        gm.shows("The fight is over", picture="over")
+        assert 1 + taps_for(gm, "Start Bridge", "#next") == 3
+        gm.shows("Acting")
+
+
+def test_the_library_is_kept_from_the_phone_while_the_fight_stands_still(tmp_path, phone):
+    with running(tmp_path / "state", "examples/sr5.toml") as service:
+        fight, gm = service.do("next"), phone(service)
+        gm.tap("Encounters")
+        gm.shows("An encounter is", picture="no-encounters")
+        gm.tap("New encounter…")
+        gm.fill(Its_name=NASTY)
+        gm.tap("Add a foe…")
+        gm.page.locator("dialog").get_by_label("Name").fill("Ganger")
+        gm.fill(Initiative="8+2d6")
+        gm.choose("Choose one", "notes.txt", b"no picture")
+        gm.shows("not a picture", "dialog", picture="no-picture")
+        gm.choose("Take a photo", "face.png", drawn_face())
+        gm.shows("No portrait", picture="portrait")
+        gm.tap("Add", "Ganger", "Duplicate")
+        gm.page.reload()
+        gm.tap("Encounters")
+        gm.shows("initiative 8+2d6", picture="draft")
+        gm.tap("Save the encounter")
+        gm.shows("Ganger 1, Ganger 2")
+        for taps in ([], ["Replace it"]):
+            gm.choose("Upload…", "Sewers.csv", b"name,count\nGhouls,%d" % (3 + len(taps)))
+            gm.shows("Keep it as", picture="upload")
+            gm.tap("Keep it as an encounter…", "OK")
+            gm.shows("Replace Sewers?" if taps else "Ghouls ×3", picture="replace")
+            gm.tap(*taps)
+        gm.shows("Ghouls ×4")
+        gm.tap("Ganger 1")
+        gm.shows("Rename…", picture="encounter")
+        gm.tap("Rename…")
+        gm.fill(Under_the_name="Alley")
+        gm.tap("OK")
+        gm.done()
+        gm.tap("Alley", "Delete")
+        gm.shows("Deleted Alley", picture="deleted")
+        gm.tap("Bring back", "Alley", "Edit…", "Ganger 2", "Remove", "Save the encounter")
+        gm.shows("New encounter…", picture="library")
+        assert [service.state()[key] for key in ("revision", "acting")] == [1, fight["acting"]]
+        gm.tap("Start Alley")
+        gm.shows("8 + 2d6")
+        assert [row["name"] for row in service.state()["view"]["rows"] if row["portrait"]] == ["Ganger 1"]
+
+
+def test_a_double_tap_acts_once_wherever_it_falls(tmp_path, phone):
+    with running(tmp_path / "state", "examples/u13.toml") as service:
+        gm = phone(service)
+        gm.tap("Add…")
+        gm.fill(Name="Cy")
+        gm.double_tap("Add")  # the sheet's last row lies over Next
+        gm.tap("Roster")
+        gm.choose("Upload…", "foes.csv", b"name,side\nWolf,foes")
+        gm.double_tap("They join this fight")  # and this, over Undo
+        gm.done()
+        state = service.state()
+        assert (state["revision"], list(state["hands"])[-2:]) == (2, ["Cy", "Wolf"])
+
+
+def test_an_old_link_keeps_the_good_token_and_a_stranger_gets_nothing(tmp_path, phone):
+    with running(tmp_path / "state", "examples/u13.toml") as service:
+        gm, stranger = phone(service), phone(service, "/gm#%E0wrong")
+        stranger.shows("does not have the GM's token", picture="stranger")
+        gm.shows("Deal to")
+        gm.page.goto(f"{gm.site}/gm#an-old-token")
+        gm.page.wait_for_url(f"{gm.site}/gm")
+        gm.tap("#next")
+        gm.shows("Acting")
+
+
+def test_a_server_that_falls_silent_raises_a_banner_that_stays_in_sight(tmp_path, phone):
+    with running(tmp_path / "state", "examples/u13.toml") as service:
+        service.do(*(f"add Goblin {n}" for n in range(20)))
+        gm = phone(service)
+        gm.page.clock.install()
+        gm.page.reload()
+        gm.shows("Goblin 19")
+        service.process.send_signal(signal.SIGSTOP)
+        try:
+            gm.page.mouse.wheel(0, 5000)
+            gm.page.clock.fast_forward(13_000)
+            expect(gm.page.locator("#offline")).to_be_in_viewport()
+            assert gm.page.evaluate("scrollY") > 300
+        finally:
+            service.process.send_signal(signal.SIGCONT)
+        expect(gm.page.locator("#offline")).to_be_hidden()
+
+
+def test_a_backup_is_saved_and_restored_from_the_phone(tmp_path, phone):
+    with running(tmp_path / "state", "examples/u13.toml") as service:
+        gm = phone(service)
+        gm.tap("Table")
+        gm.shows("Turn timer", picture="table")
+        gm.tap("Backup")
+        with gm.page.expect_download() as download:
+            gm.tap("Save a backup")
+        service.do("remove Aria", "next")
+        gm.choose("Restore one…", "tuesday.zip", download.value.path().read_bytes())
+        gm.tap("Restore")
+        gm.shows("Restored tuesday.zip", picture="backup")
+        gm.tap("Fight")
+        gm.shows("Aria", ".names")
+        gm.tap("#next")
+        gm.shows("Acting")

@@ -195,7 +195,7 @@ def test_a_gm_who_lost_the_phone_gets_in_at_the_screen_and_one_who_did_not_can_s
     rig.boot(table_of(*RUNNERS)).http("GET", "/api/state")
     old = rig.service.token.value
     rig.keys(*":recover\r")
-    assert "locked out" in rig.screen and "is lost" in rig.http("GET", "/api/state")[1]["view"]["notice"]
+    assert "locked out" in rig.screen and "is lost" in rig.http("GET", "/api/state")[1]["setup"]["recovery"]
     says(rig, True, "next")
     rig.pass_time(RECOVERY_SECONDS + 1)
     assert (rig.service.token.value, "/gm" in shown_link(rig)) == (old, False)

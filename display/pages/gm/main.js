@@ -2,75 +2,72 @@
 
 /** @import {Child} from "../dom.js" */
 /** @import {GmState} from "../types.js" */
+import { adoptToken, call, headers, page, send } from "../api.js";
+import { button, run } from "../controls.js";
 import { find, h, render } from "../dom.js";
-import { showHeading } from "../fight.js";
-import { follow } from "../stream.js";
-import { headers, page, send } from "../api.js";
-import { run } from "../controls.js";
+import { heading } from "../fight.js";
 import { pickRoll } from "../pickers.js";
+import { follow } from "../stream.js";
+import { play } from "./library.js";
+import { place, turnTo } from "./places.js";
+import * as encounters from "./tabs/encounters.js";
 import * as fight from "./tabs/fight.js";
 import * as log from "./tabs/log.js";
 import * as roster from "./tabs/roster.js";
-import * as system from "./tabs/system.js";
 import * as table from "./tabs/table.js";
 
-/** @typedef {{draw: (state: GmState, done: () => void) => Child[], leave?: () => void}} Tab */
-/** @type {Record<string, Tab>} */
-const TABS = { Fight: fight, Roster: roster, System: system, Table: table, Log: log };
-let current = "Fight";
+/** @type {Record<string, {draw: (state: GmState) => Child[]}>} */
+const TABS = { Fight: fight, Roster: roster, Encounters: encounters, Log: log, Table: table };
 let dieFell = false;
 
-/** @param {string} name */
-function turnTo(name) {
-  TABS[current]?.leave?.();
-  current = name;
-  page.redraw();
-}
-
 function showStranger() {
+  for (const part of ["header", "nav", "#recovery", "#presses"]) render(find(part));
   render(
     find("main"),
     h("p", "alarm", "This phone does not have the GM's token."),
-    h("p", "", "Scan the QR code on the table's screen (tap ☰, or press Q), or run “turncrier link”."),
+    h(
+      "p",
+      "",
+      "The GM's phone can show its code, under Table, then Players. With no such phone, tap ☰ on the table's screen.",
+    ),
     h("a", { className: "button", href: "/" }, "The players' page"),
   );
 }
 
 /** @param {GmState} state */
+function presses({ view, undo }) {
+  const last = view.undo_means || undo;
+  return [
+    h("button", { id: "undo", disabled: !last, onclick: () => send("press undo", true) }, "Undo", h("small", "", last)),
+    h(
+      "button",
+      { id: "next", className: "lit", disabled: view.resting, onclick: () => send("press next", true) },
+      "Next",
+      h("small", "", view.next_means || view.next_hint),
+    ),
+  ];
+}
+
+/** @param {GmState} state */
 function showGm(state) {
-  const { view } = state;
+  const { view, setup } = state;
   const tabs = Object.keys(TABS).map((name) =>
-    h("button", { type: "button", onclick: () => turnTo(name), ariaCurrent: String(name === current) }, name),
+    h("button", { onclick: () => turnTo(name), ariaCurrent: String(name === place.tab) }, name),
   );
+  const stop = button("Stop it", () => send("show table"), "lit");
+  render(find("header"), heading(view), !view.resting && button("End fight", () => play("end")));
   render(find("nav"), tabs);
   render(
-    find("main"),
-    h(
-      "div",
-      { key: current },
-      TABS[current]?.draw(state, () => turnTo("Fight")),
-    ),
+    find("#recovery"),
+    setup.recovery && h("div", { className: "alarm bar", role: "alert" }, h("p", "", setup.recovery), stop),
   );
-  render(find("#means"), view.next_means);
-  render(find("#last"), view.undo_means || state.undo);
-  find("#undo").toggleAttribute("disabled", !(view.undo_means || state.undo));
+  render(find("main"), h("div", { key: `${place.tab} ${place.within}` }, TABS[place.tab]?.draw(state)));
+  render(find("#presses"), presses(state));
   const asked = dieFell;
   dieFell = Boolean(view.pad?.urgent);
   if (view.pad && dieFell && !asked) pickRoll(view.pad.label, (face) => run(`roll ${face}`));
 }
 
-page.redraw = () => {
-  const { state } = page;
-  if (!state) return;
-  showHeading(state.view);
-  for (const part of ["nav", "footer"]) find(part).hidden = !("setup" in state);
-  if ("setup" in state) showGm(state);
-  else showStranger();
-};
-
-find("#next").onclick = () => send("press next", true);
-find("#undo").onclick = () => send("press undo", true);
-follow(headers, (state) => {
-  page.state = state;
-  page.redraw();
-});
+page.redraw = () => page.state && ("setup" in page.state ? showGm(page.state) : showStranger());
+await adoptToken("token", async (token) => "setup" in (await (await call("/api/state", {}, token)).json()));
+follow(headers);

@@ -1,9 +1,14 @@
 /** @import {GmState, Question, Row, View} from "../../types.js" */
+
+import { button, buttons, item, openSheet, run } from "../../controls.js";
 import { h } from "../../dom.js";
 import { call, hand, rows, timeline } from "../../fight.js";
-import { diceButtons, editCombatant, mendCard, pickSurprised, showCombatant } from "../combatant.js";
-import { button, buttons, openSheet, run } from "../../controls.js";
 import { pickCard, pickD6, pickNumber, pickRoll } from "../../pickers.js";
+import { showCard } from "../cards.js";
+import { diceButtons, pickSurprised, showCombatant } from "../combatant.js";
+import { editCombatant } from "../editor.js";
+import { encounters, play, uploadButton } from "../library.js";
+import { turnTo } from "../places.js";
 
 /** @param {View} view */
 export const notice = (view) => view.notice && h("p", view.alarm ? "alarm" : "", view.notice);
@@ -38,7 +43,7 @@ function asking(question, state) {
   const faces = of === "die" ? answers.splice(0, answers.length - 1) : [];
   return h(
     "section",
-    "question",
+    "panel question",
     h("h1", "", text),
     note && h("p", "quiet", note),
     h("img", { className: "picture", src: `data:image/jpeg;base64,${picture}`, alt: `The ${of} in question` }),
@@ -50,37 +55,74 @@ function asking(question, state) {
 
 /** @param {GmState} state */
 function inputs(state) {
-  const { view, awaiting_for: owed } = state;
+  const owed = state.awaiting_for;
   const { takes, sums, surprisable } = state.setup;
-  const anyone = view.rows.length > 0;
   const score = () => pickNumber(`${owed}'s total`, (total) => run(`score ${total} ${owed}`));
   const deal = () => pickCard(owed ? `A card for ${owed}` : "The card", (card) => run(`card ${card}`));
   const roll = () => pickRoll("The d12 shows", (face) => run(`roll ${face}`));
   return buttons(
     owed && diceButtons(state, owed, "lit"),
     owed && takes.scores && !sums[owed]?.alone && button("Total…", score, "lit"),
-    anyone && takes.cards && button("Card…", deal),
-    anyone && takes.rolls && button("d12…", roll),
+    takes.cards && button("Card…", deal),
+    takes.rolls && button("d12…", roll),
     state.round === 1 && surprisable.length > 1 && button("Surprise…", () => pickSurprised(state)),
-    button("Add…", () => editCombatant(state), anyone ? "" : "lit"),
+    button("Add…", () => editCombatant(state)),
     button("Redo", () => run("redo", true)),
   );
+}
+
+/** @param {GmState} state */
+function welcome(state) {
+  const { setup } = state;
+  return [
+    h("h1", "", "Nobody is here yet"),
+    h(
+      "div",
+      "rows",
+      item("1. Choose the system", setup.systems[setup.system]?.title ?? "", () => turnTo("Table", "System")),
+      item("2. Add the party", "One by one; or upload a spreadsheet, below", () => addParty(state)),
+    ),
+    buttons(uploadButton()),
+    Object.keys(setup.saved).length > 0 && h("h2", "", "Or start from what is saved"),
+    encounters(state, () => turnTo("Encounters")),
+  ];
+}
+
+/** @param {GmState} state */
+function addParty(state) {
+  turnTo("Roster");
+  editCombatant(state);
+}
+
+/** @param {GmState} state */
+function betweenFights(state) {
+  const again = [button("The same foes again", () => play("new")), button("The party alone", () => play("new party"))];
+  const story = button("Its story", () => turnTo("Log", String(state.setup.fight)));
+  return [
+    h("div", "bar", h("h1", "", "The fight is over"), story),
+    state.view.alarm && notice(state.view),
+    h("h2", "", "Start the next"),
+    encounters(state, () => turnTo("Encounters")),
+    buttons(again),
+  ];
 }
 
 /** @param {GmState} state */
 export function draw(state) {
   const { view } = state;
   /** @type {(row: Row, face: string) => void} */
-  const card = (row, face) => mendCard(state, row, face);
+  const card = (row, face) => showCard(state, row, face);
   /** @param {Row} row */
   const pool = (row) => openSheet(`${row.name}'s dice`, h("div", "thrown", hand(row, card)));
+  const roster = rows(view, { name: (row) => showCombatant(state, row), card, pool });
+  if (view.resting) return view.rows.length ? [...betweenFights(state), roster] : welcome(state);
   return [
     view.question && asking(view.question, state),
     call(view),
     notice(view),
-    h("p", "quiet", view.prompt),
+    view.holdup && h("p", "reminder", view.holdup),
     timeline(view),
     inputs(state),
-    rows(view, { name: (row) => showCombatant(state, row), card, pool }),
+    roster,
   ];
 }

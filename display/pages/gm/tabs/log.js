@@ -1,53 +1,61 @@
-/** @import {GmState, LogLine} from "../../types.js" */
+// The story of this fight, and of each past one.
+
+/** @import {GmState, PastFight, StoryLine} from "../../types.js" */
+import { download, quote } from "../../api.js";
+import { button, buttons, item, run } from "../../controls.js";
 import { h } from "../../dom.js";
-import { complain, get, getJson, page, SILENT } from "../../api.js";
-import { button, buttons } from "../../controls.js";
+import { askText } from "../../pickers.js";
+import { fetched, place, subheading, turnTo } from "../places.js";
 
-/** @type {LogLine[] | {error: string}} */
-let log = [];
-/** @type {number | undefined} The revision for which it was last asked for. */
-let askedAt;
+const LATEST_LINES = 8;
+/** @type {(route: string, version?: unknown) => StoryLine[] | {error: string} | undefined} */
+const story = fetched();
+/** @type {(route: string, version?: unknown) => PastFight[] | {error: string} | undefined} */
+const fights = fetched();
 
-export function leave() {
-  askedAt = undefined;
-}
-
-/** @param {number} revision */
-async function fetchLog(revision) {
-  askedAt = revision;
-  /** @type {LogLine[] | {error: string}} */
-  const answer = await getJson("/api/log.json");
-  if (askedAt !== revision) return;
-  log = answer;
-  page.redraw();
-}
-
-/** @param {"md" | "csv"} format */
-async function download(format) {
-  const response = await get(`/api/log.${format}`).catch(() => null);
-  if (!response?.ok) return complain(SILENT);
-  const href = URL.createObjectURL(await response.blob());
-  Object.assign(document.createElement("a"), { href, download: `fight.${format}` }).click();
-}
-
-/** @param {LogLine[]} lines */
-function newestFirst(lines) {
-  return [...lines]
-    .reverse()
+/** @param {ReturnType<typeof story>} lines */
+function told(lines, first = 0) {
+  if (!lines || "error" in lines) return h("p", "quiet", lines?.error);
+  const rounds = lines
+    .slice(first)
     .map((line, n, all) => [
       line.round !== all[n - 1]?.round && h("h2", "", `Round ${line.round}`),
-      h("p", { key: String(line.revision) }, h("b", "", line.command), " ", h("span", "quiet", line.result)),
+      h("p", { key: String(line.revision) }, line.text),
     ]);
+  return h("div", "story", rounds);
+}
+
+/** @param {PastFight} fight */
+function pastFight({ number, title, rounds, time }) {
+  const day = time && new Date(time * 1000).toLocaleDateString(undefined, { dateStyle: "medium" });
+  const detail = [day, `${rounds} round${rounds > 1 ? "s" : ""}`].filter(Boolean).join(" · ");
+  return item(title, detail, () => turnTo("Log", String(number)));
 }
 
 /** @param {GmState} state */
-export function draw({ revision }) {
-  if (askedAt !== revision) fetchLog(revision);
+export function draw({ revision, setup }) {
+  const number = Number(place.within) || setup.fight;
+  const [lines, all] = [story(`/api/fights/${number}.json`, revision), fights("/api/fights", setup.fight)];
+  const past = Array.isArray(all) ? all.filter((fight) => fight.number !== setup.fight) : [];
+  const title = past.find((fight) => fight.number === number)?.title ?? setup.title;
+  if (place.within) {
+    /** @param {string} format */
+    const save = (format) => download(`/api/fights/${number}.${format}`, `${title}.${format}`);
+    return [
+      subheading(title),
+      buttons(
+        button("Save as Markdown", () => save("md")),
+        button("Save as CSV", () => save("csv")),
+      ),
+      told(lines),
+    ];
+  }
+  const rename = () => askText("This fight", "Its name", (text) => run(`title ${quote(text)}`), title);
   return [
-    buttons(
-      button("Save as Markdown", () => download("md")),
-      button("Save as CSV", () => download("csv")),
-    ),
-    h("div", "", "error" in log ? log.error : newestFirst(log)),
+    h("div", "bar", h("h1", "", title), button("Rename…", rename)),
+    told(lines, -LATEST_LINES),
+    buttons(button("The whole story", () => turnTo("Log", String(number)))),
+    past.length > 0 && h("h2", "", "Past fights"),
+    h("div", "rows", past.map(pastFight)),
   ];
 }

@@ -1,8 +1,10 @@
 /** @import {GmState, Odds, Setup} from "../../types.js" */
 /** @import {Values} from "../../controls.js" */
-import { find, h } from "../../dom.js";
+
 import { getJson, page, pairs, send } from "../../api.js";
 import { button, buttons, field, form, valuesIn } from "../../controls.js";
+import { find, h } from "../../dom.js";
+import { place, turnTo } from "../places.js";
 
 const COLUMNS = ["", "Acts in a round", "Moves a round", "Opens", "Sits out three"];
 /** @type {string | undefined} The system in the form, if the GM has picked another. */
@@ -17,7 +19,7 @@ function dropOdds() {
   odds = undefined;
 }
 
-export function leave() {
+function leave() {
   dropOdds();
   picked = undefined;
 }
@@ -84,11 +86,9 @@ function optionFields(setup, system) {
   return h("div", { key: system, className: "fields", onchange }, fields);
 }
 
-/**
- * @param {GmState} state
- * @param {() => void} done
- */
-export function draw({ setup }, done) {
+/** @param {GmState} state */
+export function draw({ setup }) {
+  place.left.signal.onabort = leave;
   const system = picked ?? setup.system;
   /** @param {Event} event */
   function onchange(event) {
@@ -98,7 +98,7 @@ export function draw({ setup }, done) {
   }
   /** @param {Values} options */
   async function submit(options) {
-    if (await send(`system ${system} ${pairs(options)}`)) done();
+    if (await send(`system ${system} ${pairs(options)}`)) turnTo("Fight");
   }
   const choices = Object.entries(setup.systems).map(([name, { title }]) => h("option", { value: name }, title));
   return [

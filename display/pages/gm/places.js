@@ -1,0 +1,53 @@
+// Where the GM's page is: a tab, and perhaps a page within it.
+
+/** @import {Content} from "../dom.js" */
+import { getJson, page } from "../api.js";
+import { button } from "../controls.js";
+import { h } from "../dom.js";
+
+export const place = { tab: "Fight", within: "", left: new AbortController() };
+
+/** @param {string} tab */
+export function turnTo(tab, within = "") {
+  place.left.abort();
+  Object.assign(place, { tab, within, left: new AbortController() });
+  page.redraw();
+  scrollTo(0, 0);
+}
+
+/**
+ * The heading of a page within a tab.
+ * @param {string} title
+ * @param {Content[]} more
+ */
+export const subheading = (title, ...more) =>
+  h(
+    "div",
+    "bar",
+    button("‹ Back", () => turnTo(place.tab)),
+    h("h1", "", title),
+    ...more,
+  );
+
+/**
+ * What a route answers, asked for once in each place and for each `version`. The page is drawn again when it comes.
+ * @template Answer
+ * @returns {(route: string, version?: unknown) => Answer | {error: string} | undefined}
+ */
+export function fetched() {
+  /** @type {{left?: AbortController, route?: string, version?: unknown, answer?: Answer | {error: string}}} */
+  let last = {};
+  return (route, version) => {
+    const { left } = place;
+    const isSame = last.left === left && last.route === route;
+    if (!isSame || last.version !== version) {
+      const asked = { left, route, version, answer: isSame ? last.answer : undefined };
+      last = asked;
+      getJson(route, left.signal).then((answer) => {
+        asked.answer = answer;
+        page.redraw();
+      });
+    }
+    return last.answer;
+  };
+}
