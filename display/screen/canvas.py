@@ -18,6 +18,7 @@ NIGHT, PANEL, RAISED = (15, 19, 28), (27, 34, 48), (45, 56, 77)
 WHITE, GREY, DIM = (244, 241, 232), (176, 186, 203), (128, 139, 159)
 GOLD, TEAL, ALARM = (255, 200, 87), (116, 214, 200), (176, 44, 52)
 PAPER, RED, BLACK = (252, 250, 243), (198, 32, 44), (22, 22, 26)
+_LARGEST_KEPT = 100  # pixels across a disc; a larger one is smooth enough as pygame draws it
 _LEADING = 1.15
 _HALF_A_CAPITAL = 0.365  # ems
 
@@ -67,7 +68,7 @@ def tint(colour: Colour, share: float) -> Colour:
     return red, green, blue
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=96)
 def disc(side: int, colour: Colour) -> pygame.Surface:
     """With a smooth edge, which pygame's own circles lack."""
     finer = 4 if side < 150 else 2
@@ -110,7 +111,10 @@ class Canvas:
 
     def disc(self, box: Box, colour: Colour) -> None:
         area = self.rect(box.square())
-        self.surface.blit(disc(max(2, area.w), colour), area)
+        if area.w <= _LARGEST_KEPT:
+            self.surface.blit(disc(max(2, area.w), colour), area)
+        else:
+            pygame.draw.circle(self.surface, colour, area.center, area.w // 2)
 
     def tap(self, box: Box, target: Target) -> None:
         self.targets.append((self.rect(box), target))
@@ -142,8 +146,10 @@ class Canvas:
             text = text[: min(len(text) - 2, int(len(text) / over))].rstrip() + "…"
         wide = lettering.width(text, pixels, bold)
         x = area.x + (area.width - wide) * {"left": 0, "centre": 0.5, "right": 1}[align]
-        y = area.centery + (_HALF_A_CAPITAL - lettering.BASELINE) * pixels
-        self.surface.blit(lettering.line(text, pixels, bold, colour), (round(x), round(y)))
+        line = lettering.line(text, pixels, bold, colour)
+        self.surface.blit(
+            line.surface, (round(x) + line.left, round(area.centery + _HALF_A_CAPITAL * pixels) + line.top)
+        )
         return wide / self.unit
 
     def paragraph(

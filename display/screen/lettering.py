@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import pygame
 from PIL import Image, ImageDraw, ImageFont, features
@@ -11,15 +12,20 @@ from PIL import Image, ImageDraw, ImageFont, features
 from display import fonts
 
 Colour = tuple[int, int, int]
-BASELINE = 1.1  # below the top of a line's surface, in ems
-_LINE = 1.5  # its height
+_ABOVE, _BELOW = 1.2, 0.4  # the baseline, in ems: as far as any letter reaches
 _IN_NO_FONT = "\u0fff"
-_LARGEST_KEPT = 56  # pixels; larger lines are few on a screen, and would fill the memory
+_LARGEST_SMALL = 56  # pixels
 _SHAPES = bool(features.check("raqm"))  # it needs libfribidi
 _EMBOLDEN = 0.015  # ems, for a font that has no bold
 
 
-@lru_cache(maxsize=96)
+class Line(NamedTuple):
+    surface: pygame.Surface
+    left: int  # of the surface, from where the baseline begins
+    top: int
+
+
+@lru_cache(maxsize=4)
 def _font(path: Path, pixels: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(path, pixels)
 
@@ -65,20 +71,23 @@ def width(text: str, pixels: int, bold: bool) -> float:
     return sum(_font(path, pixels).getlength(run, direction=_direction(text)) for path, run in _runs(text, bold))
 
 
-def line(text: str, pixels: int, bold: bool, colour: Colour) -> pygame.Surface:
-    return (_kept if pixels <= _LARGEST_KEPT else _set)(text, pixels, bold, colour)
+def line(text: str, pixels: int, bold: bool, colour: Colour) -> Line:
+    return (_small if pixels <= _LARGEST_SMALL else _large)(text, pixels, bold, colour)
 
 
-def _set(text: str, pixels: int, bold: bool, colour: Colour) -> pygame.Surface:
-    mask = Image.new("L", (int(width(text, pixels, bold) + pixels * 0.1) + 1, int(pixels * _LINE)))
+def _set(text: str, pixels: int, bold: bool, colour: Colour) -> Line:
+    baseline = round(pixels * _ABOVE)
+    mask = Image.new("L", (int(width(text, pixels, bold) + pixels * 0.1) + 1, baseline + int(pixels * _BELOW)))
     draw, x, direction = ImageDraw.Draw(mask), 0.0, _direction(text)
     for path, run in _runs(text, bold):
         font, stroke = _font(path, pixels), _EMBOLDEN * pixels * (bold and path != fonts.BOLD)
-        draw.text((round(x), round(pixels * BASELINE)), run, 255, font, "ls", direction=direction, stroke_width=stroke)
+        draw.text((round(x), baseline), run, 255, font, "ls", direction=direction, stroke_width=stroke)
         x += font.getlength(run, direction=direction)
-    image = Image.new("RGBA", mask.size, colour)
+    inked = mask.getbbox() or (0, 0, 1, 1)
+    image = Image.new("RGBA", (mask := mask.crop(inked)).size, colour)
     image.putalpha(mask)
-    return pygame.image.frombuffer(image.tobytes(), image.size, "RGBA").convert_alpha()
+    surface = pygame.image.frombuffer(image.tobytes(), image.size, "RGBA").convert_alpha()
+    return Line(surface, inked[0], inked[1] - baseline)
 
 
-_kept = lru_cache(maxsize=400)(_set)
+_small, _large = lru_cache(maxsize=240)(_set), lru_cache(maxsize=8)(_set)

@@ -22,22 +22,21 @@ class Mark(NamedTuple):
 class _Move(NamedTuple):
     mark: Mark
     start: pygame.Rect
-    thing: pygame.Surface
-    reach: pygame.Rect
-    beneath: pygame.Surface
+    thing: pygame.Surface | None  # none for one that glides
 
 
 class Motion:
     def __init__(
         self, surface: pygame.Surface, before: dict[object, Mark], marks: dict[object, Mark], began: float
     ) -> None:
-        self._surface, self._began, whole = surface, began, surface.get_rect()
+        self._surface, self._began = surface, began
+        self._moves: list[_Move] = []
+        self._covered: list[tuple[pygame.Surface, pygame.Rect]] = []  # what the last frame was drawn over
         changed = {key: m for key, m in marks.items() if key not in before or before[key].content != m.content}
         crowded = sum(mark.way == "land" for mark in changed.values()) > _MOST_LANDING
-        self._moves: list[_Move] = []
         for key, mark in changed.items():
             area = mark.area
-            if not (area.w and area.h and whole.contains(area)) or (mark.way == "land" and crowded):
+            if not (area.w and area.h and surface.get_rect().contains(area)) or (mark.way == "land" and crowded):
                 continue
             start = {
                 "rise": area.move(0, round(area.h * _RISE)),
@@ -45,10 +44,7 @@ class Motion:
                 "land": area.inflate(round(area.w * (_LAND_FROM - 1)), round(area.h * (_LAND_FROM - 1))),
                 "glide": before.get(key, mark).area,
             }[mark.way]
-            reach = (area if mark.way == "rise" else area.union(start)).clip(whole)
-            beneath = surface.subsurface(reach).copy()
-            thing = beneath.subsurface(area.move(-reach.x, -reach.y))
-            self._moves.append(_Move(mark, start, thing, reach, beneath))
+            self._moves.append(_Move(mark, start, None if mark.way == "glide" else surface.subsurface(area).copy()))
 
     @property
     def moving(self) -> bool:
@@ -56,19 +52,25 @@ class Motion:
 
     def draw(self, now: float) -> list[pygame.Rect]:
         """Returns the parts of the surface that it has changed. The last frame is the finished picture."""
-        surface, moves, to_go = self._surface, self._moves, max(0.0, 1 - (now - self._began) / SECONDS) ** 2
-        for move in moves:
-            surface.blit(move.beneath, move.reach)
-        if not to_go:
-            self._moves = []
-        for mark, start, thing, reach, _ in self._moves:
-            place = pygame.Rect([round(end + (was - end) * to_go) for was, end in zip(start, mark.area, strict=True)])
-            surface.set_clip(reach)
-            if mark.way == "glide":
-                pygame.draw.rect(surface, mark.colour, place, max(2, place.h // 14), border_radius=place.h // 6)
-                continue
-            if mark.way != "land":
-                surface.fill(mark.colour, mark.area)
+        to_go = max(0.0, 1 - (now - self._began) / SECONDS) ** 2
+        restored = [self._surface.blit(*patch) for patch in reversed(self._covered)]
+        self._covered, self._moves = [], self._moves if to_go else []
+        for move in self._moves:
+            ends = zip(move.start, move.mark.area, strict=True)
+            self._draw_at(move, pygame.Rect([round(end + (start - end) * to_go) for start, end in ends]))
+        return restored + [area for _, area in self._covered]
+
+    def _draw_at(self, move: _Move, place: pygame.Rect) -> None:
+        surface, (mark, _, thing) = self._surface, move
+        if thing and mark.way != "land":  # it stays within its own area
+            self._covered.append((thing, mark.area))
+            surface.fill(mark.colour, mark.area)
+            surface.set_clip(mark.area)
+        else:
+            reach = place.clip(surface.get_rect())
+            self._covered.append((surface.subsurface(reach).copy(), reach))
+        if thing:
             surface.blit(thing if place.size == thing.get_size() else pygame.transform.scale(thing, place.size), place)
+        else:
+            pygame.draw.rect(surface, mark.colour, place, max(2, place.h // 14), border_radius=place.h // 6)
         surface.set_clip(None)
-        return [move.reach for move in moves]

@@ -125,7 +125,7 @@ class Screen:
         return stage.seconds_left(view.timer, self._clock()) if view.timer else 0
 
     def _draw(self, view: View) -> None:
-        surface, now = _display(), self._clock()
+        surface, now, self._motion = _display(), self._clock(), None
         if self._beside:
             self._draw_beside()
             surface = surface.subsurface((0, 0, surface.get_width() * _OWN_SHARE, surface.get_height()))

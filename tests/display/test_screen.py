@@ -82,7 +82,7 @@ def test_so_many_rows_fit_and_the_rest_are_counted_and_a_tap_away(table, size, f
 
 
 def ink(text, size=64):
-    return pygame.surfarray.array_alpha(lettering.line(text, size, False, canvas.WHITE)) > 128
+    return pygame.surfarray.array_alpha(lettering.line(text, size, False, canvas.WHITE).surface) > 128
 
 
 def test_chinese_japanese_and_korean_need_no_installed_font(screen, monkeypatch):
