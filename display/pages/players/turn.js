@@ -62,8 +62,8 @@ export function reactions({ actions }) {
   const groups = [...new Set(actions.map(({ group }) => group))].filter(Boolean);
   return groups.map((group) => {
     const own = actions.filter((action) => action.group === group);
-    const offers = own.map(({ label, command }) => button(label, () => send(command)));
-    return h("section", { className: "panel", key: group }, h("h2", "", group), buttons(offers));
+    const offers = own.map(({ label, command }) => button(label, () => send(command), "long"));
+    return h("section", { key: group }, h("h2", "", group), h("div", "grid three", offers));
   });
 }
 
