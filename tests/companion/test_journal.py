@@ -101,6 +101,23 @@ def test_a_format_2_state_folder_opens_whole(start, tmp_path):
     game.do("load The party")
 
 
+def test_a_format_3_state_folder_opens_whole(rig):
+    shutil.copytree(FIXTURES / "format-3", rig.state_dir)
+    state = rig.boot().http("GET", "/api/state")[1]
+    zoe, setup = state["view"]["rows"][0], state["setup"]
+    assert (state["awaiting"], zoe["colour"], bool(zoe["portrait"]), rig.core.board.warning) == (
+        "fight",
+        "#5fd4d0",
+        True,
+        None,
+    )
+    assert [setup[key] for key in ("title", "deleted", "seated", "timer")] == ["Camp", ["Old"], ["Zoë"], 45]
+    assert [fight["title"] for fight in rig.http("GET", "/api/fights")[1]] == ["Camp", "Against Orcs"]
+    assert rig.http("GET", "/api/fights/2.json")[1][-2]["text"] == "Bo takes 2 wounds."
+    rig.do("start Camp")
+    assert rig.http("POST", "/api/command", {"command": "dice 7"}, "96n7btMTUl90kpmLlt6J5g")[0] == 200
+
+
 def test_a_second_copy_is_refused(start, tmp_path):
     start()
     with pytest.raises(Refusal, match="already using"):
