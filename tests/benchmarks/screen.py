@@ -1,0 +1,97 @@
+"""What the screen, portraits and the log cost: python -m tests.benchmarks.screen"""
+
+import io
+import os
+import sqlite3
+import tempfile
+import time
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from companion.storage import logs
+from companion.storage.journal import KEPT_LINES, Journal
+from companion.storage.portraits import made_small
+from display.screen.window import Screen
+from tests.benchmarks.timing import cpu_milliseconds, milliseconds, summary
+from tests.display import gallery
+from tests.support.play import Play
+from tests.support.process import TOKEN, running
+from tests.support.rig import request
+
+STILL_SECONDS = 20
+
+
+def drawing():
+    game, turns, frames = Play().open(gallery.crowd(20)), [], []
+    portrait = made_small(gallery.drawn_face())
+    with closing(Screen((1920, 1080), lambda _: portrait)) as screen:
+        for _ in range(60):
+            game.press()
+            view = game.view
+            for row in view.rows:
+                row.portrait = row.name
+            turns.append(milliseconds(partial(screen.show, view)))
+            frames += [milliseconds(screen.poll) for _ in range(3) if screen.moving]
+    print(
+        f"Drawing a new turn at 1080p, with 20 portraits: {summary(turns)}; each frame of its motion: {summary(frames)}"
+    )
+
+
+def at_rest(folder):
+    for title, flags, line in (
+        ("no screen", ["--headless"], "timer 0"),
+        ("a still screen", [], "timer 0"),
+        ("a running timer", [], "timer 60"),
+    ):
+        with running(folder, "examples/u13.toml", "--size", "1920x1080", *flags) as service:
+            service.do("new", "next", line)
+            time.sleep(2)
+            before = cpu_milliseconds(service.process.pid)
+            time.sleep(STILL_SECONDS)
+            used = cpu_milliseconds(service.process.pid) - before
+            print(f"The service with {title}: {used / STILL_SECONDS / 1000:.2%} of a core")
+
+
+def uploads(folder):
+    face = Image.open(io.BytesIO(gallery.drawn_face())).resize((4032, 3024))
+    grain = np.random.default_rng(1).integers(0, 24, (3024, 4032, 1), np.uint8)
+    Image.fromarray(np.asarray(face) ^ grain).save(photo := io.BytesIO(), "JPEG", quality=90)
+    bodies = {
+        "a 12-megapixel photograph": photo.getvalue(),
+        "no picture": bytes(3_000_000),
+        "too much": bytes(30_000_000),
+    }
+    with running(folder, "examples/u13.toml") as service:
+        for title, body in bodies.items():
+            upload = partial(request, service.port, "POST", "/api/portrait?name=Aria", body, TOKEN)
+            print(f"Uploading {title}, {len(body) / 1e6:.1f} MB: {summary([milliseconds(upload) for _ in range(9)])}")
+    print(f"The portrait is stored in {sum(path.stat().st_size for path in folder.glob('portraits/*')) / 1e3:.0f} kB")
+
+
+def past_fights(folder):
+    with closing(Journal(folder)) as journal:
+        game = Play().open(gallery.crowd(8), 1, journal)
+        game.press()
+        line = logs.read_log(journal.path)[-1]
+        with closing(sqlite3.connect(journal.path)) as database, database:
+            lines = (line._replace(revision=n, fight=1 + n // 200) for n in range(2, KEPT_LINES))
+            database.executemany("INSERT INTO log VALUES (?, ?, ?, ?, ?, ?, ?, ?)", lines)
+        listing = [milliseconds(partial(logs.read_fights, journal.path)) for _ in range(5)]
+        print(f"Listing {len(logs.read_fights(journal.path))} fights from a full log: {summary(listing)}")
+
+
+def main():
+    os.environ["SDL_VIDEODRIVER"] = "dummy"
+    drawing()
+    with tempfile.TemporaryDirectory() as scratch:
+        at_rest(Path(scratch, "rest"))
+        uploads(Path(scratch, "uploads"))
+        past_fights(Path(scratch, "log"))
+
+
+if __name__ == "__main__":
+    main()
