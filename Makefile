@@ -5,7 +5,7 @@ CHECKS := .ci/pages
 NODE_BIN := $(CHECKS)/node_modules/.bin
 PAGES = $(shell find display/pages -name '*.js' -o -name '*.css')
 
-.PHONY: demo test lint lint-pages format bench train firmware prove-appliance prove-arm
+.PHONY: demo test lint lint-pages format pictures bench train firmware prove-appliance prove-arm
 
 demo: .venv/run
 	$(BIN)/turncrier demo
@@ -29,11 +29,15 @@ format: .venv/dev $(CHECKS)/node_modules
 	$(BIN)/ruff format .
 	$(NODE_BIN)/biome check --write --config-path $(CHECKS) $(PAGES)
 
+pictures: .venv/dev
+	$(BIN)/python -m tests.display.pictures docs/pictures
+
 # BASELINE names an ONNX network to time beside the reader: see docs/benchmarks.md.
 bench: .venv/dev
 	$(BIN)/python -m tests.benchmarks.reader $(BASELINE)
 	$(BIN)/python -m tests.benchmarks.service $(BASELINE)
 	$(BIN)/python -m tests.benchmarks.dice $(BASELINE)
+	$(BIN)/python -m tests.benchmarks.screen
 	$(BIN)/python -m tests.benchmarks.scale
 	$(BIN)/python -m tests.benchmarks.evening
 	$(BIN)/python -m tests.benchmarks.corruptions

@@ -58,7 +58,9 @@ def test_the_settings_file_shows_the_true_defaults(tmp_path):
 
 def test_links_lead_somewhere():
     pages = [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
-    links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())]
+    links = [
+        (page, link) for page in pages for link in re.findall(r'(?:\]\(|src=")(?!http)([^)#"]+)', page.read_text())
+    ]
     assert len(links) > 20
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
 

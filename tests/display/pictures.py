@@ -1,0 +1,92 @@
+"""The manual's pictures, from a real evening: python -m tests.display.pictures FOLDER"""
+
+import io
+import os
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+import msgspec
+import pygame
+from PIL import Image
+from playwright.sync_api import sync_playwright
+
+from display.view import Timer, View
+from tests.display import gallery
+from tests.display.test_evenings import players_route
+from tests.support.phone import CHROMIUM, FLAGS, Phone
+from tests.support.process import TOKEN, running
+from tests.support.rig import request
+
+SCREENS = {"welcome": (800, 480), "playing": (800, 480), "resting": (800, 480), "twenty": (1920, 1080)}
+GAP = 24
+
+
+def screens():
+    for name, view, taps in gallery.states():
+        if size := SCREENS.get(name):
+            yield f"screen-{name}", screen(size, view, taps)
+
+
+def screen(size, view, taps=()):
+    with closing(gallery.show(size, view, taps)):
+        return Image.frombytes("RGB", size, pygame.image.tostring(pygame.display.get_surface(), "RGB"))
+
+
+def pages(browser, service):
+    def picture(phone, text):
+        phone.shows(text)
+        phone.page.emulate_media(color_scheme="dark")
+        return Image.open(io.BytesIO(phone.page.screenshot(animations="disabled"))).convert("RGB")
+
+    request(service.port, "POST", "/api/portrait?name=Razor", gallery.drawn_face(), TOKEN)
+    service.do("save foes Checkpoint", "timer 60")
+    gm, player = (Phone(browser, service, route, (375, 720)) for route in (f"/gm#{TOKEN}", players_route(service)))
+    gm.tap("Encounters", "New encounter…")
+    gm.fill(Its_name="Under the docks")
+    for name, initiative, count in (("Ghouls", "8+1d6", "4"), ("Toxic shaman", "9+2d6", "1")):
+        gm.tap("Add a foe…")
+        gm.page.locator("dialog").get_by_label("Name").fill(name)
+        gm.fill(Initiative=initiative, How_many=count)
+        gm.tap("Add")
+    yield "gm-draft", picture(gm, "Toxic shaman")
+    gm.tap("Save the encounter")
+    yield "gm-library", picture(gm, "Ghouls ×4")
+    player.tap("Razor", "15")
+    yield "player-roll", picture(player, "Send 15")
+    player.tap("Send")
+    service.do("dice 4 Wisp", "dice 3 Glitch", "stun 3 Wisp", "condition Prone 2 Glitch")
+    yield "player-turn", picture(player, "Prone")
+    gm.tap("Fight")
+    yield "gm-fight", picture(gm, "Prone")
+    view = msgspec.convert(service.state(None)["view"], View)
+    view.timer, view.prompt = Timer(60, 18), "Press Next"
+    yield "screen-passes", screen((1200, 720), view)
+    gm.tap("Wisp")
+    yield "gm-combatant", picture(gm, "Interrupts")
+
+
+def side_by_side(pictures):
+    whole = Image.new("RGB", (sum(one.width + GAP for one in pictures) + GAP, pictures[0].height + 2 * GAP), "#596273")
+    for number, one in enumerate(pictures):
+        whole.paste(one, (GAP + sum(other.width + GAP for other in pictures[:number]), GAP))
+    return whole
+
+
+def main(folder):
+    os.environ["SDL_VIDEODRIVER"] = "dummy"
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        running(Path(scratch, "state"), "examples/sr5.toml", "--seed", 1) as service,
+        sync_playwright() as playwright,
+    ):
+        pictures = dict([*screens(), *pages(playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS), service)])
+    pictures["table"] = side_by_side([pictures.pop("screen-passes"), pictures["gm-fight"], pictures["player-turn"]])
+    Path(folder).mkdir(exist_ok=True)
+    for name, picture in pictures.items():
+        picture.save(f"{folder}/{name}.png", optimize=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
