@@ -1,6 +1,8 @@
 """The printable page of seat markers."""
 
 from collections.abc import Sequence
+from functools import cache
+from itertools import groupby
 from pathlib import Path
 
 from reportlab.lib.pagesizes import A4, LETTER
@@ -49,14 +51,30 @@ def write(path: Path, markers: list[tuple[str, Pattern]], paper: str) -> None:
 
 
 def _text(page: Canvas, text: str, x: float, y: float, size: float, room: float) -> None:
-    font = TTFont(fonts.BOLD.name, fonts.BOLD)
-    if (lacking := next((c for c in text if ord(c) not in font.face.charToGlyph), None)) and (
-        other := fonts.stand_in(lacking)
-    ):
-        try:
-            font = TTFont(other.name, other)
-        except TTFError:  # PostScript outlines, which cannot be embedded
-            text = text.encode("ascii", "replace").decode()
-    pdfmetrics.registerFont(font)
-    page.setFont(font.fontName, min(size, room / max(0.1, pdfmetrics.stringWidth(text, font.fontName, 1))))
-    page.drawCentredString(x, y, text)
+    runs = [(font or fonts.BOLD.name, "".join(run) if font else "?") for font, run in groupby(text, _font_for)]
+    widths = [pdfmetrics.stringWidth(run, font, 1) for font, run in runs]
+    size = min(size, room / max(0.1, sum(widths)))
+    for number, (font, run) in enumerate(runs):
+        page.setFont(font, size)
+        page.drawString(x + (sum(widths[:number]) - sum(widths) / 2) * size, y, run)
+
+
+def _font_for(character: str) -> str | None:
+    """The name of one that has it."""
+    shipped = (path for path in (fonts.BOLD, fonts.EAST_ASIAN) if _has(path, character))
+    path = next(shipped, None) or fonts.stand_in(character)
+    return path.name if path and _has(path, character) else None
+
+
+def _has(path: Path, character: str) -> bool:
+    font = _registered(path)
+    return font is not None and ord(character) in font.face.charToGlyph
+
+
+@cache
+def _registered(path: Path) -> TTFont | None:
+    try:
+        pdfmetrics.registerFont(font := TTFont(path.name, path))
+    except TTFError:  # PostScript outlines, which cannot be embedded
+        return None
+    return font

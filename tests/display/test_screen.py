@@ -167,6 +167,12 @@ def test_the_seats_page_holds_a_named_marker_for_each_real_hand(tmp_path, paper,
     assert (round(page.get_width()), "Old Wen" in text, "Sniper" in text) == (width, True, False)
 
 
+def test_a_marker_is_named_in_two_scripts_at_once(tmp_path):
+    (tmp_path / "t.csv").write_text("name\n龍 2")
+    assert turncrier("seats", tmp_path / "t.csv", "--system", "u13", "-o", tmp_path / "s.pdf").returncode == 0
+    assert "龍 2" in pypdfium2.PdfDocument(tmp_path / "s.pdf")[0].get_textpage().get_text_bounded()
+
+
 def test_a_printed_marker_keeps_its_name():
     assert markers.numbers(["Aria", "Bo"]) == {"Aria": 398, "Bo": 96}
 
