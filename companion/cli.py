@@ -123,7 +123,7 @@ def _parser() -> argparse.ArgumentParser:
     log.add_argument("--format", choices=("md", "csv"), default="md")
     log.add_argument("--fight", type=_between(1, 10**9), metavar="N", help="an earlier fight, by its number")
     log.add_argument("--story", action="store_true", help="tell what happened, in place of every command")
-    log.add_argument("--list", action="store_true", help="list the fights, by number and name")
+    log.add_argument("--list", action="store_true", help="list the fights, by number, name and day")
     program(
         "backup", "copy the fight, the saved rosters and the learned cards and dice to a file", "state"
     ).add_argument("file", type=Path, metavar="FILE")

@@ -20,6 +20,15 @@ class Held(Struct):
     spent: bool
 
 
+class Pad(Struct):
+    """What a typed number would mean."""
+
+    label: str
+    before: str  # the command is `before`, the number, then `after`
+    after: str = ""
+    urgent: bool = False
+
+
 class Row(Struct):
     name: str
     state: Literal["acting", "next", "owed", "waiting", "out"]
@@ -28,6 +37,8 @@ class Row(Struct):
     badges: list[str] = []
     actions: list[Action] = []
     menus: list[str] = []  # those of the view's that serve for this row
+    score: int | None = None
+    pad: Pad | None = None  # for their total
     tones: dict[str, Tone] = {}  # of those badges that should stand out
     place: int = 0  # among the rows, by their first turn in the round
     colour: str = "#c3cad6"
@@ -56,15 +67,6 @@ class Question(Struct):
     note: str = ""
     likeliest: int | None = None  # of the choices
     of: Literal["card", "die", "throw"] = "card"
-
-
-class Pad(Struct):
-    """What a typed number would mean."""
-
-    label: str
-    before: str  # the command is `before`, the number, then `after`
-    after: str = ""
-    urgent: bool = False
 
 
 class Timer(Struct, frozen=True):

@@ -80,6 +80,10 @@ class Edit(Change, frozen=True):
     who: int
 
 
+class Unveil(Change, frozen=True):
+    pass
+
+
 class Place(Change, frozen=True):
     place: int
     who: int

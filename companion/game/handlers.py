@@ -19,6 +19,7 @@ CHANGES: dict[type[c.Change], Callable[[Fight, Any], None]] = {
     c.Add: lambda fight, add: roster.add(fight, add.sheet),
     c.Remove: lambda fight, remove: roster.remove(fight, fight.who(remove.who)),
     c.Edit: lambda fight, edit: roster.edit(fight, fight.who(edit.who), dict(edit.keys)),
+    c.Unveil: lambda fight, _: roster.unveil(fight),
     c.Place: lambda fight, place: roster.move(fight, fight.who(place.who), place.place),
     c.Wound: lambda fight, wound: roster.wound(fight, fight.who(wound.who), wound.boxes, wound.added, wound.stun),
     c.AddCondition: lambda fight, add: rulings.afflict(fight, fight.who(add.who), add.label, add.rounds, add.by_turn),

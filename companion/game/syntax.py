@@ -245,6 +245,7 @@ _VERBS = (
          c.Edit, lambda w: _edit(w, {"speed": w.word()})),
     Verb("hide NAME", "show them to the GM alone", c.Edit, lambda w: _edit(w, {"hidden": "yes"})),
     Verb("reveal NAME", "show them to everyone", c.Edit, lambda w: _edit(w, {"hidden": "no"})),
+    Verb("unveil", "reveal all the hidden; Turncrier goes on dealing for them", c.Unveil, _nothing),
     Verb("place NUMBER NAME", "move them to that place in the deal order",
          c.Place, lambda w: (read_number("the place", w.word(), 1, MOST_COMBATANTS), w.who())),
     Verb("wound BOXES NAME", "their wounds: 3 in all, or +1, or -1", c.Wound, _wound),

@@ -26,7 +26,7 @@ class ScreenPages:
         self._session, self._clock = session, clock
         self._gm = Kept(session.journal.folder, "gm", _Gm())
         self.page: Page = "table"
-        self.has_dice_camera = False
+        self.has_dice_camera = self.gm_is_about = False
         self._inviting, self._shown_at = False, 0.0
         self._recovery_at: float | None = None
         self._links, self._find_links = ("", ""), every(_ADDRESS_SECONDS, clock, str)
@@ -50,6 +50,7 @@ class ScreenPages:
             gm if self.page == "phone" or (inviting and self.page == "table") else "",
             players if at_ease or self.page == "players" else "",
             self.gm_has_joined,
+            self.gm_is_about,
             None if self._recovery_at is None else math.ceil(self._recovery_at - self._clock()),
         )
 
@@ -63,6 +64,7 @@ class ScreenPages:
         self._inviting = not self._session.resumed
 
     def welcome_the_gm(self) -> None:
+        self.gm_is_about = True
         if not self.gm_has_joined:
             self._gm.change(joined=True)
             self.page = "table" if self.page == "phone" else self.page

@@ -54,7 +54,7 @@ class Api:
         return self._token.matches(token)
 
     def gm_is_here(self) -> None:
-        if not self._core.pages.gm_has_joined:
+        if not (self._core.pages.gm_has_joined and self._core.pages.gm_is_about):
             self._core.loop.post(self._core.pages.welcome_the_gm)
 
     def _work_out_odds(self, call: Call, system: str) -> Reply:

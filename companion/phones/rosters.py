@@ -11,7 +11,7 @@ from companion.rules import registry
 from companion.rules.refusal import Refusal
 from companion.rules.sheets import MOST_COMBATANTS, make_table, read_sheet
 from companion.rules.state import Sheet, Table, Value
-from companion.rules.values import read_name
+from companion.rules.values import read_name, read_switch
 from companion.storage.portraits import portrait_of
 from companion.storage.spreadsheets import NoHeader
 from companion.storage.table_files import parse_table
@@ -41,16 +41,19 @@ class Rosters:
         name, column = "".join(filter(str.isprintable, query.get("name", "roster.csv")))[-100:], query.get("column")
         if column is not None and not (column.isdecimal() and int(column[:9]) > 0):
             return failure(400, "column must be a whole number from 1")
+        if "save" in query and "join" in query:
+            return failure(400, "a roster is either saved or joins the fight: give only one of save and join")
         system = None if name.lower().endswith(".toml") else fight.system
         try:
             label = read_name(query["save"], "the label") if "save" in query else ""
+            replacing = "replace" in query and read_switch("replace", query["replace"] or "yes")
             table = parse_table(call.body, name, system, notices.append, int(column[:9]) if column else None)
         except Refusal as refusal:
             columns = refusal.columns if isinstance(refusal, NoHeader) else {}
             return answer(phones.UploadRefused(refusals.for_gm(refusal), columns), 400)
         table = replace(table, options=fight.options) if system else table
         if label:
-            return self._with_notices(lambda: self._library.keep(label, table, "replace" in query), notices)
+            return self._with_notices(lambda: self._library.keep(label, table, replacing), notices)
         take = TakeRoster(table, name, "join" in query, sender="phone")
         return self._with_notices(lambda: self._session.run(take), notices)
 

@@ -122,6 +122,10 @@ def up_next(fight: Fight) -> list[int]:
     return [id for turn in system_of(fight).upcoming(fight, 1) for id in turn.claims]
 
 
+def score_of(fight: Fight, id: int) -> int | None:
+    return system_of(fight).score_of(fight, id) if id in fight.round.entries else None
+
+
 def hand(fight: Fight, id: int) -> list[tuple[str, bool]]:
     """Each card or roll, and whether it still counts."""
     entry = fight.round.entries.get(id)

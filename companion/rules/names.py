@@ -22,6 +22,11 @@ def same(name: str) -> str:
     return tidy(name).casefold()
 
 
+def in_order(names: Iterable[str]) -> list[str]:
+    """Room 2 comes before Room 10."""
+    return sorted(names, key=lambda name: re.sub("[0-9]+", lambda digits: digits[0].zfill(LONGEST_NAME), same(name)))
+
+
 def free_name(name: str, taken: Iterable[str], start: int = 1) -> str:
     keys, number = {same(other) for other in taken}, start
     while same(numbered := f"{name[: LONGEST_NAME - 4]} {number}") in keys:

@@ -56,6 +56,14 @@ def edit(fight: Fight, combatant: Combatant, keys: Mapping[str, object]) -> None
     flow.settle(fight)
 
 
+def unveil(fight: Fight) -> None:
+    if not fight.hidden():
+        raise Refusal("nobody-hidden")
+    for combatant in [combatant for combatant in fight.roster if combatant.sheet.hidden]:
+        rewrite(fight, combatant, replace(combatant.sheet, hidden=False, auto=True))
+    flow.reopen(fight)
+
+
 def move(fight: Fight, combatant: Combatant, place: int) -> None:
     fight.roster.remove(combatant)
     fight.roster.insert(place - 1, combatant)

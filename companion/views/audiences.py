@@ -62,7 +62,7 @@ def _view(status: Status, fight: Fight, told: Fight) -> View:
 def _code(status: Status) -> Code | None:
     codes, asked_for = status.codes, status.page in ("phone", "players")
     if codes.gm:
-        return Code(codes.gm, "The GM's page", asked_for)
+        return Code(codes.gm, "For the GM alone: scan this", asked_for)
     title = "Players: scan to take a seat" if status.seating.open else "Scan to follow the fight"
     return Code(codes.players, title, asked_for) if codes.players and status.page != "phone" else None
 

@@ -57,7 +57,7 @@ def view_of(fight: Fight, told: Fight | None = None) -> View:
             shown.prompt += "" if lasts else ": held actions then lapse"
             shown.next_hint += "" if lasts else ", and held actions"
     if not round.acting:
-        shown.lead, shown.names = f"Round {round.number}", ["Press Next"]
+        shown.lead, shown.names = "Nobody is acting", ["Press Next"]
     if fight.over:
         shown.lead, shown.names, shown.prompt = (
             f"After round {round.number}",
@@ -69,7 +69,8 @@ def view_of(fight: Fight, told: Fight | None = None) -> View:
         _show_the_deal(shown, fight, owed)
     if not (shown.face or shown.token) and (throw := news.thrown(fight, events)):
         shown.caption, shown.thrown = f"{names[throw[0]]} rolled", throw[1]
-    if system.takes_rolls and not (shown.pad or shown.resting):
+    roll_is_of_use = system.takes_rolls and (not system.takes_scores or flow.last_action(fight))
+    if roll_is_of_use and not (shown.pad or shown.resting):
         shown.pad = Pad("The d12 shows", "roll ")
     steps = system.upcoming(fight) if round.playing else []
     shown.rows = [_row(fight, c, owed, up_next, readout) for c in fight.roster]
@@ -91,6 +92,7 @@ def _dress(rows: list[Row], fight: Fight, turns: list[Turn]) -> None:
     places = {id: place for place, id in enumerate(order)}
     for row, combatant in zip(rows, fight.roster, strict=True):
         row.colour, row.initials = colours[combatant.id], looks.initials(combatant.name)
+        row.score = flow.score_of(fight, combatant.id)
         row.place, row.party = places[combatant.id], combatant.sheet.side == PARTY
 
 

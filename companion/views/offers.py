@@ -2,10 +2,10 @@
 
 from companion.game.syntax import quote
 from companion.rules import conditions, flow, rulings
-from companion.rules.names import same
+from companion.rules.names import in_order
 from companion.rules.state import Combatant, Fight
 from companion.views.status import Status, WhichCard
-from display.view import Action, View
+from display.view import Action, Pad, View
 
 _TRACKS = {"Wound": "wound", "Stun": "stun"}
 _CONDITIONS = dict.fromkeys(("Prone", "Stunned", "Blinded", "Poisoned", "Grappled", "Slowed"), "0")  # until cleared
@@ -32,9 +32,11 @@ def add_to(view: View, fight: Fight) -> None:
 
 
 def add_sums(view: View, fight: Fight) -> None:
-    """What each one's dice can come to. The phone has a picker of its own for this."""
+    """Each one's total, and what their dice can come to. The phone has pickers of its own for these."""
     system, debts = flow.system_of(fight), fight.round.debts
     for row, combatant in zip(view.rows, fight.roster, strict=True):
+        if system.takes_scores and combatant.id in fight.round.entries:
+            row.pad = Pad(f"{row.name}'s total", "rescore ", f" {row.name}")
         if system.takes_scores and combatant.id in debts:
             least, most, noun, *_ = system.span(fight, combatant.id)
             if most - least < _MOST_SUMS:
@@ -45,10 +47,9 @@ def add_sums(view: View, fight: Fight) -> None:
 def add_touch_menus(view: View, status: Status) -> None:
     """What the phone has tabs for."""
     fight, codes, system = status.public, status.codes, flow.system_of(status.public)
-    view.encounters = [Action(label, f"start {label}") for label in sorted(status.rosters, key=same)]
-    view.encounters += [Action("The same foes again", "new"), Action("The party alone", "new party")] * bool(
-        fight.roster
-    )
+    again = [Action("↻ The same foes again", "new"), Action("↻ The party alone", "new party")] * bool(fight.roster)
+    view.encounters = again + [Action(label, f"start {label}") for label in in_order(status.rosters)]
+    has_camera = any(health.name == "Camera" and health.state != "off" for health in status.devices)
     if isinstance(status.question, WhichCard):
         view.card_pad = "answer"
     elif system.deals == "card" and not view.resting:
@@ -62,7 +63,9 @@ def add_touch_menus(view: View, status: Status) -> None:
         ("The phone is found", "show table"): codes.recovery_in is not None,
         ("No timer", "timer 0"): status.timer.seconds,
         ("Time each turn", "timer 60"): not status.timer.seconds,
-        ("Aim the camera", "show camera"): True,
+        ("Reveal the hidden", "unveil"): not (codes.gm_is_about or view.resting),
+        ("Stop aiming", "show table"): status.page in ("camera", "dice"),
+        ("Aim the camera", "show camera"): has_camera and status.page != "camera",
         ("Aim the dice camera", "show dice"): status.dice_camera,
     }
     view.actions = [Action(*action) for action, applies in actions.items() if applies]
@@ -94,7 +97,7 @@ def _rulings(fight: Fight, combatant: Combatant, tied: bool, in_order: bool) -> 
         ("Surprised", "surprise"): rulings.may_be_surprised(fight, combatant),
         ("Not surprised", f"clear {rulings.SURPRISED}"): combatant.surprised,
         ("Reveal", "reveal"): sheet.hidden,
-        **{(speed.title(), f"speed {speed}"): speed != sheet.speed for speed in speeds},
+        **{(f"Speed: {speed}", f"speed {speed}"): speed != sheet.speed for speed in speeds},
     }
     return [Action(*action) for action, applies in actions.items() if applies]
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from companion.rules import flow, registry, rulings
-from companion.rules.names import same
+from companion.rules.names import in_order
 from companion.rules.sheets import RANGES
 from companion.rules.state import PARTY, Fight, Sheet, Table, Value
 from companion.rules.systems.savage_worlds import EDGES
@@ -163,7 +163,7 @@ def _setup(status: Status) -> Setup:
         options=fight.options,
         roster=[keys_of(combatant.sheet) for combatant in fight.roster],
         blank=keys_of(Sheet("")),
-        saved={label: _saved(status.rosters[label]) for label in sorted(status.rosters, key=same)},
+        saved={label: _saved(status.rosters[label]) for label in in_order(status.rosters)},
         deleted=list(reversed(status.deleted)),
         fight=fight.number,
         title=story.title(fight),

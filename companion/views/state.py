@@ -41,7 +41,7 @@ class State(Struct):
 
 
 def _summary(fight: Fight, combatant: Combatant) -> Summary:
-    score = flow.system_of(fight).score_of(fight, combatant.id) if combatant.id in fight.round.entries else None
+    score = flow.score_of(fight, combatant.id)
     return Summary(combatant.name, combatant.sheet.side, not combatant.standing, score, list(combatant.conditions))
 
 

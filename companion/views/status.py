@@ -71,6 +71,7 @@ class Codes(Struct, frozen=True):
     gm: str
     players: str
     gm_has_joined: bool
+    gm_is_about: bool  # their phone has been heard since the start
     recovery_in: int | None  # seconds until the GM's phone is locked out, and a new code is shown
 
 

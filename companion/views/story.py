@@ -95,8 +95,10 @@ def _changes(before: Fight, command: c.Command, fight: Fight) -> Iterator[str]:
         yield _does(fight.who(command.who), "use the held action")
     elif isinstance(command, c.ClearCondition):
         yield _does(fight.who(command.who), f"are no longer {command.label}")
-    elif isinstance(command, c.Score | c.Sum | c.Rescore) and (score := _score(fight, command.who)) is not None:
-        yield _does(fight.who(command.who), f"have initiative {score}")
+    elif isinstance(command, c.Score | c.Sum | c.Rescore) and (score := flow.score_of(fight, command.who)) is not None:
+        yield _does(fight.who(command.who), f"have initiative {score}") + " after all" * (
+            flow.score_of(before, command.who) is not None and before.round_id == fight.round_id
+        )
 
 
 def _differences(was: Combatant, now: Combatant) -> Iterator[str]:
@@ -115,10 +117,6 @@ def _differences(was: Combatant, now: Combatant) -> Iterator[str]:
     yield from (_does(now, f"are {label}") for label in now.conditions if label not in was.conditions)
 
 
-def _score(fight: Fight, id: int) -> int | None:
-    return flow.system_of(fight).score_of(fight, id) if id in fight.round.entries else None
-
-
 def _happenings(fight: Fight) -> Iterator[str]:
     present = fight.names()
     told = (event for event in fight.events if event.who is None or event.who in present)
@@ -134,7 +132,7 @@ def _happenings(fight: Fight) -> Iterator[str]:
 def _deal(fight: Fight, dealt: list[events.Dealt]) -> Iterator[str]:
     counted = as_d6 if flow.system_of(fight).takes_d6 else str
     for id in dict.fromkeys(event.who for event in dealt if event.who is not None):
-        faces, score = [counted(event.face) for event in dealt if event.who == id], _score(fight, id)
+        faces, score = [counted(event.face) for event in dealt if event.who == id], flow.score_of(fight, id)
         deed = f"{'draw' if is_card(faces[0]) else 'roll'} {listed(list(map(_a, faces)))}"
         yield _does(fight.who(id), deed + f", for initiative {score}" * (score is not None))
 

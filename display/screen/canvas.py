@@ -1,11 +1,13 @@
 """Text, boxes and pictures on a pygame surface, in units that make every screen at least 720 by 480, or 480 by 800."""
 
 import io
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import pygame
+from pygame import gfxdraw
 
 from display.screen import lettering
 from display.screen.controls import Target
@@ -18,7 +20,8 @@ NIGHT, PANEL, RAISED = (15, 19, 28), (27, 34, 48), (45, 56, 77)
 WHITE, GREY, DIM = (244, 241, 232), (176, 186, 203), (128, 139, 159)
 GOLD, TEAL, ALARM = (255, 200, 87), (116, 214, 200), (176, 44, 52)
 PAPER, RED, BLACK = (252, 250, 243), (198, 32, 44), (22, 22, 26)
-_LARGEST_KEPT = 100  # pixels across a disc; a larger one is smooth enough as pygame draws it
+_LARGEST_KEPT = 100  # pixels across a disc; larger ones would fill the memory
+_RED_SUIT = (255, 140, 140)
 _LEADING = 1.15
 _HALF_A_CAPITAL = 0.365  # ems
 
@@ -114,7 +117,8 @@ class Canvas:
         if area.w <= _LARGEST_KEPT:
             self.surface.blit(disc(max(2, area.w), colour), area)
         else:
-            pygame.draw.circle(self.surface, colour, area.center, area.w // 2)
+            for draw in (gfxdraw.aacircle, gfxdraw.filled_circle):
+                draw(self.surface, *area.center, area.w // 2, colour)
 
     def tap(self, box: Box, target: Target) -> None:
         self.targets.append((self.rect(box), target))
@@ -123,8 +127,9 @@ class Canvas:
         self.marks[key] = Mark(self.rect(box), way, content, colour)
 
     def button(self, box: Box, label: str, target: Target, size: float = 20, lit: bool = False) -> None:
+        ink = NIGHT if lit else _RED_SUIT if label.endswith(("♥", "♦")) else WHITE
         self.fill(box, GOLD if lit else RAISED)
-        self.paragraph(label.split(), box.inset(6, 3), size, size * 0.6, NIGHT if lit else WHITE, True, "centre")
+        self.paragraph(label.split(), box.inset(6, 3), size, size * 0.6, ink, True, "centre")
         self.tap(box, target)
 
     def measure(self, text: str, size: float, bold: bool = False) -> float:
@@ -142,8 +147,11 @@ class Canvas:
         size = max(least or size, min(size, size * box.w / max(1, self.measure(text, size, bold))))
         pixels = max(6, int(size * self.unit))
         pixels -= pixels % (1 + pixels // 32)  # large sizes come in steps, so that few fonts are ever open
-        while len(text) > 2 and (over := lettering.width(text, pixels, bold) / (area.width * 1.03 + 2)) > 1:
-            text = text[: min(len(text) - 2, int(len(text) / over))].rstrip() + "…"
+        kept = re.sub(" [0-9]{1,3}$", "", text)  # the number may be all that tells two apart
+        number = text.removeprefix(kept)
+        while len(kept) > 1 and (over := lettering.width(text, pixels, bold) / (area.width * 1.01 + 3)) > 1:
+            kept = kept[: min(len(kept) - 1, int(len(kept) / over))].rstrip()
+            text = f"{kept}…{number}"
         wide = lettering.width(text, pixels, bold)
         x = area.x + (area.width - wide) * {"left": 0, "centre": 0.5, "right": 1}[align]
         line = lettering.line(text, pixels, bold, colour)

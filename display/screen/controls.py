@@ -6,7 +6,7 @@ from typing import Literal
 
 import pygame
 
-from display.view import SIGNS, Action, View
+from display.view import SIGNS, Action, Pad, View
 
 NEXT, UNDO = "press next", "press undo"
 
@@ -30,7 +30,7 @@ class Switch(Enum):
     MORE_BUTTONS = auto()
 
 
-Target = str | Menu | PadKey | Switch  # a command's line, or something that the screen does by itself
+Target = str | Menu | Pad | PadKey | Switch  # a command's line, or something that the screen does by itself
 Buttons = list[tuple[str, Target]]
 
 _RANKS = ("A", *map(str, range(2, 11)), "J", "Q", "K")
@@ -51,7 +51,7 @@ _KEYS: dict[int, Target] = {
 class Controls:
     def __init__(self) -> None:
         self.typed = ""  # on the number pad
-        self.pad_open = False
+        self.pad: Pad | None = None  # as it was when it opened: a player may roll while the GM types
         self.line: str | None = None  # a command being typed
         self.menu: Menu | None = None
         self.rows_page = self.menu_page = 0
@@ -60,10 +60,17 @@ class Controls:
     def follow(self, view: View) -> None:
         """The pad opens by itself when a fallen die needs its face, and closes once it has one."""
         urgent = bool(view.pad and view.pad.urgent)
-        if urgent != self._urged or not view.pad:
-            self.pad_open, self.typed, self._urged = urgent, "", urgent
+        if urgent != self._urged:
+            self.pad, self.typed, self._urged = view.pad if urgent else None, "", urgent
         if (view.turn, view.called) != self._called:
             self._called, self.rows_page = (view.turn, view.called), 0
+
+    def put_away(self) -> bool:
+        """Closes whatever was left open over the fight, and says whether there was any."""
+        left_open = bool(self.menu or (self.pad and not self.pad.urgent))
+        if left_open:
+            self.menu, self.pad, self.typed = None, None, ""
+        return left_open
 
     def menu_of(self, view: View) -> tuple[str, Buttons] | None:
         """The open menu's title and buttons."""
@@ -79,7 +86,9 @@ class Controls:
             case Menu("row", name, part) if row := next((row for row in view.rows if row.name == name), None):
                 if part in row.menus:
                     return f"{name}: {part}", _buttons(view.menus[part], f" {name}")
-                return name, [*((f"{part}…", Menu("row", name, part)) for part in row.menus), *_buttons(row.actions)]
+                first, *others = _buttons(row.actions)  # Out keeps its place
+                totals: Buttons = [("Total…", row.pad)] if row.pad else []
+                return name, [first, *((f"{part}…", Menu("row", name, part)) for part in row.menus), *totals, *others]
         return None
 
     def key(self, key: int, character: str, view: View) -> str | None:
@@ -104,20 +113,21 @@ class Controls:
             self.rows_page += target is Switch.MORE_ROWS
             self.menu_page += target is Switch.MORE_BUTTONS
             return None
-        was_open, self.menu_page = self.menu or self.pad_open, 0
+        was_open, self.menu_page = self.menu or self.pad, 0
         self.menu = target if isinstance(target, Menu) and target != self.menu else None
-        self.pad_open, self.typed = target is Switch.PAD and not self.pad_open, ""
+        opened = view.pad if target is Switch.PAD and not self.pad else None
+        self.pad, self.typed = target if isinstance(target, Pad) else opened, ""
         if target is Switch.CLOSE and not was_open and (view.live or (view.code and view.code.asked_for)):
             return "show table"
         return target if isinstance(target, str) else None
 
     def _dial(self, key: str, view: View) -> str | None:
-        if not view.pad:
+        if not (pad := self.pad or view.pad):
             return None
         typed = self.typed
-        self.pad_open, self.menu = key != "↵", None
+        self.pad, self.menu = None if key == "↵" else pad, None
         self.typed = "" if key == "↵" else typed[:-1] if key == "⌫" else (typed + key)[:3]
-        return view.pad.before + typed + view.pad.after if key == "↵" and typed else None
+        return pad.before + typed + pad.after if key == "↵" and typed else None
 
     def _type(self, key: int, character: str) -> str | None:
         line = self.line or ""
@@ -129,4 +139,4 @@ class Controls:
 
 
 def _buttons(actions: list[Action], ending: str = "") -> Buttons:
-    return [(action.label, action.command + ending) for action in actions]
+    return [("◆ " * (action.group == "Conditions") + action.label, action.command + ending) for action in actions]

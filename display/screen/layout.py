@@ -5,7 +5,12 @@ from display.screen.canvas import ALARM, DIM, GREY, NIGHT, PANEL, WHITE, Box, Ca
 from display.screen.controls import NEXT, UNDO, Buttons, Controls, Menu, Switch
 from display.view import View
 
-_HEALTH = {"ok": ("✓", GREY), "trouble": ("✗", (255, 130, 130))}
+_HEALTH = {
+    "ok": ("✓ {}", GREY),
+    "trouble": ("✗ {}", (255, 130, 130)),
+    "absent": ("No {}", DIM),
+    "starting": ("{}…", DIM),
+}
 _HINTS = {
     "card": ("Next takes the first choice. ", "Hold Next if it is no new card"),
     "die": ("Next takes the {}. ", "Hold Next to roll it again"),
@@ -21,8 +26,8 @@ def paint(canvas: Canvas, view: View, controls: Controls, now: float) -> None:
     foot, rest = canvas.box.bottom(_FOOT + _MESSAGE * canvas.upright, 8)
     head, body = rest.inset(_EDGE).top(_HEAD)
     _header(canvas, head, view)
-    if controls.pad_open and view.pad:
-        panels.pad(canvas, body, view.pad.label, controls.typed)
+    if controls.pad:
+        panels.pad(canvas, body, controls.pad.label, controls.typed)
     elif menu := controls.menu_of(view):
         panels.menu(canvas, body, *menu, controls.menu_page)
     elif view.live:
@@ -54,8 +59,15 @@ def _header(canvas: Canvas, box: Box, view: View) -> None:
     box = box.left(canvas.text(round, box, 26, WHITE, bold=True), 12)[1]
     for health in reversed(view.devices):
         if health.state != "off" and (health.state == "trouble" or not canvas.upright):
-            mark, colour = _HEALTH.get(health.state, ("–", DIM))
-            wide = canvas.text(f"{mark} {health.name}", box, 13, colour, health.state == "trouble", "right")
+            words, colour = _HEALTH[health.state]
+            wide = canvas.text(
+                words.format(health.name.lower() if health.state == "absent" else health.name),
+                box,
+                13,
+                colour,
+                health.state == "trouble",
+                "right",
+            )
             box = box.right(wide, 10)[1]
     canvas.text(view.title, box._replace(y=box.y + 3), 16, GREY, least=12)
 

@@ -51,7 +51,7 @@ def _runs(text: str, bold: bool) -> list[tuple[Path, str]]:
         category = unicodedata.category(character)
         clings = category in ("Mn", "Mc", "Me", "Cf") and runs
         path = runs[-1][0] if clings else _file_for(character, bold)
-        if not path and category.startswith("S"):
+        if (not path and category.startswith("S")) or (character == " " and not runs):
             continue
         path = path or fonts.REGULAR
         if runs and runs[-1][0] == path:

@@ -16,6 +16,7 @@ _PILLS: dict[Tone | None, tuple[str, Colour, Colour]] = {
 _FINGER = 40  # pixels: no row is lower, so that it can be read and tapped
 _LOWEST, _HIGHEST, _TWO_LINES, _TWO_TIGHT_LINES = 17.5, 62, 44, 34  # units
 _MOST_CARDS, _MOST_DICE = 6, 8
+_MOST_SHRUNK = 0.75  # of a badge's size, so that all may fit
 
 
 def paint(canvas: Canvas, box: Box, rows: list[Row], page: int) -> None:
@@ -33,10 +34,12 @@ def paint(canvas: Canvas, box: Box, rows: list[Row], page: int) -> None:
 
 
 def _page_of(rows: list[Row], size: int, page: int) -> list[Row]:
-    """The first has those who matter just now, and then those who come after them. The fallen come last."""
+    """The first has those who act, are next or hold, and then those who come after them. The fallen come last."""
     now = next((row.place for row in rows if row.state in ("acting", "owed")), 0)
     urgency = {"acting": 0, "owed": 0, "next": 1, "waiting": 2, "out": 3}
-    ranked = sorted(rows, key=lambda row: (urgency[row.state], row.place < now))
+    ranked = sorted(
+        rows, key=lambda row: (min(urgency[row.state], 1 if "hold" in row.tones.values() else 3), row.place < now)
+    )
     first = page % -(-len(rows) // size) * size
     return sorted(ranked[first : first + size], key=lambda row: row.place)
 
@@ -54,18 +57,22 @@ def _row(canvas: Canvas, box: Box, row: Row) -> None:
     mark, rest = box.inset(4).left(min(16, box.h * 0.6), 1)
     face, rest = rest.left(tall, 7)
     figures.avatar(canvas, face, row)
-    rest = _hand(canvas, rest, row, min(tall, 27))
     canvas.text(_MARKS[row.state], mark, mark.w * (1.7 if row.state == "next" else 1), ink, True, "centre")
-    if box.h >= (_TWO_TIGHT_LINES if row.badges else _TWO_LINES) and (row.badges or row.detail):
-        name, notes = rest.centred(rest.w, min(rest.h - 4, 48)).top(min(rest.h - 4, 48) * 0.56)
+    detail = row.detail.removeprefix(f"score {row.score}").lstrip(", ")
+    if row.score is not None:
+        score, rest = rest.right(min(box.h, 44) * 1.05, 6)
+        canvas.text(str(row.score).replace("-", "−"), score.inset(2), min(26, box.h * 0.72), ink, True, "right", 8)
+    if box.h >= (_TWO_TIGHT_LINES if row.badges else _TWO_LINES) and (row.badges or detail):
+        rest = rest if row.tones else _hand(canvas, rest, row, min(tall, 27))
+        name, line = rest.centred(rest.w, min(rest.h - 4, 48)).top(min(rest.h - 4, 48) * 0.56)
+        name = _hand(canvas, name, row, name.h - 3) if row.tones else name  # their badges get the whole of a line
         canvas.text(row.name, name, name.h * 0.9, ink, True, least=13)
-        _notes(canvas, notes.inset(0, 0.5), row)
+        notes(canvas, line.inset(0, 0.5), row, row.badges, detail)
         return
-    size = min(22, box.h * 0.7)
-    used = canvas.text(
-        row.name, rest._replace(w=rest.w * (0.55 if row.badges else 1)), size, ink, True, least=size * 0.75
-    )
-    _notes(canvas, rest.left(used, 8)[1].inset(0, max(box.h * 0.12, box.h / 2 - 9)), row)
+    rest, size = _hand(canvas, rest, row, min(tall, 27)), min(22, box.h * 0.7)
+    name = rest._replace(w=rest.w * (0.55 if row.badges else 1))
+    used = canvas.text(row.name, name, size, ink, True, least=size * 0.75)
+    notes(canvas, rest.left(used, 8)[1].inset(0, max(box.h * 0.12, box.h / 2 - 9)), row, row.badges, detail)
 
 
 def _hand(canvas: Canvas, box: Box, row: Row, tall: float) -> Box:
@@ -86,17 +93,23 @@ def _hand(canvas: Canvas, box: Box, row: Row, tall: float) -> Box:
     return rest
 
 
-def _notes(canvas: Canvas, box: Box, row: Row) -> None:
+def notes(canvas: Canvas, box: Box, row: Row, badges: list[str], detail: str = "") -> None:
     """Badges, the weightiest first and as many as fit; then the detail."""
-    size, badges = box.h * 0.74, sorted(row.badges, key=lambda badge: badge not in row.tones)
-    for number, badge in enumerate(badges, 1):
-        sign, fill, ink = _PILLS[row.tones.get(badge)]
-        wide, kept = canvas.measure(sign + badge, size, True) + size * 0.8, size * 1.8 * (number < len(badges))
-        if wide + kept > box.w and (number > 1 or box.w - kept < size * 4):
-            canvas.text(f"+{len(badges) - number + 1}", box, size, WHITE, True)
+    pills = [(badge, *_PILLS[row.tones.get(badge)]) for badge in sorted(badges, key=lambda one: one not in row.tones)]
+    widths = [canvas.measure(sign + badge, 1, True) + 0.8 for badge, sign, *_ in pills]
+    size = box.h * 0.74
+    size = max(size * _MOST_SHRUNK, min(size, (box.w - 3 * len(pills)) / max(1, sum(widths))))
+    for number, ((badge, sign, fill, ink), width) in enumerate(zip(pills, widths, strict=True)):
+        kept = (
+            size
+            * 4.2
+            * (number < len(pills) - 1 and (sum(widths[number:]) * size + 3 * (len(pills) - number - 1)) > box.w + 1)
+        )
+        if width * size + kept > box.w + 1 and (number or box.w - kept < size * 4):
+            canvas.text(f"{len(pills) - number} more", box, size, WHITE, least=size * 0.7)
             return
-        pill, box = box.left(min(wide, box.w - kept), 3)
+        pill, box = box.left(min(width * size, box.w - kept), 3)
         canvas.fill(pill, fill, box.h * 0.3)
         canvas.text(sign + badge, pill.inset(size * 0.3), size, ink, True, "centre")
     if box.w > size * 3:
-        canvas.text(row.detail, box.left(1)[1], size * 1.1, GREY, least=size * 0.8)
+        canvas.text(detail, box.left(1)[1], box.h * 0.8, GREY, least=box.h * 0.6)

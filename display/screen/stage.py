@@ -2,7 +2,7 @@
 
 import math
 
-from display.screen import figures
+from display.screen import figures, roster
 from display.screen.canvas import ALARM, DIM, GOLD, GREY, NIGHT, PANEL, RAISED, TEAL, WHITE, Box, Canvas, rgb, tint
 from display.screen.controls import Menu
 from display.view import Step, Timer, View
@@ -21,8 +21,9 @@ def paint(canvas: Canvas, box: Box, view: View, now: float) -> None:
     call(canvas, top, view, now)
     tall = min(rest.h - _CAPTION, rest.w * 0.55)
     square = view.code or view.thrown or not view.face or view.face.isdigit()
-    feature, rest = rest.left(min(tall, rest.w * 0.4) if square else tall * figures.CARD, 14)
-    _feature(canvas, feature, view)
+    if view.code or view.face or view.thrown or view.token or view.card_pad:
+        feature, rest = rest.left(min(tall, rest.w * 0.4) if square else tall * figures.CARD, 14)
+        _feature(canvas, feature, view)
     _following(canvas, rest, view)
 
 
@@ -40,6 +41,9 @@ def call(canvas: Canvas, box: Box, view: View, now: float) -> None:
     if view.timer:
         bar, inner = inner.bottom(min(20, inner.h * 0.3))
         _timer(canvas, bar, view.timer, now)
+    if len(rows) == 1 and rows[0].tones and not view.question:
+        line, inner = inner.bottom(21, 4)
+        roster.notes(canvas, line, rows[0], list(rows[0].tones))
     canvas.mark("call", inner, "rise", (view.turn, view.lead, view.names), ground)
     if rows:
         faces, inner = inner.left(min(inner.h, inner.w * 0.25), 12)

@@ -15,6 +15,7 @@ from display.view import View
 
 _REDRAW_ON = (pygame.VIDEOEXPOSE, pygame.VIDEORESIZE, pygame.WINDOWSIZECHANGED)
 _OWN_SHARE = 0.6  # of the window, when a picture is beside it
+_LEFT_OPEN = 30  # seconds, after which a menu gives way to the fight
 _DOUBLE_TAP, _SAME_SPOT = 0.35, 30  # seconds, and units
 
 
@@ -60,7 +61,7 @@ class Screen:
         self._portrait, self._clock = portrait, clock
         self._motion: Motion | None = None
         self._marks: dict[object, Mark] | None = None  # of the fight, as it was last drawn
-        self._seconds_shown = 0
+        self._seconds_shown, self._worked_at = 0, clock()
         self._tapped = float("-inf"), 0j
 
     @property
@@ -100,7 +101,9 @@ class Screen:
             elif spot := _spot(event):
                 asked.append(self._tap(spot, view))
             if vars(self._controls) != before:
+                self._worked_at = self._clock()
                 self._draw(view)
+        stale |= self._clock() - self._worked_at > _LEFT_OPEN and self._controls.put_away()
         if view and (stale or self._seconds_left(view) != self._seconds_shown):
             self._draw(view)
         elif self._motion and self._motion.moving:

@@ -82,7 +82,7 @@ def test_fights_are_listed_by_name_and_an_undone_one_leaves_no_line_in_the_next(
     assert [line.command for line in logs.read_log(journal.path, 2)] == ["new party"]
     game.do("end", "title The troll's toll", "undo", "undo", "undo", "undo", "redo", "redo", "redo", "redo")
     assert logs.read_log(journal.path)[0].command == "start Bridge"
-    assert turncrier("log", "--list", "--state-dir", journal.path.parent).stdout.startswith("3\tThe troll's toll\n")
+    assert turncrier("log", "--list", "--state-dir", journal.path.parent).stdout.startswith("3\tThe troll's toll\t2")
 
 
 def test_names_stay_text_in_a_storys_files(journal):

@@ -75,7 +75,16 @@ def states():
         "playing": (playing,),
         "rolling": (rolling,),
         "passes": (fifth,),
-        "holding": (status_after(sr5, *ROLLED, "hold then=next Razor", "interrupt full defense Wisp"),),
+        "holding": (
+            status_after(
+                sr5,
+                *ROLLED,
+                "hold then=next Razor",
+                "interrupt full defense Wisp",
+                "wound 2 Glitch",
+                "condition Poisoned 3 Glitch",
+            ),
+        ),
         "together": (status_after(table_of("Aria", "Bo", "Old Wen", system="u13-d12"), "next", "roll 1"),),
         "joker": (status_after(wild, "condition Shaken 0 Bo", "card 9C", "card JOKER", "card 5D"),),
         "troika": (status_after(table_of("Aria", "Bo", system="troika"), "next"),),

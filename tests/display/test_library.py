@@ -37,7 +37,12 @@ def portraits(rig, token=True):
 def test_an_encounter_is_uploaded_written_edited_and_renamed_while_the_fight_goes_on_untouched(rig):
     rig.boot(TABLE, screen=False).do("next")
     fight, route = rig.core.session.fight, "/api/roster?name=a.csv&save="
-    uploads = (("Woods", b"name\nWolf"), ("woods", b"name\nBear"), ("woods&replace", b"name\nBoar"), ("", b"name\nX"))
+    uploads = (
+        ("Woods", b"name\nWolf"),
+        ("woods&replace=false", b"name\nBear"),
+        ("woods&replace", b"name\nBoar"),
+        ("", b"name\nX"),
+    )
     assert [rig.http("POST", route + label, body)[0] for label, body in uploads] == [200, 409, 200, 400]
     assert saved(rig) == {"Woods": ["Boar"]}
     orcs = [{"name": "Orc", "side": "foes", "edges": ["quick"]}] * 2

@@ -37,7 +37,8 @@ def test_whoever_acts_is_on_the_screen_in_any_crowd(screen, table, system):
         while not table.acting:
             table.press()
         screen.show(table.view)
-        marked = [name for mark, name in pairwise(screen.words) if mark == "▶"]
+        names = [word for word in screen.words if word == "▶" or word in table.hands]
+        marked = [name for mark, name in pairwise(names) if mark == "▶"]
         assert marked and set(marked) <= set(table.acting)
         assert f"Round {table.round}" in screen.words
         areas = [area for area, _ in screen._canvas.targets]
@@ -81,6 +82,13 @@ def test_so_many_rows_fit_and_the_rest_are_counted_and_a_tap_away(table, size, f
     assert (len(seen[0]), len(set().union(*seen))) == (fit, 45)
 
 
+def test_one_who_holds_stays_in_view_and_the_actors_conditions_are_all_named(table):
+    table.open(gallery.crowd(45)).do("score 40 Aria", "score 39 Bo", "next", "hold then=next Aria", "wound 2 Bo")
+    table.do("condition Prone 0 Bo", "condition Poisoned 3 Bo", "condition Stunned turn Bo")
+    with closing(gallery.show((800, 480), table.view)) as screen:
+        assert {"Aria", "❚❚ holding", "✚ 2 wounds", "◆ Prone", "◆ Poisoned 3", "◆ Stunned 1 turn"} <= set(screen.words)
+
+
 def ink(text, size=64):
     return pygame.surfarray.array_alpha(lettering.line(text, size, False, canvas.WHITE).surface) > 128
 
@@ -89,9 +97,7 @@ def test_chinese_japanese_and_korean_need_no_installed_font(screen, monkeypatch)
     monkeypatch.setattr(fonts, "stand_in", lambda _: None)
     shapes = {ink(character).tobytes() for character in "李龙龍あド김\u0fff"}
     assert len(shapes) == 7
-    assert lettering.width("A龍 🐉", 64, False) == lettering.width("A", 64, False) + 64 + lettering.width(
-        " ", 64, False
-    )
+    assert lettering.width("🐉 A龍", 64, False) == lettering.width("A", 64, False) + 64
 
 
 def test_arabic_is_joined_and_runs_leftwards(screen):

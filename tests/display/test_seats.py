@@ -130,6 +130,8 @@ def test_a_players_token_does_nothing_else_by_any_command_and_sees_no_secret(rig
     lines = [*every_verb, *own * 6, *(any_command(rng, session.fight) for _ in range(40))]
     for line in rng.sample(lines, len(lines)):
         session.enter(rng.choice(["next", "next", "score 9 Bo", "hold Bo", "out Drone", "in Drone"]), "phone")
+        while line == "next" and rng.random() < 0.9 and rig.acting != ["Aria"]:
+            rig.do("next")
         before, may = rig.core.status(), is_their_own(line, session.fight)
         status, state = says(rig, token, line)
         if not may:

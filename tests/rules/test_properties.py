@@ -60,6 +60,7 @@ def any_command(rng, fight):
         "system": f"{system} {option}",
         "new": "",
         "end": "",
+        "unveil": "",
         "hold": f"{rng.choice(['', 'then=next'])} {name}",
         "undo": "",
         "redo": "",
@@ -72,7 +73,9 @@ def any_command(rng, fight):
         *["next", "card", "roll", "in", "mend", "give", "hold", "first"] * 2,
         *["next"] * 6,
     ]
-    verb = rng.choice([verb for verb in verbs if verb not in ("new", "end", "remove", "system") or rng.random() < 0.3])
+    verb = rng.choice(
+        [verb for verb in verbs if verb not in ("new", "end", "unveil", "remove", "system") or rng.random() < 0.3]
+    )
     verb = "new" if fight.over and rng.random() < 0.2 else verb
     return f"{verb} {rest.get(verb, name)}"
 

@@ -5,6 +5,7 @@ import pytest
 
 from companion.service import POWER_OFF
 from display.screen.controls import NEXT, UNDO, Menu, PadKey, Switch
+from display.view import Pad
 from tests.support.devices import install, write_video
 from tests.support.play import table_of, who
 
@@ -200,7 +201,7 @@ def test_keys_and_the_number_pad(rig):
     rig.keys("r", *":out Sam", pygame.K_RETURN)
     assert "✗ Sam" in rig.screen
     rig.keys("q")
-    assert "The GM's page" in rig.screen
+    assert "For the GM alone" in rig.screen
 
 
 def test_a_touch_screen_alone(rig):
@@ -313,7 +314,7 @@ def test_a_roll_an_interrupt_and_a_wound_by_touch(rig):
         "stun +3 Bo",
     ):
         rig.tap(target)
-    assert "3 stun score 6" in rig.screen
+    assert "✚ 3 stun" in rig.screen and rig.state["combatants"][1]["score"] == 6
     rig.tap(Menu("row", "Bo"))
     rig.tap("interrupt Full Defense Bo")
     assert "Full Defense costs 10, and Bo has 6 left" in rig.screen
@@ -360,3 +361,31 @@ def test_the_timer_starts_anew_with_each_turn_that_the_players_see(rig):
         rig.pass_time(10)
         assert shown in rig.screen
         rig.do("next")
+
+
+def test_a_total_that_is_being_typed_stays_with_whom_it_was_begun_for_and_can_be_mended(rig):
+    rig.boot(RUNNERS).keys("2", "4")
+    rig.do("dice 5 Sam")  # from his own phone
+    assert "Sam's total" in rig.screen
+    rig.keys(pygame.K_RETURN, " ")
+    for target in (Menu("row", "Joe"), Pad("Joe's total", "rescore ", " Joe"), PadKey("8"), PadKey("↵")):
+        rig.tap(target)
+    assert [one["score"] for one in rig.state["combatants"]] == [24, 8]
+
+
+def test_a_menu_that_is_left_open_gives_way_to_the_fight(rig):
+    rig.boot(RUNNERS).tap(Menu("fight"))
+    rig.pass_time(25)
+    assert "ROLL FOR" not in rig.screen
+    rig.pass_time(6)
+    assert "ROLL FOR" in rig.screen
+
+
+def test_the_screen_offers_to_reveal_the_hidden_only_while_no_gms_phone_is_about(rig):
+    rig.boot(table_of("Aria", who("Sniper", hidden=True), system="d6")).do("score 6 Sniper", "score 1 Aria")
+    for target in (Menu("fight"), "unveil"):
+        rig.tap(target)
+    assert "ACTING NOW Sniper" in rig.screen
+    rig.http("POST", "/api/command", {"command": "undo"})
+    rig.tap(Menu("fight"))
+    assert "End the fight" in rig.screen and "hidden" not in rig.screen
