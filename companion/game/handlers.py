@@ -5,6 +5,7 @@ from typing import Any
 
 from companion.game import commands as c
 from companion.rules import corrections, fights, flow, following, joining, roster, rulings
+from companion.rules.colours import settle_colours
 from companion.rules.refusal import Refusal
 from companion.rules.state import Fight
 
@@ -54,3 +55,4 @@ def apply(fight: Fight, change: c.Change) -> None:
     if fight.over and not isinstance(change, _BETWEEN_FIGHTS):
         raise Refusal("fight-over")
     CHANGES[type(change)](fight, change)
+    settle_colours(fight.roster)

@@ -58,9 +58,8 @@ def _start_with(fight: Fight, combatants: list[Combatant], title: str) -> None:
 
 
 def _rested(c: Combatant) -> Combatant:
-    return Combatant(
-        c.id, c.sheet, wounds=c.wounds, stun=c.stun, leaving=c.leaving, listed_as=c.listed_as, next_name=c.next_name
-    )
+    rested = Combatant(c.id, c.sheet, wounds=c.wounds, stun=c.stun, colour=c.colour)
+    return replace(rested, leaving=c.leaving, listed_as=c.listed_as, next_name=c.next_name)
 
 
 def load(fight: Fight, table: Table, label: str) -> None:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from companion.rules import conditions
 from companion.rules.cards import JOKER, is_card
+from companion.rules.colours import settle_colours
 from companion.rules.events import Dealt, FacesReplaced, HoldLapsed, Reason, RoundEnded, SetAside
 from companion.rules.names import same, unnumbered
 from companion.rules.refusal import Refusal
@@ -25,6 +26,7 @@ def new_fight(table: Table, seed: int) -> Fight:
     fight = Fight(
         table.system, options, roster, Round(1, table.system, options), seed, next_id=len(roster) + 1, source=table
     )
+    settle_colours(roster)
     reopen(fight)
     return fight
 

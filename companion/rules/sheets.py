@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from companion.rules.colours import COLOURS
 from companion.rules.names import number_equal_names, same
 from companion.rules.refusal import Refusal, unknown
 from companion.rules.state import PARTY, Sheet, Table, Value
@@ -27,7 +28,6 @@ RANGES = {
     "count": (1, 999),
 }
 OTHER_INITIATIVES = ("astral", "cold_sim", "hot_sim")
-COLOURS = ("red", "orange", "yellow", "lime", "green", "teal", "sky", "blue", "violet", "pink", "sand", "grey")
 _SPEEDS = {"fast": "fast", "normal": "normal", "slow": "slow", "fast as lightning": "fast", "slow as molasses": "slow"}
 PARTY_WORDS = (PARTY, "pc", "pcs", "player", "players", "player character", "player characters", "hero", "heroes")
 

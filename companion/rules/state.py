@@ -129,6 +129,7 @@ class Combatant(Struct, omit_defaults=True):
     mode: str = ""  # which of their initiatives they use, if not the usual one
     marks: dict[str, int] = {}  # the system's own notes on them, kept for as long as their roll is
     rolled: Entry | None = None  # where initiative is rolled once for the fight, their last part in a round
+    colour: str = ""  # that was chosen for them
     leaving: bool = False  # gone from the table file: dropped at the next deal
     listed_as: str | None = None  # their name in the fight's `source`, whatever they are called now
     next_name: str | None = None  # the file's new name for them, while another still bears it

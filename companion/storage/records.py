@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from companion.rules.colours import settle_colours
 from companion.rules.registry import SYSTEMS
 from companion.rules.state import Fight, Table
 from companion.storage import format_1
@@ -24,7 +25,9 @@ class State(NamedTuple):
 
     def fight(self) -> Fight:
         stored = zlib.decompress(self.packed)
-        return _with_every_option(format_1.upgrade(msgspec.json.decode(stored, type=Fight), stored))
+        fight = _with_every_option(format_1.upgrade(msgspec.json.decode(stored, type=Fight), stored))
+        settle_colours(fight.roster)  # an older fight has none
+        return fight
 
 
 class Words(NamedTuple):

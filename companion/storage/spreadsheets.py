@@ -5,9 +5,10 @@ from collections.abc import Container, Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
+from companion.rules.colours import COLOURS
 from companion.rules.names import same
 from companion.rules.refusal import BadInput, Refusal, nearest
-from companion.rules.sheets import COLOURS, KEYS, OTHER_INITIATIVES, PARTY_WORDS, RANGES, read_sheet
+from companion.rules.sheets import KEYS, OTHER_INITIATIVES, PARTY_WORDS, RANGES, read_sheet
 from companion.storage import cells
 from companion.storage.cells import Cells, Notify, Repeated, Uncomputed, and_more
 

@@ -4,6 +4,7 @@ from typing import Literal
 
 from companion.rules import flow
 from companion.rules.cards import pretty
+from companion.rules.colours import colours
 from companion.rules.events import RoundEnded
 from companion.rules.state import PARTY, Combatant, Fight, Turn
 from companion.rules.system import Readout, Span, as_d6
@@ -50,7 +51,7 @@ def view_of(fight: Fight, told: Fight | None = None) -> View:
         shown.then = ", ".join(filter(None, [f"Next: {listed(shown.following)}", readout.condition]))
     elif why := flow.last_action(fight):
         shown.then, shown.prompt = news.why_it_ends(why), "Press Next to end the round"
-        shown.next_hint = "ends the round"
+        shown.then, shown.next_hint = "The round's last turn" if round.acting else shown.then, "ends the round"
         if holders := [c.name for c in fight.roster if c.holding]:
             lasts = flow.holds_outlast_the_round(fight)
             shown.then = f"{listed(holders)} can still use a held action" + ", or keep it" * lasts
@@ -60,7 +61,7 @@ def view_of(fight: Fight, told: Fight | None = None) -> View:
         shown.lead, shown.names = "Nobody is acting", ["Press Next"]
     if fight.over:
         shown.lead, shown.names, shown.prompt = (
-            f"After round {round.number}",
+            "Between fights",
             ["The fight is over"],
             "Start the next fight",
         )
@@ -87,11 +88,11 @@ def view_of(fight: Fight, told: Fight | None = None) -> View:
 
 
 def _dress(rows: list[Row], fight: Fight, turns: list[Turn]) -> None:
-    colours = looks.colours(fight.roster)
+    colour_of = colours(fight.roster)
     order = dict.fromkeys([*(id for turn in turns for id in turn.claims), *fight.names()])
     places = {id: place for place, id in enumerate(order)}
     for row, combatant in zip(rows, fight.roster, strict=True):
-        row.colour, row.initials = colours[combatant.id], looks.initials(combatant.name)
+        row.colour, row.initials = looks.PALETTE[colour_of[combatant.id]], looks.initials(combatant.name)
         row.score = flow.score_of(fight, combatant.id)
         row.place, row.party = places[combatant.id], combatant.sheet.side == PARTY
 

@@ -70,3 +70,14 @@ def test_a_held_action_that_the_rounds_end_drops_is_warned_of_and_announced(tabl
 def test_holding_the_last_turn_does_not_end_the_round(table):
     table.seat(*PARTY, system="d6").do("score 6 Aria", "score 2 Bo", "next", "hold then=next Bo", "act Bo")
     assert (table.round, table.acting) == (1, ["Bo"])
+
+
+def test_colours_differ_and_stay_through_a_new_name_a_departure_and_the_next_fight(table):
+    def colours():
+        return [row.colour for row in table.view.rows]
+
+    before = table.seat(*"ABCDEFGHIJKL") and colours()
+    table.do("set name=Zed B", "remove A", "end", "new")
+    assert (len(set(before)), colours()) == (12, before[1:])
+    table.do("set colour=Grey C")
+    assert (colours()[1], "did you mean 'teal'" in table.refuse("set colour=teel C")) == ("#c3cad6", True)
