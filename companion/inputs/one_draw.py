@@ -1,4 +1,7 @@
-"""A hand that flips the action card and also presses Next means one draw, whichever is noticed first."""
+"""A hand that flips the action card and also presses Next means one draw, whichever is noticed first.
+
+So do a player who ends their turn and a GM who hears them say so.
+"""
 
 from collections.abc import Callable
 
@@ -19,7 +22,7 @@ class OneDraw:
 
     @property
     def just_flipped(self) -> bool:
-        """A real card or roll has moved play on, this very moment."""
+        """A real card or roll, or a player, has moved play on, this very moment."""
         return self._clock() - self._flipped_at < _PRESS_AFTER_CARD
 
     def lay(self, deal: Deal | Throw) -> bool:
@@ -39,6 +42,7 @@ class OneDraw:
     def _note(self, outcome: Outcome) -> None:
         moved_on = any(isinstance(event, TurnCalled | RoundEnded) for event in outcome.events)
         seen = isinstance(outcome.command, Deal | Throw) and outcome.command.sender in ("camera", "tower")
+        by_a_player = outcome.command.sender == "player"
         drawn = any(isinstance(event, ActionCardShown) and not event.real for event in outcome.events)
-        self._flipped_at = self._clock() if seen and moved_on else _NEVER
+        self._flipped_at = self._clock() if (seen or by_a_player) and moved_on else _NEVER
         self._drawn_at = self._clock() if drawn else _NEVER

@@ -66,6 +66,15 @@ def test_the_last_player_does_not_end_the_round_on_anothers_held_action(rig):
     assert (rig.acting, says(rig, aria, "next")[1]["round"]) == (["Aria"], 2)
 
 
+def test_a_gm_who_presses_as_a_player_ends_the_turn_skips_nobody(rig):
+    rig.boot(table_of(*RUNNERS, "Cy", system="d6"), screen=False).do("score 6 Aria", "score 3 Bo", "score 1 Cy")
+    says(rig, sit(rig, "Aria"), "next")
+    for seconds, acting in ((0.5, ["Bo"]), (1, ["Cy"])):
+        rig.pass_time(seconds)
+        rig.do("press next")
+        assert rig.acting == acting
+
+
 def test_a_player_cannot_end_a_hidden_ones_turn_or_share_of_one(rig):
     rig.boot(table_of(*RUNNERS, FOES[1], system="d6"), screen=False).do("score 4 Sniper", "score 6 Aria", "score 1 Bo")
     aria = sit(rig, "Aria")
