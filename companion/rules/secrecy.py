@@ -58,7 +58,8 @@ def _public(events: list[Event], fight: Fight) -> list[Event]:
 def _forget_their_turns(fight: Fight, hidden: set[int]) -> None:
     round = fight.round
     if round.turns and is_hidden(round.turns[-1], fight):
-        round.acting = {id: moves for id, moves in round.shown.items() if id in round.entries} | round.acting
+        still_shown = {id: moves for id, moves in round.shown.items() if id in round.entries}
+        round.acting = round.acting | still_shown | round.acting  # a held action goes ahead, as in any turn
     round.acting, round.shown = {id: moves for id, moves in round.acting.items() if id not in hidden}, {}
     round.turns = [turn for turn in round.turns if not is_hidden(turn, fight)]
     for turn in round.turns:

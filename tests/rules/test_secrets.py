@@ -151,3 +151,9 @@ def test_no_gap_in_the_numbers_betrays_a_hidden_twin(table):
 def test_a_hidden_foe_does_not_change_which_side_rolls_first(table):
     table.seat(HIDDEN[0], "Aria", who("Orc", side="foes"), system="d6", by_side=True)
     assert table.players["awaiting_for"] == "Aria"
+
+
+def test_a_held_action_in_a_hidden_ones_turn_goes_ahead_as_in_any_other(table):
+    table.seat("Aria", "Bo", who("Sniper", hidden=True), system="d6")
+    table.do("score 1 Sniper", "score 6 Aria", "score 4 Bo", "hold then=next Aria", "next", "act Aria")
+    assert (table.acting, table.players_view.names) == (["Aria", "Sniper"], ["Aria", "Bo"])
