@@ -62,7 +62,7 @@ class Server:
 
     def close(self) -> None:
         self._broadcast.hang_up()
+        self._server.task_dispatcher.shutdown(timeout=0.5)  # first, as a task that ends pulls the loop's trigger
         with suppress(OSError):  # the loop can close its trigger before the pull has returned
             self._server.trigger.pull_trigger(lambda: wasyncore.close_all(self._channels))
         self._thread.join(0.5)
-        self._server.task_dispatcher.shutdown(timeout=0.5)
