@@ -75,6 +75,7 @@ class Core:
             revision=session.revision,
             refusal=session.refusal,
             last_command=session.last_command,
+            may_redo=session.may_redo,
             rosters=session.journal.rosters,
             deleted=session.library.deleted,
             unsaved=session.journal.trouble,

@@ -10,6 +10,7 @@ from companion.game import handlers, replay, syntax
 from companion.game.commands import (
     Change,
     Command,
+    End,
     FollowFile,
     Forget,
     Load,
@@ -26,7 +27,7 @@ from companion.rules.events import Event, Redone, Undone
 from companion.rules.refusal import Refusal
 from companion.rules.secrecy import as_players_see_it, keep_the_call
 from companion.rules.state import Fight, Table
-from companion.storage.journal import Journal
+from companion.storage.journal import KEPT_STATES, Journal
 from companion.storage.records import UNREADABLE, Contents, Line, State, Words, pack
 
 log = logging.getLogger(__name__)
@@ -51,6 +52,7 @@ class Session:
         self.on_outcome: list[Callable[[Outcome], None]] = []
         self.on_refusal: list[Callable[[Refusal, Sender], None]] = []
         self.handlers: dict[type[Command], Callable[[Any], None]] = dict.fromkeys(handlers.CHANGES, self._change)
+        self._deeds: dict[int | None, str] = {}  # the story of each command, by the revision that its undo restores
         self.fight: Fight
         self.library = library = Library(journal)
         self.handlers |= {
@@ -78,7 +80,12 @@ class Session:
     @property
     def last_command(self) -> str:
         """What undo would take back, or "" if it cannot."""
-        return self._state.command if self._state.back in self.journal.states else ""
+        back = self._state.back
+        return (self._deeds.get(back) or self._state.command) if back in self.journal.states else ""
+
+    @property
+    def may_redo(self) -> bool:
+        return self._state.forward in self.journal.states
 
     def handle(self, kind: type[C], handler: Callable[[C], None]) -> None:
         """Adds a command that only a running table can carry out."""
@@ -123,6 +130,7 @@ class Session:
         return False
 
     def _resume(self) -> None:
+        self._deeds = {}
         self._state = self.journal.states[max(self.journal.states)]
         self.fight = self._state.fight()
         self.public = as_players_see_it(self.fight)
@@ -139,7 +147,9 @@ class Session:
         keep_the_call(fight, before, self.public, command.concerns)
         began = fight.round.begun or fight.number != before.number
         state = State(self.revision + 1, self.revision, None, text, pack(fight), replay.pack(tape))
-        self._tell(command, self._keep(state, fight, command, text, (fight if began else before).round.number))
+        round = (fight if began else before).round
+        never_played = isinstance(command, End) and round.number > 1 and not round.begun
+        self._tell(command, self._keep(state, fight, command, text, round.number - never_played))
 
     def _step(self, command: Undo | Redo) -> None:
         now, undoing = self._state, isinstance(command, Undo)
@@ -152,6 +162,7 @@ class Session:
         fight.events = [Undone() if undoing else Redone()]
         back, forward = (then.back, now.revision) if undoing else (now.revision, then.forward)
         state = then._replace(revision=now.revision + 1, back=back, forward=forward)
+        self._deeds[back] = self._deeds.get(then.back, "")
         text = f"{verb} ({(now if undoing else then).command})"
         self._tell(command, self._keep(state, fight, command, text, fight.round.number))
 
@@ -165,6 +176,9 @@ class Session:
         """Returns whether the players have something new to see."""
         words = self._narrate(self.fight if command else None, command, fight)
         line = Line(state.revision, fight.number, round, text, *words, int(time.time()))
+        if not isinstance(command, Undo | Redo):
+            self._deeds[state.back] = words.story
+        self._deeds.pop(state.revision - KEPT_STATES, None)
         seen_before, self.public = self.public, as_players_see_it(fight, self.public)
         self._state, self.fight = state, fight
         self.journal.append(state, line)

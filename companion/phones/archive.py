@@ -9,6 +9,7 @@ from companion.rules.refusal import BadInput, Refusal
 from companion.storage import backups, export, logs
 from companion.storage.folder import DATABASE, write_whole
 from companion.views import phones
+from display.view import printable
 from display.web.routes import Call, Limit, Reply, Route, answer, failure
 
 _LIMIT = Limit(100_000_000, "the backup is larger than the limit of 100 MB: restore it with `turncrier restore`")
@@ -67,13 +68,13 @@ class Archive:
 
     def _restore(self, call: Call) -> Reply:
         """What was there is first backed up, and `?undo` restores that."""
-        before = self._folder / _BEFORE
+        before, name = self._folder / _BEFORE, printable(call.query.get("name", "the upload"))[-100:]
         try:
             with self._restoring:
                 if "undo" in call.query and not before.exists():
                     raise BadInput("no restore has been made")
                 data = before.read_bytes() if "undo" in call.query else call.body
-                with backups.unpacked(self._folder, io.BytesIO(data), "that file") as backup:
+                with backups.unpacked(self._folder, io.BytesIO(data), name) as backup:
                     write_whole(before, backups.packed(self._folder))
                     backups.take_pictures(backup, self._folder)
                     return self._desk.attempt(lambda: self._take(backup))

@@ -48,6 +48,8 @@ def for_table(status: Status) -> View:
 def for_players(status: Status) -> View:
     view = _view(status, camera.dealt_round(status.public, status.holdup.kept), status.public)
     view.devices, view.pad, view.prompt = _marks(status), None, ""
+    if not (view.called or view.resting):
+        view.names = ["Waiting for the GM"]
     return view
 
 

@@ -56,7 +56,7 @@ def add_touch_menus(view: View, status: Status) -> None:
         view.card_pad = "card"
     actions = {
         ("End the fight", "end"): not view.resting,
-        ("Redo", "redo"): True,
+        ("Redo", "redo"): True,  # or it would show that something secret was undone
         ("Players' code", "show players"): True,
         ("GM's code", "show phone"): not codes.gm_has_joined,
         ("The GM's phone is lost", "recover"): codes.gm_has_joined and codes.recovery_in is None,
@@ -103,7 +103,7 @@ def _rulings(fight: Fight, combatant: Combatant, tied: bool, in_order: bool) -> 
 
 
 def _conditions(fight: Fight, combatant: Combatant) -> list[Action]:
-    usual = (flow.system_of(fight).conditions or _CONDITIONS).items()
+    usual = ((flow.system_of(fight).conditions or _CONDITIONS) | {"Prone": "0"}).items()
     gives = {label: f"condition {quote(label)} {n}" for label, n in usual if not conditions.borne(combatant, label)}
     ends = {f"End {label}": f"clear {quote(label)}" for label in combatant.conditions}
     return [Action(label, command, "Conditions") for label, command in (gives | ends).items()]

@@ -76,6 +76,7 @@ class Setup(Struct):
     blank: Keys
     saved: dict[str, Saved]
     deleted: list[str]  # the newest first
+    may_redo: bool
     fight: int
     title: str
     seats_open: bool
@@ -149,8 +150,7 @@ def keys_of(sheet: Sheet) -> Keys:
 
 def _saved(table: Table) -> Saved:
     party, foes = (
-        [s.name + f" ×{s.count}" * (s.count > 1) for s in table.sheets if (s.side == PARTY) == ours][:_MOST_NAMES]
-        for ours in (True, False)
+        [story.introduced(s) for s in table.sheets if (s.side == PARTY) == ours][:_MOST_NAMES] for ours in (True, False)
     )
     return Saved(party, foes)
 
@@ -165,6 +165,7 @@ def _setup(status: Status) -> Setup:
         blank=keys_of(Sheet("")),
         saved={label: _saved(status.rosters[label]) for label in in_order(status.rosters)},
         deleted=list(reversed(status.deleted)),
+        may_redo=status.may_redo,
         fight=fight.number,
         title=story.title(fight),
         seats_open=status.seating.open,

@@ -86,6 +86,7 @@ class Status(Struct, frozen=True, kw_only=True):
     revision: int
     refusal: Refusal | None
     last_command: str
+    may_redo: bool
     rosters: dict[str, Table]
     deleted: dict[str, Table]
     unsaved: str  # why the journal is not saving

@@ -9,7 +9,7 @@ from companion.rules.cards import JOKER, is_card, pretty
 from companion.rules.events import Event
 from companion.rules.names import unnumbered
 from companion.rules.registry import SYSTEMS
-from companion.rules.state import PARTY, Combatant, Fight
+from companion.rules.state import PARTY, Combatant, Fight, Sheet
 from companion.rules.system import as_d6
 from companion.storage.records import Words
 from companion.views import news
@@ -42,6 +42,10 @@ def title(fight: Fight) -> str:
     return fight.title or (f"Against {listed(named)}" if foes else f"Fight {fight.number}")
 
 
+def introduced(sheet: Sheet) -> str:
+    return sheet.name + f" ×{sheet.count}" * (sheet.count > 1) + " (hidden)" * sheet.hidden
+
+
 def _is_under_way(fight: Fight) -> bool:
     return fight.round.begun or fight.round.number > 1 or fight.over
 
@@ -58,7 +62,9 @@ def _a(face: str) -> str:
 
 
 def _opening(fight: Fight) -> str:
-    sides = ([one.name for one in fight.roster if (one.sheet.side == PARTY) == ours] for ours in (True, False))
+    sides = (
+        [introduced(one.sheet) for one in fight.roster if (one.sheet.side == PARTY) == ours] for ours in (True, False)
+    )
     return " against ".join(listed(names) for names in sides if names)
 
 
@@ -96,9 +102,11 @@ def _changes(before: Fight, command: c.Command, fight: Fight) -> Iterator[str]:
     elif isinstance(command, c.ClearCondition):
         yield _does(fight.who(command.who), f"are no longer {command.label}")
     elif isinstance(command, c.Score | c.Sum | c.Rescore) and (score := flow.score_of(fight, command.who)) is not None:
-        yield _does(fight.who(command.who), f"have initiative {score}") + " after all" * (
-            flow.score_of(before, command.who) is not None and before.round_id == fight.round_id
+        again = before.round_id == fight.round_id and flow.score_of(before, command.who) is not None
+        deed = (
+            f"roll {command.sum}, for initiative {score}" if isinstance(command, c.Sum) else f"have initiative {score}"
         )
+        yield _does(fight.who(command.who), deed + " after all" * (again and isinstance(command, c.Rescore)))
 
 
 def _differences(was: Combatant, now: Combatant) -> Iterator[str]:
@@ -124,7 +132,7 @@ def _happenings(fight: Fight) -> Iterator[str]:
         if kind is events.Dealt:
             yield from _deal(fight, [event for event in run if isinstance(event, events.Dealt)])
         elif kind is events.TurnCalled:
-            yield _turn([fight.who(event.who) for event in run if event.who is not None])
+            yield _turn(fight, [fight.who(event.who) for event in run if event.who is not None])
         else:
             yield from (_event(fight, event) for event in run)
 
@@ -137,8 +145,10 @@ def _deal(fight: Fight, dealt: list[events.Dealt]) -> Iterator[str]:
         yield _does(fight.who(id), deed + f", for initiative {score}" * (score is not None))
 
 
-def _turn(actors: list[Combatant]) -> str:
-    return _does(actors[0], "act") if len(actors) == 1 else f"{listed([one.name for one in actors])} act together"
+def _turn(fight: Fight, actors: list[Combatant]) -> str:
+    deed = _does(actors[0], "act") if len(actors) == 1 else f"{listed([one.name for one in actors])} act together"
+    label = flow.system_of(fight).label(fight.round.turns[-1], fight) if fight.round.turns else ""
+    return deed + f" ({label})" * bool(label)
 
 
 def _event(fight: Fight, event: Event) -> str:
@@ -146,9 +156,11 @@ def _event(fight: Fight, event: Event) -> str:
         case events.ActionCardShown(face):
             return f"The action {'card' if is_card(face) else 'roll'} is {_a(face)}"
         case events.MemberFell(left, who=int(who)):
-            return f"One of {fight.who(who).name} falls: {left} left"
+            return f"{fight.who(who).name} lose one: {left} left"
         case events.RoundEnded(_, "all acted" | "all moved"):
             return ""  # the next round's heading says so
+        case events.RoundEnded(_, "unbeaten"):
+            return "Nobody beats it"
         case events.RoundEnded(_, reason, card):
             return news.why_it_ends(reason, card)
         case events.FacesReplaced() | events.AlreadyHere():

@@ -62,7 +62,9 @@ function update(element, { props, children }) {
  * @param {string} text
  */
 function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  // The mark keeps what follows an Arabic or Hebrew name, such as a number, from being drawn into it.
+  const marked = text.replace(/([\u0590-\u08ff])([.,:])/g, "$1\u200e$2");
+  if (node.textContent !== marked) node.textContent = marked;
 }
 
 /** @param {string} selector One that the page's HTML is known to have. */

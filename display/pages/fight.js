@@ -77,7 +77,7 @@ export function call(view) {
   const who = h(
     "div",
     { className: "called", key: `${view.turn} ${names}` },
-    h("div", "faces", called.slice(0, MOST_FACES).map(avatar)),
+    h("div", "faces", called.length > MOST_FACES ? [] : called.map(avatar)),
     h("div", "", h("h2", "", view.lead), h("p", classes("names", names.length > LONG_NAMES && "many"), names)),
   );
   const vars = { colour: called.length > 1 ? "var(--gold)" : called[0]?.colour };
@@ -90,7 +90,13 @@ export function call(view) {
       "beside",
       shown &&
         h("figure", { key: `${view.turn} ${view.face} ${view.thrown}` }, shown, h("figcaption", "quiet", view.caption)),
-      h("div", "", h("p", "reminder", view.reminder), h("p", "then", view.then), h("p", "quiet", view.note)),
+      h(
+        "div",
+        "",
+        h("p", "reminder", view.reminder),
+        h("p", "then", view.then.replace(/\. (?=\d+ \w+ to go$)/, ".\n")),
+        h("p", "quiet", view.note),
+      ),
     ),
   );
 }
@@ -132,18 +138,25 @@ export function rows(view, taps) {
       { key: row.name, className: `row ${row.state}`, vars: { colour: row.colour } },
       h(tag, { className: "who", onclick: () => taps?.name(row) }, avatar(row), words),
       h("div", "hand", isPool ? pool : hand(row, taps?.card)),
+      row.score !== null && h("b", "score", row.score),
     );
   }
   return h("section", "rows", [...view.rows].sort((one, other) => one.place - other.place).map(line));
 }
 
 /** @param {Row} row */
-function notes({ state, badges, tones, detail }) {
+function notes({ state, badges, tones, detail, score }) {
   const pills = badges.map((badge) => {
     const tone = Object.hasOwn(tones, badge) && tones[badge];
     return h("span", classes("badge", tone), tone && TONE_SIGNS[tone], badge);
   });
-  return h("small", "", state === "out" && h("span", "", "out"), pills, detail && h("span", "", detail));
+  return h(
+    "small",
+    "",
+    state === "out" && h("span", "", "out"),
+    pills,
+    detail && h("span", score === null ? "" : "scored", detail),
+  );
 }
 
 /** @param {View} view */

@@ -41,12 +41,15 @@ export async function follow(headers) {
       if (!response.ok) trouble = (await response.json()).error;
       else if (response.body) {
         clockAhead = Number(response.headers.get("Table-Clock")) - Date.now() / 1000;
+        find("#error").hidden = true;
         await readEvents(response.body, (latest) => {
           clearTimeout(silence);
           silence = setTimeout(giveUp, SILENCE_MS);
           warn("");
           if (!latest) return;
+          const before = page.state?.view.turn;
           page.state = JSON.parse(latest);
+          if (page.state?.view.turn !== before) find("#error").hidden = true;
           page.redraw();
         });
       }

@@ -16,6 +16,7 @@ _ABOVE, _BELOW = 1.2, 0.4  # the baseline, in ems: as far as any letter reaches
 _IN_NO_FONT = "\u0fff"
 _LARGEST_SMALL = 56  # pixels
 _SHAPES = bool(features.check("raqm"))  # it needs libfribidi
+_LEFTWARD_ENDS = "(?<=[\u0590-\u08ff])(?=[.,:+]| &)"
 _EMBOLDEN = 0.015  # ems, for a font that has no bold
 
 
@@ -47,7 +48,8 @@ def _file_for(character: str, bold: bool) -> Path | None:
 def _runs(text: str, bold: bool) -> list[tuple[Path, str]]:
     """The stretches that one font can set. An emoji that no font has is left out, rather than drawn as a box."""
     runs: list[tuple[Path, str]] = []
-    for character in text:
+    # The mark keeps what follows a leftward name, such as a number, from being drawn into it.
+    for character in re.sub(_LEFTWARD_ENDS, "\u200e", text) if _direction(text) else text:
         category = unicodedata.category(character)
         clings = category in ("Mn", "Mc", "Me", "Cf") and runs
         path = runs[-1][0] if clings else _file_for(character, bold)

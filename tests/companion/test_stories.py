@@ -34,12 +34,12 @@ def test_the_story_tells_who_drew_what_who_acted_and_who_fell(journal):
     game.do("wound 2 Ogre", "wound +1 Ogre", "out Aria", "undo", "out Goblins", "next", "condition Prone 0 Aria")
     game.do("hold Goblins", "reveal Ogre", "out Ogre", "end")
     assert story(journal) == [
-        "Aria against Goblins and Ogre.",
-        "Aria draws a joker: a Benny for every player. Goblins draw K♣. Ogre draws 2♣. Aria acts.",
+        "Aria against Goblins ×2 and Ogre (hidden).",
+        "Aria draws a joker: a Benny for every player. Goblins draw K♣. Ogre draws 2♣. Aria acts (Joker +2).",
         "Ogre takes 2 wounds.",
         "Ogre takes 1 wound (3 in all).",
-        "One of Goblins falls: 1 left.",
-        "Goblins act.",
+        "Goblins lose one: 1 left.",
+        "Goblins act (K♣).",
         "Aria is Prone.",
         "Goblins hold an action.",
         "Ogre is revealed.",
@@ -53,7 +53,7 @@ def test_the_story_has_each_roll_and_score(journal):
     game.do("roll d6:4 d6:2", "dice 5 Joe", "mend d6:2 d6:3")
     assert story(journal)[1:] == [
         "Sam rolls 4 and 2, for initiative 15.",
-        "Joe has initiative 8. Sam acts.",
+        "Joe rolls 5, for initiative 8. Sam acts (15 · P1).",
         "Sam's 2 was really 3.",
     ]
 
@@ -83,6 +83,14 @@ def test_fights_are_listed_by_name_and_an_undone_one_leaves_no_line_in_the_next(
     game.do("end", "title The troll's toll", "undo", "undo", "undo", "undo", "redo", "redo", "redo", "redo")
     assert logs.read_log(journal.path)[0].command == "start Bridge"
     assert turncrier("log", "--list", "--state-dir", journal.path.parent).stdout.startswith("3\tThe troll's toll\t2")
+
+
+def test_a_round_that_was_never_dealt_is_no_part_of_the_story_and_undo_is_named_by_it(journal):
+    game = Play().open(table_of("Aria", system="d6"), 1, journal)
+    game.do("score 3 Aria", "wound 2 Aria", "next", "end")
+    assert (game.round, logs.read_fights(journal.path)[0].round) == (2, 1)
+    game.do("undo", "undo", "undo", "redo")
+    assert game.session.last_command == "Aria takes 2 wounds."
 
 
 def test_names_stay_text_in_a_storys_files(journal):

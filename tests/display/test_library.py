@@ -183,5 +183,5 @@ def test_what_is_no_backup_changes_nothing(rig):
         archive.writestr("notes.txt", "hello")
     for body in (b"", picture(), backup[:-40], backup[:99] + bytes(50) + backup[149:], other.getvalue()):
         status, answer = rig.http("POST", "/api/restore", body)
-        assert (status, answer["error"].startswith("that file: not a backup")) == (400, True), answer
+        assert (status, answer["error"].startswith("the upload: not a backup")) == (400, True), answer
     assert (rig.http("POST", "/api/restore?undo")[0], rig.state) == (400, state)

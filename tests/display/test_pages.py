@@ -69,7 +69,7 @@ def test_an_untidy_fight_from_the_gms_phone(tmp_path, phone):
         gm.tap("The whole story")
         with gm.page.expect_download() as download:
             gm.tap("Save as CSV")
-        assert "One of Goblins falls" in download.value.path().read_text()
+        assert "Goblins lose one" in download.value.path().read_text()
         gm.tap("Table", "System")
         gm.page.get_by_label("System").select_option("sr")
         gm.tap("Work out the odds")
@@ -133,7 +133,7 @@ def test_the_pages_update_in_place(tmp_path, phone):
         for one, row in zip((gm, player), rows, strict=True):
             one.shows("2 wounds")
             assert row.evaluate("row => row.isConnected && row.textContent.includes('2 wounds')")
-        setting_up.shows("wound 2 Sam", "footer")
+        setting_up.shows("Sam takes 2 wounds", "footer")
         expect(setting_up.page.get_by_label("Indexes between")).to_have_value("8")
 
 
@@ -276,6 +276,7 @@ def test_a_round_of_the_fifth_edition_from_the_phone(tmp_path, phone):
         gm.tap("Roster")
         gm.shows("data processing 6", picture="sr5-roster")
         gm.tap("Wisp")
+        gm.page.get_by_text("Astral and VR").tap()
         gm.page.get_by_label("Or hot-sim").fill("9 + 4D6")
         gm.shows("Astral", picture="sr5-edit")
         gm.tap("Save")

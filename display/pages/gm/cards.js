@@ -44,7 +44,7 @@ export function showCard(state, { name }, face) {
   }
   const pick = isD6(face) ? pickD6 : /^\d+$/.test(face) ? pickRoll : pickCard;
   const elsewhere = others.length > 0 && [
-    h("h2", "", "Or give it away, or swap it for"),
+    h("h2", "", "Or tap a card to swap it for that"),
     h("div", "rows", others.map(line)),
   ];
   pick(`${name}'s ${faceText(face)} is really`, mendTo, elsewhere);

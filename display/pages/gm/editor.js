@@ -22,10 +22,11 @@ import { avatar } from "../fight.js";
 /** @typedef {Setup["blank"]} Keys */
 /** @typedef {{colour?: string, initials: string, portrait: string}} Looks */
 
+const SELDOM = ["astral", "data_processing", "cold_sim", "hot_sim"];
 const PICTURES = { accept: "image/*", most: 25_000_000 };
 /** @type {Record<string, string>} */
 const LABELS = {
-  dice: "Initiative dice",
+  dice: "Initiative dice, if not printed",
   initiative: "Initiative, as printed",
   astral: "Astral: yes, or as printed",
   data_processing: "Data Processing",
@@ -129,10 +130,16 @@ export function openEditor(setup, shown, looks, submit, ...more) {
       ),
     );
   }
-  const [name, fields] = [String(shown.name), keys.flatMap((key) => keyFields(setup, key, shown[key]))];
+  const name = String(shown.name);
+  const [fields, others] = [false, true].map((seldom) =>
+    keys.filter((key) => SELDOM.includes(key) === seldom).flatMap((key) => keyFields(setup, key, shown[key])),
+  );
+  const folded = others?.length
+    ? h("details", "", h("summary", "", "Astral and VR"), h("div", "fields", others))
+    : null;
   const portrait = [h("h2", "", "Portrait"), h("div", "portrait", portraitControls(looks, name))];
   const ok = buttons(h("button", "lit", name ? "Save" : "Add"));
-  openSheet(name || "A new combatant", form(onsubmit, h("div", "fields", fields), portrait, ok), ...more);
+  openSheet(name || "A new combatant", form(onsubmit, h("div", "fields", fields), folded, portrait, ok), ...more);
   if (!name) focusSheet();
 }
 

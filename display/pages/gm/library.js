@@ -5,7 +5,7 @@ import { page, post, send } from "../api.js";
 import { button, buttons, closeSheet, fileButton, item, openSheet } from "../controls.js";
 import { h } from "../dom.js";
 import { askText, confirmFirst } from "../pickers.js";
-import { turnTo } from "./places.js";
+import { place, turnTo } from "./places.js";
 
 const ROSTERS = { accept: ".csv,.xlsx,.toml,.tsv,.txt", most: 64_000 };
 
@@ -24,11 +24,11 @@ export async function play(command) {
  * @param {GmState} state
  * @param {(label: string) => unknown} tapped
  */
-export function encounters({ setup }, tapped) {
+export function encounters({ setup, view }, tapped) {
   const lines = Object.entries(setup.saved).map(([label, saved]) => {
     const start = h(
       "button",
-      { className: "lit", ariaLabel: `Start ${label}`, onclick: () => play(`start ${label}`) },
+      { className: view.resting ? "lit" : "", ariaLabel: `Start ${label}`, onclick: () => play(`start ${label}`) },
       "Start",
     );
     return item(label, members(saved), () => tapped(label), null, start);
@@ -74,7 +74,8 @@ async function upload(file, query) {
   const { ok, answer } = await post(`/api/roster?${new URLSearchParams({ name: file.name, ...query })}`, file);
   const columns = Object.entries(answer.columns ?? {});
   if (ok) closeSheet();
-  else if (columns.length) {
+  if (ok && !query.save && place.tab === "Encounters") turnTo("Fight");
+  if (columns.length) {
     const choices = columns.map(([column, cells]) =>
       item(cells.join(", "), "", () => upload(file, { ...query, column })),
     );

@@ -35,7 +35,7 @@ function news(state, { name, state: standing }) {
   const seat = seatOf(state);
   const isNext = state.view.following.includes(name);
   if (seat?.owed || standing === "owed")
-    return { kind: "roll", text: seat?.owed ? "Roll initiative" : `${state.view.lead} you` };
+    return { kind: "roll", text: seat?.owed ? "Roll initiative" : "You are owed a card or a roll" };
   if (standing !== "acting") return isNext ? { kind: "soon", text: "You are next" } : undefined;
   if (hasEnded(state)) return { kind: "acting", text: "Done. Wait for the GM" };
   return { kind: "acting", text: isNext ? "Your turn! And next, too" : "Your turn!" };
@@ -63,7 +63,7 @@ function alertTo(state, row) {
  * @param {PlayersState} state
  * @param {Child[]} own What the player can do out of turn.
  */
-function table({ view }, own) {
+function table({ view }, own, rolling = false) {
   const count = Math.max(1, view.rows.length);
   const columns = count > ROOMY_LINES ? Math.ceil(Math.sqrt(count / LINES_FOR_A_COLUMN)) : 1;
   const lines = Math.ceil(count / columns);
@@ -82,11 +82,12 @@ function table({ view }, own) {
     h(
       "div",
       { id: "stage" },
-      call(view),
+      !rolling && call(view),
       view.notice && h("p", "quiet", view.notice),
       own,
       timeline(view),
       invites && h("img", { className: "code", src: invitation?.picture, alt: "The players' code" }),
+      invites && h("p", "quiet invites", "Players: scan to take a seat"),
     ),
     h("div", lines > ROOMY_LINES ? "tight" : "", rows(view)),
   );
@@ -111,8 +112,7 @@ function show(state) {
     hasSeat(state) && !row && h("p", "quiet", "Your character is not in this fight."),
     asking && h("section", "panel", h("h1", "", "Who are you?"), chooser(state)),
     seat && row && rollPanel(state, seat, row),
-    seat && row?.state === "acting" && !seat.may_end_turn && h("p", "quiet", "The GM ends this turn."),
-    table(state, seat ? reactions(seat) : []),
+    table(state, seat ? reactions(seat) : [], Boolean(seat?.owed)),
   );
   render(find("#presses"), seat && presses(state, seat));
 }

@@ -22,7 +22,7 @@ async function restore(route, file, done) {
 function offerRestore(file) {
   const warning = "Its fight, encounters and past fights take the place of those that are here. You can go back.";
   confirmFirst(`Restore ${file.name}?`, warning, "Restore", () =>
-    restore("/api/restore", file, `Restored ${file.name}.`),
+    restore(`/api/restore?${new URLSearchParams({ name: file.name })}`, file, `Restored ${file.name}.`),
   );
 }
 

@@ -94,6 +94,7 @@ export function draw({ setup }, now) {
     keep({ ...now, label: /** @type {HTMLInputElement} */ (event.target).value, changed: true });
   function submit() {
     if (!now.label.trim()) return complain("Give the encounter a name.");
+    if (!now.members.length) return complain("Add a foe first.");
     return keepAs(now.label, (label, replace) => save(setup, now, label, replace), now.was);
   }
   const discard = () =>

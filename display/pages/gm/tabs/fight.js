@@ -67,7 +67,7 @@ function inputs(state) {
     takes.rolls && button("d12…", roll),
     state.round === 1 && surprisable.length > 1 && button("Surprise…", () => pickSurprised(state)),
     button("Add…", () => editCombatant(state)),
-    button("Redo", () => run("redo", true)),
+    state.setup.may_redo && button("Redo", () => run("redo", true)),
   );
 }
 

@@ -27,7 +27,7 @@ function told(lines, first = 0) {
 
 /** @param {PastFight} fight */
 function pastFight({ number, title, rounds, time }) {
-  const day = time && new Date(time * 1000).toLocaleDateString(undefined, { dateStyle: "medium" });
+  const day = time && new Date(time * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   const detail = [day, `${rounds} round${rounds > 1 ? "s" : ""}`].filter(Boolean).join(" · ");
   return item(title, detail, () => turnTo("Log", String(number)));
 }
