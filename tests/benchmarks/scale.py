@@ -8,8 +8,7 @@ from pathlib import Path
 
 from companion.analysis.odds import simulate
 from companion.core import Core
-from companion.phones.api import Api
-from companion.phones.token import Token
+from companion.phones.desk import Desk
 from companion.storage.folder import DATABASE
 from companion.storage.journal import Journal
 from companion.storage.table_files import example, read_table
@@ -26,7 +25,7 @@ def crowd(system):
 
 def time_commands(core):
     """Each from its text to the disk, and on to both states that the phones are sent."""
-    core.loop.listeners.append(Api(core, Token(None)).publish)
+    core.loop.listeners.append(Desk(core).publish)
 
     def command(line):
         assert core.session.enter(line, "phone")
