@@ -67,8 +67,7 @@ def rgb(code: str) -> Colour:
 
 def tint(colour: Colour, share: float) -> Colour:
     """So much of it, on the night."""
-    red, green, blue = (round(dark + (light - dark) * share) for dark, light in zip(NIGHT, colour, strict=True))
-    return red, green, blue
+    return lettering.blend(NIGHT, colour, share)
 
 
 @lru_cache(maxsize=96)
@@ -81,8 +80,20 @@ def disc(side: int, colour: Colour) -> pygame.Surface:
     return pygame.transform.smoothscale(large, (side, side))
 
 
+class Part(NamedTuple):
+    """A box that has been painted, and what that added to its canvas."""
+
+    content: object
+    targets: list[tuple[pygame.Rect, Target]]
+    marks: dict[object, Mark]
+    words: list[str]
+
+
 class Canvas:
-    def __init__(self, surface: pygame.Surface, portrait: Callable[[str], bytes] = lambda _: b"") -> None:
+    def __init__(
+        self, surface: pygame.Surface, portrait: Callable[[str], bytes] = lambda _: b"", before: "Canvas | None" = None
+    ) -> None:
+        """`before` is the canvas whose finished picture is still on the surface."""
         self.surface, self.portrait = surface, portrait
         w, h = surface.get_size()
         self.upright = h > w
@@ -91,6 +102,32 @@ class Canvas:
         self.targets: list[tuple[pygame.Rect, Target]] = []  # what a tap does, topmost last
         self.marks: dict[object, Mark] = {}  # what moves if it is new
         self.words: list[str] = []  # all the text that was drawn
+        self.scene: object = None
+        self._parts: dict[Box, Part] = {}
+        self._before = (before.scene, before._parts) if before else (None, {})
+
+    def set_scene(self, scene: object) -> None:
+        """Call it first. While the scene is the same, so are the boxes of its parts."""
+        self.scene = scene
+        if scene != self._before[0]:
+            self._before = scene, {}
+            self.surface.fill(NIGHT)
+
+    def part(self, box: Box, content: object, paint: Callable[[], None]) -> None:
+        """It is left as it is, if it was last painted for the same `content`."""
+        part = self._before[1].get(box)
+        if not part or part.content != content:
+            whole, part = (self.targets, self.marks, self.words), Part(content, [], {}, [])
+            self.targets, self.marks, self.words = part[1:]
+            self.surface.set_clip(self.rect(box))
+            self.surface.fill(NIGHT)
+            paint()
+            self.surface.set_clip(None)
+            self.targets, self.marks, self.words = whole
+        self._parts[box] = part
+        self.targets += part.targets
+        self.marks = part.marks | self.marks
+        self.words += part.words
 
     def rect(self, box: Box) -> pygame.Rect:
         return pygame.Rect([round(length * self.unit) for length in box])
@@ -154,10 +191,14 @@ class Canvas:
             text = f"{kept}…{number}"
         wide = lettering.width(text, pixels, bold)
         x = area.x + (area.width - wide) * {"left": 0, "centre": 0.5, "right": 1}[align]
-        line = lettering.line(text, pixels, bold, colour)
-        self.surface.blit(
-            line.surface, (round(x) + line.left, round(area.centery + _HALF_A_CAPITAL * pixels) + line.top)
+        line = lettering.line(text, pixels, bold)
+        place = line.surface.get_rect(
+            left=round(x) + line.left, top=round(area.centery + _HALF_A_CAPITAL * pixels) + line.top
         )
+        if self.surface.get_rect().collidepoint(place.center):
+            red, green, blue, _ = self.surface.get_at(place.center)  # all text stands on plain colour
+            line.surface.set_palette(lettering.shades((red, green, blue), colour))
+            self.surface.blit(line.surface, place)
         return wide / self.unit
 
     def paragraph(

@@ -1,7 +1,10 @@
 """Lays a View out on the table's screen, lying or upright."""
 
+from collections.abc import Callable
+from functools import partial
+
 from display.screen import panels, roster, stage
-from display.screen.canvas import ALARM, DIM, GREY, NIGHT, PANEL, WHITE, Box, Canvas
+from display.screen.canvas import ALARM, DIM, GREY, PANEL, WHITE, Box, Canvas
 from display.screen.controls import NEXT, UNDO, Buttons, Controls, Menu, Switch
 from display.view import View
 
@@ -22,36 +25,39 @@ _UPRIGHT_STAGE, _SLIM_CALL = 360, 64
 
 
 def paint(canvas: Canvas, view: View, controls: Controls, now: float) -> None:
-    canvas.surface.fill(NIGHT)
     foot, rest = canvas.box.bottom(_FOOT + _MESSAGE * canvas.upright, 8)
     head, body = rest.inset(_EDGE).top(_HEAD)
-    _header(canvas, head, view)
+    panel = _panel(canvas, body, view, controls)
+    canvas.set_scene((canvas.box, canvas.unit, object() if panel else len(view.rows)))
+    canvas.part(head, (view.resting, view.round, view.title, view.devices), partial(_header, canvas, head, view))
+    if panel:
+        panel()
+    else:
+        front, rows = body.top(_UPRIGHT_STAGE, _EDGE) if canvas.upright else body.left(body.w * _STAGE, _EDGE)
+        canvas.part(front.inset(-_EDGE / 2), object(), partial(_front, canvas, front, view, now))
+        roster.paint(canvas, rows, view.rows, controls.rows_page)
+    bar = *_message(view, controls), _buttons(view)
+    canvas.part(foot, bar, partial(_footer, canvas, foot, *bar))
+
+
+def _panel(canvas: Canvas, body: Box, view: View, controls: Controls) -> Callable[[], None] | None:
+    """What is painted in the fight's place, if anything."""
     if controls.pad:
-        panels.pad(canvas, body, controls.pad.label, controls.typed)
-    elif menu := controls.menu_of(view):
-        panels.menu(canvas, body, *menu, controls.menu_page)
-    elif view.live:
-        canvas.picture(view.live, body)
-        canvas.tap(body, "show table")
-    elif view.code and view.code.asked_for:
-        panels.code(canvas, body, view.code)
-        canvas.tap(body, "show table")
-    elif view.resting:
-        panels.rest(canvas, body, view)
-    else:
-        _fight(canvas, body, view, controls, now)
-    _footer(canvas, foot, view, controls)
+        return partial(panels.pad, canvas, body, controls.pad.label, controls.typed)
+    if menu := controls.menu_of(view):
+        return partial(panels.menu, canvas, body, *menu, controls.menu_page)
+    if view.live or (view.code and view.code.asked_for):
+        return partial(panels.until_tapped, canvas, body, view)
+    return partial(panels.rest, canvas, body, view) if view.resting else None
 
 
-def _fight(canvas: Canvas, body: Box, view: View, controls: Controls, now: float) -> None:
-    front, rows = body.top(_UPRIGHT_STAGE, _EDGE) if canvas.upright else body.left(body.w * _STAGE, _EDGE)
+def _front(canvas: Canvas, box: Box, view: View, now: float) -> None:
     if view.question:
-        call, front = front.top(_SLIM_CALL, 8)
+        call, box = box.top(_SLIM_CALL, 8)
         stage.call(canvas, call, view, now)
-        panels.question(canvas, front, view, view.question)
+        panels.question(canvas, box, view, view.question)
     else:
-        stage.paint(canvas, front, view, now)
-    roster.paint(canvas, rows, view.rows, controls.rows_page)
+        stage.paint(canvas, box, view, now)
 
 
 def _header(canvas: Canvas, box: Box, view: View) -> None:
@@ -72,13 +78,15 @@ def _header(canvas: Canvas, box: Box, view: View) -> None:
     canvas.text(view.title, box._replace(y=box.y + 3), 16, GREY, least=12)
 
 
-def _footer(canvas: Canvas, box: Box, view: View, controls: Controls) -> None:
-    text, alarm = _message(view, controls)
-    canvas.fill(box, ALARM if alarm else PANEL, 0)
+def _buttons(view: View) -> Buttons:
     buttons: Buttons = [("☰", Menu("fight"))]
     buttons += [("Card", Menu("card"))] if view.card_pad == "card" else []
     buttons += [("123", Switch.PAD)] if view.pad and (view.pad.urgent or view.card_pad != "card") else []
-    buttons += [("Undo", UNDO), ("Start", Menu("encounters")) if view.resting else ("Next", NEXT)]
+    return [*buttons, ("Undo", UNDO), ("Start", Menu("encounters")) if view.resting else ("Next", NEXT)]
+
+
+def _footer(canvas: Canvas, box: Box, text: str, alarm: bool, buttons: Buttons) -> None:
+    canvas.fill(box, ALARM if alarm else PANEL, 0)
     box = box.inset(_EDGE, 5)
     strip, words = box.bottom(_FOOT - 10, 2) if canvas.upright else box.right(_BUTTON * len(buttons), _EDGE)
     for (label, target), cell in zip(buttons, strip.grid(len(buttons), 1, 5), strict=True):

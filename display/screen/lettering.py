@@ -14,13 +14,16 @@ from display import fonts
 Colour = tuple[int, int, int]
 _ABOVE, _BELOW = 1.2, 0.4  # the baseline, in ems: as far as any letter reaches
 _IN_NO_FONT = "\u0fff"
-_LARGEST_SMALL = 56  # pixels
-_SHAPES = bool(features.check("raqm"))  # it needs libfribidi
+_SHADES = 32  # from the ground to the ink
+_TO_SHADES = [round(cover * (_SHADES - 1) / 255) for cover in range(256)]
+_CAN_JOIN = bool(features.check("raqm"))  # it needs libfribidi
 _LEFTWARD_ENDS = "(?<=[\u0590-\u08ff])(?=[.,:+]| &)"
 _EMBOLDEN = 0.015  # ems, for a font that has no bold
 
 
 class Line(NamedTuple):
+    """It has a palette and no colour of its own, so it takes little memory and serves for every ink."""
+
     surface: pygame.Surface
     left: int  # of the surface, from where the baseline begins
     top: int
@@ -65,7 +68,7 @@ def _runs(text: str, bold: bool) -> list[tuple[Path, str]]:
 
 def _direction(text: str) -> str | None:
     """A line of several scripts runs rightwards, even if it begins with Arabic. A name alone runs its own way."""
-    return "ltr" if _SHAPES and re.search("[A-Za-z\u2e80-\ud7ff]", text) else None
+    return "ltr" if _CAN_JOIN and re.search("[A-Za-z\u2e80-\ud7ff]", text) else None
 
 
 @lru_cache(maxsize=4096)
@@ -73,23 +76,28 @@ def width(text: str, pixels: int, bold: bool) -> float:
     return sum(_font(path, pixels).getlength(run, direction=_direction(text)) for path, run in _runs(text, bold))
 
 
-def line(text: str, pixels: int, bold: bool, colour: Colour) -> Line:
-    return (_small if pixels <= _LARGEST_SMALL else _large)(text, pixels, bold, colour)
-
-
-def _set(text: str, pixels: int, bold: bool, colour: Colour) -> Line:
-    baseline = round(pixels * _ABOVE)
+@lru_cache(maxsize=320)
+def line(text: str, pixels: int, bold: bool) -> Line:
+    baseline, direction, x = round(pixels * _ABOVE), _direction(text), 0.0
     mask = Image.new("L", (int(width(text, pixels, bold) + pixels * 0.1) + 1, baseline + int(pixels * _BELOW)))
-    draw, x, direction = ImageDraw.Draw(mask), 0.0, _direction(text)
+    draw = ImageDraw.Draw(mask)
     for path, run in _runs(text, bold):
         font, stroke = _font(path, pixels), _EMBOLDEN * pixels * (bold and path != fonts.BOLD)
         draw.text((round(x), baseline), run, 255, font, "ls", direction=direction, stroke_width=stroke)
         x += font.getlength(run, direction=direction)
     inked = mask.getbbox() or (0, 0, 1, 1)
-    image = Image.new("RGBA", (mask := mask.crop(inked)).size, colour)
-    image.putalpha(mask)
-    surface = pygame.image.frombuffer(image.tobytes(), image.size, "RGBA").convert_alpha()
+    mask = mask.crop(inked).point(_TO_SHADES)
+    surface = pygame.image.frombuffer(mask.tobytes(), mask.size, "P")
+    surface.set_colorkey(0)
     return Line(surface, inked[0], inked[1] - baseline)
 
 
-_small, _large = lru_cache(maxsize=240)(_set), lru_cache(maxsize=8)(_set)
+@lru_cache(maxsize=128)
+def shades(ground: Colour, ink: Colour) -> list[Colour]:
+    """The palette for a line's surface."""
+    return [blend(ground, ink, step / (_SHADES - 1)) for step in range(_SHADES)]
+
+
+def blend(one: Colour, other: Colour, share: float) -> Colour:
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(one, other, strict=True))
+    return red, green, blue

@@ -68,6 +68,15 @@ def code(canvas: Canvas, box: Box, shown: Code) -> None:
     canvas.text(shown.link.partition("#")[0], address, 16, GREY, align="centre", least=11)
 
 
+def until_tapped(canvas: Canvas, body: Box, view: View) -> None:
+    """A camera's view, or a code that was asked for."""
+    if view.live:
+        canvas.picture(view.live, body)
+    elif view.code:
+        code(canvas, body, view.code)
+    canvas.tap(body, "show table")
+
+
 def rest(canvas: Canvas, body: Box, view: View) -> None:
     body = body.inset(16, 12)
     if view.code:

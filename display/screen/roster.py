@@ -1,5 +1,7 @@
 """The list of combatants, in the order of their turns."""
 
+from functools import partial
+
 from display.screen import figures
 from display.screen.canvas import ALARM, DIM, GOLD, GREY, NIGHT, PANEL, RAISED, TEAL, WHITE, Box, Canvas, rgb, tint
 from display.screen.controls import Menu, Switch
@@ -26,11 +28,18 @@ def paint(canvas: Canvas, box: Box, rows: list[Row], page: int) -> None:
         shown = _page_of(shown, room - 1, page)
     lines = room if len(rows) > room else max(1, len(rows))
     cells = box._replace(h=min(box.h, lines * _HIGHEST)).grid(1, lines, min(4, box.h / lines * 0.08))
-    for row, cell in zip(shown, cells, strict=False):
-        _row(canvas, cell, row)
-    if len(rows) > room:
-        canvas.text(f"and {len(rows) - len(shown)} more ›", cells[-1], min(18, cells[-1].h * 0.7), GREY, True, "centre")
-        canvas.tap(cells[-1], Switch.MORE_ROWS)
+    for number, cell in enumerate(cells):
+        if number < len(shown):
+            canvas.part(cell, shown[number], partial(_row, canvas, cell, shown[number]))
+        else:
+            more = (len(rows) - len(shown)) * (number == lines - 1)
+            canvas.part(cell, more, partial(_more, canvas, cell, more))
+
+
+def _more(canvas: Canvas, box: Box, count: int) -> None:
+    if count:
+        canvas.text(f"and {count} more ›", box, min(18, box.h * 0.7), GREY, True, "centre")
+        canvas.tap(box, Switch.MORE_ROWS)
 
 
 def _page_of(rows: list[Row], size: int, page: int) -> list[Row]:
@@ -48,8 +57,7 @@ def _row(canvas: Canvas, box: Box, row: Row) -> None:
     colour, radius = rgb(row.colour), box.h * 0.18
     if row.state in ("acting", "owed"):
         canvas.framed(box, tint(colour, 0.26), colour, min(2.5, box.h * 0.08), radius)
-        if "turn" not in canvas.marks:
-            canvas.mark("turn", box, "glide", row.name, WHITE)
+        canvas.mark("turn", box, "glide", row.name, WHITE)
     elif row.state != "out":
         canvas.fill(box, PANEL, radius)
     canvas.tap(box, Menu("row", row.name))

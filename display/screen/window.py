@@ -1,5 +1,6 @@
 """The pygame window, or the whole display on a Pi with no desktop. Use it from one thread only."""
 
+import math
 import os
 import sys
 import time
@@ -92,7 +93,8 @@ class Screen:
         asked, view, stale = [], self._view, False
         for event in pygame.event.get():
             self.closed |= event.type == pygame.QUIT
-            stale |= event.type in _REDRAW_ON
+            if event.type in _REDRAW_ON:  # the surface may be a new one
+                stale, self._canvas, self._motion = True, None, None
             if view is None:
                 continue
             before = vars(self._controls).copy()
@@ -115,7 +117,8 @@ class Screen:
 
     def _tap(self, spot: tuple[float, float], view: View) -> str | None:
         """The second of a double tap would land on whatever the first has uncovered."""
-        assert self._canvas
+        if not self._canvas:
+            return None
         target = next((target for area, target in reversed(self._canvas.targets) if area.collidepoint(spot)), None)
         (then, there), now, here = self._tapped, self._clock(), complex(*spot) / self._canvas.unit
         self._tapped = now, here
@@ -128,13 +131,17 @@ class Screen:
         return stage.seconds_left(view.timer, self._clock()) if view.timer else 0
 
     def _draw(self, view: View) -> None:
-        surface, now, self._motion = _display(), self._clock(), None
+        surface, now = _display(), self._clock()
+        if self._motion:
+            self._motion.draw(math.inf)
+        before, self._canvas, self._motion = self._canvas, None, None  # if this fails, the next starts afresh
         if self._beside:
             self._draw_beside()
             surface = surface.subsurface((0, 0, surface.get_width() * _OWN_SHARE, surface.get_height()))
-        self._canvas, self._seconds_shown = canvas.Canvas(surface, self._portrait), self._seconds_left(view)
-        layout.paint(self._canvas, view, self._controls, now)
-        marks = self._canvas.marks
+        painted, self._seconds_shown = canvas.Canvas(surface, self._portrait, before), self._seconds_left(view)
+        surface.set_clip(None)
+        layout.paint(painted, view, self._controls, now)
+        self._canvas, marks = painted, painted.marks
         self._motion = Motion(surface, marks if self._marks is None else self._marks, marks, now)
         self._motion.draw(now)
         self._marks = marks or self._marks

@@ -1,3 +1,4 @@
+import random
 from contextlib import closing
 from itertools import pairwise
 
@@ -9,10 +10,11 @@ import pytest
 
 from companion.rules.registry import SYSTEMS
 from display import fonts
-from display.screen import canvas, lettering, motion
+from display.screen import lettering, motion
 from display.screen.window import NoScreen, Screen
 from display.view import Timer
 from tests.display import gallery
+from tests.rules.test_properties import ROSTER, any_command
 from tests.support.play import who
 from tests.support.process import turncrier
 from vision.tracking import markers
@@ -90,7 +92,7 @@ def test_one_who_holds_stays_in_view_and_the_actors_conditions_are_all_named(tab
 
 
 def ink(text, size=64):
-    return pygame.surfarray.array_alpha(lettering.line(text, size, False, canvas.WHITE).surface) > 128
+    return pygame.surfarray.array2d(lettering.line(text, size, False).surface) > 15
 
 
 def test_chinese_japanese_and_korean_need_no_installed_font(screen, monkeypatch):
@@ -127,6 +129,28 @@ def test_a_new_turn_moves_briefly_ends_as_a_still_picture_would_and_then_draws_n
         assert (screen.draws, len(updates)) == drawn
     with closing(gallery.show((800, 480), table.view)):
         assert (pixels() == frames[-1]).all()
+
+
+@pytest.mark.parametrize(
+    ("size", "system"), [((800, 480), "sr5"), ((720, 1280), "u13"), ((1366, 768), "savage-worlds")]
+)
+def test_painting_only_what_has_changed_gives_the_picture_that_painting_all_would(table, size, system):
+    rng, now = random.Random(system), 0.0
+    table.seat(*ROSTER, *(f"Wolf {n}" for n in range(7)), system=system)
+    with closing(Screen(size, clock=lambda: now)) as screen:
+        for step in range(90):
+            table.tries(any_command(rng, table.fight))
+            screen._controls.rows_page += rng.random() < 0.2
+            screen.show(table.view)
+            now += rng.choice([0.05, 1]) if step % 3 else 1
+            screen.poll()
+            if step % 3 == 0:
+                screen._draw(table.view)
+                screen._motion.draw(float("inf"))
+                patched = pixels(), screen.words
+                screen._canvas = None
+                screen._draw(table.view)
+                assert (np.argwhere(pixels() != patched[0]).tolist(), screen.words) == ([], patched[1])
 
 
 def test_the_timer_counts_down_once_a_second_and_stops(table):
