@@ -14,7 +14,8 @@ _RESULTS = [
 ]
 _PIXELS = re.compile(rf"Roll state:\s*(?P<state>\w+)(?:\s+value:\s*{_NUMBER})?.*", re.IGNORECASE)
 _OTHER_DIE = re.compile(r"ROLL\s+(d[0-9]+)\s+[0-9]+.*", re.IGNORECASE)
-_CHATTER = re.compile(r"PING\b.*|#.*|.*batt.*", re.IGNORECASE)
+# The Pixels library's example lists its dice between >>>> and <<<< every five seconds.
+_CHATTER = re.compile(r"PING\b.*|(?:#|>>>>|<<<<).*|.*batt.*", re.IGNORECASE)
 
 
 class Heard(NamedTuple):

@@ -99,3 +99,7 @@ def test_noise_gives_no_impossible_roll_and_fills_no_memory(pieces):
     assert set(rolls(*pieces, lines=lines)) <= set(range(1, 13))
     assert len(lines._partial) <= LONGEST_LINE
     assert rolls(b"\nROLL 5\n", lines=lines)[-1] == 5
+
+
+def test_the_list_of_dice_that_the_pixels_example_prints_is_no_alarm():
+    assert TowerLines().feed(b">>>> Aurora (0x1A2B3C4D)\r\n<<<<\r\n") == []
