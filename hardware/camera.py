@@ -23,6 +23,7 @@ BY_ID = Path("/dev/v4l/by-id")
 _MJPEG = cv2.VideoWriter.fourcc(*"MJPG")
 _INTERVAL = 0.08  # the least time between frames that are looked at: about ten a second
 _IDLE_INTERVAL = 0.17
+_FIRST_FRAME = 15.0  # seconds that a webcam may take to wake
 _NOISE = 0.002  # the share by which a JPEG's length varies while nothing moves
 
 # Read by OpenCV when a capture is opened. A stalled camera otherwise blocks for ten seconds.
@@ -35,6 +36,10 @@ class Frame(NamedTuple):
     eighth: Picture | None  # a JPEG at an eighth of its size, which is far quicker to decode than the whole
     time: float
     first: bool  # since the camera was connected
+
+
+def usb_cameras() -> list[Path]:
+    return sorted(BY_ID.glob("*-video-index0"))
 
 
 def is_device(source: str) -> bool:
@@ -79,11 +84,11 @@ def _frame(content: Picture | None, time: float, first: bool) -> Frame | None:
     return None if eighth is None else Frame(partial(_decode, content), eighth, time, first)
 
 
-def _usb(source: str) -> Shots:
+def _usb(source: str, stop: threading.Event) -> Shots:
+    path = Path(f"/dev/video{source}" if source.isdigit() else source)
     capture = _opened(int(source) if source.isdigit() else source, cv2.CAP_V4L2)
     try:
         if not capture.isOpened():
-            path = Path(f"/dev/video{source}" if source.isdigit() else source)
             if not path.exists():
                 raise Unavailable(f"{path} is not plugged in")
             raise Unavailable(
@@ -97,6 +102,11 @@ def _usb(source: str) -> Shots:
         capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 1080)
         if capture.get(cv2.CAP_PROP_FOURCC) == _MJPEG:
             capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)  # so that it gives the JPEG itself
+        deadline = time.monotonic() + _FIRST_FRAME
+        while not capture.grab():  # OpenCV has one time-out, and ours is too short for the first frame
+            if stop.wait(0.1) or not path.exists() or time.monotonic() > deadline:
+                raise Unavailable("the camera sends no frames")
+        yield partial(_retrieve, capture)
         while capture.grab():  # all the time, or the driver's four buffers would go stale
             yield partial(_retrieve, capture)
         raise Unavailable("the camera was unplugged, or has stalled")
@@ -150,10 +160,11 @@ class Camera(Worker):
         if not self._wanted.wait(0.2):  # a video must not start to play before anyone watches
             return
         name, shots = self._choose()
-        first, last, decoded, length = True, -1e9, time.monotonic(), 0
+        first, last, decoded, length = True, -1e9, 0.0, 0
         with closing(shots):
             for shot in shots:
                 now = time.monotonic()
+                decoded = decoded or now
                 if self._stop.is_set():
                     return
                 if not self._wanted.is_set() or self._frames.full() or now - last < _INTERVAL:
@@ -174,16 +185,16 @@ class Camera(Worker):
 
     def _choose(self) -> tuple[str, Shots]:
         source, skip = self._source, self._skip
-        plugged = [path for path in sorted(BY_ID.glob("*-video-index0")) if not is_same(str(path), self._other)]
+        plugged = [path for path in usb_cameras() if not is_same(str(path), self._other)]
         if source == "auto" and len(plugged) > skip:
-            return plugged[skip].name, _usb(str(plugged[skip]))
+            return plugged[skip].name, _usb(str(plugged[skip]), self._stop)
         if source in ("auto", "pi"):
             cameras = ribbon.listing(self._stop)
             if source == "auto" and (not cameras or self._other == "pi" or len(plugged) < skip):
                 self.retry = 3.0
                 raise Absent("no second camera found" if skip else "no camera found")
             return "ribbon camera", self._ribbon(cameras)
-        return Path(source).name, _usb(source) if is_device(source) else _video(source, self._stop)
+        return Path(source).name, (_usb if is_device(source) else _video)(source, self._stop)
 
     def _ribbon(self, cameras: str) -> Shots:
         with closing(ribbon.jpegs(cameras, self._stop)) as jpegs:

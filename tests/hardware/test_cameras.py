@@ -91,7 +91,7 @@ def test_an_idle_caller_is_spared_frames_of_one_length_but_not_one_that_differs(
 
 
 def test_a_usb_camera_is_found_set_up_drained_and_found_again(tmp_path, monkeypatch, watch):
-    """There is no V4L2 device to be had, so this stands in for OpenCV's capture itself."""
+    """A test has no V4L2 device, so this stands in for OpenCV's capture itself."""
     calls, plugged = [], tmp_path / "usb-Cam-video-index0"
 
     class Capture:
@@ -106,7 +106,8 @@ def test_a_usb_camera_is_found_set_up_drained_and_found_again(tmp_path, monkeypa
 
         def grab(self):
             calls.append("grab")
-            return not threading.Event().wait(0.002) and any(tmp_path.glob("usb*"))
+            awake = calls.count("grab") > 3  # before that, OpenCV's wait for a frame times out
+            return not threading.Event().wait(0.002) and awake and any(tmp_path.glob("usb*"))
 
         def retrieve(self):
             calls.append("decode")
@@ -124,7 +125,7 @@ def test_a_usb_camera_is_found_set_up_drained_and_found_again(tmp_path, monkeypa
     assert (frame.first, frame.eighth.shape, frame.load().shape) == (True, (6, 8, 3), (48, 64, 3))
     assert calls[:3] == [("open", str(plugged), cv2.CAP_V4L2), cv2.CAP_PROP_FOURCC, cv2.CAP_PROP_FRAME_WIDTH]
     eventually(lambda: calls.count("grab") > 80)
-    assert calls.count("decode") == 1
+    assert calls.count("decode") == 1 and [state for state, _ in reports] == ["ok"]
     plugged.unlink()
     eventually(lambda: reports[-1][0] != "ok")
     (tmp_path / "usb-Other-video-index0").touch()
