@@ -11,6 +11,7 @@ import pygame
 
 from display.screen import canvas, layout, stage
 from display.screen.controls import Controls, PadKey
+from display.screen.glass import Glass
 from display.screen.motion import Mark, Motion
 from display.view import View
 
@@ -27,7 +28,7 @@ class NoScreen(Exception):
 class Screen:
     def __init__(
         self, size: tuple[int, int] | None = None, portrait: Callable[[str], bytes] = lambda _: b"",
-        clock: Callable[[], float] = time.monotonic,
+        clock: Callable[[], float] = time.monotonic, rotation: int = 0,
     ) -> None:  # fmt: skip
         """`portrait` gives the JPEG that a row's digest stands for."""
         chosen = os.environ.get("SDL_VIDEODRIVER")
@@ -53,6 +54,7 @@ class Screen:
         except pygame.error as error:
             pygame.display.quit()
             raise NoScreen(str(error)) from None
+        self._rotation, self._glass = rotation, Glass(rotation)
         self.closed = False
         self.draws = 0
         self._beside = b""
@@ -86,7 +88,13 @@ class Screen:
         if is_new and self._view:
             self._draw(self._view)
         self._draw_beside()
-        pygame.display.flip()
+        self._glass.show()
+
+    def turn(self, rotation: int) -> None:
+        self._rotation, self._marks = rotation, None
+        self._start_afresh()
+        if self._view:
+            self._draw(self._view)
 
     def poll(self) -> list[str]:
         """Moves what is moving, and returns the command lines that the keys and taps since the last call come to."""
@@ -94,13 +102,14 @@ class Screen:
         for event in pygame.event.get():
             self.closed |= event.type == pygame.QUIT
             if event.type in _REDRAW_ON:  # the surface may be a new one
-                stale, self._canvas, self._motion = True, None, None
+                stale = True
+                self._start_afresh()
             if view is None:
                 continue
             before = vars(self._controls).copy()
             if event.type == pygame.KEYDOWN:
                 asked.append(self._controls.key(event.key, event.unicode, view))
-            elif spot := _spot(event):
+            elif spot := self._glass.spot(event):
                 asked.append(self._tap(spot, view))
             if vars(self._controls) != before:
                 self._worked_at = self._clock()
@@ -109,11 +118,14 @@ class Screen:
         if view and (stale or self._seconds_left(view) != self._seconds_shown):
             self._draw(view)
         elif self._motion and self._motion.moving:
-            pygame.display.update(self._motion.draw(self._clock()))
+            self._glass.show(self._motion.draw(self._clock()))
         return [command for command in asked if command]
 
     def close(self) -> None:
         pygame.display.quit()
+
+    def _start_afresh(self) -> None:
+        self._glass, self._canvas, self._motion = Glass(self._rotation), None, None
 
     def _tap(self, spot: tuple[float, float], view: View) -> str | None:
         """The second of a double tap would land on whatever the first has uncovered."""
@@ -131,7 +143,7 @@ class Screen:
         return stage.seconds_left(view.timer, self._clock()) if view.timer else 0
 
     def _draw(self, view: View) -> None:
-        surface, now = _display(), self._clock()
+        surface, now = self._glass.surface, self._clock()
         if self._motion:
             self._motion.draw(math.inf)
         before, self._canvas, self._motion = self._canvas, None, None  # if this fails, the next starts afresh
@@ -145,26 +157,11 @@ class Screen:
         self._motion = Motion(surface, marks if self._marks is None else self._marks, marks, now)
         self._motion.draw(now)
         self._marks = marks or self._marks
-        pygame.display.flip()
+        self._glass.show()
         self.draws += 1
 
     def _draw_beside(self) -> None:
-        whole = canvas.Canvas(_display())
+        whole = canvas.Canvas(self._glass.surface)
         side = whole.box.left(whole.box.w * _OWN_SHARE)[1]
         whole.fill(side, (0, 0, 0), 0)
         whole.picture(self._beside, side.inset(4))
-
-
-def _display() -> pygame.Surface:
-    surface = pygame.display.get_surface()
-    assert surface
-    return surface
-
-
-def _spot(event: pygame.event.Event) -> tuple[float, float] | None:
-    """Under KMSDRM a touch is a finger's event alone. A desktop adds a mouse's, which it marks."""
-    if event.type == pygame.FINGERDOWN:
-        return event.x * _display().get_width(), event.y * _display().get_height()
-    if event.type == pygame.MOUSEBUTTONDOWN and event.button == 1 and not getattr(event, "touch", False):
-        return event.pos[0], event.pos[1]
-    return None

@@ -217,3 +217,29 @@ def test_a_throw_is_drawn_large_and_with_its_pips(table, number):
     outlines, (nesting,) = cv2.findContours(paper, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     dice = [n for n, outline in enumerate(outlines) if cv2.contourArea(outline) > 2500]
     assert sorted((nesting[:, 3] == die).sum() for die in dice) == [number, 6]
+
+
+@pytest.mark.parametrize("rotation", [90, 180, 270])
+def test_the_picture_and_the_touches_turn_together(table, rotation):
+    table.seat("Aria", "Bo")
+    views, now, turns = [table.view], [0.0], rotation // 90
+    table.press()
+    views.append(table.view)
+
+    def film(screen):
+        for view in views:
+            screen.show(view)
+            for _ in range(4):
+                yield pixels()
+                now[0] += motion.SECONDS / 2
+                screen.poll()
+
+    with closing(Screen((854, 480) if turns % 2 else (480, 854), clock=lambda: now[0])) as screen:
+        upright, finger = list(film(screen)), np.zeros(pixels().shape[:2])
+        finger[next(area.center[::-1] for area, target in screen._canvas.targets if target == "press undo")] = 1
+    with closing(Screen((480, 854), clock=lambda: now[0], rotation=rotation)) as screen:
+        now[0] = 0.0
+        assert all(np.array_equal(a, np.rot90(b, -turns)) for a, b in zip(film(screen), upright, strict=True))
+        ((y, x),) = np.argwhere(np.rot90(finger, -turns))
+        pygame.event.post(pygame.event.Event(pygame.FINGERDOWN, x=x / 480, y=y / 854))
+        assert screen.poll() == ["press undo"]
