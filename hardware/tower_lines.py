@@ -14,8 +14,7 @@ _RESULTS = [
 ]
 _PIXELS = re.compile(rf"Roll state:\s*(?P<state>\w+)(?:\s+value:\s*{_NUMBER})?.*", re.IGNORECASE)
 _OTHER_DIE = re.compile(r"ROLL\s+(d[0-9]+)\s+[0-9]+.*", re.IGNORECASE)
-# The Pixels library's example lists its dice between >>>> and <<<< every five seconds.
-_CHATTER = re.compile(r"PING\b.*|(?:#|>>>>|<<<<).*|.*batt.*", re.IGNORECASE)
+_CHATTER = re.compile(r"PING\b.*|#.*|.*batt.*", re.IGNORECASE)
 
 
 class Heard(NamedTuple):
@@ -49,6 +48,8 @@ class TowerLines:
         return heard
 
     def _read(self, raw: bytes) -> Heard | None:
+        if raw.startswith((b">>>>", b"<<<<")):  # the Pixels library's example lists its dice so, by name
+            return None
         if re.search(rb"[^\t -~]", raw):
             if b"HELLO" in raw:  # a board's boot loader may print noise just before
                 return self._hello()

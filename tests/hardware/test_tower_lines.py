@@ -102,4 +102,4 @@ def test_noise_gives_no_impossible_roll_and_fills_no_memory(pieces):
 
 
 def test_the_list_of_dice_that_the_pixels_example_prints_is_no_alarm():
-    assert TowerLines().feed(b">>>> Aurora (0x1A2B3C4D)\r\n<<<<\r\n") == []
+    assert TowerLines().feed(">>>> Würfel (0x1A2B3C4D)\r\n<<<<\r\n".encode()) == []
