@@ -184,9 +184,12 @@ class Canvas:
         size = max(least or size, min(size, size * box.w / max(1, self.measure(text, size, bold))))
         pixels = max(6, int(size * self.unit))
         pixels -= pixels % (1 + pixels // 32)  # large sizes come in steps, so that few fonts are ever open
+        room = area.width * 1.01 + 3
+        if self.measure(text, size, bold) <= box.w * 1.01:  # small letters are fitted to the pixels, and may run wider
+            pixels = next((n for n in range(pixels, 6, -1) if lettering.width(text, n, bold) <= room), 6)
         kept = re.sub(" [0-9]{1,3}$", "", text)  # the number may be all that tells two apart
         number = text.removeprefix(kept)
-        while len(kept) > 1 and (over := lettering.width(text, pixels, bold) / (area.width * 1.01 + 3)) > 1:
+        while len(kept) > 1 and (over := lettering.width(text, pixels, bold) / room) > 1:
             kept = kept[: min(len(kept) - 1, int(len(kept) / over))].rstrip()
             text = f"{kept}…{number}"
         wide = lettering.width(text, pixels, bold)
