@@ -1,11 +1,12 @@
 """A device's thread: it connects, works until something fails, says so, and tries again."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal
 
-State = Literal["ok", "absent", "trouble"]
+State = Literal["ok", "starting", "absent", "trouble"]
 Report = Callable[[State, str], None]  # with a few words on it
+_LETTING_GO = 5.0  # seconds
 
 
 class Unavailable(Exception):
@@ -22,10 +23,13 @@ class Worker:
     def __init__(self, name: str, report: Report) -> None:
         self._report = report
         self._reported: tuple[State, str] | None = None
+        self._after: list[Worker] = []
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name=name, daemon=True)
 
-    def start(self) -> None:
+    def start(self, after: Sequence["Worker"] = ()) -> None:
+        """It waits a while for those that it replaces to let go of the device."""
+        self._after = list(after)
         self._thread.start()
 
     def stop(self) -> None:
@@ -47,6 +51,8 @@ class Worker:
         raise NotImplementedError
 
     def _run(self) -> None:
+        while self._after:
+            self._after.pop().join(_LETTING_GO)
         while not self._stop.is_set():
             try:
                 self.work()
