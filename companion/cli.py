@@ -83,6 +83,9 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("table", type=Path, nargs="?", metavar="TABLE", help="left out, the last fight goes on")
     run.add_argument("--listen", metavar="HOST:PORT", help="127.0.0.1:8013 unless told otherwise")
     run.add_argument("--voice", action="store_true", help="speak the calls, through espeak-ng")
+    run.add_argument(
+        "--appliance", action="store_true", help="take charge of this machine's Wi-Fi and power, as the unit does"
+    )
     play = program("play", "run a fight from commands typed in a terminal", "table system json seed state")
     play.add_argument("--players", action="store_true", help="show only what the players may see")
     scan = program("scan", "read the cards, and the dice, in photographs", "json state")

@@ -12,6 +12,7 @@ from companion.inputs.buttons import Buttons
 from companion.inputs.camera import CameraInput
 from companion.inputs.dealer import Dealer
 from companion.inputs.dice import DiceInput
+from companion.inputs.guide import FirstStart
 from companion.inputs.one_draw import OneDraw
 from companion.inputs.pages import ScreenPages
 from companion.inputs.players import Players
@@ -61,7 +62,10 @@ class Core:
         referee = Referee(session, self.board, self.roller, clock)
         self.dice = DiceInput(session, referee, self.tower, self.pages, self.camera.phone, self.loop.lane(None), clock)
         self.camera.is_a_die = self.dice.lies_at
-        self.loop.chores += [self.camera.tend, self.dice.tend, self.pages.tend, self._hear_journal]
+        self.guide = guide = FirstStart(session, self.pages)
+        self.buttons.taken_elsewhere, self.tower.taken_elsewhere = guide.takes_press, guide.takes_die
+        self.dice.on_trial = lambda: guide.step == "die"
+        self.loop.chores += [self.camera.tend, self.dice.tend, self.pages.tend, guide.tend, self._hear_journal]
         journal.changed = self.loop.wake
 
     def question(self) -> Doubt | None:
@@ -89,6 +93,7 @@ class Core:
             dice_camera=self.dice.own_camera,
             page=self.pages.page,
             codes=self.pages.codes(),
+            guide=self.guide.progress,
             seating=self.players.seating,
             timer=self.timer.timer,
             portraits=self.portraits.index,

@@ -4,7 +4,7 @@ import os
 import re
 from argparse import Namespace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 import platformdirs
@@ -36,7 +36,11 @@ class Settings(Struct, frozen=True):
     baud: Annotated[int, Meta(ge=300, le=4_000_000)] = 115200
     listen: str = ""
     screen: bool = True
+    rotation: Literal[0, 90, 180, 270] = 0
     voice: bool = False
+    sound: str = "default"
+    speaker: str = "en"
+    hotspot: bool = True
     power_off: bool = False
     pins: Pins = Pins()
 
@@ -51,17 +55,19 @@ def learned_folder(state: Path | None) -> Path:
     return state_folder(state) / LEARNED
 
 
+def flags_of(args: Namespace) -> dict[str, object]:
+    """The settings that the command line gives, which overrule the file and the phone."""
+    named = {key: getattr(args, key, None) for key in ("table", "system", "camera", "dice_camera", "tower", "listen")}
+    flags: dict[str, object] = {key: str(value) for key, value in named.items() if value is not None}
+    if getattr(args, "headless", False):
+        flags["screen"] = False
+    if getattr(args, "voice", False):
+        flags["voice"] = True
+    return flags
+
+
 def with_flags(settings: Settings, args: Namespace) -> Settings:
-    """A flag on the command line overrules the file."""
-    flags = {key: getattr(args, key, None) for key in ("table", "system", "camera", "dice_camera", "tower", "listen")}
-    settings = msgspec.structs.replace(
-        settings, **{key: str(value) for key, value in flags.items() if value is not None}
-    )
-    screen, voice = (
-        settings.screen and not getattr(args, "headless", False),
-        settings.voice or getattr(args, "voice", False),
-    )
-    return msgspec.structs.replace(settings, screen=screen, voice=voice)
+    return msgspec.structs.replace(settings, **flags_of(args))
 
 
 def settings_file(given: Path | None) -> Path:
@@ -89,21 +95,23 @@ def read_settings(given: Path | None) -> Settings:
         if given is None and not path.exists():
             return Settings()
         with path.open("rb") as file:
-            return _checked(read_toml(file.read(LARGEST_FILE)), path.parent)
+            settings = checked(read_toml(file.read(LARGEST_FILE)))
+        return msgspec.structs.replace(settings, table=str(path.parent / settings.table) if settings.table else "")
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}") from None
     except Refusal as refusal:
         raise refusal.within(path) from None
-    except msgspec.ValidationError as error:
-        raise BadInput(f"{path}: {str(error).replace('`$.', '`')}") from None
 
 
-def _checked(document: dict[str, object], folder: Path) -> Settings:
+def checked(document: dict[str, object]) -> Settings:
     for keys, known in ((document, Settings.__struct_fields__), (document.get("pins"), Pins.__struct_fields__)):
         for key in keys if isinstance(keys, dict) else ():
             if key not in known:
                 raise unknown("key", key, known)
-    settings = msgspec.convert(document, Settings)
+    try:
+        settings = msgspec.convert(document, Settings)
+    except msgspec.ValidationError as error:
+        raise BadInput(str(error).replace("`$.", "`")) from None
     pins = settings.pins.wired()
     for name, pin in msgspec.structs.asdict(settings.pins).items():
         if pin is True:
@@ -112,4 +120,4 @@ def _checked(document: dict[str, object], folder: Path) -> Settings:
             raise BadInput(f"GPIO {pin} is given twice in [pins]")
     if settings.listen:
         read_address(settings.listen)
-    return msgspec.structs.replace(settings, table=str(folder / settings.table) if settings.table else "")
+    return settings

@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from msgspec import Struct
+from segno.helpers import make_wifi_data
 
 SIGNS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 Tone = Literal["wound", "hold", "condition"]
@@ -74,12 +75,34 @@ class Timer(Struct, frozen=True):
     began: float  # by the table's monotonic clock
 
 
+class WifiCode(Struct, frozen=True):
+    name: str
+    password: str
+
+    @property
+    def link(self) -> str:
+        return make_wifi_data(self.name, self.password, "WPA")
+
+
 class Code(Struct, frozen=True):
     """A QR code."""
 
     link: str
     title: str
     asked_for: bool = False  # so it has the whole screen
+    wifi: WifiCode | None = None  # the hotspot, which a phone must join first
+
+
+class Guidance(Struct, frozen=True):
+    """A step of the first start."""
+
+    step: str
+    number: int
+    of: int
+    title: str
+    text: str
+    passed: str  # what the step before found
+    onward: str  # the label of the button that leaves it
 
 
 class View(Struct):
@@ -119,6 +142,7 @@ class View(Struct):
     question: Question | None = None
     pad: Pad | None = None
     code: Code | None = None
+    guide: Guidance | None = None
     live: bytes = b""  # the camera's view, as a JPEG
 
 

@@ -1,22 +1,22 @@
 """Spoken calls, through espeak-ng."""
 
-import shutil
+import re
 import subprocess
 from contextlib import suppress
 
 from display.view import View
 
 PROGRAM = "espeak-ng"
+SPEAKERS = {"en": "British, low", "en+f3": "British, high", "en-us": "American, low", "en-us+f3": "American, high"}
 _SUITS = {"♠": " of spades", "♥": " of hearts", "♦": " of diamonds", "♣": " of clubs"}
 _SIGNS = str.maketrans(_SUITS | {"−": "minus ", "(": "", ")": ""})
 
 
-def installed() -> bool:
-    return shutil.which(PROGRAM) is not None
-
-
 class Voice:
-    def __init__(self) -> None:
+    def __init__(self, sound: str = "default", speaker: str = "en") -> None:
+        """`sound` is an ALSA device, and `speaker` one of espeak-ng's voices."""
+        self._command = [PROGRAM, "-v", speaker, *("-d", sound) * (sound != "default")]
+        self._trouble: str | None = None
         self._speaker: subprocess.Popen[bytes] | None = None
         self._last: tuple[object, ...] = ()
         self._round = 0
@@ -42,19 +42,39 @@ class Voice:
         elif news:
             self.say(news)
 
-    def say(self, text: str) -> None:
+    def say(self, text: str, *options: str) -> None:
         self.hush()
-        with suppress(OSError):
+        try:
             # By standard input, so that a name can never be taken for an option; and [[ would start phonemes.
             self._speaker = subprocess.Popen(
-                [PROGRAM, "--stdin"], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+                [*self._command, *options, "--stdin"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
             )
-            assert self._speaker.stdin
-            with self._speaker.stdin as words:
-                words.write(text.translate(_SIGNS).replace("[", " ")[:600].encode())
+        except OSError as error:
+            self._trouble = f"{PROGRAM} is missing" if isinstance(error, FileNotFoundError) else str(error)
+            return
+        assert self._speaker.stdin
+        with suppress(OSError), self._speaker.stdin as words:
+            words.write(text.translate(_SIGNS).replace("[", " ")[:600].encode())
+
+    def try_silently(self) -> None:
+        self.say("a", "-a", "0")
+
+    def trouble(self) -> str | None:
+        """Of the last thing that was said to its end: "" if it was played, and None if there is none yet."""
+        if (speaker := self._speaker) and speaker.poll() is not None:
+            assert speaker.stderr
+            # With no sound card it exits with 0 all the same.
+            errors = re.findall(r"(?im)^error: (.*)", speaker.stderr.read().decode(errors="replace"))
+            why = errors[-1] if errors else f"{PROGRAM} failed" * bool(speaker.returncode)
+            self._trouble = why and f"no sound comes out: {why}"
+            self.hush()
+        return self._trouble
 
     def hush(self) -> None:
         if self._speaker:
-            self._speaker.kill()
-            self._speaker.wait()
+            with self._speaker as speaker:
+                speaker.kill()
             self._speaker = None

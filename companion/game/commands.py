@@ -262,6 +262,12 @@ class Recover(Command, frozen=True):
     """The GM has lost their phone."""
 
 
+class Guide(Command, frozen=True):
+    """Moves through the first start's steps."""
+
+    way: Literal["next", "back", "end"]
+
+
 class FreeSeat(Command, frozen=True):
     name: str
 

@@ -14,13 +14,16 @@ class Buttons:
         self, session: Session, question: Callable[[], Doubt | None], draws: OneDraw, clock: Callable[[], float]
     ) -> None:
         self._session, self._question, self._draws, self._clock = session, question, draws, clock
+        self.taken_elsewhere: Callable[[Sender], bool] = lambda _: False  # a press of Next
         self._pressed_at: dict[Sender, float] = {}
         session.handle(Press, self._press)
 
     def _press(self, press: Press) -> None:
         if press.button == "undo":
             self._session.run(self._undo(press.sender))
-        elif not self._is_double(press.sender) and (command := self._next(press.sender)):
+        elif self._is_double(press.sender) or self.taken_elsewhere(press.sender):
+            return
+        elif command := self._next(press.sender):
             self._session.run(command)
 
     def _is_double(self, sender: Sender) -> bool:

@@ -53,6 +53,10 @@ class CameraInput:
     def read_by(self, reader: CameraReader) -> None:
         self.reader = reader
 
+    def unplug(self) -> None:
+        self.reader = None
+        self.blind()
+
     def decks(self) -> int:
         """From any thread."""
         return int(self._session.fight.round.options.get("decks", 1))

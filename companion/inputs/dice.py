@@ -11,6 +11,7 @@ from companion.inputs.referee import Referee
 from companion.inputs.tower import TowerInput
 from companion.loop import Work
 from companion.rules import flow
+from companion.views import phrases
 from companion.views.status import Aim
 from vision.throws.events import Throw
 from vision.throws.watcher import DiceLook
@@ -32,6 +33,7 @@ class DiceInput:
         self.reader: DiceCameraReader | None = None
         self.look: DiceLook | None = None  # the latest
         self._seen_at = float("-inf")
+        self.on_trial: Callable[[], bool] = lambda: False  # dice are wanted, whatever the system
 
     @property
     def aim(self) -> Aim:
@@ -51,11 +53,17 @@ class DiceInput:
         self.reader, self.own_camera, self.phone = reader, True, PhoneWatch(self._clock)
         self._pages.has_dice_camera = True
 
+    def unplug(self, phone: PhoneWatch) -> None:
+        """The card camera, whose `phone` this is, reads them again."""
+        self.reader, self.own_camera, self.phone = None, False, phone
+        self._pages.has_dice_camera = False
+        self.blind()
+
     def wanted(self) -> bool:
         """From any thread. A card system has a use for dice only through a tower."""
         system = flow.system_of(self._session.fight)
         by_tower = self._tower.is_connected if self.own_camera else self._tower.drops
-        return system.deals == "roll" or (system.takes_rolls and by_tower)
+        return system.deals == "roll" or (system.takes_rolls and by_tower) or self.on_trial()
 
     def lies_at(self, at: complex) -> bool:
         """Whether a die does, in the card camera's view. A pale one may pass for a card with no index."""
@@ -76,7 +84,9 @@ class DiceInput:
         self._tower.tend(watched=bool(look and self.own_camera), unsettled=bool(look and look.unsettled))
 
     def _judge(self, throw: Throw, markers: dict[int, complex]) -> None:
-        if self._pages.page == ("dice" if self.own_camera else "camera") or self.phone.is_open:
+        if self.on_trial() and (read := [one.die.name for one in throw.dice if one.die.sure]):
+            self._tower.taken_elsewhere(phrases.CAMERA_READ.format(", ".join(read).replace(":", " showing ")))
+        elif self._pages.page == ("dice" if self.own_camera else "camera") or self.phone.is_open:
             self._tower.only_a_trial()
         elif not self._tower.claims(throw, self.own_camera):
             self._referee.judge(throw, markers, all_a_tray=self.own_camera)

@@ -10,15 +10,17 @@ from companion.game.session import Outcome, Session
 from companion.loop import every
 from companion.rules.refusal import Refusal
 from companion.storage.kept import Kept
-from companion.views.status import Codes
+from companion.views.status import Codes, Links
 
 RECOVERY_SECONDS = 30  # in which a GM who still has their phone can stop it
 _CODE_SECONDS = 120  # for which the GM's code stays up, once it has been asked for
-_ADDRESS_SECONDS = 1.0  # the network may come up, or change, while a code is shown
+_ADDRESS_SECONDS = 1.0  # between looks at the network
+_MOST_HOSTS = 20
 
 
 class _Gm(Struct, frozen=True):
     joined: bool = False
+    hosts: tuple[str, ...] = ()  # the addresses at which they have, the latest last
 
 
 class ScreenPages:
@@ -29,7 +31,9 @@ class ScreenPages:
         self.has_dice_camera = self.gm_is_about = False
         self._inviting, self._shown_at = False, 0.0
         self._recovery_at: float | None = None
-        self._links, self._find_links = ("", ""), every(_ADDRESS_SECONDS, clock, str)
+        self._links, self._find_links = Links(), every(_ADDRESS_SECONDS, clock, str)
+        self._look: Callable[[], Links] = Links
+        self._last_host, self._moved = "".join(self._gm.value.hosts[-1:]), False
         self._lock_out: Callable[[], object] = str
         session.handle(Show, self._show)
         session.handle(Recover, self._recover)
@@ -37,55 +41,61 @@ class ScreenPages:
 
     @property
     def gm_has_joined(self) -> bool:
-        return self._gm.value.joined
+        """A browser keeps the token for one address alone, so at a new one the GM must scan again."""
+        gm, host = self._gm.value, self._links.host
+        return gm.joined and (host in gm.hosts or not (host and gm.hosts))
 
     def codes(self) -> Codes:
-        fight = self._session.public
-        inviting = not self.gm_has_joined and (self._inviting or not fight.roster)
+        self._find_links()
+        fight, links = self._session.public, self._links
+        inviting = not self.gm_has_joined and (self._inviting or self._moved or not fight.roster)
         at_ease = fight.over or (fight.round.number == 1 and not fight.round.begun)
-        if inviting or at_ease or self.page in ("phone", "players"):
-            self._find_links()
-        gm, players = self._links
         return Codes(
-            gm if self.page == "phone" or (inviting and self.page == "table") else "",
-            players if at_ease or self.page == "players" else "",
+            links.gm if self.page == "phone" or (inviting and self.page == "table") else "",
+            links.players if at_ease or self._moved or self.page == "players" else "",
             self.gm_has_joined,
             self.gm_is_about,
             None if self._recovery_at is None else math.ceil(self._recovery_at - self._clock()),
+            links.wifi,
         )
 
-    def offer(self, links: Callable[[], tuple[str, str]], lock_out: Callable[[], object]) -> None:
-        """There are pages: `links` gives the GM's and the players', and `lock_out` renews the GM's token."""
-
-        def find() -> None:
-            self._links = links()
-
-        self._find_links, self._lock_out = every(_ADDRESS_SECONDS, self._clock, find), lock_out
-        self._inviting = not self._session.resumed
+    def offer(self, links: Callable[[], Links], lock_out: Callable[[], object]) -> None:
+        """There are pages, and `lock_out` renews the GM's token."""
+        self._look, self._lock_out = links, lock_out
+        self._find_links, self._inviting = every(_ADDRESS_SECONDS, self._clock, self._follow), not self._session.resumed
 
     def welcome_the_gm(self) -> None:
-        self.gm_is_about = True
-        if not self.gm_has_joined:
-            self._gm.change(joined=True)
-            self.page = "table" if self.page == "phone" else self.page
+        self._follow()
+        self.page = "table" if self.page == "phone" and not self.gm_has_joined else self.page
+        self.gm_is_about, hosts = True, [host for host in self._gm.value.hosts if host != self._links.host]
+        self._gm.change(joined=True, hosts=tuple(filter(None, [*hosts, self._links.host]))[-_MOST_HOSTS:])
 
     def stop_recovery(self) -> None:
         self._recovery_at = None
 
     def tend(self) -> None:
         if self._recovery_at is not None and self._clock() >= self._recovery_at:
-            self._recovery_at, self._links = None, ("", "")
+            self._recovery_at = None
             self._lock_out()
-            self._gm.change(joined=False)
+            self._follow()
+            self._gm.change(joined=False, hosts=())
             self.page, self._shown_at = "phone", self._clock()
         if self.page == "phone" and self._clock() - self._shown_at > _CODE_SECONDS:
             self.page = "table"
+
+    def _follow(self) -> None:
+        """Wherever the phones have lost the table, the codes show until play goes on."""
+        before, self._links = self._links, self._look()
+        if host := self._links.host:
+            self._moved |= self._last_host not in ("", host) or bool(self._links.wifi and not before.wifi)
+            self._last_host = host
 
     def _show(self, show: Show) -> None:
         page = "camera" if show.page == "dice" and not self.has_dice_camera else show.page
         if page == "phone" != self.page and self.gm_has_joined and show.sender != "phone":
             raise Refusal("code-withheld")
         self.page, self._inviting, self._shown_at = "table" if page == self.page else page, False, self._clock()
+        self._moved = False
         if page == "table":
             self.stop_recovery()
 
@@ -94,4 +104,4 @@ class ScreenPages:
 
     def _back_to_the_fight(self, outcome: Outcome) -> None:
         if outcome.public and outcome.command.sender not in ("file", "player"):
-            self.page, self._inviting = "table", False
+            self.page, self._inviting, self._moved = "table", False, False

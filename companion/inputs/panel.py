@@ -19,9 +19,9 @@ class PanelInput:
         board: Noticeboard,
         post: Callable[[Work], None],
         clock: Callable[[], float],
-        switch_off: Callable[[], None] | None,
     ) -> None:
-        self._session, self._board, self._post, self._clock, self._switch_off = session, board, post, clock, switch_off
+        self._session, self._board, self._post, self._clock = session, board, post, clock
+        self.switch_off: Callable[[], None] | None = None  # if a long hold may
         self._gestures = {"next": Gestures(), "undo": Gestures()}
         self._stuck: set[str] = set()
         self._undone_to: int | None = None  # the revision that a hold brought about
@@ -58,12 +58,10 @@ class PanelInput:
         elif gesture == "long hold":
             if self._undone_to == revision:  # it was never meant as an undo
                 session.do(Redo(sender="button"))
-            if self._switch_off:
+            if self.switch_off:
                 self._board.say(phrases.LET_GO, alarm=False)
-        elif gesture == "long release" and self._switch_off:
-            unsaved = bool(session.journal.trouble)
-            self._board.say(phrases.SWITCHING_OFF_UNSAVED if unsaved else phrases.SWITCHING_OFF, alarm=unsaved)
-            self._switch_off()
+        elif gesture == "long release" and self.switch_off:
+            self.switch_off()
         elif gesture == "stuck":
             self._stuck.add(name)
             self._board.report(Health("Button", "trouble", phrases.STUCK.format(name)))

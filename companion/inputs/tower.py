@@ -34,6 +34,7 @@ class TowerInput:
         self._dropped_at: float | None = None  # of a die that has yet to be seen
         self._unclaimed: tuple[float, list[Landed]] | None = None  # that landed with no DROP, so far
         self._spoke_at = _NEVER
+        self.taken_elsewhere: Callable[[str], bool] = lambda _: False  # a die, given what was read of it
         session.on_outcome.append(self._move_on)
 
     @property
@@ -59,6 +60,10 @@ class TowerInput:
         elif any(one.how != "placed" for one in dice):
             self._unclaimed = self._clock(), dice
         return True
+
+    def unplug(self) -> None:
+        self.drops = self.die_fell = False
+        self.only_a_trial()
 
     def only_a_trial(self) -> None:
         self._dropped_at = self._unclaimed = None
@@ -86,7 +91,8 @@ class TowerInput:
                 self._board.say(phrases.MISSED_THE_TRAY)
 
     def _obey(self, heard: Heard) -> None:
-        if self._session.fight.over and heard.kind in ("roll", "drop"):
+        read = phrases.TOWER_READ.format(heard.text) if heard.kind == "roll" else phrases.TOWER_SENSED
+        if heard.kind in ("roll", "drop") and (self._session.fight.over or self.taken_elsewhere(read)):
             return
         if heard.kind == "roll":
             self._spoke_at = self._clock()

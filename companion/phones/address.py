@@ -23,9 +23,13 @@ def gm_link(host: str, port: int, token: str) -> str:
     return f"{site(host, port)}gm#{quote(token, safe='')}"
 
 
+def reachable_at(host: str) -> str:
+    """Of a server that listens on `host`; "" while the machine has no network."""
+    return next(iter(network.addresses()), "") if host in _EVERYWHERE else host
+
+
 def site(host: str, port: int) -> str:
-    if host in _EVERYWHERE:
-        host = next(iter(network.addresses()), network.local_name())
+    host = reachable_at(host) or network.local_name()
     return f"http://{f'[{host}]' if ':' in host else host}:{port}/"
 
 

@@ -5,22 +5,28 @@ from contextlib import suppress
 from pathlib import Path
 
 from companion.core import Core
+from companion.devices.machine import Machine
 from companion.phones.archive import Archive
 from companion.phones.cameras import Cameras
 from companion.phones.desk import Desk, refused
+from companion.phones.networks import Networks
 from companion.phones.odds import PhoneOdds
 from companion.phones.orders import Orders
 from companion.phones.portraits import Portraits
 from companion.phones.rosters import Rosters
 from companion.phones.seats import Seats
+from companion.phones.settings import SettingsDesk
 from companion.phones.token import Token
+from companion.phones.upkeep import Upkeep
 from companion.rules.refusal import Refusal
 from display.web.routes import Call, Reply, Route, answer
 
 
 class Api:
-    def __init__(self, core: Core, token: Token, folder: Path, players_link: Callable[[], str]) -> None:
-        self._core, self._token, self._odds = core, token, PhoneOdds()
+    def __init__(
+        self, core: Core, token: Token, folder: Path, players_link: Callable[[], str], machine: Machine
+    ) -> None:
+        self._core, self._token, self._machine, self._odds = core, token, machine, PhoneOdds()
         desk = Desk(core)
         self.broadcast, self.publish = desk.broadcast, desk.publish
         self.routes: Sequence[Route] = [
@@ -30,6 +36,9 @@ class Api:
             *Portraits(desk).routes,
             *Archive(desk, folder).routes,
             *Cameras(core).routes,
+            *SettingsDesk(desk, machine).routes,
+            *Networks(machine).routes,
+            *Upkeep(desk, machine, folder).routes,
             Route("GET", "/api/odds/<system>", self._work_out_odds),
             Route("POST", "/api/token", self._renew_token),
         ]
@@ -44,6 +53,8 @@ class Api:
 
     def lock_out(self) -> None:
         """As far as the token can be changed."""
+        if self._machine.network:
+            self._machine.network.rescue()
         with suppress(Refusal):
             self._token.renew()
             self.broadcast.hang_up("gm")
@@ -53,9 +64,12 @@ class Api:
     def is_gm(self, token: str) -> bool:
         return self._token.matches(token)
 
-    def gm_is_here(self) -> None:
-        if not (self._core.pages.gm_has_joined and self._core.pages.gm_is_about):
-            self._core.loop.post(self._core.pages.welcome_the_gm)
+    def heard_a_phone(self, of_the_gm: bool) -> None:
+        pages = self._core.pages
+        if self._machine.network:
+            self._machine.network.keeper.heard_a_phone()
+        if of_the_gm and not (pages.gm_has_joined and pages.gm_is_about):
+            self._core.loop.post(pages.welcome_the_gm)
 
     def _work_out_odds(self, call: Call, system: str) -> Reply:
         return self._odds.answer(self._core.session.fight, system, dict(call.query.items()), call.gone)

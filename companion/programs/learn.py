@@ -1,10 +1,11 @@
 from argparse import Namespace
 from pathlib import Path
 
+from companion.devices.choices import in_force
 from companion.programs.snapshot import snapshot
 from companion.rules.cards import DIE, die_of, read_card, read_roll
 from companion.rules.refusal import BadInput
-from companion.settings import learned_folder, read_settings, state_folder, with_flags
+from companion.settings import learned_folder, state_folder
 from vision.dice import lesson_files
 from vision.dice.reader import DiceReader
 from vision.pictures import BadPicture, load
@@ -34,7 +35,7 @@ def _learn(args: Namespace, folder: Path) -> str:
     if args.forget:
         lessons = lesson_files.kept(folder, face) if face else list(folder.glob(f"{card}-*.png"))
         return _forget(lessons, folder, card or args.card)
-    settings = with_flags(read_settings(args.settings), args)
+    settings = in_force(args)
     picture = load(args.picture) if args.picture else snapshot(settings, state_folder(args.state_dir), bool(face))
     return DiceReader(folder).teach(*face, picture) if face else Reader(folder).lessons.teach(card, picture)
 

@@ -2,9 +2,11 @@ from argparse import Namespace
 
 import segno
 
-from companion.phones.address import gm_link, running_at
+from companion.devices.network import own_hotspot
+from companion.phones.address import gm_link, reachable_at, running_at
 from companion.phones.token import Token
 from companion.settings import default_address, read_address, read_settings, state_folder
+from display.view import WifiCode
 from hardware import network
 
 
@@ -18,12 +20,24 @@ def print_link(host: str, port: int, token: str) -> None:
         print(f"Only this machine can open it. For a phone, run with --listen 0.0.0.0:{port}")
 
 
+def _print_hotspot(wifi: WifiCode, port: int, token: str) -> None:
+    link = gm_link(network.HOTSPOT_ADDRESS, port, token)
+    print("\nWhere it knows no network, it raises its own. Keep a photograph of these two codes.")
+    segno.make_qr(wifi.link, error="l").terminal(compact=True)
+    print(f"1. Join {wifi.name}, with the password {wifi.password}")
+    segno.make_qr(link, error="l").terminal(compact=True)
+    print(f"2. Open {link}")
+
+
 def main(args: Namespace) -> int:
     folder = state_folder(args.state_dir)
     token = Token(folder)
     if args.renew:
         token.renew()
-    print_link(
-        *(running_at(folder) or read_address(read_settings(args.settings).listen or default_address())), token.value
-    )
+    host, port = running_at(folder) or read_address(read_settings(args.settings).listen or default_address())
+    hotspot = own_hotspot(folder)
+    if not hotspot or reachable_at(host) not in ("", network.HOTSPOT_ADDRESS):
+        print_link(host, port, token.value)
+    if hotspot:
+        _print_hotspot(WifiCode(*hotspot), port, token.value)
     return 0

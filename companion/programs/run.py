@@ -12,12 +12,13 @@ from pathlib import Path
 
 import cv2
 
+from companion.devices.choices import Choices, check_cameras_differ
 from companion.game.commands import ChooseSystem
 from companion.programs.link import print_link
 from companion.rules import registry
 from companion.rules.refusal import BadInput, Refusal
 from companion.service import Service
-from companion.settings import Settings, read_address, read_settings, state_folder, with_flags
+from companion.settings import Settings, flags_of, read_address, read_settings, state_folder, with_flags
 from companion.storage.table_files import read_table
 from companion.views import refusals
 from display.view import Health
@@ -35,10 +36,7 @@ def _share_memory() -> None:
 
 
 def _check_cameras(settings: Settings) -> None:
-    if camera.is_same(settings.camera, settings.dice_camera):
-        raise BadInput(
-            f"{settings.camera} is named for both cameras: with no dice camera, the first reads the dice too"
-        )
+    check_cameras_differ(settings)
     try:
         for source in {settings.camera, settings.dice_camera} - {"none"}:
             camera.check(source)
@@ -69,12 +67,13 @@ def main(args: Namespace) -> int:
     _share_memory()
     # Under systemd an exit would be a silent restart loop; the screen and the page can say what is wrong.
     forgiven = (Refusal,) if Supervisor().present else ()
+    folder, flags = state_folder(args.state_dir), flags_of(args)
     settings, table, warning = with_flags(Settings(), args), None, ""
     try:
         settings = with_flags(read_settings(args.settings), args)
         if settings.system:
             registry.named(settings.system)
-        _check_cameras(settings)
+        _check_cameras(Choices(folder, settings, flags).settings)
     except forgiven as refusal:
         warning = refusals.for_gm(refusal)
     if settings.table:
@@ -82,7 +81,7 @@ def main(args: Namespace) -> int:
             table = read_table(Path(settings.table), settings.system or None)
     if args.listen:
         read_address(args.listen)
-    service = Service(settings, table, state_folder(args.state_dir), args.seed, args.size)
+    service = Service(settings, table, folder, args.seed, args.size, fixed=flags, appliance=args.appliance)
     if warning:
         service.core.board.report(Health("Settings", "trouble", warning))
     elif settings.system and not table and not service.core.session.resumed:

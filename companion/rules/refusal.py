@@ -24,7 +24,7 @@ Code = Literal[
     "not-in-system", "against-the-rules", "dealt-nothing",
     # The history, and the table's devices
     "nothing-to-undo", "nothing-to-redo", "history-damaged", "nobody-to-save", "too-many-rosters", "no-question",
-    "no-picture", "nothing-learned", "asks-of-a-die", "asks-of-a-card", "stale", "label-taken",
+    "no-picture", "nothing-learned", "asks-of-a-die", "asks-of-a-card", "stale", "label-taken", "no-guide",
     # Players' seats, and the GM's code
     "gm-only", "not-yours", "no-roll-owed", "not-your-turn", "seats-off", "no-such-seat", "seat-taken", "seat-empty",
     "code-withheld",

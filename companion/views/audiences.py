@@ -6,7 +6,7 @@ The last two are made from the players' fight alone, and from the public wording
 from companion.rules import flow
 from companion.rules.state import Fight
 from companion.storage.portraits import portrait_of
-from companion.views import camera, offers, phrases
+from companion.views import camera, guide, offers, phrases
 from companion.views.fight import view_of
 from companion.views.status import Notice, Status, WhichCard, WhichFace
 from display.view import Code, Health, Pad, View
@@ -17,6 +17,7 @@ NOT_SAVING = "Not saving"
 def for_gm(status: Status) -> View:
     view = _worked_by_the_gm(status, status.fight)
     view.devices = _devices(status)
+    view.guide = guide.guidance(status, status.guide, True) if status.guide else None
     if notice := _notice(status):
         news = view.notice if notice is not status.notice else ""  # a lasting warning must not hide it
         view.notice, view.alarm = ". ".join(filter(None, [notice.text, news])), notice.alarm
@@ -40,6 +41,12 @@ def for_table(status: Status) -> View:
         lost = any(health.name == name and health.state in ("trouble", "absent") for health in status.devices)
         advice = ("The camera is not giving a picture",) if lost else aim.advice
         view.notice, view.alarm = ". ".join(advice) or verdict * bool(view.live), bool(advice)
+    if status.guide and not status.public.roster:
+        view.guide, view.prompt = guide.guidance(status, status.guide, False), ""
+        if not (status.page == "players" or (status.codes.gm and status.guide.step != "button")):
+            view.code = None
+        if status.guide.step == "die" and not view.alarm:
+            view.notice = ""
     if status.codes.recovery_in is not None:
         view.notice, view.alarm = phrases.RECOVERY.format(status.codes.recovery_in), True
     return view
@@ -64,9 +71,9 @@ def _view(status: Status, fight: Fight, told: Fight) -> View:
 def _code(status: Status) -> Code | None:
     codes, asked_for = status.codes, status.page in ("phone", "players")
     if codes.gm:
-        return Code(codes.gm, "For the GM alone: scan this", asked_for)
+        return Code(codes.gm, "For the GM alone: scan this", asked_for, codes.wifi)
     title = "Players: scan to take a seat" if status.seating.open else "Scan to follow the fight"
-    return Code(codes.players, title, asked_for) if codes.players and status.page != "phone" else None
+    return Code(codes.players, title, asked_for, codes.wifi) if codes.players and status.page != "phone" else None
 
 
 def _worked_by_the_gm(status: Status, fight: Fight) -> View:

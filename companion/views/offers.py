@@ -55,6 +55,7 @@ def add_touch_menus(view: View, status: Status) -> None:
     elif system.deals == "card" and not view.resting:
         view.card_pad = "card"
     actions = {
+        ("Leave the guide", "guide end"): status.guide and view.resting,
         ("End the fight", "end"): not view.resting,
         ("Redo", "redo"): True,  # or it would show that something secret was undone
         ("Players' code", "show players"): True,

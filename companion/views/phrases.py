@@ -16,10 +16,14 @@ MIXED_DICE = "Those dice are of several kinds, so they do not count"
 BETWEEN_SEATS = "A die lies between {} and {}: throw it again"
 FORGOT_DICE = "Forgot what was learned of {}"
 TOWER = "Tower: {}"
+TOWER_READ = "The tower read a {}"
+TOWER_SENSED = "The tower sensed the die"
+CAMERA_READ = "The camera read a {}"
 NOT_LEARNED = "Not learned: {}"
 LET_GO = "Let go now to switch off"
-SWITCHING_OFF = "Switching off. The fight is saved"
-SWITCHING_OFF_UNSAVED = "Switching off, with the fight not saved"
+STOPPING = "{}. The fight is saved"
+STOPPING_UNSAVED = "{}, with the fight not saved"
+VOICE_SAMPLE = "Roll for initiative"
 RECOVERY = "In {} s the GM's phone is locked out, and a new code is shown. To stop that, tap ☰"
 RECOVERY_FOR_GM = "Someone at the screen says that the GM's phone is lost. In {} s this one is locked out"
 STUCK = "{} is stuck down"
@@ -30,7 +34,7 @@ BUTTON_FREE = Health("Button", "ok", "free again")
 CAMERA_OFF = Health("Camera", "off", "none: play on by button")
 CARD_CAMERA_OFF = Health("Camera", "off", "none for cards")
 NO_GPIO = Health("Button", "absent", "no GPIO here: use the keys or the phone")
-NO_VOICE = Health("Voice", "trouble", "espeak-ng is missing: apt install espeak-ng")
+NO_PINS = Health("Button", "off", "no pins are set")
 SCREEN_OFF = Health("Screen", "off", "switched off: play on by phone, voice or terminal")
 
 

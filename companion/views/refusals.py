@@ -60,6 +60,7 @@ _OPEN: dict[Code, str] = {
     "history-damaged": "cannot {verb}: that part of the journal is damaged",
     "too-many-rosters": "the limit is {limit} saved rosters",
     "no-question": "the camera has no question",
+    "no-guide": "the guide to the first start is over",
     "no-picture": "the camera is not giving a picture",
     "nothing-learned": "nothing has been learned of {what}",
     "asks-of-a-die": "the question is of a die: answer with its face, such as d6:4 or 7, or with none",

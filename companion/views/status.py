@@ -1,12 +1,15 @@
 """All that the views are made from. Whenever this differs from before, everything is shown again."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from companion.game.commands import Page
 from companion.rules.refusal import Refusal
 from companion.rules.state import Fight, Table
-from display.view import Health, Timer
+from display.view import Health, Timer, WifiCode
 
+GuideStep = Literal["join", "camera", "button", "die", "party", "deal"]
 ACTION_SPOT = 0  # among the ids of those with seats, where action cards are laid and dice are thrown
 
 
@@ -65,6 +68,15 @@ class Aim(Struct, frozen=True):
     dice: tuple[str, ...] = ()  # such as "d12:7"
 
 
+class Links(Struct, frozen=True):
+    """How a phone gets to the pages just now. With no network, it cannot."""
+
+    host: str = ""
+    gm: str = ""
+    players: str = ""
+    wifi: WifiCode | None = None
+
+
 class Codes(Struct, frozen=True):
     """The links that the screen may show just now."""
 
@@ -73,6 +85,12 @@ class Codes(Struct, frozen=True):
     gm_has_joined: bool
     gm_is_about: bool  # their phone has been heard since the start
     recovery_in: int | None  # seconds until the GM's phone is locked out, and a new code is shown
+    wifi: WifiCode | None = None
+
+
+class Progress(Struct, frozen=True):
+    step: GuideStep
+    passed: str = ""  # what the step before found
 
 
 class Seating(Struct, frozen=True):
@@ -100,6 +118,7 @@ class Status(Struct, frozen=True, kw_only=True):
     dice_camera: bool  # there is meant to be one
     page: Page
     codes: Codes
+    guide: Progress | None
     seating: Seating
     timer: Timer
     portraits: dict[str, str]  # their index

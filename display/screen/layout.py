@@ -46,7 +46,10 @@ def _panel(canvas: Canvas, body: Box, view: View, controls: Controls) -> Callabl
         return partial(panels.pad, canvas, body, controls.pad.label, controls.typed)
     if menu := controls.menu_of(view):
         return partial(panels.menu, canvas, body, *menu, controls.menu_page)
-    if view.live or (view.code and view.code.asked_for):
+    asked_for = view.code and view.code.asked_for
+    if view.guide and not asked_for:
+        return partial(panels.guide, canvas, body, view, view.guide)
+    if view.live or asked_for:
         return partial(panels.until_tapped, canvas, body, view)
     return partial(panels.rest, canvas, body, view) if view.resting else None
 
@@ -80,6 +83,9 @@ def _header(canvas: Canvas, box: Box, view: View) -> None:
 
 def _buttons(view: View) -> Buttons:
     buttons: Buttons = [("☰", Menu("fight"))]
+    if view.guide:
+        back: Buttons = [("Back", "guide back")] * (view.guide.number > 2)
+        return [*buttons, *back, ("Skip" if view.guide.onward == "Skip" else "Next", "guide next")]
     buttons += [("Card", Menu("card"))] if view.card_pad == "card" else []
     buttons += [("123", Switch.PAD)] if view.pad and (view.pad.urgent or view.card_pad != "card") else []
     return [*buttons, ("Undo", UNDO), ("Start", Menu("encounters")) if view.resting else ("Next", NEXT)]

@@ -1,11 +1,11 @@
-"""What takes the fight's place for a while: a question, the number pad, a menu, a code, or the page between fights."""
+"""What takes the fight's place for a while: a question, the number pad, a menu, a code, the guide, or the rest page."""
 
 import math
 
-from display.screen import figures
-from display.screen.canvas import GOLD, GREY, PANEL, TEAL, WHITE, Box, Canvas
+from display.screen import codes, figures
+from display.screen.canvas import GOLD, GREY, PANEL, RAISED, TEAL, WHITE, Box, Canvas
 from display.screen.controls import Buttons, Menu, PadKey, Switch
-from display.view import Code, Question, Row, View
+from display.view import Guidance, Question, Row, View
 
 _LOWEST_BUTTON, _NARROWEST_BUTTON = 46, 150
 _SHORT_LABEL = 6  # characters
@@ -59,29 +59,44 @@ def menu(canvas: Canvas, body: Box, title: str, buttons: Buttons, page: int) -> 
         canvas.button(cell, label, target, 30 if short else 22)
 
 
-def code(canvas: Canvas, box: Box, shown: Code) -> None:
-    side = min(box.w, box.h - 58)
-    picture, words = box.centred(box.w, side + 58).top(side, 6)
-    figures.qr_code(canvas, picture, shown.link)
-    title, address = words.top(30)
-    canvas.text(shown.title, title, 22, WHITE, True, "centre", 13)
-    canvas.text(shown.link.partition("#")[0], address, 16, GREY, align="centre", least=11)
-
-
 def until_tapped(canvas: Canvas, body: Box, view: View) -> None:
     """A camera's view, or a code that was asked for."""
     if view.live:
         canvas.picture(view.live, body)
     elif view.code:
-        code(canvas, body, view.code)
+        codes.paint(canvas, body, view.code)
     canvas.tap(body, "show table")
+
+
+def guide(canvas: Canvas, body: Box, view: View, step: Guidance) -> None:
+    marks, body = body.inset(8, 6).top(6, 10)
+    for number, mark in enumerate(marks.grid(step.of, 1, 6), 1):
+        canvas.fill(mark, TEAL if number <= step.number else RAISED, 3)
+    code = view.code
+    if view.live or code:
+        if canvas.upright:
+            body, place = body.top(190, 8)
+        else:
+            place, body = body.right(body.w * (0.66 if view.live or (code and code.wifi) else 0.5), 16)
+        if view.live:
+            canvas.picture(view.live, place)
+        elif code:
+            codes.paint(canvas, place, code)
+    passed, body = body.centred(min(body.w, 560), min(body.h, 260)).top(26, 4)
+    canvas.text(
+        f"✓ {step.passed}" if step.passed else f"STEP {step.number} OF {step.of}", passed, 17, TEAL, True, least=11
+    )
+    title, text = body.top(body.h * (0.4 if body.w < 400 else 0.3), 6)
+    canvas.paragraph(step.title.split(), title, 44, 20, WHITE, True)
+    canvas.paragraph(step.text.split(), text.top(text.h if body.w < 400 else 90)[0], 22, 12, GREY)
 
 
 def rest(canvas: Canvas, body: Box, view: View) -> None:
     body = body.inset(16, 12)
     if view.code:
-        place, body = body.bottom(body.h * 0.52, 12) if canvas.upright else body.right(body.w * 0.43, 24)
-        code(canvas, place, view.code)
+        share = 0.55 if view.code.wifi else 0.43
+        place, body = body.bottom(body.h * 0.52, 12) if canvas.upright else body.right(body.w * share, 24)
+        codes.paint(canvas, place, view.code)
     party = [row for row in view.rows if row.party]
     columns = 3 + (len(party) > 6)
     lines = math.ceil(len(party[:_MOST_AT_REST]) / columns)

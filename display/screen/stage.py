@@ -2,7 +2,7 @@
 
 import math
 
-from display.screen import figures, roster
+from display.screen import codes, figures, roster
 from display.screen.canvas import ALARM, DIM, GOLD, GREY, NIGHT, PANEL, RAISED, TEAL, WHITE, Box, Canvas, rgb, tint
 from display.screen.controls import Menu
 from display.view import Step, Timer, View
@@ -19,6 +19,9 @@ def paint(canvas: Canvas, box: Box, view: View, now: float) -> None:
         _timeline(canvas, strip, view)
     top, rest = box.top(min(170, box.h * 0.42), _GAP)
     call(canvas, top, view, now)
+    if view.code and view.code.wifi:
+        codes.paint(canvas, rest, view.code)
+        return
     tall = min(rest.h - _CAPTION, rest.w * 0.55)
     square = view.code or view.thrown or not view.face or view.face.isdigit()
     if view.code or view.face or view.thrown or view.token or view.card_pad:

@@ -14,13 +14,21 @@ from companion.core import Core
 from companion.storage.journal import Journal
 from companion.storage.table_files import example, read_table
 from companion.views import audiences
-from companion.views.status import Aim, WhichCard, WhichFace
+from companion.views.status import Aim, Links, Progress, WhichCard, WhichFace
 from display.screen.controls import Menu, Switch
 from display.screen.window import Screen
+from display.view import Health, WifiCode
 from tests.support.play import table_of, who
 
 SIZES = (800, 480), (720, 1280), (1920, 1080)
-LINKS = "http://192.168.1.20:8013/gm#abcdefghijklmnopqrstuv", "http://192.168.1.20:8013/#abcdefghijkl"
+LINKS = Links(
+    "192.168.1.20", "http://192.168.1.20:8013/gm#abcdefghijklmnopqrstuv", "http://192.168.1.20:8013/#abcdefgh"
+)
+HOTSPOT = Links(
+    "10.42.0.1",
+    *(link.replace(LINKS.host, "10.42.0.1") for link in (LINKS.gm, LINKS.players)),
+    WifiCode("Turncrier-k7xq", "mw3kp8dzr4hn"),
+)
 DEAL = [f"card {card}" for card in ["KH", "QC", "9D", "10S", "4C", "3H", "2C", "8S", "7D", "5H", "6H"]]
 HURT = "wound 2 Bo", "condition Prone 0 Ogre", "out Goblins"
 ROLLED = "roll d6:5 d6:4 Razor", "dice 4 Wisp", "dice 3 Glitch", "next", "stun 3 Wisp", "condition Prone 2 Glitch"
@@ -50,9 +58,11 @@ def crowd(count):
     return table_of(who("Aria", reaction=9), "Bo", "Old Wen", *foes, system="sr3")
 
 
-def status_after(table, *lines, joined=True):
+def status_after(table, *lines, joined=True, links=LINKS, guided=False):
     core = Core(Journal(), table, 1, lambda: 0)
-    core.pages.offer(lambda: LINKS, str)
+    core.pages.offer(lambda: links, str)
+    if guided:
+        core.guide.begin()
     if joined:
         core.pages.welcome_the_gm()
     for line in lines:
@@ -68,8 +78,16 @@ def states():
     dealing, rolling = status_after(u13, *DEAL[:3]), status_after(sr5, ROLLED[0])
     playing, fifth = status_after(u13, *library, *DEAL, *HURT), status_after(sr5, "timer 60", *ROLLED)
     wild = table_of("Aria", "Bo", who("Wolves", side="foes", count=3), system="savage-worlds")
+    guided = replace(status_after(table_of()), devices=(Health("Camera", "ok"), Health("Button", "ok")))
+    aiming = {"page": "camera", "aim": Aim(picture.getvalue(), cards=("KH",))}
     statuses = {
         "welcome": (status_after(table_of(), joined=False),),
+        "hotspot": (status_after(u13, links=HOTSPOT),),
+        "hotspot-rest": (status_after(u13, "end", links=HOTSPOT),),
+        "hotspot-code": (status_after(u13, "show players", links=HOTSPOT),),
+        "guide-join": (status_after(table_of(), joined=False, links=HOTSPOT, guided=True),),
+        "guide-camera": (replace(guided, guide=Progress("camera", "The GM's phone has joined"), **aiming),),
+        "guide-button": (replace(guided, guide=Progress("button")),),
         "invitation": (status_after(u13),),
         "dealing": (dealing,),
         "playing": (playing,),

@@ -67,9 +67,10 @@ def test_every_state_is_drawn_with_its_buttons_in_reach_and_its_code_scans(size)
             assert pygame.display.get_surface().get_rect().contains(areas[0].unionall(areas)), name
             assert min(min(area.size) for area in areas) >= 36, name
             if view.code:
-                assert cv2.QRCodeDetector().detectAndDecode(pixels())[0] == view.code.link, name
+                links = {view.code.link, view.code.wifi.link} if view.code.wifi else {view.code.link}
+                assert set(cv2.QRCodeDetectorAruco().detectAndDecodeMulti(pixels())[1]) == links, name
                 scanned.add(name)
-    assert scanned == {"welcome", "invitation", "resting", "players-code"}
+    assert scanned >= {"welcome", "invitation", "resting", "players-code", "hotspot", "hotspot-rest", "guide-join"}
 
 
 @pytest.mark.parametrize(("size", "fit"), [((1920, 1080), 20), ((800, 480), 8), ((720, 1280), 11)])

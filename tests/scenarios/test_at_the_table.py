@@ -3,7 +3,6 @@
 import pygame
 import pytest
 
-from companion.service import POWER_OFF
 from display.screen.controls import NEXT, UNDO, Menu, PadKey, Switch
 from display.view import Pad
 from tests.support.devices import install, write_video
@@ -189,7 +188,7 @@ def test_a_long_hold_switches_off_with_the_fight_as_it_was_but_a_stuck_button_do
     rig.settle()
     assert (rig.service.exit_status, rig.health("Button"), rig.acting) == (None, "ok", acting)
     rig.push(seconds=6)
-    assert (rig.service.exit_status, rig.acting) == (POWER_OFF, acting)
+    assert (rig.service.exit_status, rig.acting) == (42, acting)
 
 
 def test_keys_and_the_number_pad(rig):

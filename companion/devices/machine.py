@@ -1,0 +1,64 @@
+"""The machine at the table: its settings, its network, and switching it off."""
+
+import threading
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal
+
+from companion.core import Core
+from companion.devices.choices import Choices
+from companion.devices.network import NetworkInput
+from companion.devices.offers import offers
+from companion.devices.wiring import Wiring
+from companion.rules.refusal import BadInput
+from companion.settings import Settings
+from companion.views import phrases
+
+Ending = Literal["off", "restart"]
+EXIT_STATUS: dict[Ending, int] = {"off": 42, "restart": 43}  # on which the unit, as root, does that to the machine
+_TO_REPLY = 1.0  # seconds for the answer to reach the phone that asked
+
+
+class Machine:
+    def __init__(
+        self, core: Core, folder: Path, choices: Choices, size: tuple[int, int] | None, stop: Callable[[int], None],
+        is_appliance: bool,
+    ) -> None:  # fmt: skip
+        self._core, self._stop, self.choices, self.is_appliance = core, stop, choices, is_appliance
+        self.wiring = Wiring(core, folder, size, partial(stop, 0), partial(self.end, "off", 0))
+        self.network: NetworkInput | None = None
+
+    def start(self) -> None:
+        self.wiring.apply(self.choices.settings)
+        if self.network:
+            self.network.start(self.choices.settings.hotspot)
+
+    def close(self) -> None:
+        if self.network:
+            self.network.close()
+        self.wiring.close()
+
+    def try_out(self, changes: dict[str, Any]) -> Settings:
+        """They take effect, but are not yet kept: so a restart undoes one that ends the service."""
+        settings = self.choices.changed_by(changes)
+        for key, labels in offers(self.choices.settings).items():
+            if (value := getattr(settings, key)) not in labels:
+                raise BadInput(f"{value[:100]} is not among the choices for `{key}`: is it still plugged in?")
+        if self.network and "hotspot" in changes:
+            self.network.allow(settings.hotspot)
+        self.wiring.apply(settings)
+        return settings
+
+    def take_back(self) -> None:
+        self.wiring.apply(self.choices.settings)
+        if self.network:
+            self.network.keeper.may_raise = self.choices.settings.hotspot
+
+    def end(self, how: Ending, wait: float = _TO_REPLY) -> None:
+        unsaved, doing = bool(self._core.session.journal.trouble), "Switching off" if how == "off" else "Restarting"
+        self._core.board.say((phrases.STOPPING_UNSAVED if unsaved else phrases.STOPPING).format(doing), alarm=unsaved)
+        if wait:
+            threading.Timer(wait, self._stop, [EXIT_STATUS[how]]).start()
+        else:
+            self._stop(EXIT_STATUS[how])

@@ -1,0 +1,34 @@
+"""The devices that the phone may choose from. It can name no other, so it can make the service open no other file."""
+
+import re
+import shutil
+from pathlib import Path
+
+from companion.settings import Settings
+from display.voice import SPEAKERS
+from hardware import camera, ribbon, sound
+
+SERIAL_PORTS = Path("/dev/serial/by-id")
+ANY_TOWER = Path("/dev/turncrier-tower")
+
+
+def offers(settings: Settings) -> dict[str, dict[str, str]]:
+    """For each setting that names a device, the label of each value. The present value is always among them."""
+    cameras = {str(path): _label(path) for path in camera.usb_cameras()}
+    cameras |= {"pi": "The ribbon camera"} if shutil.which(ribbon.PROGRAM) else {}
+    towers = {str(ANY_TOWER): "Whichever board is plugged in"} if ANY_TOWER.exists() else {}
+    towers |= {str(path): _label(path) for path in sorted(SERIAL_PORTS.glob("*"))}
+    offered = {
+        "camera": {"auto": "Whichever is plugged in", **cameras, "none": "None"},
+        "dice_camera": {"none": "None: the card camera reads dice", "auto": "The other that is plugged in", **cameras},
+        "tower": {"none": "None", **towers},
+        "sound": {"default": "The system's own", **sound.outputs()},
+        "speaker": dict(SPEAKERS),
+    }
+    for key, labels in offered.items():
+        labels.setdefault(value := getattr(settings, key), _label(Path(value)))
+    return offered
+
+
+def _label(path: Path) -> str:
+    return re.sub(r"^usb-|-video-index0$|-if\d+(-port\d+)?$", "", path.name).replace("_", " ")

@@ -1,0 +1,74 @@
+"""The settings, on the GM's phone. A change is kept only if its device takes it."""
+
+import threading
+import time
+from typing import Any
+
+from msgspec import Struct
+
+from companion.devices.machine import Machine
+from companion.devices.offers import offers
+from companion.phones.desk import Desk, refused
+from companion.rules.refusal import Refusal
+from companion.settings import Settings
+from display.view import Health
+from display.web.routes import Call, Reply, Route, answer, failure
+
+_VERDICT_SECONDS = 4.0  # a device that is still starting after these has the benefit of the doubt
+_REPORTED_AS = {"camera": "Camera", "dice_camera": "Dice camera", "tower": "Tower", "baud": "Tower", "pins": "Button"}
+_REPORTED_AS |= dict.fromkeys(("voice", "sound", "speaker"), "Voice")
+
+
+class SettingsForm(Struct):
+    settings: Settings
+    offers: dict[str, dict[str, str]]
+    fixed: list[str]  # by flags
+    appliance: bool
+
+
+class SettingsDesk:
+    def __init__(self, desk: Desk, machine: Machine) -> None:
+        self._desk, self._machine, self._devices = desk, machine, desk.core.board.devices
+        self._one_at_a_time = threading.Lock()
+        self.routes = [
+            Route("GET", "/api/settings", lambda _: self._form()),
+            Route("POST", "/api/settings", self._change),
+            Route("POST", "/api/voice", lambda _: desk.attempt(machine.wiring.try_the_voice)),
+        ]
+
+    def _form(self) -> Reply:
+        choices = self._machine.choices
+        return answer(
+            SettingsForm(choices.settings, offers(choices.settings), list(choices.fixed), self._machine.is_appliance)
+        )
+
+    def _change(self, call: Call) -> Reply:
+        changes, machine = call.json(dict[str, Any], '{"rotation": 90}'), self._machine
+        names = {_REPORTED_AS[key] for key in changes if key in _REPORTED_AS}
+
+        def try_out() -> Reply:
+            try:
+                machine.try_out(changes)
+            except Refusal as refusal:
+                return refused(409, refusal)
+            return answer(None)
+
+        with self._one_at_a_time:
+            before = self._healths(names)
+            if (reply := self._desk.on_the_loop(try_out)).status != 200:
+                return reply
+            deadline = time.monotonic() + _VERDICT_SECONDS
+            while any(health.state == "starting" for health in self._healths(names)) and time.monotonic() < deadline:
+                time.sleep(0.02)
+            faults = [health for health in self._healths(names) if health.state == "trouble" and health not in before]
+            return self._desk.on_the_loop(lambda: self._settle(faults))
+
+    def _healths(self, names: set[str]) -> list[Health]:
+        return [health for name in names if (health := self._devices.get(name))]
+
+    def _settle(self, faults: list[Health]) -> Reply:
+        if faults:
+            self._machine.take_back()
+            return failure(409, f"nothing is changed. {faults[0].name}: {faults[0].text}")
+        self._machine.choices.keep(self._machine.wiring.settings)
+        return self._form()

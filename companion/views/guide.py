@@ -1,0 +1,59 @@
+"""The words of the first start's steps, which depend on what is plugged in."""
+
+from typing import get_args
+
+from companion.rules import flow
+from companion.views.status import GuideStep, Progress, Status
+from display.view import Guidance
+
+STEPS: tuple[GuideStep, ...] = get_args(GuideStep)
+_TITLES = {
+    "join": "Join with your phone",
+    "camera": "Aim the camera",
+    "button": "Press the button",
+    "die": "Drop a die",
+    "party": "Name the party",
+    "deal": "Deal",
+}
+
+
+def guidance(status: Status, progress: Progress, on_the_phone: bool) -> Guidance:
+    step, named = progress.step, bool(status.public.roster)
+    aimed = step == "camera" and _works(status, "Camera")
+    onward = "It is aimed" if aimed else "That is everyone" if step == "party" and named else "Skip"
+    text = _text(status, step, on_the_phone)
+    return Guidance(step, STEPS.index(step) + 1, len(STEPS), _TITLES[step], text, progress.passed, onward)
+
+
+def _works(status: Status, *names: str) -> bool:
+    return any(health.name in names and health.state == "ok" for health in status.devices)
+
+
+def _text(status: Status, step: GuideStep, on_the_phone: bool) -> str:
+    match step:
+        case "join" if status.codes.gm:
+            return "This is for the GM. The players get a code of their own."
+        case "join":
+            return "The code appears here as soon as there is a network."
+        case "camera" if _works(status, "Camera"):
+            return "Lay a few cards where you will deal, and move the camera until it reads them all."
+        case "camera":
+            return "No camera is giving a picture. Plug one in, or skip this: Turncrier can deal its own cards."
+        case "button" if _works(status, "Button"):
+            return "Press the Next button once. In a fight it draws the action card, and moves play on."
+        case "button":
+            return "No button is wired. Skip this: Next is on the screen and on the phone too."
+        case "die" if _works(status, "Tower"):
+            return "Drop a d12 through the tower."
+        case "die" if _works(status, "Camera", "Dice camera"):
+            return "Throw a d6 or a d12 where the camera sees it. For a game of cards, skip this."
+        case "die":
+            return "There is no tower, and no camera to read a die. Skip this: a roll can be typed."
+        case "party" if on_the_phone:
+            return "Choose the system, then add the players' characters and their first foes."
+        case "party":
+            return "Add them on the GM's phone. With a keyboard, type :add and a name."
+    real = "Lay a card for" if flow.system_of(status.public).deals == "card" else "Roll for"
+    if not flow.system_of(status.public).deals:
+        return "Press Next."
+    return f"{real} whoever is named below; or press Next, and Turncrier does it for them."
