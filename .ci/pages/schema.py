@@ -5,13 +5,16 @@ import json
 import msgspec
 
 from companion.analysis.odds import Odds
+from companion.devices.findings import Finding
+from companion.phones.networks import NetworkForm
 from companion.phones.orders import Order
 from companion.phones.seats import Invitation, Seated
+from companion.phones.settings import SettingsForm
 from companion.views import phones
 
 SENT = (
     *(phones.GmState, phones.PlayersState, phones.CameraReport, phones.UploadRefused, phones.Encounter),
-    *(phones.PastFight, phones.StoryLine, Odds, Order, Invitation, Seated),
+    *(phones.PastFight, phones.StoryLine, Odds, Order, Invitation, Seated, SettingsForm, NetworkForm, Finding),
 )
 
 roots, structures = msgspec.json.schema_components(SENT)

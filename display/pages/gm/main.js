@@ -12,6 +12,7 @@ import { play } from "./library.js";
 import { place, turnTo } from "./places.js";
 import * as encounters from "./tabs/encounters.js";
 import * as fight from "./tabs/fight.js";
+import * as guide from "./tabs/guide.js";
 import * as log from "./tabs/log.js";
 import * as roster from "./tabs/roster.js";
 import * as table from "./tabs/table.js";
@@ -49,6 +50,13 @@ function presses({ view, undo }) {
 }
 
 /** @param {GmState} state */
+function content(state) {
+  const step = place.tab === "Fight" && state.view.guide;
+  if (step && step.step !== "deal") return guide.draw(state, step);
+  return [step && guide.banner(step), ...(TABS[place.tab]?.draw(state) ?? [])];
+}
+
+/** @param {GmState} state */
 function showGm(state) {
   const { view, setup } = state;
   const tabs = Object.keys(TABS).map((name) =>
@@ -61,7 +69,7 @@ function showGm(state) {
     find("#recovery"),
     setup.recovery && h("div", { className: "alarm bar", role: "alert" }, h("p", "", setup.recovery), stop),
   );
-  render(find("main"), h("div", { key: `${place.tab} ${place.within}` }, TABS[place.tab]?.draw(state)));
+  render(find("main"), h("div", { key: `${place.tab} ${place.within}` }, content(state)));
   render(find("#presses"), presses(state));
   const asked = dieFell;
   dieFell = Boolean(view.pad?.urgent);

@@ -51,3 +51,18 @@ export function fetched() {
     return last.answer;
   };
 }
+
+const BEAT_MS = 2000;
+let [beats, isBeating] = [0, false];
+
+/** A `version` for what must be asked for again and again. The page is drawn at each beat, while it asks for this. */
+export function beat() {
+  if (!isBeating) {
+    isBeating = true;
+    setTimeout(() => {
+      [beats, isBeating] = [beats + 1, false];
+      page.redraw();
+    }, BEAT_MS);
+  }
+  return beats;
+}

@@ -98,6 +98,7 @@ function show(state) {
   const [row, seat] = [myRow(state), seatOf(state)];
   const asking = maySit(state) && !television.matches && (localStorage.getItem("me") === null || hasLostSeat(state));
   const me = row ? [avatar(row), h("bdi", "", row.name)] : hasSeat(state) ? "Your seat" : "Who are you?";
+  const isGm = Boolean(localStorage.getItem("token")) && !television.matches; // who has scanned the players' code
   document.body.classList.toggle("watching", !hasSeat(state));
   render(
     find("header"),
@@ -107,6 +108,7 @@ function show(state) {
   alertTo(state, row);
   render(
     find("main"),
+    isGm && h("p", "", h("a", { className: "button", href: "/gm" }, "The GM's page")),
     hasLostSeat(state) && h("p", "quiet", "The GM has freed your seat."),
     hasSeat(state) && !state.seats.open && h("p", "quiet", "The GM has turned the seats off: tell them your rolls."),
     hasSeat(state) && !row && h("p", "quiet", "Your character is not in this fight."),

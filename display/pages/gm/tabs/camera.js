@@ -12,8 +12,7 @@ import { notice } from "./fight.js";
 const [FRAME_MS, RETRY_MS] = [300, 1500];
 /** @type {{picture: string, report: CameraReport} | "no picture" | undefined} */
 let camera;
-/** @type {AbortController | undefined} */
-let watching;
+let [isWatching, isShown] = [false, false];
 let ofDice = false; // the view is of the dice camera
 
 /** @param {AbortSignal} signal */
@@ -27,17 +26,18 @@ async function look(signal) {
   return "error" in report ? "no picture" : { picture: URL.createObjectURL(picture), report };
 }
 
-/** @param {AbortSignal} signal */
-async function watch(signal) {
-  while (!signal.aborted) {
-    if (!document.hidden) {
-      const before = camera;
-      camera = await look(signal);
-      page.redraw();
-      if (typeof before === "object") URL.revokeObjectURL(before.picture);
-    }
+async function watch() {
+  isWatching = true;
+  while (isShown) {
+    const before = camera;
+    if (!document.hidden) camera = await look(place.left.signal);
+    if (before !== camera) page.redraw();
+    if (typeof before === "object" && before !== camera) URL.revokeObjectURL(before.picture);
     await pause(camera === "no picture" ? RETRY_MS : FRAME_MS);
+    isShown = false;
+    page.redraw();
   }
+  [isWatching, camera] = [false, undefined];
 }
 
 function cameraView() {
@@ -70,18 +70,21 @@ function cameraSwitch(label, dice) {
   return button(label, choose, ofDice === dice ? "lit" : "");
 }
 
+/** It is kept up for as long as the page goes on drawing it. */
+export function preview(dice = false) {
+  [ofDice, isShown] = [dice, true];
+  if (!isWatching) watch();
+  return h("div", "", cameraView());
+}
+
 /** @param {GmState} state */
 export function draw({ view, setup }) {
-  if (watching !== place.left) {
-    watching = place.left;
-    camera = undefined;
-    ofDice ||= setup.dice_camera && view.devices.some(({ name, state }) => name === "Camera" && state === "off");
-    watch(watching.signal);
-  }
+  const onlyDice = view.devices.some(({ name, state }) => name === "Camera" && state === "off");
+  ofDice = setup.dice_camera && (ofDice || onlyDice);
   const learn = () => pickCard("The only card in view is", (card) => run(`learn ${card}`));
   return [
     setup.dice_camera && buttons(cameraSwitch("Card camera", false), cameraSwitch("Dice camera", true)),
-    h("div", "", cameraView()),
+    preview(ofDice),
     buttons(!ofDice && button("Learn the card in view…", learn), button("Forget the learned dice…", offerForgetting)),
     notice(view),
   ];

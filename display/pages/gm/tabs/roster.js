@@ -7,14 +7,13 @@ import { play, uploadButton } from "../library.js";
 import { notice } from "./fight.js";
 
 /** @param {GmState} state */
-export function draw(state) {
+export function editor(state) {
   const { setup, view } = state;
   const combatants = view.rows.map((row, n) => {
     const detail = summary(setup, setup.roster[n] ?? setup.blank) + (row.seated ? " · seated" : "");
     return item(row.name, detail, () => editCombatant(state, row.name), avatar(row));
   });
   return [
-    view.alarm && notice(view),
     combatants.length > 0 && h("h2", "", "In deal order"),
     h("div", "rows", combatants),
     buttons(
@@ -22,7 +21,16 @@ export function draw(state) {
       button("Add a foe…", () => editCombatant(state, undefined, true)),
       uploadButton(),
     ),
-    combatants.length > 0 &&
+  ];
+}
+
+/** @param {GmState} state */
+export function draw(state) {
+  const { view } = state;
+  return [
+    view.alarm && notice(view),
+    ...editor(state),
+    view.rows.length > 0 &&
       h(
         "section",
         "",

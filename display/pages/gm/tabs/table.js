@@ -1,34 +1,44 @@
 // All that is set once for an evening.
 
 /** @import {Child} from "../../dom.js" */
-/** @import {GmState, Health} from "../../types.js" */
+/** @import {GmState} from "../../types.js" */
 import { buttons, commandButton, item } from "../../controls.js";
 import { h } from "../../dom.js";
 import { place, subheading, turnTo } from "../places.js";
 import * as backup from "./backup.js";
 import * as camera from "./camera.js";
+import * as doctor from "./doctor.js";
 import { notice } from "./fight.js";
+import * as network from "./network.js";
 import * as seats from "./seats.js";
+import * as settings from "./settings.js";
 import * as system from "./system.js";
 
-/** @type {Record<Health["state"], string>} */
-const MARKS = { ok: "✓", starting: "–", off: "–", absent: "–", trouble: "✗" };
 /** @type {Record<string, {draw: (state: GmState) => Child[]}>} */
-const PAGES = { System: system, Players: seats, Camera: camera, Backup: backup };
+const PAGES = {
+  System: system,
+  Players: seats,
+  Camera: camera,
+  Settings: settings,
+  Network: network,
+  Doctor: doctor,
+  Backup: backup,
+};
 const TIMERS = { Off: 0, "30 s": 30, "1 min": 60, "90 s": 90, "2 min": 120 };
-
-/** @param {Health} device */
-const health = ({ name, state, text }) =>
-  h("p", state === "trouble" ? "alarm" : "", h("b", "", `${MARKS[state]} ${name} `), text);
 
 /** @param {GmState} state */
 export function draw(state) {
   const [{ setup, view }, within] = [state, PAGES[place.within]];
   if (within) return [subheading(place.within), ...within.draw(state)];
+  const wifi = view.devices.find(({ name }) => name === "Network"); // only the installed service has one
+  const troubles = view.devices.filter(({ state }) => state === "trouble").map(({ name }) => name);
   const details = {
     System: setup.systems[setup.system]?.title ?? "",
     Players: setup.seats_open ? `Their code, and ${setup.seated.length || "nobody"} seated` : "Seats are off",
     Camera: "Aim it, or teach it a card",
+    Settings: "Cameras, tower, pins, screen and voice",
+    ...(wifi && { Network: wifi.text }),
+    Doctor: troubles.length ? `✗ ${troubles.join(", ")}` : "Check each device",
     Backup: "Save everything to this phone, or restore it",
   };
   const timers = Object.entries(TIMERS).map(([label, n]) =>
@@ -44,6 +54,7 @@ export function draw(state) {
     h("h2", "", "Turn timer"),
     buttons(timers),
     h("h2", "", "Devices"),
-    h("div", "", view.devices.map(health)),
+    h("div", "", settings.healths(view)),
+    wifi && doctor.powerButtons(troubles.includes("Not saving")),
   ];
 }

@@ -1,0 +1,135 @@
+// What is plugged in, and how. Each change is made at once, or refused.
+
+/** @import {Content} from "../../dom.js" */
+/** @import {GmState, Settings, SettingsForm, View} from "../../types.js" */
+import { page, post } from "../../api.js";
+import { button, buttons, closeSheet, field, form, openSheet } from "../../controls.js";
+import { h } from "../../dom.js";
+import { beat, fetched, turnTo } from "../places.js";
+
+const MARKS = { ok: "✓", starting: "–", off: "–", absent: "–", trouble: "✗" };
+const ROTATIONS = { 0: "Not turned", 90: "Turned right", 180: "Upside down", 270: "Turned left" };
+const BAUDS = [9600, 19200, 38400, 57600, 115200];
+const PINS = { next: "Next button", undo: "Undo button", lamp: "Lamp", buzzer: "Buzzer" };
+
+/** @type {(route: string, version?: unknown) => SettingsForm | {error: string} | undefined} */
+const settingsForm = fetched();
+let tries = 0; // after each, the controls are made anew, so that a refused choice does not stay
+
+export const loadSettings = () => settingsForm("/api/settings", `${tries} ${beat()}`);
+
+/** @param {Record<string, unknown>} changes */
+export async function change(changes) {
+  const body = JSON.stringify(changes);
+  const { ok } = await post("/api/settings", body, { gist: body });
+  tries++;
+  page.redraw();
+  return ok;
+}
+
+/**
+ * @param {SettingsForm} now
+ * @param {keyof Settings} key
+ * @param {string} label
+ * @param {Record<string, string>} [labels] By value.
+ */
+export function choice({ settings, offers, fixed }, key, label, labels = offers[key] ?? {}) {
+  const value = settings[key];
+  const options = Object.entries(labels).map(([one, text]) =>
+    h("option", { key: one, value: one, selected: one === String(value) }, text),
+  );
+  /** @param {Event} event */
+  function onchange({ target }) {
+    const picked = /** @type {HTMLSelectElement} */ (target).value;
+    change({ [key]: typeof value === "number" ? Number(picked) : picked });
+  }
+  const select = h("select", { key: `${value} ${tries}`, disabled: fixed.includes(key), onchange }, options);
+  return h("p", "", h("label", "", label, fixed.includes(key) && ", set by a flag", select));
+}
+
+/**
+ * @param {SettingsForm} now
+ * @param {"screen" | "voice" | "power_off" | "hotspot"} key
+ * @param {string} label
+ */
+export function toggle({ settings, fixed }, key, label) {
+  const [checked, disabled] = [settings[key], fixed.includes(key)];
+  const onchange = () => change({ [key]: !checked });
+  const box = h("input", { key: `${checked} ${tries}`, type: "checkbox", checked, disabled, onchange });
+  return h("label", "switch", box, label, disabled && ", set by a flag");
+}
+
+/**
+ * @param {View} view
+ * @param {string[]} names
+ */
+export const healths = (view, ...names) =>
+  view.devices
+    .filter(({ name }) => names.length === 0 || names.includes(name))
+    .map(({ name, state, text }) =>
+      h("p", state === "trouble" ? "alarm" : "quiet", h("b", "", `${MARKS[state]} ${name} `), text),
+    );
+
+/** @param {SettingsForm} now */
+export function editPins({ settings }) {
+  const choices = ["", ...Array.from({ length: 28 }, (_, n) => String(n))];
+  const fields = Object.entries(settings.pins).map(([name, pin]) =>
+    field(name, Reflect.get(PINS, name), pin === false ? "" : String(pin), { choices, hint: "Not wired" }),
+  );
+  /** @param {Record<string, string | boolean>} values */
+  async function submit(values) {
+    const pins = Object.entries(values).map(([name, pin]) => [name, pin !== "" && Number(pin)]);
+    if (await change({ pins: Object.fromEntries(pins) })) closeSheet();
+  }
+  const note = h("p", "quiet", "These are GPIO numbers, and not places on the header.");
+  openSheet("The pins", note, form(submit, h("div", "fields", fields), buttons(h("button", "lit", "Use these"))));
+}
+
+/**
+ * @param {string} title
+ * @param {Content[]} content
+ */
+const section = (title, ...content) => h("section", "panel", h("h2", "", title), ...content);
+
+/** @param {GmState} state */
+export function draw({ view }) {
+  const now = loadSettings();
+  if (!now || "error" in now) return [now && h("p", "alarm", now.error)];
+  const { settings } = now;
+  const bauds = Object.fromEntries([...BAUDS, settings.baud].map((baud) => [baud, String(baud)]));
+  return [
+    section(
+      "Cameras",
+      choice(now, "camera", "For cards"),
+      choice(now, "dice_camera", "For dice"),
+      h("div", "", healths(view, "Camera", "Dice camera")),
+      buttons(button("Aim…", () => turnTo("Table", "Camera"))),
+    ),
+    section(
+      "Dice tower",
+      choice(now, "tower", "Its port"),
+      settings.tower !== "none" && choice(now, "baud", "Its baud rate", bauds),
+      healths(view, "Tower"),
+    ),
+    section(
+      "Buttons",
+      h("div", "", healths(view, "Button")),
+      buttons(button("Change the pins…", () => editPins(now))),
+      now.appliance && toggle(now, "power_off", "A five-second hold switches off"),
+    ),
+    section(
+      "Screen",
+      toggle(now, "screen", "Use the screen"),
+      choice(now, "rotation", "Its picture", ROTATIONS),
+      healths(view, "Screen"),
+    ),
+    section(
+      "Voice",
+      choice(now, "sound", "Sound output"),
+      choice(now, "speaker", "Speaker"),
+      toggle(now, "voice", "Speak the calls"),
+      settings.voice && buttons(button("Say something", () => post("/api/voice"))),
+      healths(view, "Voice"),
+    ),
+  ];
+}
