@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs or upgrades Turncrier as a service on Raspberry Pi OS Lite 64-bit: sudo systemd/install.sh
+# Installs or upgrades Turncrier as a service on Raspberry Pi OS Lite 64-bit: sudo systemd/install.sh [--country GB]
 # Each version gets a virtual environment of its own, so the old one runs until the new one has proved itself.
 set -euo pipefail
 
@@ -8,7 +8,9 @@ home=/opt/turncrier
 unit=/etc/systemd/system/turncrier.service
 # PyPI's pygame cannot draw without a desktop; Debian's can, given these libraries.
 packages=(python3-venv python3-pygame libdrm2 libgbm1 libegl1 libgles2 libgl1-mesa-dri
-    fontconfig libfribidi0 espeak-ng avahi-daemon)
+    fontconfig libfribidi0 espeak-ng avahi-daemon kbd)
+# Installing NetworkManager could take a machine's network from whatever has it, so only its helpers are named.
+hotspot_packages=(polkitd dnsmasq-base wpasupplicant iw)
 pi_packages=(python3-lgpio rpicam-apps-lite) # from Raspberry Pi's archive, which plain Debian lacks
 
 fail() {
@@ -16,6 +18,11 @@ fail() {
     exit 1
 }
 
+country=
+if [ $# -gt 0 ]; then
+    [[ $# = 2 && $1 = --country && $2 =~ ^[A-Za-z]{2}$ ]] || fail "the only option is --country, with two letters such as GB or US"
+    country=${2^^}
+fi
 [ "$(id -u)" = 0 ] || fail "run it with sudo"
 [ "$(getconf LONG_BIT)" = 64 ] || fail "this needs a 64-bit system: there is no 32-bit onnxruntime"
 [ -d /run/systemd/system ] || fail "this needs systemd to be running"
@@ -30,7 +37,22 @@ for package in "${pi_packages[@]}"; do
         echo "$package is not to be had here: what needs it will be shown as missing."
     fi
 done
+if command -v nmcli >/dev/null; then
+    packages+=("${hotspot_packages[@]}")
+else
+    echo "NetworkManager is not here, so there will be no hotspot."
+fi
 DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}"
+
+if [ -n "$country" ]; then
+    if command -v raspi-config >/dev/null; then
+        raspi-config nonint do_wifi_country "$country" || fail "raspi-config refused the country $country"
+    else
+        echo "options cfg80211 ieee80211_regdom=$country" >/etc/modprobe.d/turncrier.conf
+        iw reg set "$country"
+    fi
+    nmcli radio wifi on
+fi
 
 id turncrier >/dev/null 2>&1 || useradd --system --user-group --no-create-home --home-dir /var/lib/turncrier --shell /usr/sbin/nologin turncrier
 for group in gpio video render input dialout audio; do
@@ -66,8 +88,7 @@ trap undo EXIT
 
 echo "Building the virtual environment"
 /usr/bin/python3 -m venv --system-site-packages "$new"
-"$new/bin/pip" install --quiet --no-deps --only-binary=:all: --ignore-installed -r "$source/requirements.txt"
-"$new/bin/pip" install --quiet --no-deps "$source"
+"$source/systemd/fill.sh" "$new"
 cp "$source/systemd/turncrier.service" "$new/"
 
 echo "Trying it on a simulated table"
@@ -75,6 +96,8 @@ echo "Trying it on a simulated table"
 
 echo "Starting the service"
 [ -e /etc/turncrier/settings.toml ] || install -D -m 644 "$source/systemd/settings.toml" /etc/turncrier/settings.toml
+install -D -m 644 "$source/systemd/50-turncrier.rules" /etc/polkit-1/rules.d/50-turncrier.rules
+install -D -m 644 "$source/systemd/turncrier-hotspot.conf" /etc/NetworkManager/dnsmasq-shared.d/turncrier-hotspot.conf
 activate "$new"
 started=$(systemctl show -p MainPID --value turncrier)
 sleep 5
@@ -92,4 +115,7 @@ sync
 
 echo
 /usr/local/bin/turncrier link
+if [ "$(nmcli radio wifi 2>/dev/null)" = disabled ]; then
+    echo "The Wi-Fi is blocked until its country is set, so there is no hotspot yet. Run this again with --country GB, or your own."
+fi
 echo "Turncrier is running, and starts at boot. To check the devices: turncrier doctor"

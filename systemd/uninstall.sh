@@ -9,7 +9,9 @@ fi
 
 systemctl disable --quiet --now turncrier 2>/dev/null || true
 rm -rf /opt/turncrier /etc/systemd/system/turncrier.service /etc/udev/rules.d/70-turncrier.rules /usr/local/bin/turncrier
+rm -f /etc/polkit-1/rules.d/50-turncrier.rules /etc/NetworkManager/dnsmasq-shared.d/turncrier-hotspot.conf /etc/modprobe.d/turncrier.conf
 systemctl daemon-reload
+timeout 5 chvt 1 2>/dev/null || true
 
 if [ $# -gt 0 ]; then
     rm -rf /var/lib/turncrier /etc/turncrier
@@ -18,3 +20,5 @@ if [ $# -gt 0 ]; then
 else
     echo "Turncrier is removed. Its fights are still in /var/lib/turncrier, and its settings in /etc/turncrier."
 fi
+# Last, as whoever runs this may be on it.
+nmcli connection delete id turncrier-hotspot >/dev/null 2>&1 || true
