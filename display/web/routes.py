@@ -64,7 +64,7 @@ class Api(Protocol):
     routes: Sequence[Route]
 
     def is_gm(self, token: str) -> bool: ...
-    def gm_is_here(self) -> None: ...
+    def heard_a_phone(self, of_the_gm: bool) -> None: ...
 
 
 def answer(value: object, status: int = 200) -> Reply:
@@ -92,11 +92,10 @@ def create_app(api: Api) -> Flask:
         return bearer(request.headers.get("Authorization", ""))
 
     def audience() -> str:
-        if not api.is_gm(token()):
-            return "players"
+        is_gm = api.is_gm(token())
         if request.user_agent.string != OWN_AGENT:
-            api.gm_is_here()
-        return "gm"
+            api.heard_a_phone(is_gm)
+        return "gm" if is_gm else "players"
 
     def phone() -> Connection:
         connection: Connection = request.environ[CONNECTION]
