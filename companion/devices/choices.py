@@ -33,12 +33,12 @@ class _Chosen(Struct, frozen=True):
 class Choices:
     def __init__(self, folder: Path, given: Settings, fixed: Collection[str] = ()) -> None:
         """`given` is what the file and the flags say, and `fixed` names the flags."""
-        self._kept, self._given, self.fixed = Kept(folder, "settings", _Chosen()), msgspec.to_builtins(given), fixed
-        self.settings = given
+        self._kept, self._before, self.fixed = Kept(folder, "settings", _Chosen()), msgspec.to_builtins(given), fixed
+        self.settings = self.given = given
         standing = {
             key: choice.value
             for key, choice in self._kept.value.choices.items()
-            if key in ON_THE_PHONE and key not in fixed and choice.over == self._given[key]
+            if key in ON_THE_PHONE and key not in fixed and choice.over == self._before[key]
         }
         with suppress(Refusal):  # they clash with what the file now says
             self.settings = self.changed_by(standing) if standing else given
@@ -59,7 +59,7 @@ class Choices:
     def keep(self, settings: Settings) -> None:
         self.settings, now = settings, msgspec.to_builtins(settings)
         overruled = {key: choice for key, choice in self._kept.value.choices.items() if key in self.fixed}
-        chosen = {key: _Choice(now[key], self._given[key]) for key in ON_THE_PHONE if now[key] != self._given[key]}
+        chosen = {key: _Choice(now[key], self._before[key]) for key in ON_THE_PHONE if now[key] != self._before[key]}
         self._kept.change(choices=overruled | chosen)
 
 

@@ -95,7 +95,9 @@ def disk(folder: Path, unsaved: str) -> Finding:
 def supply() -> Finding:
     low = power.under_voltage()
     if low is None:
-        return Finding("Power", "absent", "this machine does not report its voltage", "nothing: only a Pi does")
+        return Finding(
+            "Power", "absent", "this machine does not report its voltage", "nothing to mend: only a Pi reports it"
+        )
     return (
         Finding("Power", "FAIL", low, "use the Pi's own supply and a short cable, or a powered USB hub")
         if low

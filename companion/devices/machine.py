@@ -39,12 +39,15 @@ class Machine:
             self.network.close()
         self.wiring.close()
 
+    def offers(self) -> dict[str, dict[str, str]]:
+        return offers(self.choices.settings, self.choices.given)
+
     def try_out(self, changes: dict[str, Any]) -> Settings:
         """They take effect, but are not yet kept: so a restart undoes one that ends the service."""
-        settings = self.choices.changed_by(changes)
-        for key, labels in offers(self.choices.settings).items():
-            if (value := getattr(settings, key)) not in labels:
+        for key, labels in self.offers().items():
+            if key in changes and (value := str(changes[key])) not in labels:
                 raise BadInput(f"{value[:100]} is not among the choices for `{key}`: is it still plugged in?")
+        settings = self.choices.changed_by(changes)
         if self.network and "hotspot" in changes:
             self.network.allow(settings.hotspot)
         self.wiring.apply(settings)

@@ -12,8 +12,8 @@ SERIAL_PORTS = Path("/dev/serial/by-id")
 ANY_TOWER = Path("/dev/turncrier-tower")
 
 
-def offers(settings: Settings) -> dict[str, dict[str, str]]:
-    """For each setting that names a device, the label of each value. The present value is always among them."""
+def offers(*known: Settings) -> dict[str, dict[str, str]]:
+    """For each setting that names a device, the label of each value. The `known` are always among them."""
     cameras = {str(path): _label(path) for path in camera.usb_cameras()}
     cameras |= {"pi": "The ribbon camera"} if shutil.which(ribbon.PROGRAM) else {}
     towers = {str(ANY_TOWER): "Whichever board is plugged in"} if ANY_TOWER.exists() else {}
@@ -26,7 +26,8 @@ def offers(settings: Settings) -> dict[str, dict[str, str]]:
         "speaker": dict(SPEAKERS),
     }
     for key, labels in offered.items():
-        labels.setdefault(value := getattr(settings, key), _label(Path(value)))
+        for value in (getattr(settings, key) for settings in known):
+            labels.setdefault(value, _label(Path(value)))
     return offered
 
 

@@ -7,7 +7,6 @@ from typing import Any
 from msgspec import Struct
 
 from companion.devices.machine import Machine
-from companion.devices.offers import offers
 from companion.phones.desk import Desk, refused
 from companion.rules.refusal import Refusal
 from companion.settings import Settings
@@ -39,7 +38,7 @@ class SettingsDesk:
     def _form(self) -> Reply:
         choices = self._machine.choices
         return answer(
-            SettingsForm(choices.settings, offers(choices.settings), list(choices.fixed), self._machine.is_appliance)
+            SettingsForm(choices.settings, self._machine.offers(), list(choices.fixed), self._machine.is_appliance)
         )
 
     def _change(self, call: Call) -> Reply:
