@@ -8,6 +8,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from companion.storage import journal
+from hardware.wifi import keeper, probes
+from tests.support.network_manager import FakeManager
 from tests.support.play import Play
 from tests.support.rig import Rig
 from vision.dice.reader import DiceReader
@@ -22,7 +24,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """No test sees the real user's folders, token or supervisor."""
+    """No test sees the real user's folders, token, supervisor or NetworkManager."""
     for name in ("XDG_STATE_HOME", "XDG_CONFIG_HOME"):
         monkeypatch.setenv(name, str(tmp_path / name))
     for name in (
@@ -34,6 +36,7 @@ def home(tmp_path, monkeypatch):
         "GPIOZERO_PIN_FACTORY",
     ):
         monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("DBUS_SYSTEM_BUS_ADDRESS", "unix:path=/nonexistent")
 
 
 @pytest.fixture(autouse=True)
@@ -71,3 +74,13 @@ def rig(tmp_path, monkeypatch):
     rig = Rig(tmp_path, monkeypatch)
     yield rig
     rig.close()
+
+
+@pytest.fixture
+def manager(tmp_path, monkeypatch):
+    monkeypatch.setattr(keeper, "_POLL", 0.01)
+    monkeypatch.setattr(keeper, "_TO_REPLY", 0)
+    monkeypatch.setattr(probes, "PORT", 0)
+    manager = FakeManager(tmp_path, monkeypatch)
+    yield manager
+    manager.close()

@@ -70,10 +70,10 @@ def _press(guest, pin):
 def buttons(guest):
     guest.becomes("Button", "ok")
     revision = guest.do("new")["revision"]
-    assert guest.changes_the_fight(lambda: _press(guest, 17))["hands"]["Aria"]
+    assert guest.changes_the_fight(lambda: _press(guest, 17))["acting"]
     time.sleep(1)
     assert guest.api()["revision"] == revision + 1
-    assert not guest.changes_the_fight(lambda: _press(guest, 27))["hands"]["Aria"]
+    assert not guest.changes_the_fight(lambda: _press(guest, 27))["acting"]
     watch = (
         f"(timeout 20 sh -c 'until grep -q 1 {LINE.format(22)}/value; do :; done' && touch /run/lit) >/dev/null 2>&1 &"
     )
@@ -84,7 +84,7 @@ def buttons(guest):
 
     guest.set(pins={"next": 5})
     guest.becomes("Button", "ok: next on GPIO 5")
-    assert guest.changes_the_fight(lambda: _press(guest, 5))["hands"]["Aria"]
+    assert guest.changes_the_fight(lambda: _press(guest, 5))["acting"]
     guest.sh(
         f"echo 0 >{CHIP}/live && mkdir -p {CHIP}/header/line6/hog && echo input >{CHIP}/header/line6/hog/direction"
     )
@@ -114,7 +114,7 @@ def touch(guest):
         time.sleep(3)
         x, y = guest.until(lambda: _next_button(guest))
         assert (round(x), round(y)) == corner
-        assert guest.changes_the_fight(lambda x=x, y=y: guest.call("touch", x, y))["hands"]["Aria"]
+        assert guest.changes_the_fight(lambda x=x, y=y: guest.call("touch", x, y))["acting"]
         guest.call("unplug", "touch")
     guest.set(rotation=0)
     passed("under KMSDRM a touch hits Next in each of four rotations, with a replug between them")

@@ -1,7 +1,6 @@
 """The emulated PC, which has no network card."""
 
 import json
-import os
 import socket
 import subprocess
 import time
@@ -19,7 +18,7 @@ class Guest:
         self.tower, far_end = socket.socketpair()
         self._monitor, monitor_end = socket.socketpair()
         options = {
-            "-accel": os.environ.get("ACCEL", "tcg"),
+            "-accel": "tcg",
             "-cpu": "Nehalem",
             "-m": 2048,
             "-nic": "none",

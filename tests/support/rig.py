@@ -41,12 +41,14 @@ class Rig:
     def fit_ribbon(self):
         self.ribbon = FakeRibbon(self.folder / "bin", self._monkeypatch, self.felt.picture())
 
-    def boot(self, table=None, size=(800, 480), table_file="", **settings):
+    def boot(self, table=None, size=(800, 480), table_file="", appliance=False, fixed=(), **settings):
         """The application's clock moves only by `pass_time`."""
         settings = {"camera": "pi" if self.ribbon else "none", "listen": "127.0.0.1:0"} | settings
-        self.service = Service(Settings(str(table_file), **settings), table, self.state_dir, 1, size, lambda: self.now)
+        settings = Settings(str(table_file), **settings)
+        self.service = Service(settings, table, self.state_dir, 1, size, lambda: self.now, fixed, appliance)
         self.core = self.service.core
-        self.until(lambda: all(health.state != "starting" for health in self.core.board.devices.values()))
+        devices = self.core.board.devices.values()
+        self.until(lambda: all(health.state != "starting" or health.name == "Network" for health in devices))
         if self.health("Camera") == "ok":
             self.until(lambda: self.core.camera.look)
         return self
@@ -138,6 +140,12 @@ class Rig:
         return self.meanwhile(
             request, self.service.server.port, method, route, body, self.service.token.value if token is True else token
         )
+
+    def set(self, **changes):
+        """From the phone. Returns why not, if it is refused."""
+        status, answer = self.http("POST", "/api/settings", changes)
+        assert status == (409 if "error" in answer else 200), answer
+        return answer.get("error")
 
     def health(self, name):
         return self.core.board.devices[name].state

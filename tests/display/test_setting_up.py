@@ -1,0 +1,85 @@
+"""The guide, the settings, the network and the doctor, on the GM's phone in real Chromium."""
+
+from playwright.sync_api import expect
+
+from tests.support.devices import eventually, write_video
+from tests.support.phone import NASTY, needs_chromium
+from tests.support.process import TOKEN, running
+from tests.support.rig import request
+from vision.drawing.simulation import SimulatedTable
+
+pytestmark = needs_chromium
+SHOP = NASTY[:28]
+
+
+def settings(service):
+    return request(service.port, "GET", "/api/settings", token=TOKEN)[1]["settings"]
+
+
+def test_the_guide_leads_to_a_first_card(tmp_path, phone):
+    felt = SimulatedTable(2, (960, 540), 150)
+    felt.put(felt.card("QS", 400 + 270j, 5))
+    video = write_video(tmp_path / "table.avi", [felt.picture()] * 3)
+    with running(tmp_path / "state", camera=video, GPIOZERO_PIN_FACTORY="mock") as service:
+        gm = phone(service)
+        gm.shows("The view is good: Q♠", picture="guide-camera")
+        gm.tap("It is aimed")
+        gm.shows("Press the Next button once", picture="guide-button")
+        gm.tap("Skip")
+        gm.shows("Throw a d6 or a d12", picture="guide-die")
+        gm.tap("Skip", "Add to the party…")
+        gm.fill(Name="Aria")
+        gm.tap("Add")
+        gm.done()
+        gm.shows("Aria", ".guide", picture="guide-party")
+        gm.tap("That is everyone")
+        gm.shows("Lay a card for", picture="guide-deal")
+        gm.tap("#next")
+        expect(gm.page.locator(".guide")).to_have_count(0)
+        assert service.state()["acting"] and "while a phone" not in service.state()["view"]["holdup"]
+
+
+def test_a_setting_changes_at_once_or_springs_back_with_the_reason(tmp_path, phone):
+    with running(tmp_path / "state", "examples/u13.toml", GPIOZERO_PIN_FACTORY="mock", PATH="") as service:
+        gm = phone(service)
+        gm.tap("Table", "Settings")
+        gm.page.get_by_label("Its picture").select_option("Turned right")
+        eventually(lambda: settings(service)["rotation"] == 90)
+        gm.shows("For cards, set by a flag", picture="settings")
+        gm.page.get_by_label("Speak the calls").tap()
+        gm.shows("espeak-ng is missing", "#error", picture="refused")
+        expect(gm.page.get_by_label("Speak the calls")).not_to_be_checked()
+        gm.tap("Change the pins…")
+        gm.page.get_by_label("Lamp").select_option("17")
+        gm.tap("Use these")
+        gm.shows("GPIO 17 is given twice", "dialog", picture="pins")
+        gm.page.get_by_label("Lamp").select_option("Not wired")
+        gm.tap("Use these")
+        gm.done()
+        assert settings(service)["pins"] == {"next": 17, "undo": 27, "lamp": False, "buzzer": 23}
+        gm.tap("‹ Back", "Doctor")
+        gm.shows("to use it, choose it in the settings", picture="doctor")
+
+
+def test_the_network_and_the_power(tmp_path, phone, manager):
+    manager.air |= {"Home": "at home again", SHOP: "sesame open", "Cafe": None}
+    manager.knows("Home", "at home again")
+    with running(tmp_path / "state", "examples/u13.toml", "--appliance") as service:
+        gm = phone(service)
+        gm.tap("Table")
+        gm.shows("on Home", picture="table")
+        gm.tap("Network")
+        gm.shows("no password", picture="network")
+        for password, outcome in (("a wrong one", "the password is wrong"), ("sesame open", f"on {SHOP}")):
+            gm.tap(SHOP)
+            gm.page.get_by_label("Password").fill(password)
+            gm.shows("scan its code again", picture="join")
+            gm.page.get_by_label("Password").press("Enter")
+            gm.shows("Open the page there", picture="joining")
+            gm.shows(outcome, picture="joined")
+        gm.shows("✓ On it")
+        gm.tap("Home", "Forget it…", "Forget")
+        eventually(lambda: manager.kept == [(SHOP, "sesame open")])
+        gm.tap("‹ Back", "Switch off…", "Switch off")
+        gm.shows("Pull the plug", picture="off")
+        assert service.process.wait(30) == 42
