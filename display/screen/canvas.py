@@ -209,7 +209,8 @@ class Canvas:
         align: Align = "left",
     ) -> None:  # fmt: skip
         """Pieces joined by spaces, broken only between them, as large as fits."""
-        widths, space = [self.measure(piece, 1, bold) for piece in pieces], self.measure(" ", 1, bold)
+        widths = [self.measure(piece, 1, bold) for piece in pieces]
+        space = self.measure("n n", 1, bold) - self.measure("nn", 1, bold)  # alone, it is not drawn
         while True:
             lines: list[list[str]] = []
             used = box.w

@@ -244,3 +244,14 @@ def test_the_picture_and_the_touches_turn_together(table, rotation):
         ((y, x),) = np.argwhere(np.rot90(finger, -turns))
         pygame.event.post(pygame.event.Event(pygame.FINGERDOWN, x=x / 480, y=y / 854))
         assert screen.poll() == ["press undo"]
+
+
+@pytest.mark.parametrize("size", gallery.SIZES, ids=str)
+def test_no_sentence_of_our_own_is_cut_short(size, monkeypatch):
+    drawn, line = [], lettering.line
+    monkeypatch.setattr(lettering, "line", lambda text, *more: drawn.append(text) or line(text, *more))
+    for name, view, taps in gallery.states():
+        drawn.clear()
+        with closing(gallery.show(size, view, taps)) as screen:
+            cut = [text for text in drawn if text not in screen.words and text.count(" ") > 1]
+            assert cut == [] or name == "scripts", name
