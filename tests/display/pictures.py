@@ -9,17 +9,21 @@ from pathlib import Path
 
 import msgspec
 import pygame
+import pytest
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from display.view import Timer, View
 from tests.display import gallery
 from tests.display.test_evenings import players_route
+from tests.support.devices import FakeRibbon
+from tests.support.network_manager import FakeManager
 from tests.support.phone import CHROMIUM, FLAGS, Phone
 from tests.support.process import TOKEN, running
 from tests.support.rig import request
+from vision.drawing.simulation import SimulatedTable
 
-SCREENS = {"welcome": (800, 480), "playing": (800, 480), "resting": (800, 480), "twenty": (1920, 1080)}
+SCREENS = dict.fromkeys(("guide-join", "hotspot", "playing", "resting"), (800, 480)) | {"twenty": (1920, 1080)}
 GAP = 24
 
 
@@ -34,12 +38,27 @@ def screen(size, view, taps=()):
         return Image.frombytes("RGB", size, pygame.image.tostring(pygame.display.get_surface(), "RGB"))
 
 
-def pages(browser, service):
-    def picture(phone, text):
-        phone.shows(text)
-        phone.page.emulate_media(color_scheme="dark")
-        return Image.open(io.BytesIO(phone.page.screenshot(animations="disabled"))).convert("RGB")
+def picture(phone, text):
+    phone.shows(text)
+    phone.page.emulate_media(color_scheme="dark")
+    return Image.open(io.BytesIO(phone.page.screenshot(animations="disabled"))).convert("RGB")
 
+
+def setting_up(browser, scratch):
+    with pytest.MonkeyPatch.context() as patch, closing(FakeManager(scratch, patch)) as manager:
+        manager.air |= {"Home": "at home again", "Dragon's Den": "sesame open", "Library": None}
+        manager.knows("Home", "at home again")
+        FakeRibbon(scratch / "bin", patch, SimulatedTable(2).picture())
+        with running(scratch / "new", "--appliance", camera=None, GPIOZERO_PIN_FACTORY="mock") as service:
+            gm = Phone(browser, service, f"/gm#{TOKEN}", (375, 720))
+            service.do("add Aria", "add Old Wen")
+            yield "gm-guide", picture(gm, "Old Wen")
+            for page, text in (("Settings", "ribbon camera, "), ("Network", "Library")):
+                gm.tap("Table", page)
+                yield f"gm-{page.lower()}", picture(gm, text)
+
+
+def pages(browser, service):
     request(service.port, "POST", "/api/portrait?name=Razor", gallery.drawn_face(), TOKEN)
     service.do("save foes Checkpoint", "timer 60")
     gm, player = (Phone(browser, service, route, (375, 720)) for route in (f"/gm#{TOKEN}", players_route(service)))
@@ -81,7 +100,8 @@ def main(folder):
         running(Path(scratch, "state"), "examples/sr5.toml", "--seed", 1) as service,
         sync_playwright() as playwright,
     ):
-        pictures = dict([*screens(), *pages(playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS), service)])
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+        pictures = dict([*screens(), *pages(browser, service), *setting_up(browser, Path(scratch))])
     pictures["table"] = side_by_side([pictures.pop("screen-passes"), pictures["gm-fight"], pictures["player-turn"]])
     Path(folder).mkdir(exist_ok=True)
     for name, picture in pictures.items():

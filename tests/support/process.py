@@ -38,7 +38,7 @@ class Running:
 @contextmanager
 def running(folder, *arguments, camera="none", port=0, prepare=None, **environment):
     (folder / "address").unlink(missing_ok=True)
-    flags = ["--state-dir", folder, "--listen", f"127.0.0.1:{port}", "--camera", camera]
+    flags = ["--state-dir", folder, "--listen", f"127.0.0.1:{port}", *("--camera", camera) * bool(camera)]
     with (folder.parent / "output").open("a") as output:
         process = subprocess.Popen(
             [*COMMAND, "run", *map(str, (*flags, *arguments))],
