@@ -16,7 +16,7 @@ INSTALL = "PIP_NO_INDEX=1 PIP_FIND_LINKS=/wheels PIP_COMPILE=0 {}/systemd/instal
 def install_and_upgrade(guest):
     guest.sh("mkdir -p /etc/turncrier && printf 'baud = 9600\\n[pins]\\nbuzzer = 24\\n' >/etc/turncrier/settings.toml")
     guest.sh(INSTALL.format("/released"))
-    before = guest.do("add Aria", "add Bo", "card KH", "card 9S", "card 5D", "save Friends", "condition Prone 2 Bo")
+    before = guest.do("add Aria", "add Bo", "card KH", "card 9S", "card 5D", "save all Friends", "condition Prone 2 Bo")
     token = guest.sh("cat /var/lib/turncrier/token")
     printed = guest.sh(INSTALL.format("/src") + " --country gb")
     assert fight(guest.state()) == fight(before) and guest.do("undo", "load Friends")
