@@ -3,7 +3,8 @@
 import fcntl
 import os
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +52,27 @@ def pin_factory() -> Any:
     return LGPIOFactory(chip=chip)
 
 
+def _check(devices: Iterable[Any]) -> None:
+    """A chip that goes sends no word of it."""
+    try:
+        for device in devices:
+            _ = device.pin.state
+    except Exception:  # each pin library has errors of its own
+        raise Unavailable("the GPIO chip does not answer") from None
+
+
+def _let_go(devices: Iterable[Any], factory: Any) -> None:
+    """Even of a chip that has gone, and refuses every call."""
+    for device in devices:
+        with suppress(Exception):  # closing leaves lgpio's callback in place, and its next call would end all edges
+            device.pin.when_changed = None
+        with suppress(Exception):
+            device.close()
+    if factory is not gpiozero.Device.pin_factory:
+        factory.pins.clear()  # the next factory shares them; closing the chip frees their lines
+        factory.close()
+
+
 class Panel(Worker):
     retry = 5.0
 
@@ -69,13 +91,11 @@ class Panel(Worker):
                     devices[name] = self._open(name, pin, factory)
             self._devices = devices
             self.report("ok", ", ".join(f"{name} on GPIO {pin}" for name, pin in self._pins.items()))
-            self._stop.wait()
+            while not self._stop.wait(self.retry):
+                _check(devices.values())
         finally:
             self._devices = {}
-            for device in devices.values():
-                device.close()
-            if factory is not gpiozero.Device.pin_factory:
-                factory.close()
+            _let_go(devices.values(), factory)
 
     def _open(self, name: str, pin: int, factory: Any) -> Any:
         try:

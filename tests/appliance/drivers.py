@@ -51,7 +51,7 @@ def tower(guest):
     plug()
     guest.set(tower="/dev/turncrier-tower")
     guest.do("new")
-    for face, name in ((9, "Aria"), (12, "Bo")):
+    for face, name in ((9, "Aria"), (7, "Bo")):
         guest.becomes("Tower", "ok")
         state = guest.changes_the_fight(lambda face=face: guest.tower.sendall(b"ROLL d12 %d\r\n" % face))
         assert state["hands"][name] == [str(face)]
