@@ -109,7 +109,8 @@ export async function post(route, body, { method = "POST", token, tries = 1, gis
   }
   const answer = (await response?.json().catch(() => null)) ?? { error: SILENT };
   underWay.delete(key);
-  if (answer.revision >= (page.state?.revision ?? 0)) page.state = answer;
+  // At the same revision the stream may have brought a later view.
+  if (answer.revision > (page.state?.revision ?? -1)) page.state = answer;
   page.redraw();
   complain(response?.ok ? "" : answer.error_code === "stale" ? MOVED_ON : answer.error);
   return { ok: Boolean(response?.ok), answer };
