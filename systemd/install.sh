@@ -88,7 +88,7 @@ trap undo EXIT
 
 echo "Building the virtual environment"
 /usr/bin/python3 -m venv --system-site-packages "$new"
-"$source/systemd/fill.sh" "$new"
+bash "$source/systemd/fill.sh" "$new" # a copy made on Windows has lost its modes
 cp "$source/systemd/turncrier.service" "$new/"
 
 echo "Trying it on a simulated table"
