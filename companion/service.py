@@ -99,8 +99,9 @@ class Service:
         log.info("The players' page is %s; `turncrier link` prints the GM's", site(server.host, server.port))
 
     def _links(self, server: Server) -> Links:
+        network = self.machine.network
         if not (host := reachable_at(server.host)):
-            return Links()
-        hotspot = self.machine.network and self.machine.network.hotspot
+            return Links(needs_hotspot=bool(network and not network.keeper.may_raise))
+        wifi = WifiCode(*network.hotspot) if network and network.hotspot else None
         gm = gm_link(host, server.port, self.token.value)
-        return Links(host, gm, self.players_link(), WifiCode(*hotspot) if hotspot else None)
+        return Links(host, gm, self.players_link(), wifi, network.joined if network else "")

@@ -117,7 +117,7 @@ def checked(document: dict[str, object]) -> Settings:
         if pin is True:
             raise BadInput(f"pins.{name} must be a GPIO number, or false")
         if name in pins and list(pins.values()).count(pin) > 1:
-            raise BadInput(f"GPIO {pin} is given twice in [pins]")
+            raise BadInput(f"GPIO {pin} is given twice: each part needs a pin of its own")
     if settings.listen:
         read_address(settings.listen)
     return settings

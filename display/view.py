@@ -91,6 +91,8 @@ class Code(Struct, frozen=True):
     title: str
     asked_for: bool = False  # so it has the whole screen
     wifi: WifiCode | None = None  # the hotspot, which a phone must join first
+    network: str = ""  # or the network that it must be on
+    private: bool = False
 
 
 class Guidance(Struct, frozen=True):

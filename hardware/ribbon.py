@@ -83,4 +83,4 @@ def jpegs(cameras: str, stop: threading.Event) -> Generator[bytes, None, None]:
                 stop.wait(0.005)
     if not stop.is_set():
         why = said.decode(errors="replace").strip().rpartition("\n")[2][-120:]
-        raise Unavailable(f"{PROGRAM} stopped" + f": {why}" * bool(why))
+        raise Unavailable("the ribbon camera has stopped" + f" ({PROGRAM}: {why})" * bool(why))

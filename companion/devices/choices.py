@@ -19,6 +19,7 @@ ON_THE_PHONE = (
     *("camera", "dice_camera", "tower", "baud", "pins", "power_off"),
     *("screen", "rotation", "voice", "sound", "speaker", "hotspot"),
 )
+ONE_CAMERA = "one camera is named for both cards and dice: give none for dice, and the card camera reads them too"
 
 
 class _Choice(Struct, frozen=True):
@@ -65,9 +66,7 @@ class Choices:
 
 def check_cameras_differ(settings: Settings) -> None:
     if camera.is_same(settings.camera, settings.dice_camera):
-        raise BadInput(
-            f"{settings.camera} is named for both cameras: with no dice camera, the first reads the dice too"
-        )
+        raise BadInput(ONE_CAMERA)
 
 
 def in_force(args: Namespace) -> Settings:

@@ -11,6 +11,7 @@ from companion.devices.choices import Choices
 from companion.devices.network import NetworkInput
 from companion.devices.offers import offers
 from companion.devices.wiring import Wiring
+from companion.game.commands import AllowHotspot
 from companion.rules.refusal import BadInput
 from companion.settings import Settings
 from companion.views import phrases
@@ -33,6 +34,7 @@ class Machine:
         self.wiring.apply(self.choices.settings)
         if self.network:
             self.network.start(self.choices.settings.hotspot)
+            self._core.session.handle(AllowHotspot, lambda _: self.allow_hotspot())
 
     def close(self) -> None:
         if self.network:
@@ -52,6 +54,12 @@ class Machine:
             self.network.allow(settings.hotspot)
         self.wiring.apply(settings)
         return settings
+
+    def allow_hotspot(self) -> None:
+        """For a GM who switched it off, and then took the Pi where it knows no network."""
+        if self.network and not self.choices.settings.hotspot:
+            self.choices.keep(self.choices.changed_by({"hotspot": True}))
+            self.take_back()
 
     def take_back(self) -> None:
         self.wiring.apply(self.choices.settings)

@@ -49,6 +49,12 @@ class NetworkInput:
         link = self.keeper.wifi.link
         return self.keeper.hotspot if link and link.state == "hotspot" else None
 
+    @property
+    def joined(self) -> str:
+        """The name of the network that it is on."""
+        link = self.keeper.wifi.link
+        return link.name if link and link.state == "joined" else ""
+
     def start(self, may_raise: bool) -> None:
         self.keeper.may_raise = may_raise
         self._part.start()
@@ -58,10 +64,6 @@ class NetworkInput:
         if not may_raise and link and (self.hotspot or not (link.wired or link.state == "joined")):
             raise BadInput("the hotspot is the way in just now: join another network first")
         self.keeper.may_raise = may_raise
-
-    def rescue(self) -> None:
-        """For a GM who switched the hotspot off, and then took the Pi where it knows no network. It lasts one run."""
-        self.keeper.may_raise = True
 
     def close(self) -> None:
         """The hotspot stays up, so that the phones are still on it after a restart."""

@@ -262,6 +262,10 @@ class Recover(Command, frozen=True):
     """The GM has lost their phone."""
 
 
+class AllowHotspot(Command, frozen=True):
+    """For when no phone can reach the settings."""
+
+
 class Guide(Command, frozen=True):
     """Moves through the first start's steps."""
 

@@ -290,6 +290,7 @@ _VERBS = (
     Verb("show table|phone|camera|dice|players", "what the screen shows",
          c.Show, lambda w: (w.one_of("view", get_args(c.Page)),)),
     Verb("recover", "for a GM who has lost their phone: a new code, after a wait", c.Recover, _nothing),
+    Verb("hotspot", "switch the Pi's own hotspot on again", c.AllowHotspot, _nothing),
     Verb("guide next|back|end", "move through the steps of the first start, or leave them",
          c.Guide, lambda w: (w.one_of("word", ("next", "back", "end")),)),
     Verb("free NAME", "free a player's seat", c.FreeSeat, lambda w: (w.rest(),)),

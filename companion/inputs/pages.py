@@ -57,6 +57,8 @@ class ScreenPages:
             self.gm_is_about,
             None if self._recovery_at is None else math.ceil(self._recovery_at - self._clock()),
             links.wifi,
+            links.network,
+            links.needs_hotspot,
         )
 
     def offer(self, links: Callable[[], Links], lock_out: Callable[[], object]) -> None:

@@ -53,8 +53,7 @@ class Api:
 
     def lock_out(self) -> None:
         """As far as the token can be changed."""
-        if self._machine.network:
-            self._machine.network.rescue()
+        self._machine.allow_hotspot()
         with suppress(Refusal):
             self._token.renew()
             self.broadcast.hang_up("gm")

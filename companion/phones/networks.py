@@ -8,6 +8,7 @@ from companion.devices.machine import Machine
 from display.web.routes import Call, Reply, Route, answer, failure
 from hardware import network
 from hardware.wifi.keeper import TRIAL, Keeper
+from hardware.wifi.profiles import Security
 from hardware.worker import Unavailable
 
 _NOT_OURS = "only the installed service manages this machine's network"
@@ -21,7 +22,7 @@ class Wish(Struct):
 class InRange(Struct):
     name: str
     signal: int
-    locked: bool
+    security: Security
 
 
 class NetworkForm(Struct):
@@ -69,7 +70,7 @@ class Networks:
                 state=wifi.link.state if wifi.link else "",
                 name=wifi.link.name if wifi.link else "",
                 wired=bool(wifi.link and wifi.link.wired),
-                in_range=[InRange(one.name, one.signal, one.security != "open") for one in wifi.in_range],
+                in_range=[InRange(one.name, one.signal, one.security) for one in wifi.in_range],
                 known=list(wifi.known),
                 joining=keeper.joining,
                 failure=wifi.failure,

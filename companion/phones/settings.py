@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from companion.devices.choices import ONE_CAMERA
 from companion.devices.machine import Machine
 from companion.phones.desk import Desk, refused
 from companion.rules.refusal import Refusal
@@ -44,6 +45,8 @@ class SettingsDesk:
     def _change(self, call: Call) -> Reply:
         changes, machine = call.json(dict[str, Any], '{"rotation": 90}'), self._machine
         names = {_REPORTED_AS[key] for key in changes if key in _REPORTED_AS}
+        may_rob = "dice_camera" in changes and "camera" not in changes and self._is("Camera", "ok")
+        names |= {"Camera"} if may_rob else set()
 
         def try_out() -> Reply:
             try:
@@ -59,15 +62,20 @@ class SettingsDesk:
             deadline = time.monotonic() + _VERDICT_SECONDS
             while any(health.state == "starting" for health in self._healths(names)) and time.monotonic() < deadline:
                 time.sleep(0.02)
-            faults = [health for health in self._healths(names) if health.state == "trouble" and health not in before]
+            healths = self._healths(names)
+            faults = [f"{one.name}: {one.text}" for one in healths if one.state == "trouble" and one not in before]
+            faults += [ONE_CAMERA.capitalize()] * (may_rob and self._is("Camera", "absent"))
             return self._desk.on_the_loop(lambda: self._settle(faults))
 
     def _healths(self, names: set[str]) -> list[Health]:
         return [health for name in names if (health := self._devices.get(name))]
 
-    def _settle(self, faults: list[Health]) -> Reply:
+    def _is(self, name: str, state: str) -> bool:
+        return any(health.state == state for health in self._healths({name}))
+
+    def _settle(self, faults: list[str]) -> Reply:
         if faults:
             self._machine.take_back()
-            return failure(409, f"nothing is changed. {faults[0].name}: {faults[0].text}")
+            return failure(409, f"nothing is changed. {faults[0]}")
         self._machine.choices.keep(self._machine.wiring.settings)
         return self._form()

@@ -9,7 +9,7 @@ from companion.storage.portraits import portrait_of
 from companion.views import camera, guide, offers, phrases
 from companion.views.fight import view_of
 from companion.views.status import Notice, Status, WhichCard, WhichFace
-from display.view import Code, Health, Pad, View
+from display.view import Code, Health, Pad, View, printable
 
 NOT_SAVING = "Not saving"
 
@@ -70,10 +70,12 @@ def _view(status: Status, fight: Fight, told: Fight) -> View:
 
 def _code(status: Status) -> Code | None:
     codes, asked_for = status.codes, status.page in ("phone", "players")
+    network = printable(codes.network)
     if codes.gm:
-        return Code(codes.gm, "For the GM alone: scan this", asked_for, codes.wifi)
+        return Code(codes.gm, "For the GM alone: scan this", asked_for, codes.wifi, network, private=True)
     title = "Players: scan to take a seat" if status.seating.open else "Scan to follow the fight"
-    return Code(codes.players, title, asked_for, codes.wifi) if codes.players and status.page != "phone" else None
+    shown = codes.players and status.page != "phone"
+    return Code(codes.players, title, asked_for, codes.wifi, network) if shown else None
 
 
 def _worked_by_the_gm(status: Status, fight: Fight) -> View:
@@ -110,7 +112,10 @@ def _notice(status: Status) -> Notice | None:
 
 
 def _devices(status: Status) -> list[Health]:
-    return [*status.devices, *[Health(NOT_SAVING, "trouble", status.unsaved)] * bool(status.unsaved)]
+    return [
+        *sorted(status.devices, key=lambda health: health.name),
+        *[Health(NOT_SAVING, "trouble", status.unsaved)] * bool(status.unsaved),
+    ]
 
 
 def _marks(status: Status) -> list[Health]:

@@ -40,13 +40,13 @@ def _text(status: Status, step: GuideStep, on_the_phone: bool) -> str:
         case "camera":
             return "No camera is giving a picture. Plug one in, or skip this: Turncrier can deal its own cards."
         case "button" if _works(status, "Button"):
-            return "Press the Next button once. In a fight it draws the action card, and moves play on."
+            return "Press the big button on the table once. In a fight it draws the action card, and moves play on."
         case "button":
             return "No button is wired. Skip this: Next is on the screen and on the phone too."
         case "die" if _works(status, "Tower"):
             return "Drop a d12 through the tower."
         case "die" if _works(status, "Camera", "Dice camera"):
-            return "Throw a d6 or a d12 where the camera sees it. For a game of cards, skip this."
+            return "Throw a d6 or a d12 under the camera, or choose a tower on the phone. For cards, skip this."
         case "die":
             return "There is no tower, and no camera to read a die. Skip this: a roll can be typed."
         case "party" if on_the_phone:

@@ -75,6 +75,8 @@ class Links(Struct, frozen=True):
     gm: str = ""
     players: str = ""
     wifi: WifiCode | None = None
+    network: str = ""  # the name of the one that it has joined
+    needs_hotspot: bool = False  # which is switched off
 
 
 class Codes(Struct, frozen=True):
@@ -86,6 +88,8 @@ class Codes(Struct, frozen=True):
     gm_is_about: bool  # their phone has been heard since the start
     recovery_in: int | None  # seconds until the GM's phone is locked out, and a new code is shown
     wifi: WifiCode | None = None
+    network: str = ""
+    needs_hotspot: bool = False
 
 
 class Progress(Struct, frozen=True):

@@ -42,6 +42,7 @@ export async function follow(headers) {
       else if (response.body) {
         clockAhead = Number(response.headers.get("Table-Clock")) - Date.now() / 1000;
         find("#error").hidden = true;
+        dispatchEvent(new Event("table-found"));
         await readEvents(response.body, (latest) => {
           clearTimeout(silence);
           silence = setTimeout(giveUp, SILENCE_MS);

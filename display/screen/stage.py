@@ -81,6 +81,8 @@ def _timer(canvas: Canvas, box: Box, timer: Timer, now: float) -> None:
 
 def _feature(canvas: Canvas, box: Box, view: View) -> None:
     words = view.code.title if view.code else view.caption
+    private = view.code and view.code.private
+    words += f", on {view.code.network}" if view.code and private and view.code.network else ""
     caption, place = box.bottom(_CAPTION if canvas.measure(words, 13, True) < box.w else _CAPTION * 1.5)
     shaped = place.centred(min(place.w, place.h * figures.CARD), min(place.h, place.w / figures.CARD))
     if view.code:
@@ -98,7 +100,7 @@ def _feature(canvas: Canvas, box: Box, view: View) -> None:
         words = ""
     if words and not view.code:
         canvas.mark("feature", place, "flip", (view.face, view.thrown, view.token, view.caption, view.turn))
-    canvas.paragraph(words.split(), caption.inset(-4), 16, 10, WHITE, True, "centre")
+    canvas.paragraph(words.split(), caption.inset(-4), 16, 10, GOLD if private else WHITE, True, "centre")
 
 
 def _following(canvas: Canvas, box: Box, view: View) -> None:

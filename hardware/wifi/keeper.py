@@ -58,6 +58,8 @@ class Keeper(Worker):
 
     def move_to(self, name: str, password: str) -> None:
         link, profile = self._ready(), None
+        names = [*self.wifi.known, *(network.name for network in self.wifi.in_range)]
+        name = name.strip() if name not in names and name.strip() in names else name  # phones' keyboards add a space
         if link.state == "joined" and link.name == name:
             raise Unavailable(f"it is on {name} already")
         if password or name not in self.wifi.known:
@@ -113,7 +115,7 @@ class Keeper(Worker):
         elif self.may_raise:
             self.report("starting", "looking for a known network")
         else:
-            self.report("absent", "no known network, and the hotspot is switched off")
+            self.report("absent", "no known network, and the hotspot is off: ☰ switches it on")
         return link
 
     def _tend(self, radio: Radio, link: Link) -> None:

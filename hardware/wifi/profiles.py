@@ -44,7 +44,7 @@ def new_hotspot() -> Hotspot:
 def check(network: Network, password: str) -> None:
     """What cannot work is refused while the phone is still there to hear it."""
     if not 0 < len(network.ssid) <= 32:
-        raise Unavailable("a network's name has from 1 to 32 bytes")
+        raise Unavailable("that is too long for a network's name" if network.ssid else "give the network's name")
     if network.security == "other":
         raise Unavailable(f"{network.name} wants a user name, or uses WEP: Turncrier cannot join it")
     if network.security == "open":

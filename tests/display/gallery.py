@@ -21,9 +21,8 @@ from display.view import Health, WifiCode
 from tests.support.play import table_of, who
 
 SIZES = (800, 480), (720, 1280), (1920, 1080)
-LINKS = Links(
-    "192.168.1.20", "http://192.168.1.20:8013/gm#abcdefghijklmnopqrstuv", "http://192.168.1.20:8013/#abcdefgh"
-)
+SITE = "http://192.168.1.20:8013"
+LINKS = Links("192.168.1.20", f"{SITE}/gm#abcdefghijklmnopqrstuv", f"{SITE}/#abcdefgh", network="Dragon's Den")
 HOTSPOT = Links(
     "10.42.0.1",
     *(link.replace(LINKS.host, "10.42.0.1") for link in (LINKS.gm, LINKS.players)),
@@ -88,6 +87,7 @@ def states():
         "guide-join": (status_after(table_of(), joined=False, links=HOTSPOT, guided=True),),
         "guide-camera": (replace(guided, guide=Progress("camera", "The GM's phone has joined"), **aiming),),
         "guide-button": (replace(guided, guide=Progress("button")),),
+        "gm-code": (status_after(u13, joined=False),),
         "invitation": (status_after(u13),),
         "dealing": (dealing,),
         "playing": (playing,),

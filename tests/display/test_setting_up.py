@@ -24,7 +24,7 @@ def test_the_guide_leads_to_a_first_card(tmp_path, phone):
         gm = phone(service)
         gm.shows("The view is good: Q♠", picture="guide-camera")
         gm.tap("It is aimed")
-        gm.shows("Press the Next button once", picture="guide-button")
+        gm.shows("Press the big button", picture="guide-button")
         gm.tap("Skip")
         gm.shows("Throw a d6 or a d12", picture="guide-die")
         gm.tap("Skip", "Add to the party…")

@@ -56,7 +56,7 @@ def test_a_camera_is_switched_on_moved_to_the_dice_and_switched_off(rig):
     assert rig.set(camera="pi") is None
     rig.frames(3)
     rig.deal("KH", 300 + 270j)
-    assert "both cameras" in rig.set(dice_camera="pi")
+    assert "both cards and dice" in rig.set(dice_camera="pi")
     assert rig.set(camera="none", dice_camera="pi") is None
     assert (rig.health("Camera"), rig.health("Dice camera"), rig.core.status().dice_camera) == ("off", "ok", True)
     assert rig.set(camera="pi", dice_camera="none") is None
@@ -65,6 +65,13 @@ def test_a_camera_is_switched_on_moved_to_the_dice_and_switched_off(rig):
     assert rig.state["hands"] == {"Aria": ["KH"], "Bo": []}  # the card that lies there is not dealt again
     assert rig.set(camera="none") is None
     rig.until(lambda: not {"camera", "reader"} & {thread.name for thread in threading.enumerate()})
+
+
+def test_the_dice_cannot_take_the_only_camera_from_the_cards(rig):
+    rig.fit_ribbon()
+    assert "both cards and dice" in rig.boot(camera="auto").set(dice_camera="pi")
+    rig.until(lambda: rig.health("Camera") == "ok")
+    assert "Dice camera" not in rig.core.board.devices
 
 
 def test_a_device_that_fails_is_refused_and_the_old_one_goes_on(rig):

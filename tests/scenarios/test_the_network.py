@@ -165,29 +165,38 @@ def test_what_cannot_work_is_refused_before_the_hotspot_drops(pi, manager):
         (SHOP, "short", "from 8 to 63"),
         (SHOP, "two\nlines here", "control character"),
         ("Campus", "anything", "user name"),
-        ("", "", "from 1 to 32"),
-        ("é" * 17, "", "from 1 to 32"),
+        ("", "", "give the network's name"),
+        ("é" * 17, "", "too long"),
     ]:
         assert why in pi.ask("join", name=name, password=password)
     assert "not a known network" in pi.ask("forget", name="Home")
     assert manager.activations == 1
 
 
-def test_switching_the_hotspot_off_cannot_lock_the_gm_out(pi, manager):
+@pytest.mark.parametrize("way_in", ["hotspot", "recover"])
+def test_switching_the_hotspot_off_cannot_lock_the_gm_out(pi, manager, way_in):
     assert "join another network first" in pi.start().set(hotspot=False)
-    pi.ask("join", name="Home", password="at home again")
+    pi.ask("join", name="Home ", password="at home again")
     pi.http("GET", "/api/state")
     pi.wait(0)
+    pi.do("show players")
+    assert "Wi-Fi: Home" in pi.screen
     assert pi.set(hotspot=False) is None
     assert "only way in" in pi.ask("forget", name="Home")
     pi.shut_down()
     manager.air.clear()
     pi.start().wait(1000)
     assert (manager.on, pi.health("Network")) == (None, "absent")
-    pi.do("recover")
+    token = pi.service.token.value
+    assert way_in in [action.command for action in audiences.for_table(pi.core.status()).actions]
+    pi.do(way_in)
     pi.pass_time(31)
     pi.wait(0)
-    assert manager.on == "hotspot" and shown(pi).wifi
+    assert manager.on == "hotspot" and shown(pi).wifi and (pi.service.token.value == token) == (way_in == "hotspot")
+    pi.shut_down()
+    manager.has_phones(True)
+    pi.start().wait(1000)
+    assert manager.on == "hotspot"
 
 
 @pytest.mark.parametrize(("fault", "words"), [("enabled", "country"), ("permitted", "no permission")])

@@ -86,7 +86,7 @@ export function presses(state, { name, owed, sum, actions, may_end_turn }) {
   return [
     ...own.map(({ label, command }) => button(label, () => send(command), command.startsWith("act") ? "lit" : "")),
     owed > 0 && picked.number && button(`Send ${picked.number}`, sendRoll, "lit"),
-    isShared && h("button", { className: "lit", disabled: true }, h("small", "", "The GM ends this turn")),
+    isShared && h("p", "", "The GM ends this turn"),
     may_end_turn && button("End my turn", () => finish("next"), hasEnded(state) ? "" : "lit"),
   ];
 }

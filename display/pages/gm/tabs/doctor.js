@@ -40,6 +40,7 @@ function offerEnding(how, unsaved) {
   async function end() {
     if (!(await post("/api/power", JSON.stringify({ how, unsaved }))).ok) return;
     openSheet(how === "off" ? "Switching off" : "Restarting", h("p", "", after), buttons(button("OK", closeSheet)));
+    addEventListener("table-found", closeSheet, { once: true });
   }
   confirmFirst(`${label} the Pi?`, warning, label, end);
 }

@@ -8,6 +8,8 @@ import { confirmFirst } from "../../pickers.js";
 import { beat, fetched, place } from "../places.js";
 import { healths, loadSettings, toggle } from "./settings.js";
 
+const CANNOT_JOIN = "cannot be joined: it wants a user name, or uses WEP";
+const WAY_BACK = "Where it knows no network, no phone can then reach it. The screen's ☰ switches this on again.";
 /** @type {(route: string, version?: unknown) => NetworkForm | {error: string} | undefined} */
 const networkForm = fetched();
 /** @type {NetworkForm | undefined} As last heard: the table is out of reach while it moves. */
@@ -55,7 +57,7 @@ function offerJoining(now, network) {
     form(
       submit,
       !network && typed("name", "Its name"),
-      network?.locked !== false && typed("password", isKnown ? "Password, if it has changed" : "Password"),
+      network?.security !== "open" && typed("password", isKnown ? "Password, if it has changed" : "Password"),
       !now.wired &&
         h("p", "quiet", "Every phone must then move there too, and scan its code again. The fight plays on."),
       buttons(isKnown && button("Forget it…", () => offerForgetting(network.name)), h("button", "lit", "Join")),
@@ -71,7 +73,7 @@ function offerForgetting(name) {
 }
 
 /** @param {NetworkForm} now */
-function moving({ joining, local_name, hotspot, trial, wired }) {
+function moving({ joining, local_name, trial, wired }) {
   const token = encodeURIComponent(localStorage.getItem(page.tokenKey) ?? "");
   const href = `http://${local_name}:${location.port}/gm#${token}`;
   return h(
@@ -84,7 +86,7 @@ function moving({ joining, local_name, hotspot, trial, wired }) {
       h(
         "p",
         "quiet",
-        `If it cannot join, or no phone gets through in ${trial / 60} minutes, it comes back here or to ${hotspot}.`,
+        `If it cannot join, or no phone gets through in ${trial / 60} minutes, it goes back to where it was.`,
       ),
     ],
   );
@@ -93,11 +95,15 @@ function moving({ joining, local_name, hotspot, trial, wired }) {
 /** @param {NetworkForm} now */
 function networks(now) {
   const away = now.known.filter((name) => !now.in_range.some((one) => one.name === name));
-  return [...now.in_range, ...away.map((name) => ({ name, signal: 0, locked: true }))].map((network) => {
-    const { name, signal, locked } = network;
+  /** @type {InRange[]} */
+  const unseen = away.map((name) => ({ name, signal: 0, security: "wpa-psk" }));
+  return [...now.in_range, ...unseen].map((network) => {
+    const { name, signal, security } = network;
     const isOn = now.state === "joined" && name === now.name;
     const strength = signal ? `${signal > 60 ? "strong" : signal > 35 ? "fair" : "weak"} signal` : "not seen";
-    const notes = [isOn ? "✓ On it" : now.known.includes(name) && "known", strength, !locked && "no password"];
+    const isKnown = now.known.includes(name);
+    if (security === "other" && !isKnown) return item(name, CANNOT_JOIN, () => {});
+    const notes = [isOn ? "✓ On it" : isKnown && "known", strength, security === "open" && "no password"];
     return item(name, notes.filter(Boolean).join(" · "), () =>
       isOn ? offerForgetting(name) : offerJoining(now, network),
     );
@@ -123,6 +129,7 @@ export function draw({ view }) {
     buttons(button("Another network…", () => offerJoining(now))),
     h("h2", "", "Its own hotspot"),
     settings && "settings" in settings && toggle(settings, "hotspot", "Raise it where no network is known"),
+    settings && "settings" in settings && !settings.settings.hotspot && h("p", "alarm", WAY_BACK),
     h("p", "quiet", `It is called ${now.hotspot}, and its password is ${now.hotspot_password}`),
   ];
 }
