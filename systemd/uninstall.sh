@@ -11,6 +11,7 @@ systemctl disable --quiet --now turncrier 2>/dev/null || true
 rm -rf /opt/turncrier /etc/systemd/system/turncrier.service /etc/udev/rules.d/70-turncrier.rules /usr/local/bin/turncrier
 rm -f /etc/polkit-1/rules.d/50-turncrier.rules /etc/NetworkManager/dnsmasq-shared.d/turncrier-hotspot.conf /etc/modprobe.d/turncrier.conf
 systemctl daemon-reload
+ip address delete 192.0.2.1/32 dev lo 2>/dev/null || true
 timeout 5 chvt 1 2>/dev/null || true
 
 if [ $# -gt 0 ]; then

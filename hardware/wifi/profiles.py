@@ -10,8 +10,6 @@ from hardware.worker import Unavailable
 Security = Literal["open", "wpa-psk", "sae", "other"]
 Profile = dict[str, dict[str, tuple[str, object]]]  # each value has its D-Bus signature
 HOTSPOT_ID = "turncrier-hotspot"
-# Many Android phones take a private address for their test of the internet as a failure. This one is nobody's.
-_PROBES_ADDRESS = "192.0.2.1"
 _CHANNEL = 6  # which every country allows
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that is misread for another
 
@@ -70,10 +68,7 @@ def to_join(network: Network, password: str) -> Profile:
 
 
 def to_raise(hotspot: Hotspot) -> Profile:
-    addresses = [
-        {"address": ("s", address), "prefix": ("u", prefix)}
-        for address, prefix in ((HOTSPOT_ADDRESS, 24), (_PROBES_ADDRESS, 32))
-    ]
+    addresses = [{"address": ("s", HOTSPOT_ADDRESS), "prefix": ("u", 24)}]
     return {
         "connection": {"id": ("s", HOTSPOT_ID), "type": ("s", "802-11-wireless"), "autoconnect": ("b", False)},
         "802-11-wireless": {

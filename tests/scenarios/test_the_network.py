@@ -220,9 +220,9 @@ def test_a_phones_test_of_the_internet_is_answered(monkeypatch):
     ]
     server.close()
     assert [status for status, _ in answers] == [204, 200, 302] and b"<BODY>Success</BODY>" in answers[1][1]
-    addresses = profiles.to_raise(profiles.new_hotspot())["ipv4"]["address-data"][1]
+    added = re.findall(r"ip address replace (.*)/32 dev lo", (ROOT / "systemd/turncrier.service").read_text())
     led_to = re.findall(r"(?m)^address=.*/(.*)$", (ROOT / "systemd/turncrier-hotspot.conf").read_text())
-    assert set(led_to) == {addresses[1]["address"][1]}
+    assert added and set(led_to) == set(added)
 
 
 @given(st.binary(max_size=40), st.text(max_size=70))

@@ -108,6 +108,7 @@ class FakeManager:
                 return "a{sa{sv}}", {k: v for k, v in self.profiles[path].items() if not k.endswith("security")}
             case "AddAndActivateConnection2":
                 assert body[3] == {"persist": ("s", "volatile")}
+                assert len(body[0].get("ipv4", {}).get("address-data", ("", []))[1]) <= 1, "it would drop the rest"
                 return "ooa{sv}", (added := self._add(body[0])), self._activate(added), {}
             case "ActivateConnection":
                 return "o", self._activate(body[0])
