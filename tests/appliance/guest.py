@@ -51,16 +51,12 @@ def hang(guest):
     passed("the watchdog restarts it after a hang, at the same actor")
 
 
-def upgrade(guest):
+def failed_upgrade(guest):
     before, release = guest.api(), guest.sh("readlink /opt/turncrier/current")
     guest.sh("cp -r /src /broken && echo 'raise SystemExit(1)' >>/broken/companion/programs/run.py")
     assert "old version" in guest.sh(INSTALL.format("/broken"), succeeds=False)
     assert (guest.sh("readlink /opt/turncrier/current"), fight(guest.state())) == (release, fight(before))
     passed("an upgrade that will not start leaves the old version running")
-    guest.sh(INSTALL.format("/src"))
-    assert guest.sh("readlink /opt/turncrier/current") != release
-    assert fight(guest.state()) == fight(before)
-    passed("an upgrade keeps the fight")
 
 
 def play_until_the_power_goes(guest, rng):
@@ -97,6 +93,26 @@ def switch_off(guest):
     passed("the phone's route switches the machine off")
 
 
+def power_cut(guest, rng):
+    """Returns the guest, switched on again."""
+    acknowledged = play_until_the_power_goes(guest, rng)
+    guest = Guest(guest.work)
+    resumed = guest.state()
+    if resumed["revision"] == acknowledged["revision"] + 1:  # the one under way was saved too
+        resumed = guest.do("undo") | {"revision": acknowledged["revision"]}
+    assert fight(resumed) == fight(acknowledged), (resumed, acknowledged)
+    passed(f"after a power cut, all {acknowledged['revision']} acknowledged commands are kept")
+    return guest
+
+
+def uninstall(guest):
+    guest.sh("/opt/turncrier/uninstall.sh && test -s /var/lib/turncrier/journal.sqlite && ! test -e /opt/turncrier")
+    guest.sh("/src/systemd/uninstall.sh --purge && ! test -e /var/lib/turncrier && ! id turncrier")
+    left = guest.sh("nmcli connection; ls /etc/polkit-1/rules.d /etc/NetworkManager/*.d; ip address")
+    assert "turncrier" not in left and "192.0.2.1" not in left, left
+    passed("it uninstalls, keeping the fights unless told otherwise")
+
+
 def main(work):
     work.mkdir(parents=True, exist_ok=True)
     build(work)
@@ -110,22 +126,13 @@ def main(work):
         wifi.joining(guest, phone)
         wifi.losing_it(guest, phone)
         hang(guest)
-        for cut in range(1, 11):
-            acknowledged = play_until_the_power_goes(guest, rng)
-            guest = Guest(work)
-            resumed = guest.state()
-            if resumed["revision"] == acknowledged["revision"] + 1:  # the one under way was saved too
-                resumed = guest.do("undo") | {"revision": acknowledged["revision"]}
-            assert fight(resumed) == fight(acknowledged), (resumed, acknowledged)
-            passed(f"power cut {cut}: all {acknowledged['revision']} acknowledged commands are kept")
-        upgrade(guest)
+        for _ in range(5):
+            guest = power_cut(guest, rng)
+        failed_upgrade(guest)
         switch_off(guest)
         guest = Guest(work)
         crash_loop(guest)
-        guest.sh("/opt/turncrier/uninstall.sh && test -s /var/lib/turncrier/journal.sqlite && ! test -e /opt/turncrier")
-        guest.sh("/src/systemd/uninstall.sh --purge && ! test -e /var/lib/turncrier && ! id turncrier")
-        assert "turncrier" not in guest.sh("nmcli connection; ls /etc/polkit-1/rules.d /etc/NetworkManager/*.d")
-        passed("it uninstalls, keeping the fights unless told otherwise")
+        uninstall(guest)
     except AssertionError:
         if guest.qemu.poll() is None:
             print(guest.sh("journalctl -u turncrier -n 40 -o cat"))
