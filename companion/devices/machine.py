@@ -59,9 +59,9 @@ class Machine:
         """For a GM who switched it off, and then took the Pi where it knows no network."""
         if self.network and not self.choices.settings.hotspot:
             self.choices.keep(self.choices.changed_by({"hotspot": True}))
-            self.take_back()
+            self.use_what_is_kept()
 
-    def take_back(self) -> None:
+    def use_what_is_kept(self) -> None:
         self.wiring.apply(self.choices.settings)
         if self.network:
             self.network.keeper.may_raise = self.choices.settings.hotspot

@@ -75,7 +75,7 @@ class SettingsDesk:
 
     def _settle(self, faults: list[str]) -> Reply:
         if faults:
-            self._machine.take_back()
+            self._machine.use_what_is_kept()
             return failure(409, f"nothing is changed. {faults[0]}")
         self._machine.choices.keep(self._machine.wiring.settings)
         return self._form()
