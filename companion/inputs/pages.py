@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.game.commands import Page, Recover, Show
 from companion.game.session import Outcome, Session
@@ -50,16 +51,10 @@ class ScreenPages:
         fight, links = self._session.public, self._links
         inviting = not self.gm_has_joined and (self._inviting or self._moved or not fight.roster)
         at_ease = fight.over or (fight.round.number == 1 and not fight.round.begun)
-        return Codes(
-            links.gm if self.page == "phone" or (inviting and self.page == "table") else "",
-            links.players if at_ease or self._moved or self.page == "players" else "",
-            self.gm_has_joined,
-            self.gm_is_about,
-            None if self._recovery_at is None else math.ceil(self._recovery_at - self._clock()),
-            links.wifi,
-            links.network,
-            links.needs_hotspot,
-        )
+        gm = links.gm if self.page == "phone" or (inviting and self.page == "table") else ""
+        players = links.players if at_ease or self._moved or self.page == "players" else ""
+        recovery_in = None if self._recovery_at is None else math.ceil(self._recovery_at - self._clock())
+        return Codes(replace(links, gm=gm, players=players), self.gm_has_joined, self.gm_is_about, recovery_in)
 
     def offer(self, links: Callable[[], Links], lock_out: Callable[[], object]) -> None:
         """There are pages, and `lock_out` renews the GM's token."""

@@ -43,7 +43,7 @@ def for_table(status: Status) -> View:
         view.notice, view.alarm = ". ".join(advice) or verdict * bool(view.live), bool(advice)
     if status.guide and not status.public.roster:
         view.guide, view.prompt = guide.guidance(status, status.guide, False), ""
-        if not (status.page == "players" or (status.codes.gm and status.guide.step != "button")):
+        if not (status.page == "players" or (status.codes.links.gm and status.guide.step != "button")):
             view.code = None
         if status.guide.step == "die" and not view.alarm:
             view.notice = ""
@@ -69,13 +69,13 @@ def _view(status: Status, fight: Fight, told: Fight) -> View:
 
 
 def _code(status: Status) -> Code | None:
-    codes, asked_for = status.codes, status.page in ("phone", "players")
-    network = printable(codes.network)
-    if codes.gm:
-        return Code(codes.gm, "For the GM alone: scan this", asked_for, codes.wifi, network, private=True)
+    links, asked_for = status.codes.links, status.page in ("phone", "players")
+    network = printable(links.network)
+    if links.gm:
+        return Code(links.gm, "For the GM alone: scan this", asked_for, links.wifi, network, private=True)
     title = "Players: scan to take a seat" if status.seating.open else "Scan to follow the fight"
-    shown = codes.players and status.page != "phone"
-    return Code(codes.players, title, asked_for, codes.wifi, network) if shown else None
+    shown = links.players and status.page != "phone"
+    return Code(links.players, title, asked_for, links.wifi, network) if shown else None
 
 
 def _worked_by_the_gm(status: Status, fight: Fight) -> View:

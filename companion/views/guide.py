@@ -31,7 +31,7 @@ def _works(status: Status, *names: str) -> bool:
 
 def _text(status: Status, step: GuideStep, on_the_phone: bool) -> str:
     match step:
-        case "join" if status.codes.gm:
+        case "join" if status.codes.links.gm:
             return "This is for the GM. The players get a code of their own."
         case "join":
             return "The code appears here as soon as there is a network."

@@ -58,8 +58,8 @@ def add_touch_menus(view: View, status: Status) -> None:
         ("Leave the guide", "guide end"): status.guide and view.resting,
         ("End the fight", "end"): not view.resting,
         ("Redo", "redo"): True,  # or it would show that something secret was undone
-        ("Switch the hotspot on", "hotspot"): codes.needs_hotspot,
-        ("Players' code", "show players"): not codes.needs_hotspot,
+        ("Switch the hotspot on", "hotspot"): codes.links.needs_hotspot,
+        ("Players' code", "show players"): not codes.links.needs_hotspot,
         ("GM's code", "show phone"): not codes.gm_has_joined,
         ("The GM's phone is lost", "recover"): codes.gm_has_joined and codes.recovery_in is None,
         ("The phone is found", "show table"): codes.recovery_in is not None,

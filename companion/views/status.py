@@ -80,16 +80,10 @@ class Links(Struct, frozen=True):
 
 
 class Codes(Struct, frozen=True):
-    """The links that the screen may show just now."""
-
-    gm: str
-    players: str
+    links: Links  # less the codes that the screen may not show just now
     gm_has_joined: bool
     gm_is_about: bool  # their phone has been heard since the start
     recovery_in: int | None  # seconds until the GM's phone is locked out, and a new code is shown
-    wifi: WifiCode | None = None
-    network: str = ""
-    needs_hotspot: bool = False
 
 
 class Progress(Struct, frozen=True):
