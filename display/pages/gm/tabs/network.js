@@ -1,6 +1,6 @@
 // The Pi's Wi-Fi: its own hotspot, and the networks that it can join.
 
-/** @import {GmState, InRange, NetworkForm} from "../../types.js" */
+/** @import {GmState, InRange, NetworkForm, View} from "../../types.js" */
 import { call, page, post } from "../../api.js";
 import { button, buttons, closeSheet, focusSheet, form, item, openSheet } from "../../controls.js";
 import { h } from "../../dom.js";
@@ -18,6 +18,14 @@ let last;
 let lastHeard;
 /** @type {AbortController | undefined} */
 let scannedFor;
+
+/**
+ * Only the installed service has one.
+ * @param {View} view
+ */
+export const networkHealth = (view) => view.devices.find(({ name }) => name === "Network");
+
+export const loadNetwork = () => networkForm("/api/network", beat());
 
 /**
  * @param {string} route
@@ -112,7 +120,7 @@ function networks(now) {
 
 /** @param {GmState} state */
 export function draw({ view }) {
-  const [heard, settings] = [networkForm("/api/network", beat()), loadSettings()];
+  const [heard, settings] = [loadNetwork(), loadSettings()];
   if (heard && heard !== lastHeard && "state" in heard) [last, lastHeard] = [heard, heard];
   const now = last;
   if (!now) return [];

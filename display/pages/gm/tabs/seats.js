@@ -1,17 +1,16 @@
 // The players' seats, and the GM's own code.
 
-/** @import {GmState, Invitation, NetworkForm} from "../../types.js" */
+/** @import {GmState, Invitation} from "../../types.js" */
 import { page, post } from "../../api.js";
 import { button, buttons, commandButton, item, run } from "../../controls.js";
 import { h } from "../../dom.js";
 import { avatar } from "../../fight.js";
 import { confirmFirst } from "../../pickers.js";
-import { beat, fetched } from "../places.js";
+import { fetched } from "../places.js";
+import { loadNetwork, networkHealth } from "./network.js";
 
 /** @type {(route: string, version?: unknown) => Invitation | {error: string} | undefined} */
 const invitation = fetched();
-/** @type {(route: string, version?: unknown) => NetworkForm | {error: string} | undefined} */
-const networkForm = fetched();
 let resets = 0;
 
 function offerReset() {
@@ -37,7 +36,7 @@ function offerRenewal() {
 /** @param {GmState} state */
 export function draw({ setup, view }) {
   const code = invitation("/api/invitation", resets);
-  const wifi = networkForm("/api/network", beat());
+  const wifi = networkHealth(view) && loadNetwork();
   const seats = setup.seated.map((name) => {
     const row = view.rows.find((one) => one.name === name);
     const free = h("button", { ariaLabel: `Free ${name}`, onclick: () => run(`free ${name}`) }, "Free");

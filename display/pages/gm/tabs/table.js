@@ -30,7 +30,7 @@ const TIMERS = { Off: 0, "30 s": 30, "1 min": 60, "90 s": 90, "2 min": 120 };
 export function draw(state) {
   const [{ setup, view }, within] = [state, PAGES[place.within]];
   if (within) return [subheading(place.within), ...within.draw(state)];
-  const wifi = view.devices.find(({ name }) => name === "Network"); // only the installed service has one
+  const wifi = network.networkHealth(view);
   const troubles = view.devices.filter(({ state }) => state === "trouble").map(({ name }) => name);
   const details = {
     System: setup.systems[setup.system]?.title ?? "",
