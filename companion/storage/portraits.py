@@ -9,6 +9,7 @@ import re
 import warnings
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from PIL import Image, ImageOps, UnidentifiedImageError
@@ -59,6 +60,7 @@ def _bearer(name: str, index: Mapping[str, str]) -> str:
     return _key(name) if _key(name) in index else _key(unnumbered(name))
 
 
+@lru_cache(maxsize=1024)  # every view asks for every row's
 def _key(name: str) -> str:
     return _digest(same(name).encode())
 
