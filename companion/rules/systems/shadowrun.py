@@ -72,13 +72,16 @@ class Shadowrun(Scored):
     def to_roll(self, entry: Entry) -> str:
         return f"{self.roll(entry).flat} + {self.roll(entry).dice}d6"
 
+    def when(self, turn: Turn, fight: Fight) -> str:
+        return f"at {self.label(turn, fight)}"
+
     def readout(self, fight: Fight) -> Readout:
         round = fight.round
         readout = Readout(caption=self.caption, timeline=True)
         if round.turns:
             readout.token = self.label(round.turns[-1], fight)
         for turn in self.upcoming(fight, 1) if round.playing else ():
-            readout.condition = f"at {self.label(turn, fight)}"
+            readout.condition = self.when(turn, fight)
         for id, entry in round.entries.items():
             score = self.score_of(fight, id)
             readout.details[id] = self.to_roll(entry) if score is None else f"score {score}"
@@ -101,13 +104,14 @@ class InPasses(Shadowrun):
     def label(self, turn: Turn, fight: Fight) -> str:
         return f"{turn.phase} · P{self.pass_of(turn)}"
 
+    def when(self, turn: Turn, fight: Fight) -> str:
+        return f"at {turn.phase} in pass {self.pass_of(turn)}"
+
     def readout(self, fight: Fight) -> Readout:
         readout, turns = super().readout(fight), fight.round.turns
         if turns:
             last = self.pass_of((turns + self.upcoming(fight))[-1])
             readout.token, readout.caption = str(turns[-1].phase), f"Pass {self.pass_of(turns[-1])} of {last}"
-        for turn in self.upcoming(fight, 1) if fight.round.playing else ():
-            readout.condition = f"at {turn.phase} in pass {self.pass_of(turn)}"
         return readout
 
 
