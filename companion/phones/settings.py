@@ -17,6 +17,7 @@ from display.web.routes import Call, Reply, Route, answer, failure
 _VERDICT_SECONDS = 4.0  # a device that is still starting after these has the benefit of the doubt
 _REPORTED_AS = {"camera": "Camera", "dice_camera": "Dice camera", "tower": "Tower", "baud": "Tower", "pins": "Button"}
 _REPORTED_AS |= dict.fromkeys(("voice", "sound", "speaker"), "Voice")
+_CAMERAS = {"Camera", "Dice camera"}  # one that is set to "auto" gives way to the other
 
 
 class SettingsForm(Struct):
@@ -45,8 +46,6 @@ class SettingsDesk:
     def _change(self, call: Call) -> Reply:
         changes, machine = call.json(dict[str, Any], '{"rotation": 90}'), self._machine
         names = {_REPORTED_AS[key] for key in changes if key in _REPORTED_AS}
-        may_rob = "dice_camera" in changes and "camera" not in changes and self._is("Camera", "ok")
-        names |= {"Camera"} if may_rob else set()
 
         def try_out() -> Reply:
             try:
@@ -56,7 +55,8 @@ class SettingsDesk:
             return answer(None)
 
         with self._one_at_a_time:
-            before = self._healths(names)
+            bystanders = {health.name for health in self._healths(_CAMERAS - names) if health.state == "ok"}
+            before = self._healths(names := names | bystanders)
             if (reply := self._desk.on_the_loop(try_out)).status != 200:
                 return reply
             deadline = time.monotonic() + _VERDICT_SECONDS
@@ -64,14 +64,11 @@ class SettingsDesk:
                 time.sleep(0.02)
             healths = self._healths(names)
             faults = [f"{one.name}: {one.text}" for one in healths if one.state == "trouble" and one not in before]
-            faults += [ONE_CAMERA.capitalize()] * (may_rob and self._is("Camera", "absent"))
+            faults += [ONE_CAMERA.capitalize() for one in self._healths(bystanders) if one.state == "absent"]
             return self._desk.on_the_loop(lambda: self._settle(faults))
 
     def _healths(self, names: set[str]) -> list[Health]:
         return [health for name in names if (health := self._devices.get(name))]
-
-    def _is(self, name: str, state: str) -> bool:
-        return any(health.state == state for health in self._healths({name}))
 
     def _settle(self, faults: list[str]) -> Reply:
         if faults:

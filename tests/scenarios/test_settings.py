@@ -67,6 +67,13 @@ def test_a_camera_is_switched_on_moved_to_the_dice_and_switched_off(rig):
     rig.until(lambda: not {"camera", "reader"} & {thread.name for thread in threading.enumerate()})
 
 
+@pytest.mark.parametrize("source", ["pi", "auto"])
+def test_the_cards_cannot_take_the_only_camera_from_the_dice(rig, source):
+    rig.fit_ribbon()
+    assert "both cards and dice" in rig.boot(camera="none", dice_camera="auto").set(camera=source)
+    rig.until(lambda: (rig.health("Camera"), rig.health("Dice camera")) == ("off", "ok"))
+
+
 def test_the_dice_cannot_take_the_only_camera_from_the_cards(rig):
     rig.fit_ribbon()
     assert "both cards and dice" in rig.boot(camera="auto").set(dice_camera="pi")
