@@ -118,6 +118,15 @@ def test_a_card_evening_in_which_each_turn_alerts_twice_running_too_and_under_a_
         gm.shows("seated", picture="roster")
 
 
+def test_a_turn_that_two_share_is_the_gms_to_end(tmp_path, phone):
+    with running(tmp_path / "state", "examples/u13.toml") as service:
+        aria = seated(phone, service, "Aria")
+        service.do(*(f"card {card}" for card in ["KH", "KC", "KD", "10S", "4C", "3H", "2C", "8S", "7D", "5H"]))
+        assert len(service.state()["acting"]) > 1
+        aria.shows("The GM ends this turn", "footer", picture="player-sharing")
+        expect(aria.button("End my turn")).to_have_count(0)
+
+
 def test_a_phone_stays_awake_by_a_video_that_can_sound_and_never_ends(tmp_path, phone):
     with running(tmp_path / "state", "examples/u13.toml") as service:
         video = seated(phone, service, "Aria").page.locator("video")
