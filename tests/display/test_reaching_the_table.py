@@ -4,6 +4,7 @@ import signal
 
 from playwright.sync_api import expect
 
+from tests.support.devices import eventually
 from tests.support.phone import needs_chromium
 from tests.support.process import running
 
@@ -49,3 +50,18 @@ def test_a_server_that_falls_silent_raises_a_banner_that_stays_in_sight(tmp_path
         finally:
             service.process.send_signal(signal.SIGCONT)
         expect(gm.page.locator("#offline")).to_be_hidden()
+
+
+def test_a_reply_that_comes_late_does_not_put_back_an_older_view(tmp_path, phone):
+    with running(tmp_path / "state", "examples/u13.toml") as service:
+        gm, held, direct = phone(service), [], f"http://127.0.0.1:{service.port}/api/command"
+        gm.page.route("**/api/command", lambda route: held.append((route, route.fetch(url=direct))))
+        gm.tap("Table", "30 s")
+        gm.shows("✓ 30 s")
+        route, reply = eventually(lambda: held, lambda: gm.page.wait_for_timeout(20))[0]
+        service.do("timer 90")
+        gm.shows("✓ 90 s")
+        gm.page.evaluate("document.querySelector('#error').hidden = false")  # taking in a reply hides it again
+        route.fulfill(response=reply)
+        expect(gm.page.locator("#error")).to_have_js_property("hidden", True)
+        gm.shows("✓ 90 s")

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.support.devices import eventually, write_video
+from tests.support.network_manager import ENTERPRISE
 from tests.support.phone import NASTY, needs_chromium
 from tests.support.process import TOKEN, running
 from tests.support.rig import request
@@ -77,9 +78,29 @@ def test_the_network_and_the_power(tmp_path, phone, manager):
             gm.page.get_by_label("Password").press("Enter")
             gm.shows("Open the page there", picture="joining")
             gm.shows(outcome, picture="joined")
-        gm.shows("✓ On it")
+        expect(gm.button(SHOP)).to_contain_text("✓ On it")
         gm.tap("Home", "Forget it…", "Forget")
         eventually(lambda: manager.kept == [(SHOP, "sesame open")])
+        gm.page.get_by_label("Raise it where").tap()
+        gm.shows("no phone can then reach it", picture="hotspot-off")
         gm.tap("‹ Back", "Switch off…", "Switch off")
         gm.shows("Pull the plug", picture="off")
         assert service.process.wait(30) == 42
+
+
+def test_the_hotspot_is_told_of_to_players_and_the_page_comes_back_after_a_restart(tmp_path, phone, manager):
+    manager.air["Campus"], manager.flags["Campus"] = "a user's own", ENTERPRISE
+    with running(tmp_path / "state", "examples/u13.toml", "--appliance") as service:
+        gm, port = phone(service), service.port
+        gm.tap("Table", "Players")
+        key = request(port, "GET", "/api/network", token=TOKEN)[1]
+        gm.shows(f"first join {key['hotspot']}, with the password {key['hotspot_password']}", picture="hotspot-seats")
+        gm.tap("‹ Back", "Network", "Campus")
+        gm.shows("cannot be joined", picture="unjoinable")
+        gm.done()
+        gm.tap("‹ Back", "Restart…", "Restart")
+        gm.shows("comes back by itself", "dialog", picture="restarting")
+        assert service.process.wait(30) == 43
+    with running(tmp_path / "state", "--appliance", port=port):
+        gm.done()
+        gm.shows("its own hotspot")
