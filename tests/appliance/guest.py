@@ -59,6 +59,14 @@ def failed_upgrade(guest):
     passed("an upgrade that will not start leaves the old version running")
 
 
+def upgrade(guest):
+    before, release = guest.api(), guest.sh("readlink /opt/turncrier/current")
+    guest.sh(INSTALL.format("/src"))
+    assert guest.sh("ls -d /opt/turncrier/releases/*") == guest.sh("readlink /opt/turncrier/current") != release
+    assert fight(guest.state()) == fight(before) and guest.api("settings")["settings"]["pins"]["next"] == 5
+    passed("an upgrade from this version keeps the fight and the phone's settings, and drops the old environment")
+
+
 def play_until_the_power_goes(guest, rng):
     """Returns the last state that was acknowledged. One more command is under way as the power goes."""
     for _ in range(rng.randint(3, 12)):
@@ -126,9 +134,10 @@ def main(work):
         wifi.joining(guest, phone)
         wifi.losing_it(guest, phone)
         hang(guest)
-        for _ in range(5):
+        for _ in range(10):
             guest = power_cut(guest, rng)
         failed_upgrade(guest)
+        upgrade(guest)
         switch_off(guest)
         guest = Guest(work)
         crash_loop(guest)

@@ -1,6 +1,7 @@
 """The emulated PC, which has no network card."""
 
 import json
+import os
 import socket
 import subprocess
 import time
@@ -20,6 +21,7 @@ class Guest:
         options = {
             "-accel": "tcg",
             "-cpu": "Nehalem",
+            "-smp": min(4, os.cpu_count() or 1),  # a Pi has four
             "-m": 2048,
             "-nic": "none",
             "-display": "none",
