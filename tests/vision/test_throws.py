@@ -243,6 +243,16 @@ def test_another_shape_through_the_tower_is_refused_by_name():
     assert (scene.hands, scene.core.question(), scene.said) == ({}, None, ["That is a d20: roll a d12"])
 
 
+@pytest.mark.parametrize("crumb", [D20, WHITE_D6])
+def test_a_crumb_that_comes_down_with_the_die_does_not_spoil_the_drop(crumb):
+    scene = tower()
+    die, scene.felt.die_size = scene.felt.lying(D12, 7, 320 + 240j), 10
+    scene.drop([die, scene.felt.lying(crumb, 1, 180 + 150j)])
+    scene.wait(1.5)
+    assert sorted(one.sure for one in scene.core.dice.look.dice) == [False, True]
+    assert (scene.hands, scene.said) == ({"Aria": ["7"]}, [])
+
+
 def test_under_a_tower_a_die_that_did_not_drop_does_not_count():
     scene = tower()
     scene.throw(D12, [12], rest=3)

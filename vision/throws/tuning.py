@@ -17,6 +17,7 @@ class Tuning:
     # Sizes of a die
     same_place: float = 0.4
     same_spot: float = 0.15  # by which two readings of a die that has not moved may differ
+    crumb: float = 0.4  # below which something unsure that lands with a sure die is dirt
     knock: float = 3.5  # the furthest that one die knocks another
     scatter: float = 30.0  # the furthest apart that dice of one throw lie
     beside: float = 3.0  # within which a hand may be hiding more of a throw

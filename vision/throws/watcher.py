@@ -182,7 +182,9 @@ class DiceWatcher:
             return None
         # One that was knocked over by the next of its throw has landed again.
         upset = [track for track, _ in self._landed if self._was_upset(track)]
-        landed, self._landed = tuple(one for track, one in self._landed if track not in upset), []
+        least = TUNING.crumb * min((die.size for die in dice if die.sure), default=0)
+        landed = tuple(one for track, one in self._landed if track not in upset and one.die.size >= least)
+        self._landed = []
         middle = sum(die.at for die in dice) / len(dice)
         reach = max(abs(die.at - middle) + 2 * die.size for die in dice)
         return Throw(landed, now - self._began, _shown(shot.picture, middle, reach)) if landed else None
