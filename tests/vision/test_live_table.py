@@ -109,6 +109,14 @@ def test_a_leftover_is_scenery_wherever_it_is_pushed_until_it_is_picked_up(reade
     assert scene.hands == {"A": ["3C"], "B": ["KH"]}
 
 
+def test_scenery_is_never_asked_about_and_so_keeps_no_picture(reader):
+    felt = SimulatedTable(9, (960, 540), 150)
+    felt.put(felt.card("QH", 150 + 130j))
+    felt.put(felt.smudge(felt.card("7C", 450 + 130j)))
+    tracks = Scene(reader, felt=felt).camera.watcher.tracker.tracks
+    assert [track.picture is None for track in tracks] == [True, True]
+
+
 def test_a_small_picture_of_a_card_that_was_there_from_the_start_does_not_stand_for_the_card(reader):
     felt = SimulatedTable(9, (960, 540), 220)
     picture = felt.card("QH", 150 + 130j)

@@ -100,7 +100,7 @@ def _is_scrap(sighting: Sighting, moment: Moment) -> bool:
 def _enrol(track: Track, moment: Moment) -> None:
     """What was there at the start, or lies where nothing has changed, is scenery. A glimpse keeps a card's place."""
     if moment.warming or moment.table.is_bare(track.outline, wholly=True):
-        track.told, track.arrived_at = "sure" if track.sure else "unsure", NEVER
+        track.told, track.arrived_at, track.picture = "sure" if track.sure else "unsure", NEVER, None
     for place, other in enumerate(moment.tracks):
         glimpse = not other.has_lain or track.outline.under(other.outline) > 0.85
         if glimpse and not (track.told or other.told or moment.shows(other)) and other.may_be(track.guesses[:1]):
