@@ -56,13 +56,14 @@ class SettingsDesk:
 
         with self._one_at_a_time:
             bystanders = {health.name for health in self._healths(_CAMERAS - names) if health.state == "ok"}
-            before = self._healths(names := names | bystanders)
+            watched = names | bystanders
+            before = self._healths(watched)
             if (reply := self._desk.on_the_loop(try_out)).status != 200:
                 return reply
             deadline = time.monotonic() + _VERDICT_SECONDS
-            while any(health.state == "starting" for health in self._healths(names)) and time.monotonic() < deadline:
+            while any(health.state == "starting" for health in self._healths(watched)) and time.monotonic() < deadline:
                 time.sleep(0.02)
-            healths = self._healths(names)
+            healths = self._healths(watched)
             faults = [f"{one.name}: {one.text}" for one in healths if one.state == "trouble" and one not in before]
             faults += [ONE_CAMERA.capitalize() for one in self._healths(bystanders) if one.state == "absent"]
             return self._desk.on_the_loop(lambda: self._settle(faults))
