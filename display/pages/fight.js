@@ -72,13 +72,14 @@ function countdown({ seconds, began }) {
 export function call(view) {
   const names = new Intl.ListFormat("en-GB").format(view.names);
   const called = view.called.flatMap((name) => view.rows.filter((row) => row.name === name));
+  const isCrowded = called.length > 1 || names.length > LONG_NAMES;
   const shown = figure(view);
   // A new key is a new element, which moves as it comes.
   const who = h(
     "div",
     { className: "called", key: `${view.turn} ${names}` },
     h("div", "faces", called.length > MOST_FACES ? [] : called.map(avatar)),
-    h("div", "", h("h2", "", view.lead), h("p", classes("names", names.length > LONG_NAMES && "many"), names)),
+    h("div", "", h("h2", "", view.lead), h("p", classes("names", isCrowded && "many"), names)),
   );
   const vars = { colour: called.length > 1 ? "var(--gold)" : called[0]?.colour };
   return h(

@@ -152,3 +152,13 @@ def test_a_television_shows_every_row(tmp_path, phone, count):
             return box.right <= row.right && box.bottom <= innerHeight && box.height >= 10;
         }).length"""
         assert television.page.locator(".row .name").evaluate_all(whole) == count
+
+
+@pytest.mark.parametrize("third", ["10S", "KS"])
+def test_a_television_has_room_for_the_names_of_a_shared_turn(tmp_path, phone, third):
+    with running(tmp_path / "state", "examples/u13.toml") as service:
+        television = phone(service, "/", (1920, 1080))
+        service.do(*(f"card {card}" for card in ["KH", "QC", "KD", third, "4C", "3H", "2C", "8S", "7D", "5H"]))
+        television.shows("Acting together", picture=f"television-shared-{third}")
+        expect(television.page.locator(".hero")).to_be_in_viewport(ratio=1)
+        expect(television.page.locator(".beside")).to_be_in_viewport(ratio=1)
