@@ -80,7 +80,7 @@ def test_the_doctor_reads_the_dice_camera_alone_or_through_the_service(photo, tm
 
 @pytest.mark.parametrize(
     ("flags", "why"),
-    [(("3", "/dev/video3"), "is named for both"), (("none", "gone.mp4"), "gone.mp4")],
+    [(("3", "/dev/video3"), "is named for both cards and dice"), (("none", "gone.mp4"), "gone.mp4")],
 )
 def test_run_refuses_a_dice_camera_that_can_never_work(flags, why):
     done = turncrier("run", "--headless", "--camera", flags[0], "--dice-camera", flags[1])
