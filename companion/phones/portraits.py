@@ -5,7 +5,8 @@ import threading
 from companion.phones.desk import Desk, refused
 from companion.rules.refusal import Refusal
 from companion.rules.values import read_name
-from companion.storage.portraits import made_small, portrait_of
+from companion.storage.portraits import portrait_of
+from companion.storage.thumbnails import made_small
 from display.web.routes import Call, Limit, Reply, Route, answer, failure
 
 _LIMIT = Limit(25_000_000, "the picture is larger than the limit of 25 MB")
