@@ -6,7 +6,6 @@ from companion.game.commands import Guide, Page, Sender
 from companion.game.session import Session
 from companion.inputs.pages import ScreenPages
 from companion.rules.refusal import Refusal
-from companion.storage.kept import Kept
 from companion.views.guide import STEPS
 from companion.views.status import GuideStep, Progress
 
@@ -19,7 +18,7 @@ class _Place(Struct, frozen=True):
 class FirstStart:
     def __init__(self, session: Session, pages: ScreenPages) -> None:
         self._session, self._pages = session, pages
-        self._kept = Kept(session.journal.folder, "guide", _Place())
+        self._kept = session.journal.kept("guide", _Place())
         self.progress: Progress | None = None
         session.handle(Guide, self._move)
 

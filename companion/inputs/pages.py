@@ -10,7 +10,6 @@ from companion.game.commands import Page, Recover, Show
 from companion.game.session import Outcome, Session
 from companion.loop import every
 from companion.rules.refusal import Refusal
-from companion.storage.kept import Kept
 from companion.views.status import Codes, Links
 
 RECOVERY_SECONDS = 30  # in which a GM who still has their phone can stop it
@@ -27,7 +26,7 @@ class _Gm(Struct, frozen=True):
 class ScreenPages:
     def __init__(self, session: Session, clock: Callable[[], float]) -> None:
         self._session, self._clock = session, clock
-        self._gm = Kept(session.journal.folder, "gm", _Gm())
+        self._gm = session.journal.kept("gm", _Gm())
         self.page: Page = "table"
         self.has_dice_camera = self.gm_is_about = False
         self._inviting, self._shown_at = False, 0.0

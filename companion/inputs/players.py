@@ -12,7 +12,6 @@ from companion.game.commands import Command, FreeSeat, Restore, SetSeats
 from companion.game.session import Outcome, Session
 from companion.rules.names import same
 from companion.rules.refusal import Refusal
-from companion.storage.kept import Kept
 from companion.views.status import Seating
 
 
@@ -36,7 +35,7 @@ def seat_id(token: str) -> str:
 
 class Players:
     def __init__(self, session: Session) -> None:
-        self._session, self._kept = session, Kept(session.journal.folder, "seats", _Seats())
+        self._session, self._kept = session, session.journal.kept("seats", _Seats())
         self._kept.change(code=self.code or secrets.token_urlsafe(9))
         self._follow(by_name_first=True)
         session.handle(FreeSeat, self._free)

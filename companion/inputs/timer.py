@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from companion.game.commands import SetTimer
 from companion.game.session import Session
-from companion.storage.kept import Kept
 from display.view import Timer
 
 
@@ -17,7 +16,7 @@ class _Length(Struct, frozen=True):
 class TurnTimer:
     def __init__(self, session: Session, clock: Callable[[], float]) -> None:
         self._session, self._clock = session, clock
-        self._kept = Kept(session.journal.folder, "timer", _Length())
+        self._kept = session.journal.kept("timer", _Length())
         self._turn, self._began = self._turn_now(), clock()
         session.handle(SetTimer, self._set)
         session.on_outcome.append(lambda _: self._follow())

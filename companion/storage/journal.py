@@ -16,6 +16,7 @@ from pathlib import Path
 from companion.rules.refusal import BadInput
 from companion.rules.state import Table
 from companion.storage import database, folder
+from companion.storage.kept import Kept, T
 from companion.storage.opening import Files
 from companion.storage.records import Contents, Line, State
 from companion.storage.salvage import Loss
@@ -51,6 +52,10 @@ class Journal:
         if self.path:
             self._lock = folder.lock(self.path.parent)
             self._open(self.path)
+
+    def kept(self, name: str, blank: T) -> Kept[T]:
+        """A small value that outlasts a restart."""
+        return Kept(self.folder, name, blank)
 
     def append(self, state: State, line: Line) -> None:
         with self._turn:

@@ -1,7 +1,6 @@
 """A small value that outlasts a restart, in a JSON file of its own beside the journal."""
 
 import logging
-from contextlib import suppress
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -18,9 +17,12 @@ class Kept(Generic[T]):
 
     def __init__(self, folder: Path | None, name: str, blank: T) -> None:
         self._path, self.value = folder / f"{name}.json" if folder else None, blank
+        self.is_lost = False  # a value may have been stored, but it cannot be read
         if self._path:
-            with suppress(OSError, ValueError):
+            try:
                 self.value = msgspec.json.decode(self._path.read_bytes(), type=type(blank))
+            except (OSError, ValueError) as error:
+                self.is_lost = not isinstance(error, FileNotFoundError)
 
     def change(self, **fields: object) -> None:
         before, self.value = self.value, msgspec.structs.replace(self.value, **fields)
