@@ -6,8 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from companion.game.commands import Restore
-from companion.game.session import Outcome, Session
+from companion.game.session import Session
 from companion.inputs.buttons import Buttons
 from companion.inputs.camera import CameraInput
 from companion.inputs.dealer import Dealer
@@ -50,8 +49,6 @@ class Core:
         self.pages = ScreenPages(session, clock)
         self.players, self.timer = Players(session), TurnTimer(session, clock)
         self.portraits = Portraits(journal.folder / PORTRAITS if journal.folder else None)
-        self._names = session.fight.names()
-        session.on_outcome.append(self._follow_names)
         draws = OneDraw(session, clock)
         self.dealer = Dealer(session, draws.lay)
         self.teacher = Teacher(session, self.board, learned, self.loop.post)
@@ -77,6 +74,7 @@ class Core:
             fight=session.fight,
             public=session.public,
             revision=session.revision,
+            players_revision=session.players_revision,
             refusal=session.refusal,
             last_command=session.last_command,
             may_redo=session.may_redo,
@@ -96,16 +94,9 @@ class Core:
             guide=self.guide.progress,
             seating=self.players.seating,
             timer=self.timer.timer,
-            portraits=self.portraits.index,
             aim=self.dice.aim if self.pages.page == "dice" else self.camera.aim,
             aimed_from_a_phone=self.camera.phone.is_open or self.dice.phone.is_open,
         )
-
-    def _follow_names(self, outcome: Outcome) -> None:
-        before, self._names = self._names, self.session.fight.names()
-        for id, name in self._names.items():
-            if before.get(id, name) != name and not isinstance(outcome.command, Restore):
-                self.portraits.follow(before[id], name)
 
     def _hear_journal(self) -> None:
         losses = self.session.journal.losses

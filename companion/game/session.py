@@ -28,7 +28,7 @@ from companion.rules.refusal import Refusal
 from companion.rules.secrecy import as_players_see_it, keep_the_call
 from companion.rules.state import Fight, Table
 from companion.storage.journal import KEPT_STATES, Journal
-from companion.storage.records import UNREADABLE, Contents, Line, State, Words, pack
+from companion.storage.records import UNREADABLE, Line, State, Words, pack
 
 log = logging.getLogger(__name__)
 
@@ -78,6 +78,10 @@ class Session:
         return self._state.revision
 
     @property
+    def players_revision(self) -> int:
+        return self._state.revision - self._state.secrets
+
+    @property
     def last_command(self) -> str:
         """What undo would take back, or "" if it cannot."""
         back = self._state.back
@@ -110,8 +114,8 @@ class Session:
     def follow_file(self, table: Table) -> bool:
         return not following.has_changed(self.fight, table) or self.do(FollowFile(table, sender="file"))
 
-    def restore(self, contents: Contents, lines: list[Line]) -> None:
-        self.journal.replace_with(contents, lines)
+    def take_up_restored(self) -> None:
+        """A backup has taken the place of all that the journal held."""
         self._resume()
         self._tell(Restore(sender="phone"), public=True)
 

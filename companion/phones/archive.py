@@ -85,4 +85,5 @@ class Archive:
 
     def _take(self, backup: backups.Unpacked) -> None:
         self._desk.core.portraits.refresh()
-        self._desk.session.restore(backup.contents, backup.lines)
+        self._desk.session.journal.replace_with(backup.contents, backup.lines)
+        self._desk.session.take_up_restored()

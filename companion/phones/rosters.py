@@ -12,7 +12,6 @@ from companion.rules.refusal import Refusal
 from companion.rules.sheets import MOST_COMBATANTS, make_table, read_sheet
 from companion.rules.state import Sheet, Table, Value
 from companion.rules.values import read_name, read_switch
-from companion.storage.portraits import portrait_of
 from companion.storage.spreadsheets import NoHeader
 from companion.storage.table_files import parse_table
 from companion.views import phones, refusals
@@ -71,7 +70,7 @@ class Rosters:
             label, table = self._library.find(call.query.get("label", ""))
         except Refusal as refusal:
             return refused(404, refusal)
-        portraits = [portrait_of(sheet.name, self._desk.core.portraits.index) for sheet in table.sheets]
+        portraits = [sheet.portrait for sheet in table.sheets]
         return answer(phones.Encounter(label, list(map(phones.keys_of, table.sheets)), portraits))
 
     def _write(self, call: Call) -> Reply:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import cv2
 
+from companion.programs.lessons import stored_lessons
 from companion.programs.notices import to_stderr
-from companion.settings import learned_folder
 from vision import pictures
 from vision.cards.annotate import annotated
 from vision.dice import aim
@@ -45,8 +45,9 @@ def _scan(reader: Reader, dice_reader: DiceReader | None, path: Path, args: Name
 
 def main(args: Namespace) -> int:
     cv2.setNumThreads(1)
-    reader, status, drawn = Reader(learned_folder(args.state_dir)), 0, set[Path]()
-    dice_reader = DiceReader(learned_folder(args.state_dir)) if args.dice else None
+    lessons = stored_lessons(args.state_dir)
+    reader, status, drawn = Reader(lessons), 0, set[Path]()
+    dice_reader = DiceReader(lessons) if args.dice else None
     for path in args.pictures:
         try:
             with pictures.minding_memory(path):

@@ -11,7 +11,7 @@ from companion.rules.refusal import Refusal
 from companion.rules.sheets import MOST_COMBATANTS, read_options, read_sheet
 from companion.rules.state import Combatant, Fight, Sheet
 
-_MOST_WOUNDS = 99
+_MOST_WOUNDS, _MOST_FORMER_NAMES = 99, 10
 
 
 def take_out(fight: Fight, combatant: Combatant) -> None:
@@ -51,6 +51,7 @@ def edit(fight: Fight, combatant: Combatant, keys: Mapping[str, object]) -> None
         raise Refusal("name-taken", wanted=sheet.name)
     if sheet.name != combatant.name:
         combatant.next_name = None
+        sheet = replace(sheet, former_names=(*sheet.former_names, combatant.name)[-_MOST_FORMER_NAMES:])
     rewrite(fight, combatant, sheet)
     flow.reopen(fight)
     flow.settle(fight)

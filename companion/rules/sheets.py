@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from companion.rules.colours import COLOURS
 from companion.rules.names import number_equal_names, same
-from companion.rules.refusal import Refusal, unknown
+from companion.rules.refusal import BadInput, Refusal, unknown
 from companion.rules.state import PARTY, Sheet, Table, Value
 from companion.rules.system import Option, System
 from companion.rules.systems.savage_worlds import EDGES
 from companion.rules.values import HIGHEST_SCORE, SWITCHES, printed, read_name, read_number, read_printed, read_switch
 
 MOST_COMBATANTS = 200
-KEYS = Sheet.__struct_fields__
+KEYS = tuple(key for key in Sheet.__struct_fields__ if key != "former_names")
 RANGES = {
     "reaction": (-99, HIGHEST_SCORE),
     "dice": (0, 99),
@@ -75,6 +75,10 @@ def _read_key(key: str, value: object) -> object:
         if same(str(value)) not in ("", *COLOURS):
             raise unknown("colour", str(value), COLOURS)
         return same(str(value))
+    if key == "portrait":
+        if not re.fullmatch("([0-9a-f]{32})?", str(value)):
+            raise BadInput("a portrait is chosen in the combatant's form, on the GM's phone")
+        return str(value)
     if key == "speed":
         speed = same(str(value)).lstrip("# ")
         if speed not in _SPEEDS:

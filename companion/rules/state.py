@@ -44,6 +44,8 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     cold_sim: str = ""  # as printed
     hot_sim: str = ""
     colour: str = ""  # with none, one is chosen for them
+    portrait: str = ""  # the digest of a picture in the store
+    former_names: tuple[str, ...] = ()  # by which a saved roster may still know them; this is no key of a table file
 
     @property
     def flat(self) -> int:
@@ -61,6 +63,7 @@ class Table(Struct, frozen=True):
     options: dict[str, Value] = {}
     sheets: tuple[Sheet, ...] = ()
     numbered: tuple[str, ...] | None = None  # the names that Turncrier gave a number, if that is known
+    sides_given: bool | None = None  # whether its writer gave anyone a side, if that is known
 
 
 class Arrival(Struct, frozen=True):

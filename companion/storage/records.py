@@ -22,6 +22,8 @@ class State(NamedTuple):
     command: str  # the one that brought this state about
     packed: bytes
     tape: bytes = b""  # the round's commands so far, for game/replay.py
+    deed: str = ""  # that command as the story tells it
+    secrets: int = 0  # how many of the revisions so far the players have seen nothing of
 
     def fight(self) -> Fight:
         stored = zlib.decompress(self.packed)
@@ -87,7 +89,7 @@ def checksum(*fields: object) -> int:
 
 
 def state_row(state: State) -> tuple[object, ...]:
-    return *state, checksum(*state)
+    return *state[:6], checksum(*state[:6])
 
 
 def roster_row(label: str, table: Table) -> tuple[str, str, int]:
@@ -103,7 +105,7 @@ def read_state(revision: object, *columns: object) -> State:
         zlib.decompress(state.packed)  # which has a checksum of its own
     # Each state but the first comes from the one just before it, by a command, a redo or an undo.
     follows = state.revision - 1 in (state.back, state.forward) or state.revision == 0
-    if not (follows and check in (None, checksum(*state))):
+    if not (follows and check in (None, checksum(*state[:6]))):
         raise ValueError(f"state {state.revision} is garbled")
     return state
 

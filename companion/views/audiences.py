@@ -5,7 +5,6 @@ The last two are made from the players' fight alone, and from the public wording
 
 from companion.rules import flow
 from companion.rules.state import Fight
-from companion.storage.portraits import portrait_of
 from companion.views import camera, guide, offers, phrases
 from companion.views.fight import view_of
 from companion.views.status import Notice, Status, WhichCard, WhichFace
@@ -64,7 +63,7 @@ def _view(status: Status, fight: Fight, told: Fight) -> View:
     view, seated = view_of(fight, told), status.seating.names.values() if status.seating.open else ()
     view.timer = status.timer if status.timer.seconds and fight.round.acting and not fight.round.debts else None
     for row in view.rows:
-        row.portrait, row.seated = portrait_of(row.name, status.portraits), row.name in seated
+        row.seated = row.name in seated
     return view
 
 

@@ -93,7 +93,7 @@ def _dress(rows: list[Row], fight: Fight, turns: list[Turn]) -> None:
     places = {id: place for place, id in enumerate(order)}
     for row, combatant in zip(rows, fight.roster, strict=True):
         row.colour, row.initials = looks.PALETTE[colour_of[combatant.id]], looks.initials(combatant.name)
-        row.score = flow.score_of(fight, combatant.id)
+        row.score, row.portrait = flow.score_of(fight, combatant.id), combatant.sheet.portrait
         row.place, row.party = places[combatant.id], combatant.sheet.side == PARTY
 
 

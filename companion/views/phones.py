@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from companion.rules import flow, registry, rulings
 from companion.rules.names import in_order
-from companion.rules.sheets import RANGES
+from companion.rules.sheets import KEYS, RANGES
 from companion.rules.state import PARTY, Fight, Sheet, Table, Value
 from companion.rules.systems.savage_worlds import EDGES
 from companion.views import audiences, camera, looks, phrases, players, story
@@ -145,7 +145,8 @@ def _question(status: Status) -> str | None:
 
 
 def keys_of(sheet: Sheet) -> Keys:
-    return asdict(sheet) | {"initiative": "" if sheet.initiative is None else f"{sheet.initiative}+{sheet.dice}d6"}
+    keys = {key: getattr(sheet, key) for key in KEYS}
+    return keys | {"initiative": "" if sheet.initiative is None else f"{sheet.initiative}+{sheet.dice}d6"}
 
 
 def _saved(table: Table) -> Saved:

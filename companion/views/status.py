@@ -100,6 +100,7 @@ class Status(Struct, frozen=True, kw_only=True):
     fight: Fight
     public: Fight  # as the players see it
     revision: int
+    players_revision: int  # it does not rise with what is done in secret
     refusal: Refusal | None
     last_command: str
     may_redo: bool
@@ -119,6 +120,5 @@ class Status(Struct, frozen=True, kw_only=True):
     guide: Progress | None
     seating: Seating
     timer: Timer
-    portraits: dict[str, str]  # their index
     aim: Aim
     aimed_from_a_phone: bool

@@ -34,6 +34,9 @@ class Broadcast:
     def latest(self, audience: str) -> bytes:
         return self._latest[audience]
 
+    def is_heard_by(self, audience: str) -> bool:
+        return bool(self._streams[audience])
+
     def hang_up(self, *audiences: str) -> None:
         with self._turn:
             for audience in audiences or MOST_STREAMS:
