@@ -119,6 +119,7 @@ class View(Struct):
     turn: str = ""  # differs for each turn, also when someone has two running
     timer: Timer | None = None
     resting: bool = False  # between fights
+    private: bool = False  # the call is for a hidden one, and only the GM is shown it
     reminder: str = ""  # for those who act, or for the dealer
     call: str = ""  # the lead and the names, for the voice
     aloud: str = ""  # and what it should say of the news

@@ -95,9 +95,13 @@ class Session:
         """Adds a command that only a running table can carry out."""
         self.handlers[kind] = handler
 
+    def read(self, line: str, sender: Sender) -> Command:
+        """Raises a Refusal if the line is no command."""
+        return syntax.parse(line, sender, self.fight, self.handlers)
+
     def enter(self, line: str, sender: Sender) -> bool:
         """As `do`, for text."""
-        return self.attempt(lambda: self.run(syntax.parse(line, sender, self.fight, self.handlers)), sender)
+        return self.attempt(lambda: self.run(self.read(line, sender)), sender)
 
     def do(self, command: Command) -> bool:
         """If the command is refused, nothing changes but `refusal`."""

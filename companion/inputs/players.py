@@ -24,6 +24,7 @@ class _Seat(Struct, frozen=True):
 
 class _Seats(Struct, frozen=True):
     code: str = ""  # in the players' link
+    code_id: int = 0  # how often it has been changed
     open: bool = True
     taken: dict[str, _Seat] = {}  # by seat_id
 
@@ -48,7 +49,8 @@ class Players:
 
     @property
     def seating(self) -> Seating:
-        return Seating(self._kept.value.open, {id: seat.name for id, seat in self._kept.value.taken.items()})
+        seats = self._kept.value
+        return Seating(seats.open, {id: seat.name for id, seat in seats.taken.items()}, seats.code_id)
 
     def is_code(self, offered: str) -> bool:
         """From any thread."""
@@ -92,7 +94,7 @@ class Players:
 
     def _set(self, command: SetSeats) -> None:
         if command.how == "reset":
-            self._kept.change(taken={}, code=secrets.token_urlsafe(9))
+            self._kept.change(taken={}, code=secrets.token_urlsafe(9), code_id=self._kept.value.code_id + 1)
         else:
             self._kept.change(open=command.how == "on")
 

@@ -4,24 +4,30 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.game import rights
+from companion.game.commands import Command, Restore
+from companion.game.session import Outcome
 from companion.phones.desk import Desk
 from companion.rules.refusal import Refusal
 from companion.views import phones, refusals
+from companion.views.moment import Moment, still_means_the_same
 from display.web.routes import Call, Reply, Route, answer
 
-_REMEMBERED = 200
+_REMEMBERED = 200  # orders, for each token
 
 
 class Order(Struct):
     command: str
-    revision: int | None = None
+    revision: int | None = None  # it is refused if anything at all has changed since
+    seen: Moment | None = None  # it is refused if it would now mean something else
     id: str | None = None  # an order that repeats a recent id is not carried out again
 
 
 class Orders:
     def __init__(self, desk: Desk) -> None:
         self._desk, self._core, self._session = desk, desk.core, desk.session
-        self._done: dict[tuple[str, str], None] = {}  # recent orders, by their token and id
+        self._done: dict[str, list[str]] = {}  # the ids of recent orders, by their token
+        self._remembers_from = self._revisions()
+        self._session.on_outcome.append(self._note)
         self.routes = [Route("POST", "/api/command", self._take, desk.core.players.is_seated)]
 
     def _take(self, call: Call) -> Reply:
@@ -29,29 +35,31 @@ class Orders:
         return self._desk.on_the_loop(lambda: self._carry_out(order, call))
 
     def _carry_out(self, order: Order, call: Call) -> Reply:
-        key, audience = (call.token, (order.id or "")[:100]), "gm" if call.from_gm else "players"
-        if key in self._done:
-            return self._desk.state(True, audience)
-        stale = None
-        if order.revision not in (None, self._session.revision):
-            stale = Refusal("stale", theirs=order.revision, ours=self._session.revision)
-        reply = self._for_gm(order, stale) if call.from_gm else self._for_player(order, call.token, stale)
-        if reply.status == 200 and order.id:
-            self._done = dict.fromkeys([*self._done, key][-_REMEMBERED:])
+        id, done = (order.id or "")[:100], self._done.get(call.token, [])
+        if id in done:
+            return self._desk.state(True, "gm" if call.from_gm else "players")
+        reply = self._for_gm(order) if call.from_gm else self._for_player(order, call.token)
+        if reply.status == 200 and id:
+            self._done[call.token] = [*done, id][-_REMEMBERED:]
         return reply
 
-    def _for_gm(self, order: Order, stale: Refusal | None) -> Reply:
+    def _for_gm(self, order: Order) -> Reply:
+        session, status = self._session, self._core.status()
         self._core.pages.stop_recovery()  # the GM has a phone after all
-        if stale:
-            return answer(phones.for_gm(replace(self._core.status(), refusal=stale)), 409)
-        return self._desk.state(self._session.enter(order.command, "phone"))
+        try:
+            command = session.read(order.command, "phone")
+        except Refusal:
+            command = None  # `enter` says why, unless the order is stale as well
+        if stale := self._staleness(order, command, phones.gms_moment(status), "gm"):
+            return answer(phones.for_gm(replace(status, refusal=stale)), 409)
+        return self._desk.state(session.enter(order.command, "phone"))
 
-    def _for_player(self, order: Order, token: str, stale: Refusal | None) -> Reply:
+    def _for_player(self, order: Order, token: str) -> Reply:
         session = self._session
 
         def carry_out() -> None:
             command = self._core.players.read(order.command, token)
-            if stale:
+            if stale := self._staleness(order, command, phones.players_moment(self._core.status()), "players"):
                 raise stale
             session.run(command)
 
@@ -63,3 +71,22 @@ class Orders:
         state = phones.for_players(self._core.status())
         state.error, state.error_code = refusals.for_player(refusal, session.public), refusal.code
         return answer(state, 403 if refusal.code in rights.FORBIDDEN else 409)
+
+    def _staleness(self, order: Order, command: Command | None, now: Moment, audience: str) -> Refusal | None:
+        if order.revision not in (None, int(now.revision)):
+            return Refusal("stale", theirs=order.revision, ours=now.revision)
+        if not (order.seen and command):
+            return None
+        # A restart forgets the ids, so an order from before it may be one that was carried out.
+        then = order.seen.revision
+        is_forgotten = then.isdecimal() and int(then[:18]) < self._remembers_from[audience]
+        if is_forgotten or not still_means_the_same(command, order.seen, now):
+            return Refusal("stale", theirs=then[:18], ours=now.revision)
+        return None
+
+    def _revisions(self) -> dict[str, int]:
+        return {"gm": self._session.revision, "players": self._session.players_revision}
+
+    def _note(self, outcome: Outcome) -> None:
+        if isinstance(outcome.command, Restore):
+            self._remembers_from = self._revisions()

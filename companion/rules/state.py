@@ -37,6 +37,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     hidden: bool = False
     initiative: int | None = None  # the flat part of a Shadowrun score, where that is not simply `reaction`
     intuition: int = 0
+    logic: int = 0
     edge: int = 0
     passes: int = 1
     astral: str = ""  # as printed, such as "10+3d6"; or "yes", for the usual
@@ -165,6 +166,15 @@ class Call(Struct):
     acting: dict[int, int]
 
 
+class Prompt(Struct, omit_defaults=True):
+    """A hidden one's turn. It stays until the GM has passed it, however far the table has played on."""
+
+    round: int
+    turn: Turn
+    acting: dict[int, int]  # moves by id
+    action_card: str | None = None  # that was drawn for it in private
+
+
 class Ending(Struct, frozen=True):
     reason: Reason
     card: str | None = None  # the action card that nobody beat
@@ -208,6 +218,7 @@ class Fight(Struct, omit_defaults=True):
     number: int = 1  # rises with each new fight
     title: str = ""  # the encounter's label, or the GM's own
     over: bool = False  # then nobody has a part in the round
+    prompts: list[Prompt] = []  # the earliest first
     source: Table | None = None  # the table file as it was last read
     events: list[Event] = []  # what the last command brought about
 

@@ -11,6 +11,7 @@ from companion.rules.sheets import KEYS, RANGES
 from companion.rules.state import PARTY, Fight, Sheet, Table, Value
 from companion.rules.systems.savage_worlds import EDGES
 from companion.views import audiences, camera, looks, phrases, players, story
+from companion.views.moment import Moment, moment_of
 from companion.views.players import DiceSum, Seats
 from companion.views.state import State, state
 from companion.views.status import Status, WhichFace
@@ -42,7 +43,7 @@ class Takes(Struct):
 
 
 class Saved(Struct):
-    party: list[str]  # the first few
+    party: list[str]  # the first few, and then how many more there are
     foes: list[str]
 
 
@@ -81,6 +82,8 @@ class Setup(Struct):
     title: str
     seats_open: bool
     seated: list[str]
+    code_id: int
+    has_pin: bool
     timer: int
     recovery: str  # the warning, while it is under way
     colours: dict[str, str]
@@ -116,23 +119,35 @@ class UploadRefused(Struct, omit_defaults=True):
 class PlayersState(State):
     view: View
     seats: Seats
+    moment: Moment
 
 
 class GmState(State):
     view: View
     setup: Setup
     undo: str
+    moment: Moment
 
 
 def for_players(status: Status) -> PlayersState:
-    promised = asdict(state(_called(status, status.public), status.revision, None, _question(status)))
+    promised = asdict(state(_called(status, status.public), status.players_revision, None, _question(status)))
     view = audiences.for_players(status)
-    return PlayersState(**promised, view=view, seats=players.seats(status.seating, status.public, bool(view.timeline)))
+    seats = players.seats(status.seating, status.public, bool(view.timeline))
+    return PlayersState(**promised, view=view, seats=seats, moment=players_moment(status))
 
 
 def for_gm(status: Status) -> GmState:
     promised = asdict(state(_called(status, status.fight), status.revision, status.refusal, _question(status)))
-    return GmState(**promised, view=audiences.for_gm(status), setup=_setup(status), undo=status.last_command)
+    view = audiences.for_gm(status)
+    return GmState(**promised, view=view, setup=_setup(status), undo=status.last_command, moment=gms_moment(status))
+
+
+def players_moment(status: Status) -> Moment:
+    return moment_of(status.public, status.players_revision, None)
+
+
+def gms_moment(status: Status) -> Moment:
+    return moment_of(status.fight, status.revision, status.question)
 
 
 def _called(status: Status, fight: Fight) -> Fight:
@@ -150,10 +165,16 @@ def keys_of(sheet: Sheet) -> Keys:
 
 
 def _saved(table: Table) -> Saved:
-    party, foes = (
-        [story.introduced(s) for s in table.sheets if (s.side == PARTY) == ours][:_MOST_NAMES] for ours in (True, False)
-    )
-    return Saved(party, foes)
+    party = [sheet for sheet in table.sheets if sheet.side == PARTY]
+    foes = [sheet for sheet in table.sheets if sheet.side != PARTY]
+    return Saved(_first_few(party), _first_few(foes))
+
+
+def _first_few(sheets: list[Sheet]) -> list[str]:
+    names = [story.introduced(sheet) for sheet in sheets]
+    if len(names) <= _MOST_NAMES:
+        return names
+    return [*names[: _MOST_NAMES - 1], f"{len(names) - _MOST_NAMES + 1} more"]
 
 
 def _setup(status: Status) -> Setup:
@@ -171,6 +192,8 @@ def _setup(status: Status) -> Setup:
         title=story.title(fight),
         seats_open=status.seating.open,
         seated=list(status.seating.names.values()),
+        code_id=status.seating.code_id,
+        has_pin=status.codes.has_pin,
         timer=status.timer.seconds,
         recovery="" if (seconds := status.codes.recovery_in) is None else phrases.RECOVERY_FOR_GM.format(seconds),
         colours=looks.PALETTE,

@@ -33,6 +33,7 @@ class Seats(Struct):
     open: bool
     free: list[str]
     taken: dict[str, Seat | None]  # by their ids; None while the character is not in the fight
+    code_id: int
 
 
 def dice_sum(fight: Fight, id: int) -> DiceSum:
@@ -46,7 +47,7 @@ def seats(seating: Seating, fight: Fight, in_order: bool) -> Seats:
     taken = {
         id: _seat(fight, present[name], in_order) if name in present else None for id, name in seating.names.items()
     }
-    return Seats(seating.open, free, taken)
+    return Seats(seating.open, free, taken, seating.code_id)
 
 
 def _seat(fight: Fight, combatant: Combatant, in_order: bool) -> Seat:

@@ -84,6 +84,7 @@ class Codes(Struct, frozen=True):
     gm_has_joined: bool
     gm_is_about: bool  # their phone has been heard since the start
     recovery_in: int | None  # seconds until the GM's phone is locked out, and a new code is shown
+    has_pin: bool = False
 
 
 class Progress(Struct, frozen=True):
@@ -94,6 +95,7 @@ class Progress(Struct, frozen=True):
 class Seating(Struct, frozen=True):
     open: bool
     names: dict[str, str]  # of the characters that have a player, by seat
+    code_id: int  # it rises whenever the players' code is changed
 
 
 class Status(Struct, frozen=True, kw_only=True):
