@@ -73,15 +73,14 @@ class Orders:
         return answer(state, 403 if refusal.code in rights.FORBIDDEN else 409)
 
     def _staleness(self, order: Order, command: Command | None, now: Moment, audience: str) -> Refusal | None:
-        if order.revision not in (None, int(now.revision)):
+        if order.revision not in (None, now.revision):
             return Refusal("stale", theirs=order.revision, ours=now.revision)
         if not (order.seen and command):
             return None
         # A restart forgets the ids, so an order from before it may be one that was carried out.
-        then = order.seen.revision
-        is_forgotten = then.isdecimal() and int(then[:18]) < self._remembers_from[audience]
+        is_forgotten = order.seen.revision < self._remembers_from[audience]
         if is_forgotten or not still_means_the_same(command, order.seen, now):
-            return Refusal("stale", theirs=then[:18], ours=now.revision)
+            return Refusal("stale", theirs=order.seen.revision, ours=now.revision)
         return None
 
     def _revisions(self) -> dict[str, int]:

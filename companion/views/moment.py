@@ -1,7 +1,8 @@
 """What a page was showing when a tap was made on it, and whether the tap still means the same."""
 
 import zlib
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from companion.game import commands as c
 from companion.rules import flow
@@ -9,14 +10,14 @@ from companion.rules.state import Fight
 from companion.views.status import Doubt
 
 
-class Moment(NamedTuple):
+class Moment(Struct, frozen=True):
     """A page sends this back with each command. Each part changes when the thing that it is named for does."""
 
     fight: str
     round: str
     deal: str  # the round that a card or a roll would go to: after a round's last action, that is the next
     turn: str  # who acts, who is owed, and what the camera asks
-    revision: str
+    revision: int
 
 
 _OF_THE_ROUND = (c.Act, c.PutFirst, c.MakeMove, c.Surprise, c.Mend, c.Rescore, c.Give, c.Swap)
@@ -37,7 +38,7 @@ def moment_of(fight: Fight, revision: int, question: Doubt | None) -> Moment:
         f"{this_fight}.{round.number}",
         f"{this_fight}.{deal}",
         f"{this_fight}.{round.number}.{zlib.crc32(repr(turn).encode()):x}",
-        str(revision),
+        revision,
     )
 
 
