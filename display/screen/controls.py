@@ -48,6 +48,18 @@ _KEYS: dict[int, Target] = {
 }
 
 
+_OVERTAKEN = Pad("Play has moved on, so this will not count", "")
+
+
+def awaited(view: View) -> object:
+    """This differs whenever Next, or a card or a roll with no name, would go to someone or something else."""
+    return view.turn, view.resting, view.called, view.question and view.question.picture, _die_fell(view)
+
+
+def _die_fell(view: View) -> bool:
+    return bool(view.pad and view.pad.urgent)
+
+
 class Controls:
     def __init__(self) -> None:
         self.typed = ""  # on the number pad
@@ -55,15 +67,24 @@ class Controls:
         self.line: str | None = None  # a command being typed
         self.menu: Menu | None = None
         self.rows_page = self.menu_page = 0
-        self._urged, self._called = False, ("", [""])
+        self._followed: View | None = None
 
     def follow(self, view: View) -> None:
-        """The pad opens by itself when a fallen die needs its face, and closes once it has one."""
-        urgent = bool(view.pad and view.pad.urgent)
-        if urgent != self._urged:
-            self.pad, self.typed, self._urged = view.pad if urgent else None, "", urgent
-        if (view.turn, view.called) != self._called:
-            self._called, self.rows_page = (view.turn, view.called), 0
+        """Closes what was opened for an earlier turn. The pad opens by itself when a fallen die needs its face."""
+        before, self._followed = self._followed, view
+        if before and awaited(before) == awaited(view):
+            return
+        is_a_new_turn = not before or (before.turn, before.resting) != (view.turn, view.resting)
+        die_has_just_fallen = _die_fell(view) and not (before and _die_fell(before))
+        self.rows_page = 0
+        if self.menu and (is_a_new_turn or self.menu.of == "card"):
+            self.menu = None
+        names_someone = bool(self.pad and self.pad.after)
+        if self.pad and (is_a_new_turn or not names_someone):
+            # If it closed on a number that is half typed, the Enter that follows would be Next.
+            self.pad = _OVERTAKEN if self.typed else None
+        if die_has_just_fallen and not self.typed:
+            self.pad = view.pad
 
     def put_away(self) -> bool:
         """Closes whatever was left open over the fight, and says whether there was any."""
@@ -86,16 +107,18 @@ class Controls:
             case Menu("row", name, part) if row := next((row for row in view.rows if row.name == name), None):
                 if part in row.menus:
                     return f"{name}: {part}", _buttons(view.menus[part], f" {name}")
-                first, *others = _buttons(row.actions)  # Out keeps its place
+                actions = _buttons(row.actions)
+                parts: Buttons = [(f"{part}…", Menu("row", name, part)) for part in row.menus]
                 totals: Buttons = [("Total…", row.pad)] if row.pad else []
-                return name, [first, *((f"{part}…", Menu("row", name, part)) for part in row.menus), *totals, *others]
+                return name, [*actions[:1], *parts, *totals, *actions[1:]]  # Out keeps its place
         return None
 
     def key(self, key: int, character: str, view: View) -> str | None:
         if self.line is not None:
             return self._type(key, character)
-        if key in _DIGITS and view.question and len(view.question.choices) < 10:  # a d12's face goes by the pad
-            choices, number = view.question.choices, int(_DIGITS[key])
+        choices = view.question.choices if view.question and not self.typed else []
+        if key in _DIGITS and 0 < len(choices) < 10:  # a d12's face goes by the pad
+            number = int(_DIGITS[key])
             return choices[number - 1].command if number <= len(choices) else None
         if key in _DIGITS:
             return self.choose(PadKey(_DIGITS[key]), view)
@@ -127,7 +150,7 @@ class Controls:
         typed = self.typed
         self.pad, self.menu = None if key == "↵" else pad, None
         self.typed = "" if key == "↵" else typed[:-1] if key == "⌫" else (typed + key)[:3]
-        return pad.before + typed + pad.after if key == "↵" and typed else None
+        return pad.before + typed + pad.after if key == "↵" and typed and pad != _OVERTAKEN else None
 
     def _type(self, key: int, character: str) -> str | None:
         line = self.line or ""

@@ -10,15 +10,15 @@ from pathlib import Path
 import pygame
 
 from display.screen import canvas, layout, stage
-from display.screen.controls import Controls, PadKey
+from display.screen.controls import Controls
 from display.screen.glass import Glass
 from display.screen.motion import Mark, Motion
+from display.screen.taps import Taps
 from display.view import View
 
 _REDRAW_ON = (pygame.VIDEOEXPOSE, pygame.VIDEORESIZE, pygame.WINDOWSIZECHANGED)
 _OWN_SHARE = 0.6  # of the window, when a picture is beside it
 _LEFT_OPEN = 30  # seconds, after which a menu gives way to the fight
-_DOUBLE_TAP, _SAME_SPOT = 0.35, 30  # seconds, and units
 
 
 class NoScreen(Exception):
@@ -65,7 +65,7 @@ class Screen:
         self._motion: Motion | None = None
         self._marks: dict[object, Mark] | None = None  # of the fight, as it was last drawn
         self._seconds_shown, self._worked_at = 0, clock()
-        self._tapped = float("-inf"), 0j
+        self._taps = Taps()
 
     @property
     def moving(self) -> bool:
@@ -78,6 +78,7 @@ class Screen:
 
     def show(self, view: View) -> None:
         if view != self._view:
+            self._note_change()
             self._view = view
             self._controls.follow(view)
             self._draw(view)
@@ -114,7 +115,9 @@ class Screen:
             if vars(self._controls) != before:
                 self._worked_at = self._clock()
                 self._draw(view)
-        stale |= self._clock() - self._worked_at > _LEFT_OPEN and self._controls.put_away()
+        if self._clock() - self._worked_at > _LEFT_OPEN and self._controls.put_away():
+            stale = True
+            self._note_change()
         if view and (stale or self._seconds_left(view) != self._seconds_shown):
             self._draw(view)
         elif self._motion and self._motion.moving:
@@ -128,16 +131,12 @@ class Screen:
         self._glass, self._canvas, self._motion = Glass(self._rotation), None, None
 
     def _tap(self, spot: tuple[float, float], view: View) -> str | None:
-        """The second of a double tap would land on whatever the first has uncovered."""
-        if not self._canvas:
-            return None
-        target = next((target for area, target in reversed(self._canvas.targets) if area.collidepoint(spot)), None)
-        (then, there), now, here = self._tapped, self._clock(), complex(*spot) / self._canvas.unit
-        self._tapped = now, here
-        is_a_digit = isinstance(target, PadKey) and target.key != "↵"
-        if target is None or (now - then < _DOUBLE_TAP and abs(here - there) < _SAME_SPOT and not is_a_digit):
-            return None
-        return self._controls.choose(target, view)
+        target = self._taps.meant(spot, self._canvas, view, self._clock()) if self._canvas else None
+        return None if target is None else self._controls.choose(target, view)
+
+    def _note_change(self) -> None:
+        if self._canvas and self._view:
+            self._taps.note_change(self._canvas, self._view, self._clock())
 
     def _seconds_left(self, view: View) -> int:
         return stage.seconds_left(view.timer, self._clock()) if view.timer else 0

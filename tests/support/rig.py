@@ -113,6 +113,7 @@ class Rig:
             self.pass_time(0.5)
 
     def tap(self, wanted):
+        self.pass_time(0.4)  # to see what is there
         area = next(area for area, target in reversed(self.service.screen.window._canvas.targets) if target == wanted)
         self.touch(area.center)
         self.pass_time(0.5)
