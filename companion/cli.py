@@ -107,7 +107,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     seats = program("seats", "make a page of seat markers to print", "system state")
     seats.add_argument("table", type=Path, nargs="?", metavar="TABLE", help="left out, the saved fight's roster")
-    seats.add_argument("-o", "--out", "--output", type=Path, default=Path("seats.pdf"), metavar="FILE.pdf")
+    seats.add_argument("-o", "--output", dest="out", type=Path, default=Path("seats.pdf"), metavar="FILE.pdf")
     seats.add_argument("--paper", type=str.lower, choices=("a4", "letter"), default="a4")
     odds = program("odds", "show what a system does to a party, by playing many rounds", "table json seed chart")
     odds.add_argument(

@@ -30,7 +30,6 @@ class Variant(Struct):
 
 class Comparison(Struct):
     variants: list[Variant]
-    later_editions: list[Variant]
     # For the scores halved and not: every step that is as even as any.
     best_steps: dict[str, list[int]]
     by_step: dict[str, dict[int, float]]
@@ -81,6 +80,6 @@ def compare(scores: dict[str, int]) -> Comparison:
         *(variant(scores, system) for system in ("sr2", "sr3", "sr")),
         variant(scores, "sr", step=8),
         *(variant(scores, "sr", halve=False, step=step) for step in dict.fromkeys((20, 15, best["unhalved"][0]))),
-        variant(scores, "sr-even"),
+        *(variant(scores, system) for system in ("sr-even", "sr4", "sr5", "sr6")),
     ]
-    return Comparison(variants, [variant(scores, system) for system in ("sr4", "sr5", "sr6")], best, by_step)
+    return Comparison(variants, best, by_step)

@@ -35,7 +35,7 @@ def main(args: Namespace) -> int:
     if not 0 < sum(-(-score // 10) for score in numbers) <= _MOST_ACTIONS:
         raise BadInput(f"give scores that come to between 1 and {_MOST_ACTIONS} actions")
     result = compare(scores)
-    variants = result.variants + result.later_editions
+    variants = result.variants
     if args.chart:
         rows = [
             (f"{v.title} · unevenness {v.unevenness:.1%}", [(m.label, m.names) for m in v.timeline]) for v in variants

@@ -61,7 +61,7 @@ def main(args: Namespace) -> int:
     if args.chart:
         args.chart.write_text(charts.bars(names, [_title(odds) for odds in results], panels), "utf-8")
     if args.json:
-        print(msgspec.json.encode(msgspec.to_builtins(results[0]) | {"systems": results}).decode())
+        print(msgspec.json.encode(results[0] if len(results) == 1 else {"systems": results}).decode())
         return 0
     grid = Grid(
         "Combatant", "System", *_FIGURES.values(), caption=f"{args.rounds:,} rounds each; ± is one standard error"

@@ -16,7 +16,7 @@ def as_markdown(lines: list[Line]) -> str:
 
 
 def as_csv(lines: list[Line]) -> str:
-    return _table(Line._fields[:5], (line[:5] for line in lines))
+    return _table(Line._fields, lines)
 
 
 def story_as_markdown(lines: list[Line]) -> str:
@@ -39,7 +39,7 @@ def _plain(words: str) -> str:
 def _by_rounds(title: str, lines: list[Line], item: Callable[[Line], str]) -> str:
     page = [f"# {title}"]
     for round, own in groupby(lines, lambda line: line.round):
-        page += ["", f"## Round {round}", "", *(f"- {item(line)}" for line in own)]
+        page += ["", f"## Round {round}" if round else "## Before the fight", "", *(f"- {item(line)}" for line in own)]
     return "\n".join(page) + "\n"
 
 

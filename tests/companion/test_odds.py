@@ -55,7 +55,9 @@ def test_systems_side_by_side(tmp_path):
         ("sr", 8),
         ("troika", None),
     ]
-    assert (result["combatants"][1]["name"], result["combatants"][1]["acts"]) == ("Bo", 1)
+    alone = json.loads(turncrier(*flags[:-2], "--json").stdout)
+    assert (list(result), result["systems"][0]) == (["systems"], alone)
+    assert (alone["combatants"][1]["name"], alone["combatants"][1]["acts"]) == ("Bo", 1)
     assert "sr step=8" in "".join(ElementTree.parse(tmp_path / "odds.svg").getroot().itertext())
     assert "100.0%" in turncrier(*flags).stdout
 
@@ -74,8 +76,8 @@ def test_comparing_the_posts_scores(tmp_path):
     by_title = {variant.title: variant for variant in result.variants}
     assert "".join(moment.names[0] for moment in by_title["sr2"].timeline) == "MMSMSHMJSHM"
     assert 15 in result.best_steps["unhalved"]
-    assert min(result.variants, key=lambda variant: variant.unevenness).title == "sr-even"
-    later = ["".join(moment.names[0] for moment in variant.timeline) for variant in result.later_editions]
+    assert min(result.variants[:-3], key=lambda variant: variant.unevenness).title == "sr-even"
+    later = ["".join(moment.names[0] for moment in by_title[title].timeline) for title in ("sr4", "sr5", "sr6")]
     assert later == ["MSHJMSHMSM", "MSHJMSHMSMM", "MSHJ"]
     assert "M S M H S M J M H S M" in turncrier("compare").stdout
     turncrier("compare", "<b>=5", 12, "--chart", tmp_path / "c.svg")
