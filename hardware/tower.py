@@ -42,7 +42,8 @@ class Tower(Worker):
             raise Unavailable(explain(self._port, error)) from None
 
     def _listen(self, port: serial.Serial) -> None:
-        lines, opened, complained = TowerLines(), time.monotonic(), -1e9
+        lines, opened = TowerLines(), time.monotonic()
+        complained = {"bad": -1e9, "noise": -1e9}  # apart, so that noise does not drown the news of a lost roll
         allowance, then, first, flooded = float(_BURST), opened, True, False
         while not self._stop.is_set():
             # Never readline(): a time-out in the middle of a 12 would make it a 1 and a 2.
@@ -53,10 +54,10 @@ class Tower(Worker):
             first = first and not data
             allowance, then = min(_BURST, allowance + (now - then) * _A_SECOND), now
             flooded = flooded and allowance < _A_SECOND
-            for heard in lines.feed(data):
-                if heard.kind in ("bad", "noise"):
-                    if now - complained > 1:
-                        complained = now
+            for heard in lines.feed(data, now):
+                if heard.kind in complained:
+                    if now - complained[heard.kind] > 1:
+                        complained[heard.kind] = now
                         self._hear(heard)
                 elif flooded or allowance < 1:
                     flooded, allowance = True, 0

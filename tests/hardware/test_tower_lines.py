@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,9 +7,53 @@ from hypothesis import strategies as st
 from hardware.tower_lines import LONGEST_LINE, TowerLines
 
 
+def hear(*pieces, lines=None):
+    """A piece is bytes, or the seconds of a pause, in which reads time out. A short pause ends them all."""
+    lines, now, heard = lines or TowerLines(), 0.0, []
+    for piece in (*pieces, 0.1):
+        if isinstance(piece, bytes):
+            heard += lines.feed(piece, now)
+            continue
+        for _ in range(round(piece * 10)):
+            now += 0.1
+            heard += lines.feed(b"", now)
+    return heard
+
+
 def rolls(*pieces, lines=None):
-    lines = lines or TowerLines()
-    return [int(heard.text) for piece in pieces for heard in lines.feed(piece) if heard.kind == "roll"]
+    return [int(heard.text) for heard in hear(*pieces, lines=lines) if heard.kind == "roll"]
+
+
+def uniform(rng, size):
+    return rng.randbytes(size)
+
+
+def mostly_printable(rng, size):
+    return bytes(rng.choices(range(256), [100 if 32 <= n < 127 or n in b"\r\n" else 1 for n in range(256)], k=size))
+
+
+def short_printable_lines(rng, size):
+    return bytes(rng.choices(bytes(range(32, 127)) + b"\n" * 20, k=size))
+
+
+def wrong_baud_rate(rng, size):
+    """What a UART makes of a tower's own lines, when its bits are longer or shorter than the tower's."""
+    received = bytearray()
+    while len(received) < size:
+        bit = rng.choice([1 / 12, 1 / 2, 0.65, 1.54, 2, 3, 6, 12])
+        sent = b"".join(rng.choice([b"%d\r\n", b"ROLL d12 %d\r\n"]) % rng.randint(1, 12) for _ in range(20))
+        levels = [level for byte in sent for level in (0, *(byte >> n & 1 for n in range(8)), 1)]
+        start = 0
+        while start + 10 * bit < len(levels):
+            if levels[int(start)]:
+                start = int(start) + 1
+            else:
+                received.append(sum(levels[int(start + (n + 1.5) * bit)] << n for n in range(8)))
+                start += 9.5 * bit
+    return bytes(received[:size])
+
+
+NOISES = [uniform, mostly_printable, short_printable_lines, wrong_baud_rate]
 
 
 @pytest.mark.parametrize("end", [b"\n", b"\r", b"\r\n"])
@@ -57,7 +103,7 @@ def test_no_results(line):
 
 
 def test_a_bad_line_is_named_and_chatter_is_not():
-    heard = TowerLines().feed(b"PING\nBattery level: 80\nROLL 13\nROLL d20 7\n\xfe\xff\n")
+    heard = hear(b"PING\nBattery level: 80\nROLL 13\nROLL d20 7\n\xfe\xff\n")
     assert [one.text for one in heard] == [
         "13 is not a face of a d12",
         "'ROLL d20 7' is not a d12 roll",
@@ -75,11 +121,49 @@ def test_only_a_repeated_seq_is_a_duplicate():
 def test_a_bare_number_just_after_opening_may_be_a_tail():
     lines = TowerLines()
     lines.joined_mid_line()
-    assert rolls(b"2\n2\n", lines=lines) == [2]
+    tail, whole = hear(b"2\n2\n", lines=lines)
+    assert ("not counted" in tail.text, whole) == (True, ("roll", "2"))
 
 
 def test_the_tail_of_an_endless_line_is_no_roll():
-    assert rolls(b"x" * 1000, b"7\n8\n") == [8]
+    assert rolls(b"x" * 1000, b"7\nROLL 8\n") == [8]
+
+
+@pytest.mark.parametrize("noise", NOISES)
+@pytest.mark.parametrize("seed", range(3))
+def test_noise_never_counts_and_a_clean_line_after_it_does(noise, seed):
+    rng = random.Random(seed)
+    data, pieces = noise(rng, 1_500_000 if noise is uniform else 100_000), []
+    for start in range(0, len(data), 500):
+        pieces += [data[start : start + 500], *rng.choices([0, 0.2], [9, 1])]
+    assert [one for one in hear(*pieces) if one.kind in ("roll", "drop")] == []
+    assert rolls(data[:5000] + b"\n", 1.5, b"7\r\n", b"12\r\n") == [7, 12]
+
+
+@pytest.mark.parametrize("clean_again", [1.5, b"\r\nHELLO d12-tower 1\r\n", b"HELLO\n", b"\nPING\n"])
+def test_a_bare_number_counts_after_a_boot_loaders_noise(clean_again):
+    assert rolls(b"\x00\xe0r\n\x8c\xfel", clean_again, b"7\n", b"8\n") == [7, 8]
+
+
+@pytest.mark.parametrize(
+    "pieces",
+    [
+        (b"\xfe\n7\n",),
+        (b"7\n", b"\xfe"),
+        (b"7\n", b"k]~2\n"),
+        (b"\xfe\n#x\n", 0.5, b"7\n"),
+        (b"\xfe\n", 2, b"7", 2, b"\n"),
+        (b"\xfe\n", 2, b"7\nq"),
+    ],
+)
+def test_a_bare_number_beside_noise_is_told_of_and_not_counted(pieces):
+    assert [one for one in hear(*pieces) if one.kind != "noise"] == [
+        ("bad", "a 7 amid noise was not counted: roll again")
+    ]
+
+
+def test_a_sketchs_own_words_are_no_noise():
+    assert rolls(b"Rolling...\n7\nDone!\nROLL 13\n0\n8\nBattery: 80\n") == [7, 8]
 
 
 @given(st.lists(st.integers(1, 12)), st.integers(1, 9))
@@ -102,4 +186,4 @@ def test_noise_gives_no_impossible_roll_and_fills_no_memory(pieces):
 
 
 def test_the_list_of_dice_that_the_pixels_example_prints_is_no_alarm():
-    assert TowerLines().feed(">>>> Würfel (0x1A2B3C4D)\r\n<<<<\r\n".encode()) == []
+    assert hear(">>>> Würfel (0x1A2B3C4D)\r\n<<<<\r\n".encode()) == []
