@@ -26,6 +26,10 @@ fi
 [ "$(id -u)" = 0 ] || fail "run it with sudo"
 [ "$(getconf LONG_BIT)" = 64 ] || fail "this needs a 64-bit system: there is no 32-bit onnxruntime"
 [ -d /run/systemd/system ] || fail "this needs systemd to be running"
+# The service leaves an open network, which would cut this script off before it has printed the hotspot's codes.
+if LC_ALL=C nmcli -t -f ACTIVE,SECURITY device wifi list --rescan no 2>/dev/null | grep -Ex 'yes:(--|WEP|OWE.*)?' >/dev/null; then
+    fail "this is an open Wi-Fi network, which Turncrier does not stay on: join one with a password, or leave it and use a cable"
+fi
 umask 022
 
 echo "Installing packages"

@@ -31,6 +31,7 @@ class NetworkForm(Struct):
     wired: bool
     in_range: list[InRange]
     known: list[str]
+    known_open: list[str]  # those of them that are not joined, since they have no password
     joining: str
     failure: str
     hotspot: str
@@ -72,6 +73,7 @@ class Networks:
                 wired=bool(wifi.link and wifi.link.wired),
                 in_range=[InRange(one.name, one.signal, one.security) for one in wifi.in_range],
                 known=list(wifi.known),
+                known_open=[name for name in wifi.known if name not in wifi.protected],
                 joining=keeper.joining,
                 failure=wifi.failure,
                 hotspot=keeper.hotspot.name,

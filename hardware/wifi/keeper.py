@@ -1,4 +1,7 @@
-"""Keeps the Pi within a phone's reach: it raises the hotspot when there is no network, and joins one when asked."""
+"""Keeps the Pi within a phone's reach: it raises the hotspot when there is no network, and joins one when asked.
+
+It leaves an open network, which NetworkManager may know and join by itself, unless that is the only way in.
+"""
 
 import queue
 from collections.abc import Callable
@@ -24,7 +27,8 @@ class Wifi(NamedTuple):
     link: Link | None = None  # none while NetworkManager cannot be asked
     in_range: tuple[Network, ...] = ()
     known: tuple[str, ...] = ()
-    failure: str = ""  # of what the GM last asked
+    protected: tuple[str, ...] = ()  # those of the known that have a password
+    failure: str = ""  # of what the GM last asked; or why an open network was left
 
 
 class _Trial(NamedTuple):
@@ -62,8 +66,9 @@ class Keeper(Worker):
         name = name.strip() if name not in names and name.strip() in names else name  # phones' keyboards add a space
         if link.state == "joined" and link.name == name:
             raise Unavailable(f"it is on {name} already")
-        if password or name not in self.wifi.known:
-            unseen = Network(name.encode(), 0, "wpa-psk" if password else "open", hidden=True)
+        if password or name not in self.wifi.protected:
+            known_as_open = name in self.wifi.known and not password
+            unseen = Network(name.encode(), 0, "open" if known_as_open else "wpa-psk", hidden=True)
             network = next((network for network in self.wifi.in_range if network.name == name), unseen)
             profiles.check(network, password)
             profile = profiles.to_join(network, password)
@@ -103,8 +108,11 @@ class Keeper(Worker):
 
     def _look(self, radio: Radio) -> Link:
         link = radio.link()
-        self.wifi = self.wifi._replace(link=link, known=tuple(sorted(set(radio.known().values()))))
-        if link.state == "joined":
+        known = tuple(sorted({network.name for network in radio.known().values()}))
+        self.wifi = self.wifi._replace(link=link, known=known, protected=tuple(self._protected(radio)))
+        if link.state == "joined" and link.open:
+            self.report("trouble", f"on {link.name}, where anyone nearby could take over the GM's page")
+        elif link.state == "joined":
             self.report("ok", f"on {link.name}")
         elif link.state == "hotspot":
             self.report("ok", f"its own hotspot, {link.name}")
@@ -119,10 +127,12 @@ class Keeper(Worker):
         return link
 
     def _tend(self, radio: Radio, link: Link) -> None:
-        now, known = self._clock(), bool(self.wifi.known)
+        now, known = self._clock(), bool(self.wifi.protected)
         waited = now - self._since
         if self._trial:
             self._judge(radio, link, self._trial)
+        elif link.open and (self.may_raise or link.wired):
+            self._leave_open(radio, link)
         elif link.state == "hotspot":
             if not self.may_raise or link.name != self.hotspot.name:
                 self._leave(radio)
@@ -138,6 +148,16 @@ class Keeper(Worker):
             self._scanned = True
         elif self.may_raise and waited >= (_JOINING if link.state == "joining" else _SEEKING * known):
             self._raise(radio)
+
+    def _leave_open(self, radio: Radio, link: Link) -> None:
+        """NetworkManager would choose the open network again, so a protected one in range is asked for by name."""
+        protected = self._protected(radio)
+        nearby = (protected[network.name] for network in radio.in_range() if network.name in protected)
+        self._fall_back(radio, next(nearby, ""), link.wired, profiles.why_not_open(link.name))
+
+    def _protected(self, radio: Radio) -> dict[str, str]:
+        """Returns the path of each known profile that has a password, by its network's name."""
+        return {network.name: path for path, network in radio.known().items() if not network.open}
 
     def _judge(self, radio: Radio, link: Link, trial: _Trial) -> None:
         """A shop's guest network may keep its guests apart, and the GM would then have no way in."""
@@ -157,7 +177,7 @@ class Keeper(Worker):
         self.report("starting", f"joining {name}")
         self._stop.wait(_TO_REPLY)
         try:
-            path = radio.activate(profile or {name: path for path, name in radio.known().items()}[name])
+            path = radio.activate(profile or self._protected(radio)[name])
             self._heard, self._trial = False, _Trial(Link("joined", False, name, path), before, self._clock())
         except Unavailable as why:
             self._go_back(radio, before, f"Could not join {name}: {why}")
@@ -165,12 +185,16 @@ class Keeper(Worker):
         self.joining = ""
 
     def _go_back(self, radio: Radio, before: Link, failure: str) -> None:
+        self._fall_back(radio, before.profile if before.state == "joined" else "", before.wired, failure)
+
+    def _fall_back(self, radio: Radio, profile: str, wired: bool, failure: str) -> None:
+        """Goes to that profile, if one is given and works; else to the cable or the hotspot."""
         self.wifi = self.wifi._replace(failure=failure)
-        if before.state == "joined":
+        if profile:
             with suppress(Unavailable):
-                radio.activate(before.profile)
+                radio.activate(profile)
                 return
-        if self.may_raise and not before.wired:
+        if self.may_raise and not wired:
             self._raise(radio)
         else:
             self._leave(radio)
@@ -182,7 +206,7 @@ class Keeper(Worker):
 
     def _drop(self, radio: Radio, name: str, but: str = "") -> None:
         for path, network in radio.known().items():
-            if network == name and path != but:
+            if network.name == name and path != but:
                 radio.forget(path)
 
     def _scan(self, radio: Radio) -> None:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from hardware.network import HOTSPOT_ADDRESS
 from hardware.worker import Unavailable
 
+# "open" is any network that needs no password, also with OWE: that hides the air, but lets anyone in.
 Security = Literal["open", "wpa-psk", "sae", "other"]
 Profile = dict[str, dict[str, tuple[str, object]]]  # each value has its D-Bus signature
 HOTSPOT_ID = "turncrier-hotspot"
@@ -39,6 +40,11 @@ def new_hotspot() -> Hotspot:
     return Hotspot(f"Turncrier-{mark}", password)
 
 
+def why_not_open(name: str) -> str:
+    """The pages travel as plain HTTP, so the Wi-Fi's password is all that guards the GM's token."""
+    return f"{name} is an open network, where anyone nearby could take over the GM's page. Play needs no internet"
+
+
 def check(network: Network, password: str) -> None:
     """What cannot work is refused while the phone is still there to hear it."""
     if not 0 < len(network.ssid) <= 32:
@@ -46,7 +52,7 @@ def check(network: Network, password: str) -> None:
     if network.security == "other":
         raise Unavailable(f"{network.name} wants a user name, or uses WEP: Turncrier cannot join it")
     if network.security == "open":
-        return
+        raise Unavailable(why_not_open(network.name))
     if not password:
         raise Unavailable(f"{network.name} needs a password")
     least = 8 if network.security == "wpa-psk" else 1
@@ -57,14 +63,12 @@ def check(network: Network, password: str) -> None:
 
 
 def to_join(network: Network, password: str) -> Profile:
-    profile: Profile = {
+    return {
         "connection": {"id": ("s", ascii(network.name)[1:-1]), "type": ("s", "802-11-wireless")},
         # Power saving, left on, holds up a phone's requests.
         "802-11-wireless": {"ssid": ("ay", network.ssid), "hidden": ("b", network.hidden), "powersave": ("u", 2)},
+        "802-11-wireless-security": {"key-mgmt": ("s", network.security), "psk": ("s", password)},
     }
-    if network.security != "open":
-        profile["802-11-wireless-security"] = {"key-mgmt": ("s", network.security), "psk": ("s", password)}
-    return profile
 
 
 def to_raise(hotspot: Hotspot) -> Profile:

@@ -15,7 +15,7 @@ from hardware.worker import Absent, Unavailable
 _ETHERNET, _WIFI = 1, 2
 _UNMANAGED, _UNAVAILABLE, _PREPARING, _ACTIVATED, _FAILED = 10, 20, 40, 100, 120  # of a device
 _ACTIVATING, _ACTIVE = 1, 2  # of a connection
-_PSK, _SAE, _OWE = 0x100, 0x400, 0x1000
+_PSK, _SAE, _OWE, _OWE_BESIDE_OPEN = 0x100, 0x400, 0x800, 0x1000
 _TO_DISK = 1
 _REASONS = {
     5: "it gave no address",
@@ -38,6 +38,12 @@ class Link(NamedTuple):
     wired: bool  # another interface has a network
     name: str = ""
     profile: str = ""  # its path
+    open: bool = False
+
+
+class Known(NamedTuple):
+    name: str
+    open: bool  # it has no password, or only WEP's, which is broken in minutes
 
 
 class Radio:
@@ -59,20 +65,22 @@ class Radio:
         if _PREPARING <= own["State"] <= _ACTIVATED and own["ActiveConnection"] != "/":
             with suppress(Gone):
                 active = self._bus.properties(own["ActiveConnection"], "Connection.Active")
-                name, profile = name_of(self._wireless(active["Connection"])["ssid"]), active["Connection"]
+                profile = active["Connection"]
+                name, is_open = _known(self._settings(profile))
                 if own["State"] < _ACTIVATED:
-                    return Link("joining", wired, name, profile)
-                return Link("hotspot" if active["Id"] == HOTSPOT_ID else "joined", wired, name, profile)
+                    return Link("joining", wired, name, profile, is_open)
+                return Link("hotspot" if active["Id"] == HOTSPOT_ID else "joined", wired, name, profile, is_open)
         return Link("joining" if own["State"] == _UNAVAILABLE else "idle", wired)
 
-    def known(self) -> dict[str, str]:
-        """The name of each profile's network, by its path."""
-        names = {}
+    def known(self) -> dict[str, Known]:
+        """Returns each profile's network, by its path."""
+        networks = {}
         for path in self._bus.call(f"{MANAGER}/Settings", "Settings.ListConnections")[0]:
             with suppress(Unavailable):  # it has gone, or is one user's own
-                if (wireless := self._wireless(path)) and wireless.get("mode") != "ap":
-                    names[path] = name_of(wireless["ssid"])
-        return names
+                settings = self._settings(path)
+                if (wireless := settings.get("802-11-wireless")) and wireless.get("mode") != "ap":
+                    networks[path] = _known(settings)
+        return networks
 
     def scan(self) -> None:
         """Not as the hotspot, which cannot."""
@@ -143,13 +151,20 @@ class Radio:
     def _radio(self) -> dict[str, Any]:
         return self._bus.properties(self._path, "Device.Wireless")
 
-    def _wireless(self, profile: str) -> dict[str, Any]:
+    def _settings(self, profile: str) -> dict[str, dict[str, Any]]:
         (settings,) = self._bus.call(profile, "Settings.Connection.GetSettings")
-        return {key: value for key, (_, value) in settings.get("802-11-wireless", {}).items()}
+        return {name: {key: value for key, (_, value) in section.items()} for name, section in settings.items()}
+
+
+def _known(settings: dict[str, dict[str, Any]]) -> Known:
+    keys = settings.get("802-11-wireless-security", {}).get("key-mgmt", "none")  # WEP's is "none" too
+    return Known(name_of(settings["802-11-wireless"]["ssid"]), keys in ("none", "owe"))
 
 
 def _security(point: dict[str, Any]) -> Security:
     flags = point["WpaFlags"] | point["RsnFlags"]
     if flags & (_PSK | _SAE):
         return "wpa-psk" if flags & _PSK else "sae"
-    return "other" if point["Flags"] & 1 or flags & ~_OWE else "open"
+    if flags & (_OWE | _OWE_BESIDE_OPEN):
+        return "open"
+    return "other" if point["Flags"] & 1 or flags else "open"

@@ -13,13 +13,13 @@ from companion.views import audiences
 from hardware import network
 from hardware.wifi import keeper, probes, profiles
 from hardware.worker import Unavailable
-from tests.support.network_manager import ENTERPRISE
+from tests.support.network_manager import ENTERPRISE, OWE
 from tests.support.play import table_of
 from tests.support.process import ROOT, turncrier
 from tests.support.rig import request
 
 SHOP, SESAME = '-Dragon\'s "Den"; $(id) é', "--sesame open;"
-ADDRESSES = {"hotspot": "10.42.0.1", "Home": "192.168.1.20", SHOP: "172.16.0.9"}
+ADDRESSES = {"hotspot": "10.42.0.1", "Home": "192.168.1.20", SHOP: "172.16.0.9", "Cafe": "172.17.0.5"}
 
 
 @pytest.fixture
@@ -171,6 +171,50 @@ def test_what_cannot_work_is_refused_before_the_hotspot_drops(pi, manager):
         assert why in pi.ask("join", name=name, password=password)
     assert "not a known network" in pi.ask("forget", name="Home")
     assert manager.activations == 1
+
+
+@pytest.mark.parametrize("flags", [0, OWE, 0x1000])
+def test_joining_an_open_network_is_refused_with_the_reason(pi, manager, flags):
+    manager.air["Cafe"], manager.flags["Cafe"] = None, flags
+    pi.start()
+    for password in ("", "any password"):
+        assert "anyone nearby could take over" in pi.ask("join", name="Cafe", password=password)
+    assert "needs a password" in pi.ask("join", name="A hidden one")
+    assert (manager.on, manager.activations) == ("hotspot", 1)
+
+
+@pytest.mark.parametrize("keys", [None, "owe", "none"])
+def test_a_known_open_network_is_left_for_the_hotspot_for_good(pi, manager, keys):
+    manager.air["Cafe"] = None
+    manager.knows("Cafe", None, keys)
+    pi.start()
+    assert manager.on == "hotspot" and shown(pi).wifi
+    pi.wait(1000)
+    form = pi.http("GET", "/api/network")[1]
+    assert (form["known_open"], "Cafe is an open network" in form["failure"]) == (["Cafe"], True)
+    assert "open network" in pi.ask("join", name="Cafe")
+    assert (manager.on, manager.activations) == ("hotspot", 1)
+    assert pi.ask("forget", name="Cafe") is None and manager.kept == []
+
+
+@pytest.mark.parametrize(("wired", "home", "on"), [(False, True, "Home"), (True, False, None)])
+def test_an_open_network_is_left_for_a_protected_one_or_a_cable(pi, manager, wired, home, on):
+    manager.air["Cafe"], manager.wired = None, wired
+    manager.knows("Cafe", None, None)
+    if home:
+        manager.knows("Home", "at home again")
+    pi.start().wait(1000)
+    assert (manager.on, pi.health("Network")) == (on, "ok")
+
+
+def test_with_the_hotspot_off_an_open_network_is_the_way_in_until_it_is_switched_on(pi, manager):
+    manager.air["Cafe"] = None
+    manager.knows("Cafe", None, None)
+    pi.start(hotspot=False).wait(1000)
+    assert (manager.on, pi.health("Network")) == ("Cafe", "trouble")
+    assert pi.set(hotspot=True) is None
+    pi.wait(0)
+    assert manager.on == "hotspot"
 
 
 @pytest.mark.parametrize("way_in", ["hotspot", "recover"])

@@ -11,7 +11,7 @@ from tests.support.devices import install
 
 NAME, ROOT = "org.freedesktop.NetworkManager", "/org/freedesktop/NetworkManager"
 RADIO, CABLE = f"{ROOT}/Devices/2", f"{ROOT}/Devices/3"
-PSK, ENTERPRISE = 0x188, 0x288
+PSK, ENTERPRISE, OWE = 0x188, 0x288, 0x888
 
 
 class Refused(Exception):
@@ -38,7 +38,7 @@ class FakeManager:
         self.profiles, self.saved, self.active = {}, set(), None
         self.wired, self.enabled, self.permitted, self.activations = False, True, True, 0
         self.lock, self._numbers, self._signals, self._scans = threading.Lock(), itertools.count(1), [], 0
-        self.looks = 0
+        self.looks, self._left = 0, set()  # a profile that was left on request is not joined again unasked
         self._phones, self._folder = folder / "bin/phones", tempfile.TemporaryDirectory()  # a socket's path is short
         install(folder / "bin", "iw", "print(open(HERE + '/phones').read())", monkeypatch)
         self.has_phones(False)
@@ -56,12 +56,14 @@ class FakeManager:
     def has_phones(self, some):
         self._phones.write_text("Station 02:00:00:00:01:00 (on wlan0)" * some)
 
-    def knows(self, name, password):
+    def knows(self, name, password, keys="wpa-psk"):
+        """A profile with no `keys` has no section on security, as an open network's."""
         settings = {
             "connection": {"id": ("s", name)},
             "802-11-wireless": {"ssid": ("ay", name.encode())},
-            "802-11-wireless-security": {"psk": ("s", password)},
         }
+        if keys:
+            settings["802-11-wireless-security"] = {"key-mgmt": ("s", keys), "psk": ("s", password)}
         with self.lock:
             self.saved.add(self._add(settings))
 
@@ -105,7 +107,8 @@ class FakeManager:
             case "ListConnections":
                 return "ao", list(self.profiles)
             case "GetSettings":
-                return "a{sa{sv}}", {k: v for k, v in self.profiles[path].items() if not k.endswith("security")}
+                sections = self.profiles[path].items()
+                return "a{sa{sv}}", {name: {k: v for k, v in keys.items() if k != "psk"} for name, keys in sections}
             case "AddAndActivateConnection2":
                 assert body[3] == {"persist": ("s", "volatile")}
                 assert len(body[0].get("ipv4", {}).get("address-data", ("", []))[1]) <= 1, "it would drop the rest"
@@ -113,6 +116,7 @@ class FakeManager:
             case "ActivateConnection":
                 return "o", self._activate(body[0])
             case "DeactivateConnection":
+                self._left.add(self.active)
                 self._drop()
             case "RequestScan":
                 self._scans += 1
@@ -184,4 +188,6 @@ class FakeManager:
         if self.active and self._why_not(self.active):
             self._drop()
         if not self.active and self.enabled:
-            self.active = next((profile for profile in sorted(self.saved) if not self._why_not(profile)), None)
+            self.active = next(
+                (profile for profile in sorted(self.saved - self._left) if not self._why_not(profile)), None
+            )
