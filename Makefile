@@ -38,6 +38,7 @@ bench: .venv/dev
 	$(BIN)/python -m tests.benchmarks.service $(BASELINE)
 	$(BIN)/python -m tests.benchmarks.dice $(BASELINE)
 	$(BIN)/python -m tests.benchmarks.screen
+	$(BIN)/python -m tests.benchmarks.pictures
 	$(BIN)/python -m tests.benchmarks.scale
 	$(BIN)/python -m tests.benchmarks.evening
 	$(BIN)/python -m tests.benchmarks.corruptions

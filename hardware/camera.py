@@ -8,16 +8,15 @@ from collections.abc import Callable, Generator
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from hardware import ribbon
+from hardware import mjpeg, pictures, ribbon
+from hardware.pictures import Picture
 from hardware.worker import Absent, Report, Unavailable, Worker
 
-Picture = NDArray[Any]
 Shots = Generator[Callable[[], Picture | None], None, None]  # called, each gives its picture, or a row of JPEG bytes
 BY_ID = Path("/dev/v4l/by-id")
 _MJPEG = cv2.VideoWriter.fourcc(*"MJPG")
@@ -25,10 +24,15 @@ _INTERVAL = 0.08  # the least time between frames that are looked at: about ten 
 _IDLE_INTERVAL = 0.17
 _FIRST_FRAME = 15.0  # seconds that a webcam may take to wake
 _NOISE = 0.002  # the share by which a JPEG's length varies while nothing moves
+_MOST_MEGAPIXELS, _LONGEST_SIDE = 9, 4096  # of a frame: 4K
+_PIXELS_TO_WATCH = 4_000_000  # a file with more is reduced
+_VIDEO_THREADS = 1  # each would hold frames of its own
 
 # Read by OpenCV when a capture is opened. A stalled camera otherwise blocks for ten seconds.
 os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "2")
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+# FFmpeg would decode a frame as it opens a file, before its size can be refused. Of a JPEG it reads only the header.
+os.environ.setdefault("OPENCV_FFMPEG_CAPTURE_OPTIONS", "codec_whitelist;mjpeg")
 
 
 class Frame(NamedTuple):
@@ -59,9 +63,18 @@ def check(source: str) -> None:
             next(shots)
 
 
-def _opened(source: str | int, backend: int) -> cv2.VideoCapture:
+def _opened(source: str | int, backend: int, *properties: int) -> cv2.VideoCapture:
     cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
-    return cv2.VideoCapture(source, backend)
+    return cv2.VideoCapture(source, backend, properties)
+
+
+def _fits(width: int, height: int) -> bool:
+    return width * height <= _MOST_MEGAPIXELS * 1_000_000 and max(width, height) <= _LONGEST_SIDE
+
+
+def _too_large(width: int, height: int) -> str:
+    limits = f"{_MOST_MEGAPIXELS} megapixels, or {_LONGEST_SIDE} pixels a side"
+    return f"its frames of {width} × {height} are larger than the limit of {limits}"
 
 
 def _retrieve(capture: cv2.VideoCapture) -> Picture | None:
@@ -80,6 +93,10 @@ def _frame(content: Picture | None, time: float, first: bool) -> Frame | None:
         return None
     if content.ndim == 3:
         return Frame(content.view, None, time, first)
+    if (size := mjpeg.size_of(content.reshape(-1).data)) is None:
+        return None
+    if not _fits(*size):
+        raise Unavailable(_too_large(*size))
     eighth = cv2.imdecode(content, cv2.IMREAD_REDUCED_COLOR_8)
     return None if eighth is None else Frame(partial(_decode, content), eighth, time, first)
 
@@ -115,23 +132,44 @@ def _usb(source: str, stop: threading.Event) -> Shots:
 
 
 def _video(source: str, stop: threading.Event) -> Shots:
-    if not Path(source).is_file():
+    path = Path(source)
+    if not path.is_file():
         raise Unavailable(f"{source}: no such video or camera; give auto, none, pi, a device or a video file")
-    capture, last = _opened(str(Path(source).resolve()), cv2.CAP_FFMPEG), None
+    capture, last = _opened(str(path.resolve()), cv2.CAP_FFMPEG, cv2.CAP_PROP_N_THREADS, _VIDEO_THREADS), None
     try:
+        width, height = int(capture.get(cv2.CAP_PROP_FRAME_WIDTH)), int(capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
         rate, due = capture.get(cv2.CAP_PROP_FPS), time.monotonic()
-        while capture.grab() and (picture := _retrieve(capture)) is not None:
-            last = picture
+        playable = min(width, height) > 0 and _fits(width, height)
+        while playable and capture.grab() and (last_read := _retrieve_reduced(capture)) is not None:
+            last = last_read
             yield last.view
             due += 1 / (rate if 0 < rate < 1000 else 10)
             stop.wait(due - time.monotonic())
     finally:
         capture.release()
     if last is None:
-        raise Unavailable(f"{source}: not a video that can be played")
+        last = _still(path, width, height)
     while True:
         yield last.view
         stop.wait(0.1)
+
+
+def _retrieve_reduced(capture: cv2.VideoCapture) -> Picture | None:
+    picture = _retrieve(capture)
+    if picture is None or picture.shape[0] * picture.shape[1] <= _PIXELS_TO_WATCH:
+        return picture
+    return cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+
+
+def _still(path: Path, width: int, height: int) -> Picture:
+    """A file that was not played may be a picture. The width and height are what its header gave, as a video's."""
+    try:
+        return pictures.load(path, _PIXELS_TO_WATCH).picture
+    except pictures.NoPicture:
+        why = "not a video that can be played" if _fits(width, height) else _too_large(width, height)
+        raise Unavailable(f"{path}: {why}") from None
+    except pictures.Unreadable as error:
+        raise Unavailable(str(error)) from None
 
 
 class Camera(Worker):

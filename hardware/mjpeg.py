@@ -1,7 +1,23 @@
 """Cuts a stream of JPEGs into pictures, without decoding any."""
 
+import re
+import struct
+
 LARGEST_FRAME = 8_000_000
 _START, _END = b"\xff\xd8\xff", b"\xff\xd9"
+_MARKER = re.compile(rb"\xff[^\x00\x01\xd0-\xd8\xff]")  # of those that a length follows
+_FRAME_HEADERS = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
+
+
+def size_of(jpeg: bytes | memoryview) -> tuple[int, int] | None:
+    """Returns the width and height that its header gives. Like libjpeg, this passes over stray bytes."""
+    place = 0
+    while (marker := _MARKER.search(jpeg, place)) and marker.end() + 7 <= len(jpeg):
+        length, _, height, width = struct.unpack_from(">HBHH", jpeg, marker.end())
+        if jpeg[marker.end() - 1] in _FRAME_HEADERS:
+            return width, height
+        place = marker.end() + length
+    return None
 
 
 class Splitter:

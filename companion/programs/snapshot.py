@@ -30,7 +30,8 @@ def snapshot(settings: Settings, folder: Path, of_dice: bool = False) -> Picture
     if source == "none":
         raise BadInput("the camera is set to none")
     failures: list[BadInput] = []
-    frames: list[Frame] = []
+    last: Frame | None = None
+    count = 0
 
     def report(state: State, text: str) -> None:
         if state != "ok":
@@ -40,11 +41,12 @@ def snapshot(settings: Settings, folder: Path, of_dice: bool = False) -> Picture
     camera.start()
     deadline = time.monotonic() + _PATIENCE
     try:
-        while len(frames) < _FRAMES and not failures and time.monotonic() < deadline:
-            frames += filter(None, [camera.frame(0.2)])
+        while count < _FRAMES and not failures and time.monotonic() < deadline:
+            if frame := camera.frame(0.2):
+                last, count = frame, count + 1
     finally:
         camera.stop()
         camera.join(3)
-    if not frames:
+    if not last:
         raise failures[0] if failures else BadInput("the camera sends no frames")
-    return frames[-1].load()
+    return last.load()

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import cv2
 
+from hardware.pictures import load
 from tests.benchmarks.timing import baseline_from, compare
 from tests.support.drawn import spread
 from tests.support.messy import Camera
 from vision.drawing.simulation import SimulatedTable
 from vision.net import MODELS
-from vision.pictures import load
 from vision.pixels import DECK
 from vision.reader import Reader
 
@@ -38,7 +38,7 @@ def main(baseline_file=None, *pictures):
     if pictures:
         report(
             f"720p from cold, {len(pictures)} pictures",
-            (partial(reader.read, as_720p(load(Path(name)))) for name in pictures),
+            (partial(reader.read, as_720p(load(Path(name), 13_000_000).picture)) for name in pictures),
         )
     for size in ((1280, 720), (1920, 1080)):
         table, camera = SimulatedTable(1, size), Camera(reader)

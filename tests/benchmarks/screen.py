@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from companion.phones.thumbnails import made_small
 from companion.storage import logs
 from companion.storage.journal import KEPT_LINES, Journal
-from companion.storage.portraits import made_small
 from display.screen.window import Screen
 from tests.benchmarks.timing import cpu_milliseconds, milliseconds, summary
 from tests.display import gallery

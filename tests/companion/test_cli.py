@@ -1,13 +1,12 @@
 import json
-import subprocess
-import sys
 
 import cv2
 import pytest
 from PIL import Image
 
 from tests.support.devices import FakeRibbon, eventually, install
-from tests.support.process import ROOT, running, turncrier
+from tests.support.headers import claiming
+from tests.support.process import running, turncrier
 from vision.drawing.simulation import SimulatedTable
 
 
@@ -85,29 +84,17 @@ def test_reading_cards_starts_no_telemetry_store(photo, tmp_path, monkeypatch):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_scan_refuses_a_huge_picture_unread(tmp_path):
-    Image.new("1", (10_001, 10_000)).save(tmp_path / "huge.png")
-    assert "100 megapixels" in turncrier("scan", tmp_path / "huge.png").stderr
-
-
-def test_scan_reads_a_large_picture_in_bounded_memory_or_says_that_it_cannot(photo, tmp_path):
-    large = Image.new("RGB", (6000, 5000), "darkgreen")
-    large.paste(Image.open(photo), (1900, 1850))  # across the corner where four of the detector's tiles meet
+def test_scan_reads_a_large_photograph_reduced_and_gives_places_in_its_own_pixels(photo, tmp_path):
+    large, cards = Image.new("RGB", (8000, 6000), "darkgreen"), Image.open(photo)
+    # The cards lie across the corner where four of the detector's tiles meet.
+    large.paste(cards.resize((cards.width * 2, cards.height * 2)), (3700, 3600))
     large.save(tmp_path / "large.jpg")
-
-    def scan(spare_megabytes):
-        source = f"""
-import resource, sys
-from companion import cli
-import companion.programs.scan
-used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
-resource.setrlimit(resource.RLIMIT_AS, (used + {spare_megabytes} * 2**20,) * 2)
-sys.exit(cli.main(["scan", {str(tmp_path / "large.jpg")!r}]))"""
-        return subprocess.run([sys.executable, "-c", source], capture_output=True, text=True, cwd=ROOT)
-
-    assert scan(450).stdout.endswith(": KH 10S\n")
-    done = scan(100)
-    assert (done.returncode, done.stderr.count("\n"), "not enough memory" in done.stderr) == (2, 1, True)
+    (tmp_path / "huge.png").write_bytes(claiming("PNG", 10_000, 10_000))
+    done = turncrier("scan", "--json", tmp_path / "large.jpg", tmp_path / "huge.png")
+    read, refused = map(json.loads, done.stdout.splitlines())
+    assert [(card["card"], card["sure"]) for card in read["cards"]] == [("KH", True), ("10S", True)]
+    assert [card["x"] for card in read["cards"]] == pytest.approx([3700 + 340, 3700 + 900], abs=20)
+    assert (done.returncode, "limit of 25 megapixels" in refused["error"]) == (2, True)
 
 
 def test_play_puts_a_rosters_notices_on_standard_error(tmp_path):

@@ -95,7 +95,7 @@ def test_a_usb_camera_is_found_set_up_drained_and_found_again(tmp_path, monkeypa
     calls, plugged = [], tmp_path / "usb-Cam-video-index0"
 
     class Capture:
-        def __init__(self, path, backend):
+        def __init__(self, path, backend, properties):
             calls.append(("open", path, backend))
 
         def set(self, key, value):
