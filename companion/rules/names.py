@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from companion.rules.state import Sheet
 
 LONGEST_NAME = 100
+_PLAIN_LETTERS = {ord("！") + step: ord("!") + step for step in range(94)}  # for the full-width ones
 
 
 def tidy(text: str) -> str:
@@ -19,7 +20,7 @@ def tidy(text: str) -> str:
 
 def same(name: str) -> str:
     """A key under which names that a GM would take for one are equal."""
-    return tidy(name).casefold()
+    return tidy(name).translate(_PLAIN_LETTERS).casefold()
 
 
 def in_order(names: Iterable[str]) -> list[str]:
@@ -44,8 +45,15 @@ def number_equal_names(sheets: list[Sheet]) -> tuple[Sheet, ...]:
     everyone = Counter(same(sheet.name) for sheet in sheets)
     visible = Counter(same(sheet.name) for sheet in sheets if not sheet.hidden)
     named, taken = list(sheets), [sheet.name for sheet in sheets]
+    kept = set[str]()
     for place, sheet in sorted(enumerate(sheets), key=lambda item: item[1].hidden):
-        if (everyone if sheet.hidden else visible)[same(sheet.name)] > 1:
-            taken.append(free_name(sheet.name, taken, 2 if visible[same(sheet.name)] == 1 else 1))
+        key, base = same(sheet.name), unnumbered(sheet.name)
+        if (everyone if sheet.hidden else visible)[key] == 1:
+            kept.add(key)
+        elif base == sheet.name or key in kept:
+            own_number = int(sheet.name.removeprefix(base) or 0)
+            taken.append(free_name(base, taken, max(own_number, 2 if visible[key] == 1 else 1)))
             named[place] = replace(sheet, name=taken[-1])
+        else:  # the first Guard 1 stays so, and the next is Guard 2
+            kept.add(key)
     return tuple(named)
