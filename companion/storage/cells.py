@@ -5,79 +5,45 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Callable, Iterator, Sequence, Sized
-from itertools import islice
-from typing import Any, NamedTuple
+from collections.abc import Container, Iterator, Sequence
+from typing import IO, Any, NamedTuple
+from xml.etree.ElementTree import iterparse
 
 from companion.rules.refusal import BadInput, Refusal
 
-LARGEST_WORKBOOK = 10_000_000  # unpacked
-_MOST_ROWS, _MOST_COLUMNS = 20_000, 256
-_MOST_STRAY_QUOTES, _MOST_REPEATS = 20, 20_000
+MOST_COLUMNS = 256
+_LARGEST_WORKBOOK = 10_000_000  # unpacked
+_MOST_ROWS, _MOST_MERGED_ROWS = 20_000, 20_000  # in all the sheets together; and in one
 Cells = Sequence[object]
-Notify = Callable[[str], None]  # takes a notice: the file loads, but not all of it may be as was meant
-
-
-class Uncomputed(str):
-    """A formula with no value saved beside it."""
+UNCOMPUTED = "a formula with no saved value"  # stands in its cell
 
 
 class Repeated(str):
     """The value of a merged cell, in one of its rows below the first."""
 
 
-def and_more(places: Sized) -> str:
-    """For a notice that names only the first of them."""
-    return f" and {len(places) - 1} more" * (len(places) > 1)
+class Grid(NamedTuple):
+    rows: Sequence[Cells]
+    folded: Container[int] = ()  # the numbers of the rows that a workbook does not show
 
 
 def split(line: str, separator: str) -> list[str]:
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
 
 
-def csv_rows(text: str, separator: str, notify: Notify) -> list[Cells]:
-    """A quotation mark that is left open does not swallow the rows after it."""
-    lines, rows, done = text.split("\n"), list[Cells](), 0
+def csv_rows(text: str, separator: str) -> Iterator[list[str]]:
+    """A quotation mark that is left open would swallow the cells and rows after it, so it is refused."""
+    lines, start, number = [f"{line}\n" for line in (*text.split("\n"), "")], 0, 1
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
-        for _ in range(_MOST_STRAY_QUOTES):
-            for cells, spanned in _records(lines[done:], separator):
-                done += len(spanned)
-                if len(spanned) > 1 and not _is_well_quoted(spanned, separator):
-                    done -= len(spanned) - 1
-                    rows.append(_split_to_the_stray(spanned[0], separator))
-                    notify(f"row {len(rows)}: a quotation mark is never closed, so it is left out")
-                    break
-                rows.append(cells)
-                if len(cells) > 1 and any(line.count(separator) == len(cells) - 1 for line in spanned[1:]):
-                    notify(f"row {len(rows)}: one cell in quotation marks runs over lines that look like rows")
-            else:
-                return rows
-    except csv.Error as error:
-        raise BadInput(f"row {len(rows) + 1}: {error}") from None
-    raise BadInput(f"row {len(rows)}: a quotation mark is never closed, as in many rows before it")
-
-
-def _records(lines: list[str], separator: str) -> Iterator[tuple[list[str], list[str]]]:
-    """The cells of each row, and the lines that it takes up."""
-    reader, start = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True), 0
-    for cells in reader:
-        yield cells, lines[start : reader.line_num]
-        start = reader.line_num
-
-
-def _is_well_quoted(lines: list[str], separator: str) -> bool:
-    """Spaces after a closing mark are forgiven, as people type them."""
-    text = re.sub(rf'" +(?={re.escape(separator)}|$)', '"', "\n".join(lines))
-    try:
-        next(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True))
+        for row in reader:
+            if reader.line_num > start + 1:  # spaces after a closing mark are forgiven, as people type them
+                record = re.sub(rf'" +(?={re.escape(separator)}|$)', '"', "".join(lines[start : reader.line_num]))
+                next(csv.reader(io.StringIO(record), delimiter=separator, skipinitialspace=True, strict=True))
+            yield row
+            start, number = reader.line_num, number + 1
     except csv.Error:
-        return False
-    return True
-
-
-def _split_to_the_stray(line: str, separator: str) -> list[str]:
-    *whole, open_cell = split(line, separator)
-    return [*whole, *open_cell.split(separator)]
+        raise BadInput(f"row {number}: a quotation mark is never closed, or a cell is far too long") from None
 
 
 def is_workbook(data: bytes) -> bool:
@@ -89,65 +55,72 @@ def is_workbook(data: bytes) -> bool:
         return True
 
 
-class Grid(NamedTuple):
-    rows: list[Cells]
-    folded: set[int]  # the numbers of the rows that the workbook does not show
-
-
 def workbook_sheets(data: bytes) -> dict[str, Grid]:
-    """By title, the visible ones first."""
-    import openpyxl  # slow to load, and seldom needed
+    """The sheets come by title, the visible ones first."""
+    from openpyxl.reader.excel import ExcelReader  # slow to load, and seldom needed
 
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > LARGEST_WORKBOOK:
-                raise BadInput("the workbook is larger than the limit of 10 MB, unpacked")
+        reader: Any = ExcelReader(io.BytesIO(data), read_only=True, data_only=True)
+        if sum(member.file_size for member in reader.archive.infolist()) > _LARGEST_WORKBOOK:
+            raise BadInput("the workbook is larger than the limit of 10 MB, unpacked")
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # of styles and extensions, which do not matter here
-            values, formulas = (
-                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=only) for only in (True, False)
-            )
-            sheets = sorted(values.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
-            return {sheet.title: _grid(sheet, formulas[sheet.title]) for sheet in sheets}
+            reader.read()
+            paths = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
+            grids, room = {}, _MOST_ROWS
+            for sheet in sorted(reader.wb.worksheets, key=lambda sheet: sheet.sheet_state != "visible"):
+                grids[sheet.title] = _grid(sheet, _Layout(reader.archive.open(paths[sheet.title]), room))
+                room -= len(grids[sheet.title].rows)
+            return grids
     except Refusal:
         raise
     except Exception as error:  # openpyxl lets through whatever its zip and XML readers raise
         raise BadInput(f"the workbook cannot be read: {error}") from None
 
 
-def _grid(values: Any, formulas: Any) -> Grid:
-    from openpyxl.utils import range_boundaries
-    from openpyxl.xml.functions import iterparse
+class _Layout:
+    """What openpyxl does not tell of a sheet unless it loads all of it, which no limit would bound."""
 
-    rows = [list(map(_value, *pair)) for pair in zip(_rows(values), _rows(formulas), strict=True)]
-    folded, room = set(), _MOST_REPEATS
-    with values._get_source() as source:  # read-only, openpyxl tells of neither merged cells nor hidden rows
-        for _, element in iterparse(source):
-            if element.tag.endswith("}row") and element.get("hidden") in ("1", "true"):
-                folded.add(int(element.get("r", 0)))
-            elif element.tag.endswith("}mergeCell") and room > 0:
-                left, top, _, bottom = (bound or 1 for bound in range_boundaries(element.get("ref")))
-                room -= _repeat(rows[top - 1 : bottom], left - 1)
-            element.clear()
-    return Grid(list(rows), folded)
+    def __init__(self, xml: IO[bytes], room: int) -> None:
+        from openpyxl.utils import range_boundaries
+
+        self.height = self.width = number = 0  # as far as cells are filled
+        self.folded, self.uncomputed, self.merged = set[int](), list[tuple[int, int]](), list[Any]()
+        for _, element in iterparse(xml):
+            if element.tag.endswith("}mergeCell"):
+                self.merged.append(range_boundaries(element.attrib["ref"]))
+            elif element.tag.endswith("}row"):
+                number = int(element.get("r", number + 1))
+                self._take_row(number, element)
+                element.clear()
+            if self.height > room or self.width > MOST_COLUMNS:
+                raise BadInput(f"the workbook goes past the limit of {_MOST_ROWS:,} rows or {MOST_COLUMNS} columns")
+
+    def _take_row(self, number: int, row: Any) -> None:
+        from openpyxl.utils import coordinate_to_tuple
+
+        if row.get("hidden") in ("1", "true"):
+            self.folded.add(number)
+        column = 0
+        for cell in row:
+            column = coordinate_to_tuple(cell.get("r"))[1] if cell.get("r") else column + 1
+            if len(cell):
+                self.height, self.width = max(self.height, number), max(self.width, column)
+            # A formula whose result is empty text has no value either, but is marked as giving text.
+            if cell.find("{*}f") is not None and not cell.findtext("{*}v") and cell.get("t") != "str":
+                self.uncomputed.append((number, column))
 
 
-def _repeat(rows: list[list[object]], column: int) -> int:
-    """Copy the first row's cell into the others. Returns how many they are."""
-    if rows and column < len(rows[0]) and rows[0][column] is not None:
-        for row in rows[1:]:
-            row += [None] * (column + 1 - len(row))
-            row[column] = Repeated(rows[0][column])
-    return len(rows)
-
-
-def _rows(sheet: Any) -> Iterator[Any]:
-    sheet.reset_dimensions()  # some writers state too small a size
-    return (row[:_MOST_COLUMNS] for row in islice(sheet.iter_rows(), _MOST_ROWS))
-
-
-def _value(computed: Any, written: Any) -> object:
-    # A formula whose result is empty text has no value either, but is marked as giving text.
-    if computed.value is None and written.value and computed.data_type != "str":
-        return Uncomputed(written.value)
-    return computed.value
+def _grid(sheet: Any, layout: _Layout) -> Grid:
+    if not layout.height:
+        return Grid([])
+    rows = list(map(list, sheet.iter_rows(max_row=layout.height, max_col=layout.width, values_only=True)))
+    for number, column in layout.uncomputed:
+        rows[number - 1][column - 1] = UNCOMPUTED
+    if sum(len(rows[top:bottom]) for _, top, _, bottom in layout.merged) > _MOST_MERGED_ROWS:
+        raise BadInput(f"the workbook's merged cells go past the limit of {_MOST_MERGED_ROWS:,} rows")
+    for left, top, _, bottom in layout.merged:
+        for row in rows[top:bottom]:
+            if left <= layout.width and (value := rows[top - 1][left - 1]) is not None:
+                row[left - 1] = Repeated(value)
+    return Grid(rows, layout.folded if sheet.sheet_state == "visible" else range(1, len(rows) + 1))

@@ -1,49 +1,42 @@
 """Finds the roster in a spreadsheet: its header, what each column means, and the keys of each combatant."""
 
 import re
-from collections.abc import Container, Iterator
-from itertools import zip_longest
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
-from companion.rules.colours import COLOURS
 from companion.rules.names import same
-from companion.rules.refusal import BadInput, Refusal, nearest
-from companion.rules.sheets import KEYS, OTHER_INITIATIVES, PARTY_WORDS, RANGES, read_sheet
+from companion.rules.refusal import BadInput, nearest
+from companion.rules.sheets import KEYS, PARTY_WORDS, Entry, Notify
+from companion.rules.values import switch_of
 from companion.storage import cells
-from companion.storage.cells import Cells, Notify, Repeated, Uncomputed, and_more
+from companion.storage.cells import MOST_COLUMNS, UNCOMPUTED, Cells, Grid, Repeated
 
-_NAME_HEADS = (
-    "name",
-    "character",
-    "character name",
-    "npc",
-    "npc name",
-    "party member name",
-    "party member",
-    "combatant",
-)
+_COLUMNS = tuple(key for key in KEYS if key != "portrait")  # only the phone gives one
+_PARTY_HEADS = ("party member name", "party member")
+_NAME_HEADS = ("name", "character", "character name", "npc", "npc name", *_PARTY_HEADS, "combatant")
 _KINDS = (*PARTY_WORDS, "npc", "character")  # what a column of kinds holds, where one of names does not
 _SECTIONS = (*PARTY_WORDS, "npcs", "foes", "enemies", "monsters", "allies", "notes")
-_FORMS = dict.fromkeys(("initiative", *OTHER_INITIATIVES), "like 9+2d6") | {"auto": "yes or no", "hidden": "yes or no"}
-_FORMS |= {key: f"a whole number from {least} to {most}" for key, (least, most) in RANGES.items()}
-_FORMS["colour"] = f"one of {', '.join(COLOURS)}"
-_FORMS["edge"] += " (did you mean 'edges'?)"
-# The first release ignored every other column, and a sheet that it loaded must load still.
-_STRICT = ("name", "speed", "reaction", "dice", "edges", "tokens", "modifier", "side", "count", "auto", "hidden")
 _TOTALS = ("total", "totals", "sum", "grand total")
 # With a lone `name` column any separator serves, and the tab is the least likely to cut a name.
 _SEPARATORS = "\t,;|"
 _LONGEST_HEADER = 100_000  # characters
-_SAMPLES, _SAMPLED_COLUMNS, _SAMPLE_LENGTH = 3, 12, 30
-Entry = tuple[str, dict[str, object]]  # where it is, and its keys
+_SAMPLES, _SAMPLE_LENGTH = 3, 30
+# A heading with one of these may say who is hidden, or who is not; and so may a cell that has nothing else.
+_HIDING_HEAD = re.compile(
+    r"hid+e?n|hidd|\bhid(e|ing)?\b|secre|visib|concealed|reveal|unseen|\bshown?\b|\b[gd]m only|\bpublic\b"
+    r"|\bprivate\b|versteck|verborg|geheim|sichtbar|\bcach[eé]|masqu|ocult|escondid|nascost|ukryt|скрыт|隠|隐藏|非表示"
+)
+_HIDING_CELL = re.compile(r"(.*\()?(hidden|secret|invisible)( (foe|enemy|enemie|npc|monster)s?)?\)?")
 
 
 class NoHeader(BadInput):
     """`columns` has the first few cells of each column that has any, by its number from 1, for the GM to choose."""
 
-    def __init__(self, rows: list[Cells]) -> None:
+    def __init__(self, rows: Sequence[Cells]) -> None:
         super().__init__("no row has a `name` cell, so there is no header: write `name` over the column of names")
-        columns = zip_longest(*(row[:_SAMPLED_COLUMNS] for row in rows[:50]))
+        columns = zip_longest(*islice((row[:MOST_COLUMNS] for row in rows if any(row)), 50))
         filled = ([str(cell).strip()[:_SAMPLE_LENGTH] for cell in column if _text(cell)] for column in columns)
         self.columns = {number: texts[:_SAMPLES] for number, texts in enumerate(filled, 1) if texts}
 
@@ -57,33 +50,37 @@ class Header(NamedTuple):
 def from_csv(text: str, name_column: int | None, notify: Notify) -> Iterator[Entry]:
     lines = [line for line in text.split("\n") if len(line) < _LONGEST_HEADER]
     separator = max(_SEPARATORS, key=lambda separator: _fitness(lines, separator))
-    rows = cells.csv_rows(text, separator, notify)
-    return _entries(rows, _header(rows) or _chosen(rows, name_column, notify), notify)
+    rows = list(cells.csv_rows(text, separator))
+    for number, row in enumerate(rows, 1):
+        if len(row) > 1 and any(line.count(separator) == len(row) - 1 for line in separator.join(row).split("\n")[1:]):
+            notify(f"row {number}: one cell in quotation marks runs over lines that look like rows")
+    return _entries(Grid(rows), _header(rows) or _chosen(rows, name_column, notify), notify)
 
 
 def from_workbook(data: bytes, name_column: int | None, notify: Notify) -> Iterator[Entry]:
     sheets = cells.workbook_sheets(data)
     headers = {title: header for title, grid in sheets.items() if (header := _header(grid.rows))}
     if not headers:
-        rows = next((grid.rows for grid in sheets.values() if any(map(any, grid.rows))), [])
-        return _entries(rows, _chosen(rows, name_column, notify), notify)
+        grid = next((grid for grid in sheets.values() if any(map(any, grid.rows))), Grid([]))
+        return _entries(grid, _chosen(grid.rows, name_column, notify), notify)
     first, *others = sorted(headers, key=lambda title: not headers[title].plain)
     for title in others:
         notify(f"only the sheet {first!r} is read, and not {title!r}")
-    return _entries(sheets[first].rows, headers[first], notify, sheets[first].folded)
+    return _entries(sheets[first], headers[first], notify)
 
 
 def _text(cell: object) -> str:
-    return "" if cell is None else same(str(cell))
+    """A cell of dashes is an empty one."""
+    return same(str(cell)) if cell is not None and str(cell).strip(" -–—") else ""
 
 
 def _head(cell: object) -> str:
-    """As in `Hidden?` or `Name:`."""
+    """`Hidden?` and `Name:` lose their marks."""
     return _text(cell).rstrip("?:* ")
 
 
 def _key(cell: object) -> str:
-    """As in `Data Processing` or `Hot-sim`."""
+    """`Data Processing` and `Hot-sim` are spelt as their keys are."""
     return re.sub("[ -]", "_", _head(cell))
 
 
@@ -94,14 +91,14 @@ def _is_number(cell: object) -> bool:
 def _fitness(lines: list[str], separator: str) -> tuple[int, ...]:
     """The best separator gives a header with the most known columns, or else parts the most lines."""
     for plain, heads in ((1, _NAME_HEADS[:1]), (0, _NAME_HEADS)):
-        for line in (line for line in lines if any(head in line.lower() for head in heads)):
+        for line in (line for line in lines if any(map(same(line).count, heads))):
             row = [(_text if plain else _head)(cell) for cell in cells.split(line, separator)]
             if any(head in row for head in heads):
-                return 1 + plain, sum(cell in KEYS for cell in row), len(row)
+                return 1 + plain, sum(cell in _COLUMNS for cell in row), len(row)
     return 0, sum(separator in line for line in lines)
 
 
-def _header(rows: list[Cells]) -> Header | None:
+def _header(rows: Sequence[Cells]) -> Header | None:
     """The first row with a `name` cell, or else with another word for it."""
     for number, row in enumerate(rows):
         if "name" in (texts := list(map(_text, row))):
@@ -115,40 +112,36 @@ def _header(rows: list[Cells]) -> Header | None:
     return None
 
 
-def _chosen(rows: list[Cells], name_column: int | None, notify: Notify) -> Header:
+def _chosen(rows: Sequence[Cells], name_column: int | None, notify: Notify) -> Header:
     """The first row is a header after all if it has a known key, or a word over a number."""
     filled = [(n, row) for n, row in enumerate(rows) if name_column and any(map(_text, row[name_column - 1 :][:1]))]
     if not (name_column and filled):
         raise NoHeader(rows)
     (top, first), (_, last) = filled[0], filled[-1]
     words_over_numbers = any(_text(a) and _is_number(b) for a, b in zip(first, last, strict=False))
-    if any(_key(cell) in KEYS for cell in first) or (words_over_numbers and not any(map(_is_number, first))):
+    if any(_key(cell) in _COLUMNS for cell in first) or (words_over_numbers and not any(map(_is_number, first))):
         notify(f"row {top + 1} is taken for a header")
         return Header(top, name_column - 1, False)
     return Header(-1, name_column - 1, False)
 
 
-def _entries(rows: list[Cells], header: Header, notify: Notify, folded: Container[int] = ()) -> Iterator[Entry]:
-    heads = rows[header.row] if header.row >= 0 else ()
+def _entries(grid: Grid, header: Header, notify: Notify) -> Iterator[Entry]:
+    heads = grid.rows[header.row] if header.row >= 0 else ()
     texts, columns = list(map(_text, heads)), _columns(heads, header)
     # The header may come again, as at the top of a second page.
-    body = {n: row for n, row in enumerate(rows, 1) if n > header.row + 1 and list(map(_text, row)) != texts}
-    _name_the_ignored(heads, list(body.values()), set(columns.values()), notify)
-    keyed = {number: _keys(row, columns) for number, row in body.items()}
-    lenient = [key for key, n in columns.items() if key != "name" and (key not in _STRICT or texts[n] != key)]
-    for key in lenient:
-        _drop_unreadable(key, keyed, notify)
-    keyed = {number: keys for number, keys in keyed.items() if keys.keys() - lenient}
+    body = {n: row for n, row in enumerate(grid.rows, 1) if n > header.row + 1 and list(map(_text, row)) != texts}
+    _check_the_ignored(heads, list(body.values()), set(columns.values()), notify)
+    keyed = {number: keys for number, row in body.items() if (keys := _keys(row, columns))}
     for number, keys in keyed.items():
         name = _text(keys.get("name"))
-        for key in (key for key, cell in keys.items() if isinstance(cell, Uncomputed)):
-            raise BadInput(f"row {number}: {key} is a formula with no saved value: open the workbook and save it again")
+        for key in (key for key, cell in keys.items() if cell == UNCOMPUTED):
+            raise BadInput(f"row {number}: {key} is {UNCOMPUTED}: open the workbook and save it again")
         if _is_total(body[number], keys):
             if number != next(reversed(keyed)):
                 notify(f"row {number} is taken for a total, and left out")
         elif not name.startswith("```"):  # the fence around text that was copied from a chat
-            if number in folded:
-                notify(f"row {number} is folded away in the workbook, but is read")
+            if doubt := _sign_of_hiding(body[number], texts, columns, number in grid.folded):
+                raise BadInput(f"row {number} may be meant to be hidden, as {doubt}")
             if len(keys) == 1 and (name in _SECTIONS or ":" in name):
                 notify(f"row {number} looks like a heading or a note, but is read as a combatant")
             yield f"row {number}", keys | {key: str(keys[key]) for key in {"name", "side"} & keys.keys()}
@@ -161,41 +154,64 @@ def _keys(row: Cells, columns: dict[str, int]) -> dict[str, object]:
     return {key: cell for key, cell in keys.items() if named or not isinstance(cell, Repeated)}
 
 
-def _drop_unreadable(key: str, keyed: dict[int, dict[str, object]], notify: Notify) -> None:
-    dropped = {}
-    for number, keys in keyed.items():
-        try:
-            read_sheet({"name": "anyone"} | {key: keys[key] for key in keys.keys() & {key}})
-        except Refusal:
-            dropped[number] = str(keys.pop(key))[:40]
-    for number, text in list(dropped.items())[:1]:
-        notify(f"row {number}{and_more(dropped)}: {key} is left out, as {text!r} is not {_FORMS.get(key, 'readable')}")
+def _sign_of_hiding(row: Cells, heads: list[str], columns: dict[str, int], folded: bool) -> str:
+    """Returns why the players perhaps should not see someone whom the row leaves visible, and what to do."""
+    answer = _keys(row, columns).get("hidden")
+    if answer is not None and switch_of(answer) is not False:
+        return ""
+    if folded:
+        return "the workbook does not show it: unfold it or its sheet, or write yes under `hidden`"
+    for cell in row:
+        if answer is None and _HIDING_CELL.fullmatch(_head(cell)):
+            return f"it says {cell!r}: write yes or no in a column that is headed `hidden`"
+    for cell in _astray(row, heads, columns):
+        if switch_of(cell):
+            return f"its {cell!r} is not under a heading of its own: line the row up with the header, or add one"
+    return ""
+
+
+def _astray(row: Cells, heads: list[str], columns: dict[str, int]) -> Iterator[object]:
+    """Yields the cells that a separator too many or too few, or a quotation mark, may have put out of their place."""
+    hidden = columns.get("hidden", len(row))
+    for n, (cell, head) in enumerate(zip_longest(row, heads)):
+        if heads and not head and (n > hidden or not _is_number(cell)):
+            yield cell
+        ends_short = n == len(row) - 1 < hidden and "hidden" in columns
+        if ends_short and not _is_number(cell) and n not in (columns.get("auto"), columns.get("astral")):
+            yield cell
+        if ends_short or (n < hidden and "hidden" in columns and "\n" in str(cell)):
+            yield from re.split(f"[{_SEPARATORS}]", str(cell).partition("\n")[0])[1:]
 
 
 def _columns(heads: Cells, header: Header) -> dict[str, int]:
-    texts = list(map(_text, heads))
-    for key in _STRICT:
-        if texts.count(key) > 1:
-            raise BadInput(f"row {header.row + 1}: there are two `{key}` columns")
-    near = {key: n for n, cell in reversed(list(enumerate(heads))) if (key := _key(cell)) in KEYS}
-    columns = near | {key: texts.index(key) for key in KEYS if key in texts} | {"name": header.names}
-    return dict(sorted(columns.items(), key=lambda column: column[1]))
+    keys = [_key(cell) for cell in heads]
+    for key in (key for key in _COLUMNS if keys.count(key) > 1):
+        raise BadInput(f"row {header.row + 1}: there are two `{key}` columns: give one of them another heading")
+    return {key: n for n, key in enumerate(keys) if key in _COLUMNS} | {"name": header.names}
 
 
-def _name_the_ignored(heads: Cells, body: list[Cells], read: set[int], notify: Notify) -> None:
+def _check_the_ignored(heads: Cells, body: list[Cells], read: set[int], notify: Notify) -> None:
     filled = {n for row in body for n, cell in enumerate(row) if _text(cell)}
     ignored = []
     for n in sorted((filled | {n for n, cell in enumerate(heads) if _text(cell)}) - read):
-        head = str(heads[n]).strip()[:40] if n < len(heads) and _text(heads[n]) else ""
-        near = _meant(_key(head)) if _text(head) not in KEYS else None
-        ignored.append((repr(head) if head else f"column {n + 1}") + f" (did you mean {near!r}?)" * bool(near))
+        head = str(heads[n]).strip() if n < len(heads) and _text(heads[n]) else ""
+        near, label = _meant(_key(head)), repr(head[:40]) if head else f"column {n + 1}"
+        if n in filled and _may_mean_hidden(head):
+            remedy = "head one column `hidden`, with yes for each who is; if it says something else, head it `notes`"
+            raise BadInput(f"the column {label} may say who is hidden: {remedy}")
+        ignored.append(f"{label} (did you mean {near!r}?)" if near else label)
     if ignored:
         notify(f"{'this column is' if len(ignored) == 1 else 'these columns are'} ignored: {', '.join(ignored)}")
 
 
+def _may_mean_hidden(head: str) -> bool:
+    words = _head(head).replace("_", " ")
+    return bool(head == UNCOMPUTED or _HIDING_HEAD.search(words) or get_close_matches(words, ["hidden"], cutoff=0.8))
+
+
 def _meant(head: str) -> str | None:
-    """The key that it is near, or short for, as REA is."""
-    return nearest(head, KEYS) or next((key for key in KEYS if len(head) > 2 and key.startswith(head)), None)
+    """Returns the key that it is near, or short for, as REA is."""
+    return nearest(head, _COLUMNS) or next((key for key in _COLUMNS if len(head) > 2 and key.startswith(head)), None)
 
 
 def _is_total(row: Cells, keys: dict[str, object]) -> bool:

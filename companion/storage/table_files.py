@@ -1,23 +1,20 @@
 """Reads a table file, or a roster saved from a spreadsheet."""
 
-from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
+from collections.abc import Mapping
 from pathlib import Path
 
 from companion.rules import registry
 from companion.rules.refusal import BadInput, Refusal, unknown
-from companion.rules.sheets import MOST_COMBATANTS, PARTY_WORDS, make_table, read_options, read_sheet
-from companion.rules.state import PARTY, Sheet, Table
+from companion.rules.sheets import Notify, read_options, read_roster
+from companion.rules.state import Table
 from companion.storage import cells, spreadsheets
-from companion.storage.cells import Notify, and_more
-from companion.storage.text import LARGEST_FILE, decode, read_toml
+from companion.storage.text import GUESSED, LARGEST_FILE, check_size, decode, read_toml
 
 _TOP_KEYS = ("system", "rules", "combatant")
 _TEXT_SPREADSHEETS = (".csv", ".tsv", ".txt")
 _ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how they begin
 _OTHER_KIND = "this kind of file cannot be read: save it as .xlsx or .csv, or give a .toml table file"
 _MOST_NOTICES = 6
-_SLIP_OF_THE_PEN = 0.85  # how alike two words are: Pary is, and NPC is not, a slip for a word for the party
 
 
 def example(name: str) -> Path:
@@ -43,9 +40,8 @@ def parse_table(
     try:
         table = _parse(data, Path(name).suffix.lower(), system, name_column, notices.append)
     except Refusal as refusal:
-        raise refusal.within(name) from None
-    _doubt_sides(table.sheets, notices.append)
-    notices += registry.named(table.system).doubts(table.sheets)
+        guess = [notice for notice in notices if notice.startswith(GUESSED)]  # a wrong one may be the cause
+        raise refusal.within(": ".join([name, *guess])) from None
     if len(notices) > _MOST_NOTICES:
         notices[_MOST_NOTICES - 1 :] = [f"and {len(notices) - _MOST_NOTICES + 1} more notices"]
     if notices:
@@ -54,8 +50,7 @@ def parse_table(
 
 
 def _parse(data: bytes, suffix: str, system: str | None, name_column: int | None, notify: Notify) -> Table:
-    if len(data) > LARGEST_FILE:
-        raise BadInput("the file is larger than the limit of 1 MB")
+    check_size(data)
     if data.startswith(_OLD_WORKBOOK):
         raise BadInput("this is an old or password-protected workbook: save it as .xlsx or .csv")
     if data.startswith(_ZIP):
@@ -65,19 +60,18 @@ def _parse(data: bytes, suffix: str, system: str | None, name_column: int | None
     elif suffix == ".xlsx":
         raise BadInput("this is not an .xlsx workbook")
     elif suffix in _TEXT_SPREADSHEETS:
-        entries = spreadsheets.from_csv(decode(data), name_column, notify)
+        entries = spreadsheets.from_csv(decode(data, notify), name_column, notify)
     else:
-        return _from_toml(_document(data, suffix), system, notify)
-    sheets = _sheets(entries, notify)
+        return _from_toml(_document(data, suffix, notify), system, notify)
     if system is None:
         raise BadInput(f"a roster names no system: add --system, with one of {', '.join(registry.SYSTEMS)}")
-    return make_table(registry.named(system), {}, sheets)
+    return read_roster(registry.named(system), {}, entries, notify)
 
 
-def _document(data: bytes, suffix: str) -> Mapping[str, object]:
+def _document(data: bytes, suffix: str, notify: Notify) -> Mapping[str, object]:
     """A table file may bear any name, but only of a .toml one is it known that it was meant to be one."""
     try:
-        return read_toml(data)
+        return read_toml(data, notify)
     except BadInput:
         if suffix in (".toml", ""):
             raise
@@ -101,33 +95,4 @@ def _from_toml(document: Mapping[str, object], override: str | None, notify: Not
     if override and (other := registry.named(override)) is not system:
         system, options = other, read_options(other, {key: rules[key] for key in rules if key in other.options})
     entries = ((f"combatant {n}", keys) for n, keys in enumerate(combatants, 1))
-    return make_table(system, options, _sheets(entries, notify))
-
-
-def _sheets(entries: Iterable[tuple[str, Mapping[str, object]]], notify: Notify) -> list[Sheet]:
-    sheets, overruled = list[Sheet](), list[str]()
-    for place, keys in entries:
-        name = str(keys.get("name", "")).strip()[:40]
-        place += f" ({name})" if name and name.isprintable() else ""
-        try:
-            if len(sheets) == MOST_COMBATANTS:
-                raise Refusal("too-many-combatants", limit=MOST_COMBATANTS)
-            sheets.append(read_sheet(keys))
-        except Refusal as refusal:
-            raise refusal.within(place) from None
-        if "initiative" in keys and "dice" in keys:
-            overruled.append(place)
-    if not sheets:
-        raise BadInput("there is no combatant in it")
-    if overruled:
-        notify(f"{overruled[0]}{and_more(overruled)}: initiative is left out, as dice is given too: reaction counts")
-    return sheets
-
-
-def _doubt_sides(sheets: tuple[Sheet, ...], notify: Notify) -> None:
-    sides = list(dict.fromkeys(sheet.side for sheet in sheets))
-    for side in sides:
-        if side != PARTY and get_close_matches(side, PARTY_WORDS, cutoff=_SLIP_OF_THE_PEN):
-            notify(f"the side {side!r} makes a foe: did you mean {PARTY!r}?")
-    if len(sides) > 1 and PARTY not in sides:
-        notify(f"nobody's side is {PARTY!r}, so all are foes")
+    return read_roster(system, options, entries, notify)

@@ -1,25 +1,41 @@
 """Bytes to text, and text to TOML."""
 
-import json
 import re
 import tomllib
 
-from bs4.dammit import UnicodeDammit
-
 from companion.rules.refusal import BadInput
+from companion.rules.sheets import Notify
 
 LARGEST_FILE = 1_000_000
+GUESSED = "it is not valid UTF-8, and is read as"
 
 
-def decode(data: bytes) -> str:
-    decoded = UnicodeDammit(data, user_encodings=(encodings := [json.detect_encoding(data), "cp1252"]))
-    if decoded.original_encoding not in (decoded.detector.sniffed_encoding, *encodings):
-        raise BadInput("this is not text in UTF-8, UTF-16 or Windows-1252")
-    return re.sub("\r+\n?", "\n", decoded.unicode_markup or "").rstrip("\x1a\0").lstrip("\ufeff")
+def check_size(data: bytes) -> None:
+    if len(data) > LARGEST_FILE:
+        raise BadInput("the file is larger than the limit of 1 MB")
 
 
-def read_toml(data: bytes) -> dict[str, object]:
-    text = decode(data)
+def decode(data: bytes, notify: Notify) -> str:
+    import chardet  # its tables take 35 MB
+
+    check_size(data)
+    # DOS's end-of-file mark would make it look binary. The two that are left out would make other letters of ASCII.
+    found = chardet.detect(data.removesuffix(b"\x1a"), max_bytes=LARGEST_FILE, exclude_encodings=("utf-7", "hz"))
+    if not (encoding := found["encoding"]):
+        raise BadInput("this is not text: save it as UTF-8")
+    try:
+        text = data.decode(encoding)
+    except UnicodeError:
+        raise BadInput(f"this looks like {encoding} text, but some of it is damaged: save it again as UTF-8") from None
+    if not encoding.lower().startswith(("ascii", "utf")):
+        notify(f"{GUESSED} {encoding} (a guess: if letters are wrong, save it as UTF-8)")
+    return re.sub("\r+\n?", "\n", text).rstrip("\x1a\0").lstrip("\ufeff")
+
+
+def read_toml(data: bytes, notify: Notify = lambda _: None) -> dict[str, object]:
+    text = decode(data, notify)
+    if fenced := re.fullmatch("```[a-z]*(\n.*\n)```", text.strip(), re.DOTALL):  # it was copied from a chat
+        text = fenced[1]
     try:
         return tomllib.loads(text)
     except RecursionError:

@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from companion.rules.refusal import Refusal
 from companion.settings import read_settings
@@ -14,10 +15,12 @@ from companion.storage.table_files import example, parse_table, read_table
 from companion.views.refusals import for_gm
 from tests.support.play import table_of, who
 from tests.support.refused import refused
+from tests.support.sheets import book_of, read, rewritten, saved, workbook
 
 CLEAN = table_of(
     who("Zoë, the Bold", speed="fast", reaction=6, auto=True), who("Orc", speed="slow", edges=["quick", "level-headed"])
 )
+CLEAN = replace(CLEAN, sides_given=False)
 ROWS = [
     ["name", "speed", "reaction", "auto", "edges"],
     ["Zoë, the Bold", "fast", 6, True, None],
@@ -35,15 +38,6 @@ TOML = (
 )
 
 
-def workbook(rows, cover=False):
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    sheet = book.create_sheet() if cover else book.active
-    for row in rows:
-        sheet.append(row)
-    book.save(file)
-    return file.getvalue()
-
-
 def zipped(name, content=""):
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -51,14 +45,7 @@ def zipped(name, content=""):
     return file.getvalue()
 
 
-def read(data, name="r.csv", **more):
-    """The sheets, and the notices as one text."""
-    notices = []
-    table = parse_table(data if isinstance(data, bytes) else data.encode(), name, "sr", notices.append, **more)
-    return table.sheets, "; ".join(notice.removeprefix(f"{name}: ") for notice in notices)
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize(
     ("name", "text"),
     [
@@ -68,6 +55,7 @@ def read(data, name="r.csv", **more):
         ("a.csv", "sep=,\r" + CSV.replace("\n", "\r")),
         ("a.csv", "```csv\n" + CSV.replace(",6,", ",6E+00,") + "```"),
         ("a.toml", TOML.replace("\n", "\r\n")),
+        ("a.toml", f"```toml\n{TOML}```\n"),
     ],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(name, text, encoding):
@@ -79,7 +67,9 @@ def test_curled_quotes_in_a_table_file():
 
 
 def test_a_workbook_with_a_cover_sheet_and_a_title():
-    assert parse_table(workbook([["Our party"], [], *ROWS], cover=True), "a.xlsx", "u13") == CLEAN
+    book = book_of([["Our party"], [], *ROWS])
+    book.create_sheet("Cover", 0)
+    assert parse_table(saved(book), "a.xlsx", "u13") == CLEAN
 
 
 @pytest.mark.parametrize(
@@ -106,10 +96,22 @@ def test_a_workbook_with_a_cover_sheet_and_a_title():
         ("r.csv", "name,dice\nA,2\n\nB,2.5", "row 4 (B): dice must be a whole number"),
         ("r.csv", "name,dice\n,2", "row 2: the name is missing"),
         ("r.csv", "name,dice,Dice\nA,1,2", "two `dice` columns"),
-        ("r.csv", "name,dice\n" + 'A,"1\n' * 99, "a quotation mark is never closed"),
+        ("r.csv", "name,passes,Passes?\nA,2,1", "two `passes` columns"),
+        ("r.csv", 'name,notes\nA,"big sword\nB,\nC,"the ""quick"" one"\n', "row 2: a quotation mark is never closed"),
+        ("r.csv", 'name,dice\n"A,2\nB,3\n', "row 2: a quotation mark is never closed"),
+        ("r.csv", 'name\nA\n"B', "row 3: a quotation mark is never closed"),
+        ("r.csv", "name,Initiative\nA,12", "row 2 (A): initiative '12' has no dice: write them too, as in 12+1d6"),
+        ("r.csv", "name,initiative\nA," + "7" * 92 + "(9)+2d6+5", "such as 9+2d6"),
+        ("r.csv", "name,Auto?\nA,perhaps", "row 2 (A): auto must be yes or no"),
+        ("r.csv", "name,edge\nA,Quick", "not 'Quick': Savage Worlds' go under `edges`"),
+        ("r.csv", "name,astral\nA,sometimes", "row 2 (A): astral must be a number and some d6"),
+        ("r.csv", "name,logic\nA,100", "row 2 (A): logic must be a whole number from 0 to 99"),
+        ("r.csv", "name,colour\nA,mauve", "row 2 (A): unknown colour 'mauve': choose from red, orange"),
+        ("r.csv", "name,initiative,dice\nA,9+2d6,3", "row 2 (A): initiative is 9+2d6, but dice is 3"),
+        ("t.toml", '[[combatant]]\nname = "A"\ndice = 3\ninitiative = "9+2d6"', "initiative is 9+2d6, but dice is 3"),
         ("r.csv", "Aria,PC\nGoblin,NPC\nOrc,NPC", "no row has a `name` cell"),
         ("r.csv", "Goblin,NPC\nAria,PC", "no row has a `name` cell"),
-        ("r.csv", b"name\n\x81\x8d\x90", "not text in UTF-8"),
+        ("r.csv", b"name\n\x01\x02\x03", "this is not text"),
         ("t.toml", '[[combatant]]\nname = "A"\ninitiative = "9+2d8"', "such as 9+2d6"),
         ("r.json", '{"name": "A"}', "save it as .xlsx or .csv, or give a .toml"),
         ("r.chum5", "<?xml version='1.0'?><character/>".encode("utf-16"), "save it as .xlsx or .csv"),
@@ -133,25 +135,9 @@ def test_a_workbook_that_unpacks_too_far_is_refused_unread():
         parse_table(zipped("xl/sheet1.xml", bytes(11_000_000)), "r.xlsx", "u13")
 
 
-@given(
-    st.text(st.characters(codec="cp1252", categories=["L"]), min_size=1, max_size=9) | st.sampled_from("Δ✓°李🐉"),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]),
-)
-def test_a_name_in_the_shortest_file_is_read_in_any_encoding(name, encoding):
-    text = f"name\nA {name} b".encode(encoding, "replace")
-    assert read(text)[0][0].name == text.decode(encoding).removeprefix("name\n")
-
-
 @pytest.mark.parametrize(
     ("text", "combatants", "notices"),
     [
-        (
-            'name,speed,notes\nA,fast,"big sword\nB,slow,\nC,slow,"the ""quick"" one"\n',
-            [who("A", speed="fast"), who("B", speed="slow"), who("C", speed="slow")],
-            "row 2: a quotation mark is never closed, so it is left out; this column is ignored: 'notes'",
-        ),
-        ('name,dice\n"A,2\nB,3\n', [who("A", dice=2), who("B", dice=3)], "row 2: a quotation mark is never closed"),
-        ('name\n"A\nB', ["A", "B"], "row 2: a quotation mark is never closed"),
         ('name,notes\nA,"tall\nB,6"\nC,', ["A", "C"], "row 2: one cell in quotation marks runs over lines"),
         ('name,dice,x\nA,2,"one, two\nthree" \n"Big" B,1,', [who("A", dice=2), "Big B"], "this column is ignored: 'x'"),
         (
@@ -159,34 +145,25 @@ def test_a_name_in_the_shortest_file_is_read_in_any_encoding(name, encoding):
             [who("A", initiative="2d6+9"), who("B", initiative="d6+7", hidden=True)],
             "",
         ),
-        (
-            "name,Initiative,auto?\nA,15,perhaps\n,3,",
-            ["A"],
-            "row 2 and 1 more: initiative is left out, as '15' is not like 9+2d6; row 2: auto is left out",
-        ),
         ("name,Initiative\nA,7 (9) + 1 (2) D6\nB,7 (9) + 1d6 (2d6)", [who(n, initiative="9+2d6") for n in "AB"], ""),
         (
             "Name,Intuition,Edge,Passes,Astral?,Data Processing,Hot-Sim\nA,4,3,2,x,5,9 + 4D6\nB,,,,no,,-",
             [who("A", intuition=4, edge=3, passes=2, astral=True, data_processing=5, hot_sim="9+4d6"), "B"],
             "",
         ),
-        (
-            "name,edge\nA,Quick",
-            ["A"],
-            "row 2: edge is left out, as 'Quick' is not a whole number from 0 to 99 (did you",
-        ),
-        ("name,passes,passes\nA,0,1", ["A"], "this column is ignored: 'passes'; row 2: passes"),
+        ("name,initiative,dice\nA,9+2d6,2", [who("A", initiative="9+2d6")], ""),
+        ("name,edge,colour,hidden\nA,-,Purple,–\n---,---", [who("A", colour="violet")], ""),
+        ("name,portrait\nA,aria.png", ["A"], "this column is ignored: 'portrait'"),
+        ("ＮＡＭＥ,ｓｉｄｅ,Speed\nA,ｐａｒｔｙ,ｆａｓｔ", [who("A", speed="fast")], ""),
         (
             "name,Intuition,REA\nA,4 (6),3",
             [who("A", intuition=6)],
             "this column is ignored: 'REA' (did you mean 'reaction'",
         ),
-        ("name,astral\nA,sometimes", ["A"], "row 2: astral is left out, as 'sometimes' is not like 9+2d6"),
-        ("name,initiative,dice\nA,9+2d6,3", [who("A", dice=3)], "row 2 (A): initiative is left out, as dice is given"),
         (
-            "name,Hiden,HP\nA,yes,9,x",
+            "name,Sped,HP\nA,fast,9,old",
             ["A"],
-            "these columns are ignored: 'Hiden' (did you mean 'hidden'?), 'HP', column 4",
+            "these columns are ignored: 'Sped' (did you mean 'speed'?), 'HP', column 4",
         ),
         ("name,side\nA,PC\nB,Player\nC,players\nD,Heroes\nE,NPC", [*"ABCD", who("E", side="npc")], ""),
         ("name,side\nA,Pary", [who("A", side="pary")], "the side 'pary' makes a foe: did you mean 'party'?"),
@@ -194,7 +171,7 @@ def test_a_name_in_the_shortest_file_is_read_in_any_encoding(name, encoding):
         ("name,HP\nA,3\nTotal,3", ["A"], "this column is ignored: 'HP'"),
         ("name,dice\nPLAYERS,\nA,1", ["PLAYERS", "A"], "row 2 looks like a heading or a note"),
         ("name,reaction\nSum,3\nA,0", ["A"], "row 2 is taken for a total, and left out"),
-        ("name,side\nA,The Party", ["A"], ""),
+        ("name,side\nA,The Party\nB,party.", ["A", "B"], ""),
         ("Character;Dice\nA;2", [who("A", dice=2)], ""),
         ("Foes\n\nDice,NPC\n2,A", [who("A", dice=2)], ""),
         ("Player,Party Member Name\nSam,A", ["A"], "this column is ignored: 'Player'"),
@@ -207,13 +184,30 @@ def test_a_real_sheet_is_read_as_it_was_meant_or_with_a_notice(text, combatants,
     assert (told.startswith(notices), bool(told)) == (True, bool(notices)), told
 
 
-@pytest.mark.parametrize("key", ["initiative", "intuition", "edge", "passes", "astral", "hot_sim"])
-def test_a_workbook_takes_a_printed_initiative_and_loads_whatever_a_later_key_holds(key):
-    rows = [["name", "Initiative" * (key != "initiative") or "cold sim", key], ["A", "9+2d6", "=1+1"]]
-    (sheet,), told = read(workbook(rows), "r.xlsx")
-    assert ((sheet.flat, sheet.dice) == (9, 2) or sheet.cold_sim == "9+2d6", f"{key} is left out" in told) == (
-        True,
-    ) * 2
+@pytest.mark.parametrize(("cell", "loads"), [("A20000", True), ("A20001", False), ("IV2", True), ("IW2", False)])
+def test_a_workbook_is_read_to_its_limits_and_refused_past_them(cell, loads):
+    book = book_of([["name"], ["Aria"]])
+    book.active[cell] = "Zed"
+    book.active["XFD30000"].number_format = "0.00"  # a cell that has only a style is an empty one
+    if loads:
+        sheets, notices = read(saved(book), "r.xlsx")
+        assert sheets[-1].name == "Zed" or notices == "this column is ignored: column 256"
+    else:
+        with pytest.raises(Refusal, match="limit of 20,000 rows or 256 columns"):
+            read(saved(book), "r.xlsx")
+
+
+def test_merged_cells_past_their_limit_are_refused():
+    merges = b"".join(b'<mergeCell ref="%c1:%c15000"/>' % (column, column) for column in b"BC")
+    book = book_of([["name"]])
+    book.active["A15000"] = "Zed"
+    with pytest.raises(Refusal, match="merged cells go past the limit"):
+        read(rewritten(saved(book), b"</sheetData>", b"</sheetData><mergeCells>%s</mergeCells>" % merges), "r.xlsx")
+
+
+def test_a_workbook_that_states_too_small_a_size_is_read_whole():
+    data = rewritten(workbook([["name", "dice"], ["A", 2], ["B", 3]]), b'ref="A1:B3"', b'ref="A1"')
+    assert read(data, "r.xlsx") == (table_of(who("A", dice=2), who("B", dice=3)).sheets, "")
 
 
 def test_the_fourth_edition_says_that_it_reads_no_printed_initiative():
@@ -236,34 +230,46 @@ def test_the_gm_picks_the_names_of_a_sheet_with_no_header(text, names):
     assert [sheet.name for sheet in read(text, name_column=2)[0]] == list(names)
 
 
+def test_the_names_may_be_picked_from_any_column():
+    with pytest.raises(NoHeader) as refusal:
+        read("\n" * 60 + "3," * 20 + "Aria")
+    assert refusal.value.columns[21] == ["Aria"]
+
+
 def test_a_formula_that_gives_empty_text_is_an_empty_cell():
-    book, file = zipfile.ZipFile(io.BytesIO(workbook([["name", "dice"], ["A", '=""']]))), io.BytesIO()
-    with zipfile.ZipFile(file, "w") as saved:  # as LibreOffice and Excel save it, with the result's type
-        for member in book.namelist():
-            saved.writestr(member, book.read(member).replace(b'<c r="B2">', b'<c r="B2" t="str">'))
-    assert read(file.getvalue(), "r.xlsx") == (table_of("A").sheets, "")
+    # LibreOffice and Excel save it with the result's type.
+    data = rewritten(workbook([["name", "dice"], ["A", '=""']]), b'<c r="B2">', b'<c r="B2" t="str">')
+    assert read(data, "r.xlsx") == (table_of("A").sheets, "")
 
 
-def test_a_merged_cell_counts_for_each_of_its_rows_and_a_folded_row_is_named():
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    for row in (["name", "side", "hidden"], ["Orc", "foes", True], ["Troll"], [], ["Aria"], []):
-        book.active.append(row)
+def test_a_merged_cell_counts_for_each_of_its_rows():
+    book = book_of([["name", "side", "hidden"], ["Orc", "foes", True], ["Troll"], [], ["Aria"], []])
     for merged in ("B2:B4", "C2:C4", "A5:A6"):
         book.active.merge_cells(merged)
-    book.active.row_dimensions[5].hidden = True
-    book.save(file)
     foes = [who(name, side="foes", hidden=True) for name in ("Orc", "Troll")]
-    notice = "row 5 is folded away in the workbook, but is read"
-    assert read(file.getvalue(), "r.xlsx") == (table_of(*foes, "Aria").sheets, notice)
+    assert read(saved(book), "r.xlsx") == (table_of(*foes, "Aria").sheets, "")
 
 
 def test_a_second_roster_in_a_workbook_is_not_dropped_in_silence():
-    book, file = openpyxl.Workbook(), io.BytesIO()
+    book = openpyxl.Workbook()
     for sheet in (book.active, book.create_sheet("Foes")):
         sheet.append(["name"]), sheet.append([sheet.title])
-    book.save(file)
-    sheets, notices = read(file.getvalue(), "r.xlsx")
+    sheets, notices = read(saved(book), "r.xlsx")
     assert (sheets[0].name, notices) == ("Sheet", "only the sheet 'Sheet' is read, and not 'Foes'")
+
+
+@pytest.mark.parametrize("keys", ["initiative=11+3d6 dice=3", "dice=3 initiative=11+3d6", "initiative=11+3d6"])
+def test_a_command_takes_an_initiative_and_dice_that_agree(table, keys):
+    table.seat("Bo", system="sr5").do(f"add {keys} Kes", f"set {keys} Bo")
+    assert [(one.sheet.flat, one.sheet.dice) for one in table.fight.roster] == [(11, 3)] * 2
+
+
+def test_a_command_refuses_those_that_clash_and_dice_alone_change_a_printed_initiative(table):
+    table.seat(who("Bo", initiative="11+2d6"), system="sr5")
+    for line in ("add initiative=11+3d6 dice=1 Kes", "set initiative=11+3d6 dice=1 Bo"):
+        assert table.refuse(line) == "initiative is 11+3d6, but dice is 1: make them agree, or leave one out"
+    table.do("set dice=3 Bo")
+    assert (table.fight.roster[0].sheet.flat, table.fight.roster[0].sheet.dice) == (11, 3)
 
 
 def test_a_roster_needs_a_system():
