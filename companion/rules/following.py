@@ -7,17 +7,21 @@ from msgspec.structs import asdict, replace
 
 from companion.rules import flow, roster
 from companion.rules.names import same, unnumbered
+from companion.rules.refusal import BadInput
 from companion.rules.state import Combatant, Fight, Sheet, Table
 
 
 def has_changed(fight: Fight, table: Table) -> bool:
-    return not fight.source or replace(table, numbered=None) != replace(fight.source, numbered=None)
+    """Only what the file says is compared: a table that an earlier release stored lacks what was learnt from it."""
+    old = fight.source
+    return not old or (old.system, old.options, old.sheets) != (table.system, table.options, table.sheets)
 
 
 def follow_file(fight: Fight, table: Table) -> None:
     old, fight.source = fight.source or Table(fight.system, fight.options), table
     standing_for = _who_is_who(fight, old)
     earlier = _earlier_selves(old, table, standing_for)
+    _refuse_to_reveal(table, earlier, standing_for)
     for combatant in fight.roster:
         combatant.listed_as = None
     for sheet in set(standing_for).difference(earlier.values()):
@@ -40,6 +44,17 @@ def follow_file(fight: Fight, table: Table) -> None:
         roster.choose_system(fight, table.system, changed)
     flow.reopen(fight)
     flow.settle(fight)
+
+
+def _refuse_to_reveal(table: Table, earlier: dict[Sheet, Sheet], standing_for: dict[Sheet, Combatant]) -> None:
+    """A new name in the file is a new combatant, who would be seen if the old one was hidden only at the table."""
+    newcomer = next((sheet for sheet in table.sheets if sheet not in earlier and not sheet.hidden), None)
+    for was, combatant in standing_for.items():
+        if newcomer and was not in earlier.values() and combatant.sheet.hidden and not was.hidden:
+            raise BadInput(
+                f"{newcomer.name} may be a new name for {combatant.name}, who is hidden: make them hidden in the file,"
+                f" or else remove {combatant.name} at the table and save the file again"
+            )
 
 
 def _who_is_who(fight: Fight, old: Table) -> dict[Sheet, Combatant]:
@@ -96,7 +111,10 @@ def _welcome(fight: Fight, sheet: Sheet, above: tuple[Sheet, ...]) -> None:
     """They take their place after those who are `above` them in the file."""
     namesake = next((c for c in fight.roster if c.listed_as is None and same(c.name) == same(sheet.name)), None)
     if namesake and _is_being_written_down(namesake, sheet):
-        _update(fight, namesake, namesake.sheet, sheet)
+        was = namesake.sheet
+        # Only the table knows of these. Someone who was cut from the file and is pasted back is not revealed by it.
+        known = replace(sheet, former_names=was.former_names, portrait=sheet.portrait or was.portrait)
+        _update(fight, namesake, was, replace(known, hidden=sheet.hidden or was.hidden))
     else:
         namesake = roster.enrol(fight, sheet)
         namesake.listed_as, namesake.next_name = sheet.name, sheet.name if namesake.name != sheet.name else None

@@ -104,6 +104,33 @@ def test_writing_down_an_arrival_neither_doubles_nor_reveals_nor_revives_them(ta
     assert len(table.hands) == 1 + len(visible) + ("hidden" in lines[0])
 
 
+def test_a_new_name_in_the_file_does_not_reveal_someone_who_was_hidden_at_the_table(table):
+    table.seat("Aria", "Spy").do("hide Spy")
+    assert not table.session.follow_file(table_of("Aria", "Assassin"))
+    assert table.error.startswith("Assassin may be a new name for Spy, who is hidden")
+    edit(table, "Aria", who("Assassin", hidden=True))
+    assert (list(table.hands), list(table.players["hands"])) == (["Aria", "Assassin"], ["Aria"])
+
+
+def test_someone_who_is_cut_from_the_file_and_pasted_back_stays_hidden_and_keeps_their_portrait(table):
+    table.seat("Aria", "Spy", system="d6").do("hide Spy", f"set portrait={'a' * 32} Spy", "next")
+    edit(table, "Aria", system="d6")
+    edit(table, "Spy", "Aria", system="d6")
+    assert (list(table.players["hands"]), table.fight.roster[0].sheet.portrait) == (["Aria"], "a" * 32)
+
+
+@pytest.mark.parametrize(
+    ("written", "names"),
+    [
+        ("Guard 1, Guard 1", "Guard 1, Guard 2"),
+        ("Guard 1, Guard 1, Guard 2", "Guard 1, Guard 3, Guard 2"),
+        ("Unit 7, Unit 7, Unit 7", "Unit 7, Unit 8, Unit 9"),
+    ],
+)
+def test_an_equal_name_that_has_a_number_is_numbered_on(written, names):
+    assert [sheet.name for sheet in table_of(*written.split(", ")).sheets] == names.split(", ")
+
+
 def test_numbers_that_the_gm_wrote_are_names_like_any_other(table):
     table.seat("Guard 1", "Guard 2").do("out Guard 1")
     edit(table, "Guard 2", "Guard 7")
@@ -125,13 +152,14 @@ def test_after_any_edits_the_next_fight_has_the_roster_of_the_file(table, seed):
         edit(table, *combatants)
         table.tries(rng.choice(["next", "next", f"out {rng.choice(list(table.hands))}", "new"]))
     table.do("new")
-    assert tuple(combatant.sheet for combatant in table.fight.roster) == table_of(*combatants).sheets
+    for combatant, sheet in zip(table.fight.roster, table_of(*combatants).sheets, strict=True):
+        assert combatant.sheet in (sheet, replace(sheet, hidden=True))  # one who is written back in stays hidden
 
 
 def test_a_file_that_an_earlier_release_read_is_no_edit(table):
     twins = table_of(goblin(1), goblin(2))
-    table.open(replace(twins, numbered=None)).do("out Goblin 2")
-    edit(table, goblin(1), goblin(2))
+    table.open(replace(twins, numbered=None, sides_given=None)).do("out Goblin 2")
+    assert table.session.follow_file(replace(twins, sides_given=False))
     assert table.revision == 1
     edit(table, goblin(2))
     assert roster(table) == [("Goblin", 2, "out")]
