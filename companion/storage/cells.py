@@ -40,7 +40,9 @@ def csv_rows(text: str, separator: str) -> Iterator[list[str]]:
             if reader.line_num > start + 1:  # spaces after a closing mark are forgiven, as people type them
                 record = re.sub(rf'" +(?={re.escape(separator)}|$)', '"', "".join(lines[start : reader.line_num]))
                 next(csv.reader(io.StringIO(record), delimiter=separator, skipinitialspace=True, strict=True))
-            yield row
+            if any(row[MOST_COLUMNS:]):
+                raise BadInput(f"row {number} goes past the limit of {MOST_COLUMNS} columns")
+            yield row[:MOST_COLUMNS]
             start, number = reader.line_num, number + 1
     except csv.Error:
         raise BadInput(f"row {number}: a quotation mark is never closed, or a cell is far too long") from None

@@ -173,8 +173,8 @@ def _sign_of_hiding(row: Cells, heads: list[str], columns: dict[str, int], folde
 def _astray(row: Cells, heads: list[str], columns: dict[str, int]) -> Iterator[object]:
     """Yields the cells that a separator too many or too few, or a quotation mark, may have put out of their place."""
     hidden = columns.get("hidden", len(row))
-    for n, (cell, head) in enumerate(zip_longest(row, heads)):
-        if heads and not head and (n > hidden or not _is_number(cell)):
+    for n, cell in enumerate(row):
+        if heads and not any(heads[n : n + 1]) and (n > hidden or not _is_number(cell)):
             yield cell
         ends_short = n == len(row) - 1 < hidden and "hidden" in columns
         if ends_short and not _is_number(cell) and n not in (columns.get("auto"), columns.get("astral")):

@@ -94,6 +94,7 @@ def test_a_workbook_with_a_cover_sheet_and_a_title():
         ("t.toml", "#" * 1_000_001, "1 MB"),
         ("r.csv", "who,speed\nA,fast", "no row has a `name` cell"),
         ("r.csv", "name,dice\nA,2\n\nB,2.5", "row 4 (B): dice must be a whole number"),
+        ("r.csv", "name,dice\nA" + "," * 256 + "3", "row 2 goes past the limit of 256 columns"),
         ("r.csv", "name,dice\n,2", "row 2: the name is missing"),
         ("r.csv", "name,dice,Dice\nA,1,2", "two `dice` columns"),
         ("r.csv", "name,passes,Passes?\nA,2,1", "two `passes` columns"),
