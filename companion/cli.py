@@ -122,6 +122,9 @@ def _parser() -> argparse.ArgumentParser:
     doctor.add_argument("--press", action="store_true", help="also wait for each button to be pressed")
     link = program("link", "print the address and QR code of the GM's page", "state settings")
     link.add_argument("--renew", action="store_true", help="make a new token first, which locks out every old phone")
+    link.add_argument(
+        "--new-hotspot", action="store_true", help="give the hotspot a new name and password, from the next start"
+    )
     log = program("log", "print a fight's log", "state")
     log.add_argument("--format", choices=("md", "csv"), default="md")
     log.add_argument("--fight", type=_between(1, 10**9), metavar="N", help="an earlier fight, by its number")
@@ -130,7 +133,9 @@ def _parser() -> argparse.ArgumentParser:
     program(
         "backup", "copy the fight, the saved rosters and the learned cards and dice to a file", "state"
     ).add_argument("file", type=Path, metavar="FILE")
-    program("restore", "bring a backup back", "state").add_argument("file", type=Path, metavar="FILE")
+    restore = program("restore", "bring a backup back", "state").add_mutually_exclusive_group(required=True)
+    restore.add_argument("file", type=Path, nargs="?", metavar="FILE")
+    restore.add_argument("--undo", action="store_true", help="take back the last restore")
     return parser
 
 

@@ -1,1 +1,1 @@
-"""What the first release answers through everything in docs/interfaces.md. Later releases may only add to it."""
+"""Programs that follow the manual of release 07869c1 keep working. Wording and Turncrier's own draws may change."""

@@ -1,5 +1,6 @@
-"""The calls whose answers are kept. They use public interfaces alone, so they run against any release."""
+"""The calls whose answers are kept. Each picks out what docs/interfaces.md promises, so a release may add to it."""
 
+import csv
 import json
 import re
 import shutil
@@ -7,79 +8,96 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.released.fights import FIGHTS
 from tests.support import process
 from tests.support.process import TOKEN, running, turncrier
 from tests.support.rig import request
 
 HERE = Path(__file__).parent
-PHOTO = HERE / "three-cards.jpg"
-SYSTEMS = ("u13", "u13-d12", "sr", "sr2", "sr3", "sr-even", "savage-worlds", "troika", "d6")
-FOR_THE_PAGES = ("view", "setup", "undo", "seats")
+PHOTO, TABLE = HERE / "three-cards.jpg", HERE / "table.toml"
 PROGRAMS = (
-    "odds examples/u13.toml --rounds 200 --seed 3 --json",
-    "odds examples/roster.csv --rounds 60 --seed 3 --json " + " ".join(f"--system {name}" for name in SYSTEMS),
-    "odds examples/shadowrun.toml --rounds 50 --seed 1 --system sr,step=8 --json",
-    "compare --json A=7 B=19 C=33",
-    "compare",
+    "demo",
+    "run",
+    "play",
+    "scan",
     "learn",
-    "play nowhere.toml",
-    "play examples/roster.csv",
-    "play examples/u13.toml --system u31",
-    "scan README.md",
-    "run --listen 8013",
-    "odds examples/u13.toml --system sr,stp=3",
-    "compare 6 x",
+    "seats",
+    "odds",
+    "compare",
+    "doctor",
+    "link",
+    "log",
+    "backup",
+    "restore",
 )
-ORDERS = (
-    {"command": "card KH"},
-    {"command": "card KH"},
-    {"command": "next", "revision": 0},
-    {"command": "next", "revision": 1, "id": "a"},
-    {"command": "next", "id": "a"},
-    {"command": "add hidden=yes Sniper"},
-    {"command": "answer none"},
-    {"command": "proceed"},
-    {"command": "learn JOKER"},
-    {"command": "show phone"},
-    {"command": "show all"},
-    {"command": "undo"},
-    {"command": "redo"},
-    {"command": 5},
-)
+STATE = ("revision", "system", "round", "awaiting", "awaiting_for", "up_next", "action_card", "phase", "question")
+NAMED_CODES = ("unknown-combatant", "already-seen", "stale")
+
+
+def pick(answer, *keys):
+    return [answer[key] for key in keys]
+
+
+def promised(state):
+    return {key: state[key] for key in STATE} | {
+        "acting": [pick(one, "name", "moves") for one in state["acting"]],
+        "hands": [[name, *hand] for name, hand in state["hands"].items()],
+        "combatants": [pick(one, "name", "side", "out", "score", "conditions") for one in state["combatants"]],
+        "refused": bool(state["error"]),
+        "error_code": state["error_code"] if state["error_code"] in NAMED_CODES else None,
+    }
 
 
 def changes(states):
-    """Each state less what it shares with the one before. The order of `hands` is promised too."""
+    """Yields each state, less what it shares with the one before."""
     before = {}
     for state in states:
-        state = state | {"hands": " | ".join(" ".join([f"{name}:", *hand]) for name, hand in state["hands"].items())}
-        yield {key: value for key, value in state.items() if before.get(key, ...) != value}
+        yield {key: value for key, value in state.items() if key not in before or before[key] != value}
         before = state
 
 
-def fight(system, scratch, *flags):
-    script = (HERE / "script.txt").read_text()
-    done = turncrier("play", "examples/roster.csv", "--system", system, "--seed", 7, "--json", *flags, input=script)
-    states = map(json.loads, done.stdout.splitlines())
-    return list(map(list, zip(script.splitlines(), changes(states), strict=True)))
+def played(commands, *arguments):
+    done = turncrier("play", *arguments, "--json", input="\n".join(commands))
+    return [promised(json.loads(line)) for line in done.stdout.splitlines()]
 
 
-def programs(scratch):
-    def answer(line):
-        done = turncrier(*line.split())
-        return [line, done.returncode, json.loads(done.stdout) if "--json" in line else done.stdout, done.stderr]
-
-    return [answer(line) for line in PROGRAMS]
+def fights(scratch):
+    for system, script in FIGHTS.items():
+        commands = script.split("; ")
+        states = changes(played(commands, TABLE, "--system", system))
+        yield from ([system, command, state] for command, state in zip(commands, states, strict=True))
 
 
 def flags(scratch):
-    names = "demo run play scan learn seats odds compare doctor link log backup restore".split()  # noqa: SIM905
-    return [[n, dict.fromkeys(re.findall(r"--[a-z-]+", turncrier(n, "--help").stdout), True)] for n in names]
+    for program in PROGRAMS:
+        yield [program, sorted(set(re.findall(r"--[a-z-]+", turncrier(program, "--help").stdout)))]
 
 
-def scanning(scratch):
-    line = json.loads(turncrier("scan", "--json", PHOTO).stdout)
-    return [[sorted(line.keys() & {"file", "ms"})], *([c["card"], c["sure"], c["x"] // 50] for c in line["cards"])]
+def programs(scratch):
+    for line in (
+        "learn",
+        "seats TABLE -o SCRATCH/a.pdf",
+        "seats TABLE --out SCRATCH/b.pdf",
+        "play nowhere.toml",
+        "play TABLE --system u31",
+        "scan README.md",
+        "run --listen 8013",
+        "compare 6 x",
+    ):
+        words = [word.replace("TABLE", str(TABLE)).replace("SCRATCH", str(scratch)) for word in line.split()]
+        yield [line, turncrier(*words).returncode]
+    yield sorted(path.name for path in scratch.glob("*.pdf"))
+
+    odds = ["odds", TABLE, "--rounds", 30, "--json", "--system", "sr6"]
+    yield [pick(one, "name", "acts", "moves") for one in json.loads(turncrier(*odds).stdout)["combatants"]]
+    yield [one["system"] for one in json.loads(turncrier(*odds, "--system", "troika").stdout)["systems"]]
+    variants = json.loads(turncrier("compare", "--json", "A=7", "B=19", "C=33").stdout)["variants"]
+    for variant in variants[:4]:
+        yield [variant["title"], round(variant["unevenness"], 6), [moment["names"] for moment in variant["timeline"]]]
+
+    line = json.loads(turncrier("scan", "--json", "--dice", PHOTO).stdout)
+    yield [line["file"] == str(PHOTO), line["ms"] > 0, line["dice"]]
+    yield [[card["card"], card["sure"], card["x"] // 50, card["y"] // 50] for card in line["cards"]]
 
 
 def python(scratch):
@@ -92,53 +110,62 @@ print(json.dumps([[s.card, s.sure, s.guesses[0], s.at.real // 50, s.at.imag // 5
 print(main(["play", "nowhere.toml"]))
 """
     done = subprocess.run([sys.executable, "-c", source], capture_output=True, text=True, cwd=process.ROOT, check=True)
-    return list(map(json.loads, done.stdout.splitlines()))
+    return map(json.loads, done.stdout.splitlines())
 
 
 def http(scratch):
-    with running(scratch / "state", "examples/u13.toml", "--seed", 2, "--headless") as service:
+    with running(scratch / "state", TABLE, "--headless") as service:
 
-        def ask(method, route, body=None, token=TOKEN):
-            status, answer = request(service.port, method, route, body, token)
-            if isinstance(answer, dict):
-                answer = {key: value for key, value in answer.items() if key not in FOR_THE_PAGES}
-            elif isinstance(answer, bytes):
-                answer = answer.decode() if route.startswith("/api") else answer[:15].decode()
-            return [f"{method} {route}", body if isinstance(body, dict) else None, status, answer]
+        def status(method, route, body=None, token=TOKEN):
+            return [f"{method} {route}", token == TOKEN, request(service.port, method, route, body, token)[0]]
 
-        return [
-            *(ask("GET", route, token=None) for route in ("/", "/gm", "/api/state", "/api/log.md", "/api/camera")),
-            ask("POST", "/api/command", {"command": "next"}, "wrong"),
-            *(ask("POST", "/api/command", order) for order in ORDERS),
-            ask("POST", "/api/command", b" " * 70_000),
-            ask("GET", "/api/state"),
-            ask("GET", "/api/state", token=None),
-            ask("POST", "/api/roster?name=foes.csv&join", b"name,side\nWolf,foes"),
-            *(ask("GET", f"/api/log.{format}") for format in ("md", "csv", "json", "pdf")),
-            *(ask("GET", route) for route in ("/api/camera", "/api/camera.jpg", "/api/odds/sr?step=8", "/api/odds/x")),
-            ask("POST", "/api/roster?name=foes.csv", b"name,dice\nWolf,x"),
-            ask("POST", "/api/roster?name=t.toml", b"system = 'd6'\n[[combatant]]\nname = 'Wolf'"),
-            ask("POST", "/api/token"),
+        for route in ("/", "/gm", "/api/state", "/api/log.md", "/api/camera"):
+            yield status("GET", route, token=None)
+        yield status("POST", "/api/command", {"command": "next"}, "wrong")
+        yield status("POST", "/api/command", {"command": 5})
+        yield status("POST", "/api/command", b" " * 70_000)
+        orders = [
+            {"command": "card KH"},
+            {"command": "card KH"},
+            {"command": "card 4C", "revision": 0},
+            {"command": "card 4C", "revision": 1, "id": "a"},
+            {"command": "card 4C", "id": "a"},
+            {"command": "answer none"},
+            {"command": "undo"},
         ]
+        replies = [request(service.port, "POST", "/api/command", order, TOKEN) for order in orders]
+        states = changes(promised(state) for _, state in replies)
+        yield from ([order, code, state] for order, (code, _), state in zip(orders, replies, states, strict=True))
+        yield promised(service.state(token=None))
+        log = request(service.port, "GET", "/api/log.json", token=TOKEN)[1]
+        yield [pick(line, "revision", "fight", "round", "command") for line in log[1:3]]
+        for route in ("log.md", "log.csv", "log.pdf", "camera", "camera.jpg", "odds/x"):
+            yield status("GET", f"/api/{route}")
+        for query in ("join", "save=Wolves", "save=Wolves", "save=Wolves&replace"):
+            yield status("POST", f"/api/roster?name=foes.csv&{query}", b"name,side\nWolf,foes")
+        yield status("POST", "/api/roster?name=foes.csv", b"name,dice\nWolf,x")
+        yield status("POST", "/api/roster?name=t.toml", b"system = 'd6'\n[[combatant]]\nname = 'Wolf'")
+        yield status("POST", "/api/token")
+        code, seat = request(service.port, "POST", "/api/seats", {"name": "Wolf"}, TOKEN)
+        yield ["POST /api/seats", code]
+        for command in ("end", "roll d6:4"):
+            yield [command, *status("POST", "/api/command", {"command": command}, seat["token"])]
+        yield promised(service.state())
 
 
-def resuming(scratch):
-    """A journal that the first release wrote, killed in mid-fight: its log, its history, and a backup of it."""
+def killed_journal(scratch):
+    """A journal of format 1, killed in mid-fight, keeps its log, history and rosters, also through a backup."""
     folder, other = scratch / "state", scratch / "other"
     shutil.copytree(HERE / "killed", folder)
-    logs = [turncrier("log", "--state-dir", folder, *more).stdout for more in ((), ("--format", "csv", "--fight", 1))]
-    assert turncrier("backup", scratch / "b.zip", "--state-dir", folder).returncode == 0
-    assert turncrier("restore", scratch / "b.zip", "--state-dir", other).returncode == 0
-    script = ["redo", *["next"] * 4, *["undo"] * 30, "load Heroes", "join Bridge", "next"]
-    answers = []
-    for place in (folder, other):
-        done = turncrier("play", "examples/u13.toml", "--json", "--state-dir", place, input="\n".join(script))
-        answers += [done.stderr, *changes(map(json.loads, done.stdout.splitlines()))]
-    return [*logs, *answers]
+    for fight in ((), ("--fight", 1)):
+        log = turncrier("log", "--state-dir", folder, "--format", "csv", *fight).stdout
+        yield [row[:5] for row in csv.reader(log.removeprefix("\ufeff").splitlines())]
+    yield turncrier("backup", scratch / "b.zip", "--state-dir", folder).returncode
+    yield turncrier("restore", scratch / "b.zip", "--state-dir", other).returncode
+    commands = ["redo", *["undo"] * 26, "load Heroes", "join Bridge"]
+    original, restored = (played(commands, "examples/u13.toml", "--state-dir", place) for place in (folder, other))
+    yield original == restored
+    yield from changes({key: state[key] for key in ("system", "round", "hands", "combatants")} for state in original)
 
 
-CALLS = {
-    **{f"play-{system}": lambda scratch, system=system: fight(system, scratch) for system in SYSTEMS},
-    **{f"players-{s}": lambda scratch, s=s: fight(s, scratch, "--players") for s in ("u13", "sr", "troika")},
-    **{call.__name__: call for call in (programs, flags, scanning, python, http, resuming)},
-}
+CALLS = {call.__name__: call for call in (fights, programs, python, http, killed_journal)}
