@@ -19,10 +19,10 @@ PHYSICAL, ASTRAL, COLD_SIM, HOT_SIM = MODES = "physical", "astral", "cold-sim", 
 MOST_DICE = 5
 
 
-def modes_of(sheet: Sheet) -> list[str]:
-    vr = sheet.data_processing
-    has = True, sheet.astral, sheet.cold_sim or vr, sheet.hot_sim or vr
-    return [mode for mode, given in zip(MODES, has, strict=True) if given]
+def _as_printed(sheet: Sheet, mode: str) -> str:
+    """That initiative as the sheet prints it, or "". A mode such as 12+3d6 is its own print."""
+    given = {ASTRAL: sheet.astral, COLD_SIM: sheet.cold_sim, HOT_SIM: sheet.hot_sim}.get(mode, mode)
+    return "" if given == "yes" else given
 
 
 def _throws(entry: Entry) -> Iterator[tuple[Roll, list[str], int]]:
@@ -43,8 +43,9 @@ class Switch(Move["Later"]):
         return "{name} has yet to roll for the last switch" * (self.id in self.round.debts and self.entry.is_dealt_anew)
 
     def offers(self) -> dict[str, str]:
-        now = self.combatant.mode or PHYSICAL
-        return {f"Go {mode}": mode for mode in modes_of(self.combatant.sheet) if mode != now}
+        sheet, now = self.combatant.sheet, self.combatant.mode or PHYSICAL
+        modes = [mode for mode in MODES if mode != now and not self.system.key_lacking(sheet, mode)]
+        return {f"Go {mode}": mode for mode in modes if mode != ASTRAL or sheet.astral}
 
     def make(self, word: str) -> None:
         combatant, entry, mode = self.combatant, self.entry, self._read(word)
@@ -67,11 +68,8 @@ class Switch(Move["Later"]):
             return printed(Roll(roll.flat, min(MOST_DICE, roll.dice)))
         if mode not in MODES:
             raise unknown("initiative", word, MODES)
-        sheet = self.combatant.sheet
-        if mode == ASTRAL and sheet.astral in ("", "yes") and not sheet.intuition:
-            raise self.refusal("{name} has no astral initiative: set their intuition")
-        if mode not in (ASTRAL, *modes_of(sheet)):
-            raise self.refusal(f"{{name}} has no {mode} initiative: set their data_processing")
+        if key := self.system.key_lacking(self.combatant.sheet, mode):
+            raise self.refusal(f"{{name}} has no {mode} initiative: set their {key}")
         return mode
 
 
@@ -82,21 +80,32 @@ class Later(Shadowrun):
     )
     moves: ClassVar[Moves] = (Adjust, Switch)
     offers_stand_ins = False
+    astral_key: ClassVar[str] = "intuition"  # without which the usual astral initiative cannot be worked out
 
     def wound_modifier(self, boxes: int) -> int:
         return boxes // 3
 
+    def usual_initiatives(self, sheet: Sheet) -> dict[str, Roll]:
+        """The other initiatives of a sheet that does not print them."""
+        matrix = sheet.data_processing + sheet.intuition
+        return {ASTRAL: Roll(2 * sheet.intuition, 2), COLD_SIM: Roll(matrix, 3), HOT_SIM: Roll(matrix, 4)}
+
+    def key_lacking(self, sheet: Sheet, mode: str) -> str:
+        """The key that must be set before they can switch to that mode, or "" if they can."""
+        if mode == PHYSICAL or _as_printed(sheet, mode):
+            return ""
+        key = self.astral_key if mode == ASTRAL else "data_processing"
+        return "" if getattr(sheet, key) else key
+
     def initiative(self, combatant: Combatant, sheet: Sheet) -> Roll:
-        """In the mode that they are in."""
-        mode, matrix = combatant.mode or PHYSICAL, sheet.data_processing + sheet.intuition
-        usual = {
-            PHYSICAL: Roll(sheet.flat + sheet.intuition * (sheet.initiative is None), sheet.dice),
-            ASTRAL: Roll(2 * sheet.intuition, 2),
-            COLD_SIM: Roll(matrix, 3),
-            HOT_SIM: Roll(matrix, 4),
-        }
-        given = {PHYSICAL: "", ASTRAL: sheet.astral, COLD_SIM: sheet.cold_sim, HOT_SIM: sheet.hot_sim}.get(mode, mode)
-        roll = usual[mode] if given in ("", "yes") else read_printed(mode, given)
+        """Their initiative in the mode that they are in."""
+        mode = combatant.mode or PHYSICAL
+        if mode == PHYSICAL:
+            roll = Roll(sheet.reaction + sheet.intuition if sheet.initiative is None else sheet.flat, sheet.dice)
+        elif given := _as_printed(sheet, mode):
+            roll = read_printed(mode, given)
+        else:
+            roll = self.usual_initiatives(sheet)[mode]
         return Roll(roll.flat, min(MOST_DICE, roll.dice))
 
     def tiebreak(self, sheet: Sheet) -> tuple[int, ...]:
