@@ -182,7 +182,7 @@ class Fourth(Pencil):
 
     def can_act(self, runner):
         passes = {"astral": 3, "cold-sim": 2, "hot-sim": 3}.get(runner.mode, runner.passes)
-        return not runner.surprised and self.pass_ <= min(4, passes)
+        return not runner.surprised and runner.score > 0 and self.pass_ <= min(4, passes)
 
 
 class Sixth(Pencil):

@@ -37,7 +37,10 @@ class FourthEdition(LaterInPasses):
         return ()
 
     def counts(self, combatant: Combatant, entry: Entry) -> list[int]:
-        return [self.score(combatant, entry)] * _passes(combatant, entry)
+        score = self.score(combatant, entry)
+        # A sheet of only a name mostly rolls 0, with nothing taken off.
+        is_bare = score == entry.rolls[0].flat == 0 and not self.hurt(combatant)
+        return [score] * _passes(combatant, entry) if score > 0 or is_bare else []
 
     def to_roll(self, entry: Entry) -> str:
         first = entry.rolls[0]
