@@ -1,6 +1,6 @@
 """Turncrier's own dice and deck."""
 
-from companion.rules.cards import D12, DECK, JOKER
+from companion.rules.cards import DECK, JOKER
 from companion.rules.refusal import Refusal
 from companion.rules.state import Fight, Round
 
@@ -16,8 +16,8 @@ def below(fight: Fight, limit: int) -> int:
     return (z ^ z >> 31) * limit >> 64
 
 
-def roll(fight: Fight) -> str:
-    return D12[below(fight, 12)]
+def roll(fight: Fight, faces: tuple[str, ...]) -> str:
+    return faces[below(fight, len(faces))]
 
 
 def copies(round: Round, card: str) -> int:

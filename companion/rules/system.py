@@ -12,7 +12,7 @@ from typing import ClassVar, NamedTuple
 from msgspec import Struct
 
 from companion.rules import chance
-from companion.rules.cards import D6, JOKER, PIPS, is_card
+from companion.rules.cards import D6, D12, JOKER, PIPS, is_card
 from companion.rules.conditions import count_turn
 from companion.rules.events import HoldLapsed, Reason, TurnCalled
 from companion.rules.move import Moves
@@ -147,7 +147,7 @@ class System:
 
     def supply(self, fight: Fight) -> str:
         """One card or roll of Turncrier's own."""
-        return chance.roll(fight)
+        return chance.roll(fight, D6 if self.takes_d6 else D12)
 
     def receive(self, fight: Fight, id: int, face: str) -> None:
         fight.round.entries[id].hand.append(face)

@@ -61,6 +61,11 @@ def _a(face: str) -> str:
     return "a joker" if face == JOKER else pretty(face)
 
 
+def _counted(fight: Fight, face: str) -> str:
+    """A d12 that stands for a d6 is told of as the d6 that the screen shows."""
+    return as_d6(face) if flow.system_of(fight).takes_d6 else face
+
+
 def _opening(fight: Fight) -> str:
     sides = (
         [introduced(one.sheet) for one in fight.roster if (one.sheet.side == PARTY) == ours] for ours in (True, False)
@@ -79,11 +84,12 @@ def _correction(command: c.Command, fight: Fight) -> Iterator[str]:
     names = fight.names()
     match command:
         case c.Mend(old, new, who):
-            yield f"{names[who]}'s {pretty(old)} was really {_a(new)}"
+            yield f"{names[who]}'s {pretty(_counted(fight, old))} was really {_a(_counted(fight, new))}"
         case c.Give(face, who, other):
-            yield f"{names[other]}'s {pretty(face)} goes to {names[who]}"
+            yield f"{names[other]}'s {pretty(_counted(fight, face))} goes to {names[who]}"
         case c.Swap(face, who, other_face, other):
-            yield f"{names[who]} and {names[other]} swap {_a(face)} and {_a(other_face)}"
+            faces = f"{_a(_counted(fight, face))} and {_a(_counted(fight, other_face))}"
+            yield f"{names[who]} and {names[other]} swap {faces}"
         case c.PutFirst(who):
             yield _does(fight.who(who), "are first in the tie")
 
@@ -138,9 +144,8 @@ def _happenings(fight: Fight) -> Iterator[str]:
 
 
 def _deal(fight: Fight, dealt: list[events.Dealt]) -> Iterator[str]:
-    counted = as_d6 if flow.system_of(fight).takes_d6 else str
     for id in dict.fromkeys(event.who for event in dealt if event.who is not None):
-        faces, score = [counted(event.face) for event in dealt if event.who == id], flow.score_of(fight, id)
+        faces, score = [_counted(fight, event.face) for event in dealt if event.who == id], flow.score_of(fight, id)
         deed = f"{'draw' if is_card(faces[0]) else 'roll'} {listed(list(map(_a, faces)))}"
         yield _does(fight.who(id), deed + f", for initiative {score}" * (score is not None))
 
