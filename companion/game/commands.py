@@ -242,10 +242,6 @@ class Answer(Command, frozen=True):
     guessed: bool = False  # Next took the camera's guess, perhaps without a look
 
 
-class Proceed(Command, frozen=True):
-    pass
-
-
 class Learn(Command, frozen=True):
     card: str
 

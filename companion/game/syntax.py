@@ -165,7 +165,9 @@ def _give(words: Words) -> Fields:
     givers = [id for id in corrections.holders(words.fight, face) if id != taker]
     if not givers and "from" not in named:
         raise Refusal("nobody-else-holds", taker, face=face)
-    giver = named.get("from") or givers[-1]
+    if len(givers) > 1 and "from" not in named:
+        raise Refusal("several-hold", *givers, face=face, remedy="put from=NAME before the card")
+    giver = named.get("from") or givers[0]
     return corrections.as_held(words.fight, giver, face), taker, giver
 
 
@@ -282,7 +284,6 @@ _VERBS = (
     Verb("press next|undo", "what that button does just now",
          c.Press, lambda w: (w.one_of("button", ("next", "undo")),)),
     Verb("answer CARD|FACE|none [NAME]", "settle the camera's question", c.Answer, _answer),
-    Verb("proceed", "nothing: the camera counts round old cards", c.Proceed),
     Verb("learn CARD", "learn the card in question, or the only one in view",
          c.Learn, lambda w: (read_card(w.word()),)),
     Verb("unlearn dice|FACE", "forget what answers have taught of every die, or of one face",

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from companion.game.commands import Learn, Proceed, Restore
+from companion.game.commands import Learn, Restore
 from companion.game.session import Outcome, Session
 from companion.inputs.camera_reader import CameraReader
 from companion.inputs.dealer import Dealer
@@ -39,7 +39,6 @@ class CameraInput:
         self._held: list[tuple[float, Event]] = []
         self.is_a_die: Callable[[complex], bool] = lambda _: False  # what lies at a place
         session.handle(Learn, self._learn)
-        session.handle(Proceed, lambda _: None)
         session.on_outcome.append(self._rest)
 
     @property
