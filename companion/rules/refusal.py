@@ -12,7 +12,7 @@ Code = Literal[
     "not-an-initiative", "not-a-die", "not-a-d6",
     # The roster
     "too-many-combatants", "name-taken", "already-out", "already-in", "too-many-conditions", "no-such-condition",
-    "nobody-hidden",
+    "nobody-hidden", "too-many-wounds",
     # The deal
     "nobody-in-fight", "nobody-owed", "only-auto-owed", "not-owed", "no-score-owed", "not-in-round", "already-seen",
     "too-many-jokers", "takes-no-scores", "takes-no-rolls", "takes-nothing", "takes-no-d6", "too-many-dice",

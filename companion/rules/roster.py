@@ -75,7 +75,10 @@ def wound(fight: Fight, combatant: Combatant, boxes: int, added: bool, stun: boo
     system, track = flow.system_of(fight), "stun" if stun else "wounds"
     if stun and not system.takes_stun:
         raise Refusal("not-in-system", system=system.title, noun="stun track")
-    setattr(combatant, track, min(_MOST_WOUNDS, max(0, boxes + getattr(combatant, track) * added)))
+    total = getattr(combatant, track) + boxes if added else boxes
+    if total > _MOST_WOUNDS:
+        raise Refusal("too-many-wounds", combatant.id, total=total, track=track, limit=_MOST_WOUNDS)
+    setattr(combatant, track, max(0, total))
     if combatant.id in fight.round.debts and not (entry := fight.round.entries[combatant.id]).is_dealt_anew:
         entry.wounds, entry.stun = combatant.wounds, combatant.stun
     flow.reopen(fight)

@@ -20,6 +20,7 @@ _OPEN: dict[Code, str] = {
     "already-in": "{name} is in the fight already",
     "nobody-hidden": "nobody is hidden",
     "too-many-conditions": "the limit is {limit} conditions each",
+    "too-many-wounds": "that would give {name} {total} {track}, and the limit is {limit}",
     "no-such-condition": "{name} is not {label}",
     "nobody-in-fight": "nobody is in the fight: add a combatant",
     "fight-over": "the fight is over: start another, or undo",
