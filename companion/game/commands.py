@@ -108,6 +108,16 @@ class ClearCondition(Change, frozen=True):
     who: int
 
 
+class Several(Change, frozen=True):
+    """Changes that one undo takes back together."""
+
+    changes: tuple[Change, ...]
+
+    @property
+    def concerns(self) -> tuple[int, ...]:
+        return tuple(id for change in self.changes for id in change.concerns)
+
+
 class Surprise(Change, frozen=True):
     whom: tuple[int, ...]
 

@@ -52,6 +52,10 @@ _BETWEEN_FIGHTS = (
 
 def apply(fight: Fight, change: c.Change) -> None:
     """If this raises, the fight is left half changed: give it a copy."""
+    if isinstance(change, c.Several):
+        for one in change.changes:
+            apply(fight, one)
+        return
     if fight.over and not isinstance(change, _BETWEEN_FIGHTS):
         raise Refusal("fight-over")
     CHANGES[type(change)](fight, change)

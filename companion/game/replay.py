@@ -63,6 +63,8 @@ def extended(tape: Tape | None, revision: int, before: Fight, change: c.Change, 
         tape = Tape(revision, ())
     if not tape or len(tape.steps) >= _LONGEST_TAPE:
         return None
+    if isinstance(change, c.Several):
+        return Tape(tape.start, (*tape.steps, *(Step(replace(one, typed=""), False) for one in change.changes)))
     change, paid = replace(change, typed=""), False
     who = next((event.who for event in after.events if isinstance(event, Dealt | SetAside)), None)
     if isinstance(change, c.Throw):  # a die at a time, so that each can be mended

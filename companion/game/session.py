@@ -18,6 +18,7 @@ from companion.game.commands import (
     Restore,
     Save,
     Sender,
+    Several,
     Undo,
     Unforget,
 )
@@ -51,7 +52,9 @@ class Session:
         self.refusal: Refusal | None = None  # of the last command
         self.on_outcome: list[Callable[[Outcome], None]] = []
         self.on_refusal: list[Callable[[Refusal, Sender], None]] = []
-        self.handlers: dict[type[Command], Callable[[Any], None]] = dict.fromkeys(handlers.CHANGES, self._change)
+        self.handlers: dict[type[Command], Callable[[Any], None]] = dict.fromkeys(
+            [*handlers.CHANGES, Several], self._change
+        )
         self._deeds: dict[int | None, str] = {}  # the story of each command, by the revision that its undo restores
         self.fight: Fight
         self.library = library = Library(journal)

@@ -20,6 +20,7 @@ _LONGEST_TURN = 3600  # seconds
 _QUOTED = r'"(?:[^"]|"")*"'
 _WORD = re.compile(rf"({_QUOTED}|\S+)\s*")
 _PAIR = re.compile(rf"([A-Za-z_]+)=({_QUOTED}|\S*)\s*")
+_SEVERAL = re.compile(rf"{_QUOTED}(?: +{_QUOTED})+")
 _JOINERS = "\u200c\u200d"  # not printable, but part of Persian names and of emoji
 
 
@@ -39,7 +40,11 @@ class Words:
 
     @property
     def is_a_name(self) -> bool:
-        """Whether all that is left is one."""
+        """Whether all that is left is one name, or is several that are each in quotes."""
+        return self._is_one_name or bool(_SEVERAL.fullmatch(self.left))
+
+    @property
+    def _is_one_name(self) -> bool:
         return any(same(combatant.name) == same(self.left) for combatant in self.fight.roster)
 
     def word(self) -> str:
@@ -95,11 +100,16 @@ class Words:
     def anyone(self) -> int | None:
         return self.who() if self.left else None
 
+    def names(self) -> list[str]:
+        """The rest as one name, or as several if each is in quotes."""
+        if self._is_one_name or not _SEVERAL.fullmatch(self.left):
+            return [self.rest()]
+        return re.findall(_QUOTED, self.rest())
+
     def several(self) -> tuple[int, ...]:
-        """One name, or several that are each in quotes."""
-        if self.is_a_name or not re.fullmatch(rf"{_QUOTED}(?: +{_QUOTED})+", self.left):
-            return (self.who(),)
-        return tuple(dict.fromkeys(self.find(_unquote(name)) for name in re.findall(_QUOTED, self.rest())))
+        if not self.left:
+            raise Refusal("name-missing", usage=self.usage)
+        return tuple(dict.fromkeys(map(self.find, self.names())))
 
     def find(self, name: str) -> int:
         ids = {same(combatant.name): combatant.id for combatant in self.fight.roster}
@@ -126,9 +136,9 @@ def _roll(words: Words) -> Fields:
     return tuple(map(read_roll, faces)), words.anyone()
 
 
-def _add(words: Words) -> Fields:
+def _add(words: Words) -> list[Fields]:
     keys = words.pairs()
-    return (read_sheet({"name": _unquote(words.rest())} | keys),)
+    return [(read_sheet({"name": _unquote(name)} | keys),) for name in words.names()]
 
 
 def _edit(words: Words, keys: Mapping[str, str]) -> Fields:
@@ -137,20 +147,23 @@ def _edit(words: Words, keys: Mapping[str, str]) -> Fields:
     return tuple(keys.items()), words.who()
 
 
-def _wound(words: Words, track: str = "wounds") -> Fields:
+def _wound(words: Words, track: str = "wounds") -> list[Fields]:
     word = words.word()
-    return read_number(track, word, -99, 99), word[0] in "+-−", words.who(), track == "stun"
+    boxes = read_number(track, word, -99, 99)
+    return [(boxes, word[0] in "+-−", who, track == "stun") for who in words.several()]
 
 
-def _condition(words: Words) -> Fields:
+def _condition(words: Words) -> list[Fields]:
     label = read_name(words.word(), "the condition")
     usual = {same(known): length for known, length in flow.system_of(words.fight).conditions.items()}
     length = usual[same(label)] if same(label) in usual and words.is_a_name else words.word()
     if length.isdigit() and not words.is_a_name and re.match("turns? ", words.left, re.IGNORECASE):
         length += words.word()
     if turns := re.fullmatch("([0-9]*)turns?", length, re.IGNORECASE):
-        return label, read_number("turns", turns[1] or 1, 1, 999), words.who(), True
-    return label, read_number("rounds", length, 0, 999), words.who()
+        count = read_number("turns", turns[1] or 1, 1, 999)
+    else:
+        count = read_number("rounds", length, 0, 999)
+    return [(label, count, who, bool(turns)) for who in words.several()]
 
 
 def _mend(words: Words) -> Fields:
@@ -216,11 +229,15 @@ def _name(words: Words) -> Fields:
     return (words.who(),)
 
 
+def _names(words: Words) -> list[Fields]:
+    return [(who,) for who in words.several()]
+
+
 class Verb(NamedTuple):
     usage: str
     help: str
     command: type[Command]
-    read: Callable[[Words], Fields] = lambda _: ()
+    read: Callable[[Words], Fields | list[Fields]] = lambda _: ()  # a list, of a verb that takes several names
 
 
 def _move(move: type[Move[Any]]) -> Verb:
@@ -238,10 +255,10 @@ _VERBS = (
     Verb("score TOTAL NAME", "a whole initiative total", c.Score, lambda w: (w.score(), w.who())),
     Verb("dice SUM NAME", "what their initiative dice came to; in sr4, the hits",
          c.Sum, lambda w: (read_number("the dice", w.word(), 0, HIGHEST_SCORE), w.who())),
-    Verb("out NAME", "take a combatant, or one of a group, out", c.TakeOut, _name),
+    Verb("out NAME", "take a combatant, or one of a group, out", c.TakeOut, _names),
     Verb("in NAME", "bring them back", c.BringIn, _name),
     Verb("add [KEY=VALUE...] NAME", "an arrival, with a table file's keys", c.Add, _add),
-    Verb("remove NAME", "strike them from the roster", c.Remove, _name),
+    Verb("remove NAME", "strike them from the roster", c.Remove, _names),
     Verb("set KEY=VALUE... NAME", "change a table file's keys", c.Edit, lambda w: _edit(w, w.pairs())),
     Verb("speed SPEED NAME", "fast, normal or slow, from the next deal",
          c.Edit, lambda w: _edit(w, {"speed": w.word()})),
@@ -318,7 +335,12 @@ def parse(line: str, sender: Sender, fight: Fight, handled: Container[type[Comma
     fields = verb.read(words)
     if words.left:
         raise Refusal("too-many-words", text=words.left[:40], usage=verb.usage)
-    return verb.command(*fields, sender=sender, typed=f"{first} {rest}".strip())
+    typed = f"{first} {rest}".strip()
+    commands = [
+        verb.command(*one, sender=sender, typed=typed) for one in (fields if isinstance(fields, list) else [fields])
+    ]
+    changes = tuple(command for command in commands if isinstance(command, c.Change))
+    return c.Several(changes, sender=sender, typed=typed) if len(changes) > 1 else commands[0]
 
 
 def written(command: Command, fight: Fight) -> str:
