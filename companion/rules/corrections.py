@@ -92,14 +92,12 @@ def hand_over(fight: Fight, face: str, giver: int, taker: int) -> None:
     if taker not in round.debts:
         _exchange(fight, slot, given_in_exchange(fight, taker))
         return
-    if round.entries[giver].taken != round.entries[giver].missed:
+    if round.entries[giver].used:
         raise Refusal("already-acted", giver)
     round.debts.remove(taker)
     system.receive(fight, taker, face)
     system.withdraw(fight, *slot)
-    flow.recount_missed(fight, giver)
-    if taker not in round.debts:
-        flow.miss_the_past(fight, taker)
+    flow.recount_missed(fight)
     flow.settle(fight)
 
 
@@ -136,8 +134,7 @@ def _correcting(fight: Fight, *slots: Slot) -> Iterator[None]:
     again = fight.call_can_be_taken_back() and (len(round.turns) == 1 or any(_in_play(fight, slot) for slot in slots))
     with recalled(fight) if again else nullcontext():
         yield
-        for id in round.entries:
-            flow.recount_missed(fight, id)
+        flow.recount_missed(fight)
     flow.settle(fight)
 
 

@@ -13,7 +13,7 @@ from companion.rules.names import same, unnumbered
 from companion.rules.refusal import Refusal
 from companion.rules.registry import SYSTEMS
 from companion.rules.state import Arrival, Combatant, Ending, Entry, Fight, Round, Table
-from companion.rules.system import System
+from companion.rules.system import Claim, System
 
 
 def system_of(fight: Fight) -> System:
@@ -215,9 +215,8 @@ def _scoring(fight: Fight, id: int, too_late: Refusal) -> Iterator[System]:
     if round.playing and id not in round.debts:
         raise too_late
     _begin(fight, id)
-    owed = list(round.debts)
     yield system
-    _skip_the_past(fight, owed)
+    recount_missed(fight)
     settle(fight)
 
 
@@ -253,41 +252,31 @@ def _begin(fight: Fight, dealt_to: int | None = None) -> None:
 
 def _pay(fight: Fight, id: int, face: str, real: bool) -> None:
     fight.events.append(Dealt(face, real, who=id))
-    round = fight.round
-    owed = list(round.debts) if round.playing else []
-    round.debts.remove(id)
-    SYSTEMS[round.system].receive(fight, id, face)
-    if owed:
-        _skip_the_past(fight, owed)
+    fight.round.debts.remove(id)
+    system_of(fight).receive(fight, id, face)
+    recount_missed(fight)
 
 
-def _skip_the_past(fight: Fight, were_owed: list[int]) -> None:
-    for id in set(were_owed).difference(fight.round.debts):
-        if not fight.round.entries[id].taken and not fight.round.entries[id].is_dealt_anew:
-            miss_the_past(fight, id)
-
-
-def miss_the_past(fight: Fight, id: int) -> None:
+def note_arrival(fight: Fight, id: int) -> None:
     """An arrival keeps only the claims that still lie ahead."""
-    round, entry, system = fight.round, fight.round.entries[id], system_of(fight)
-    if round.turns and system.admits_arrivals and system.arrivals_miss_the_past and not entry.arrival:
+    round = fight.round
+    if round.turns and system_of(fight).arrivals_miss_the_past:
         now = round.turns[-1]
         had_turn = any(turn.level == now.level and id in turn.claims for turn in round.turns)
-        entry.arrival = Arrival(now.level, now.tiebreak, had_turn)
-    recount_missed(fight, id)
+        round.entries[id].arrival = Arrival(now.level, now.tiebreak, had_turn)
+    recount_missed(fight)
 
 
-def recount_missed(fight: Fight, id: int) -> None:
-    """Judge an arrival's claims, as they now are, by the moment when they arrived."""
-    entry = fight.round.entries[id]
-    if not (then := entry.arrival):
-        return
-    used = [number for number in entry.taken if number not in entry.missed]
-    claims = [] if id in fight.round.debts else system_of(fight).claims(fight, id, entry)
-    past = (
-        number
-        for number, claim in enumerate(claims)
-        if (claim.level, claim.tiebreak) > (then.level, then.tiebreak) or (then.had_turn and claim.level == then.level)
-    )
-    entry.missed = [number for number in past if number not in used]
-    entry.taken = entry.missed + used
+def recount_missed(fight: Fight) -> None:
+    """Judges each arrival's claims, as they now are, by the moment when they arrived."""
+    for id, entry in fight.round.entries.items():
+        if entry.arrival:
+            used = entry.used
+            claims = [] if id in fight.round.debts else system_of(fight).claims(fight, id, entry)
+            entry.missed = [n for n, claim in enumerate(claims) if n not in used and _was_past(claim, entry.arrival)]
+            entry.taken = entry.missed + used
+
+
+def _was_past(claim: Claim, then: Arrival) -> bool:
+    is_above = (claim.level, claim.tiebreak) > (then.level, then.tiebreak)
+    return is_above or (then.had_turn and claim.level == then.level)

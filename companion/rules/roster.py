@@ -152,10 +152,10 @@ def arrive(fight: Fight, combatant: Combatant) -> None:
         fight.events.append(WaitsForDeal(who=combatant.id))
     else:
         entry = round.entries[combatant.id] = system.enter(fight, combatant)
+        entry.taken = round.spent.pop(combatant.id, [])
         round.debts += [combatant.id] * system.owed(round, entry)
         system.reckon(fight)
-        if combatant.id not in round.debts:
-            flow.miss_the_past(fight, combatant.id)
+        flow.note_arrival(fight, combatant.id)
         flow.settle(fight)
 
 
@@ -171,6 +171,8 @@ def set_aside(fight: Fight, combatant: Combatant) -> None:
     flow.system_of(fight).leave(fight, combatant)
     if entry := round.entries.pop(id, None):
         (round.buried if combatant.sheet.hidden else round.dropped).extend(entry.hand)
+        if entry.used:
+            round.spent[id] = entry.used
     round.acting.pop(id, None)
     round.debts = [debtor for debtor in round.debts if debtor != id]
     round.first = [other for other in round.first if other != id]

@@ -100,8 +100,13 @@ class Entry(Struct, omit_defaults=True):
     missed: list[int] = []  # those of `taken` that were past when they arrived
 
     @property
+    def used(self) -> list[int]:
+        """The claims on which they have had a turn."""
+        return [number for number in self.taken if number not in self.missed]
+
+    @property
     def is_dealt_anew(self) -> bool:
-        """They had their place in the round, and then were owed more: so they are no arrival."""
+        """They had their place in the round, and then were owed more."""
         return len(self.rolls) > 1 or self.redraws > 0
 
 
@@ -196,6 +201,7 @@ class Round(Struct, omit_defaults=True):
     counted: list[Counted] = []  # as the turn that the players still see was ended by a hidden one's
     buried: list[str] = []  # the cards of the hidden who have left the round
     dropped: list[str] = []  # and those of the visible
+    spent: dict[int, list[int]] = {}  # the claims that were used by each who has left the round
     first: list[int] = []  # who goes first in a tie
     real: list[str] = []  # cards that the table has shown
     seen: dict[str, int] = {}  # cards out of the deck, real or drawn

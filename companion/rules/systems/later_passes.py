@@ -37,11 +37,6 @@ class LaterInPasses(Later, InPasses):
         """The count at which they act, for each pass in which they do."""
         raise NotImplementedError
 
-    def enter(self, fight: Fight, combatant: Combatant) -> Entry:
-        entry = super().enter(fight, combatant)
-        entry.taken = sorted({number for turn in fight.round.turns for number in turn.claims.get(combatant.id, ())})
-        return entry
-
     def claims(self, fight: Fight, id: int, entry: Entry) -> list[Claim]:
         combatant, gone, tiebreak = fight.who(id), self.passes_gone(fight.round), self.tiebreak(entry.sheet)
         ahead = _FIRST * (_SEIZED in combatant.marks)
@@ -53,7 +48,8 @@ class LaterInPasses(Later, InPasses):
     def use_held(self, fight: Fight, id: int) -> None:
         """Nobody acts twice in a pass."""
         taken, now = fight.round.entries[id].taken, self.passes_gone(fight.round)
-        taken += [now] * (now not in taken)
+        if now not in taken:
+            taken.append(now)
 
     def readout(self, fight: Fight) -> Readout:
         readout = super().readout(fight)

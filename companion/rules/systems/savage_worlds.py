@@ -141,6 +141,10 @@ class SavageWorlds(CardSystem):
             debts.remove(id)
         debts[:0] = [id] * (wanted - debts.count(id))
 
+    def use_held(self, fight: Fight, id: int) -> None:
+        """It is their turn for this round, whichever round they began to hold in."""
+        fight.round.entries[id].taken = [0]
+
     def claims(self, fight: Fight, id: int, entry: Entry) -> list[Claim]:
         return [] if (place := _kept(entry)) is None else [_claim(entry.hand[place])]
 

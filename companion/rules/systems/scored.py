@@ -44,8 +44,7 @@ class Scored(System):
     def enter(self, fight: Fight, combatant: Combatant) -> Entry:
         if not (was := combatant.rolled):
             return super().enter(fight, combatant)
-        had_turn = any(combatant.id in turn.claims for turn in fight.round.turns)
-        return replace(was, sheet=combatant.sheet, hand=[*was.hand], taken=[0] * had_turn, arrival=None, missed=[])
+        return replace(was, sheet=combatant.sheet, hand=[*was.hand], taken=[], arrival=None, missed=[])
 
     def leave(self, fight: Fight, combatant: Combatant) -> None:
         round = fight.round
