@@ -9,10 +9,10 @@ from companion.rules.state import Fight
 
 
 @contextmanager
-def recalled(fight: Fight, as_first: bool = False) -> Iterator[None]:
+def recalled(fight: Fight) -> Iterator[None]:
     """Held actions come through it: one in use stays so, and one that lapsed as the turn began is given back.
 
-    If anything more comes to be owed, the round's first call waits for it; and so does any that counts `as_first`.
+    If anything more comes to be owed, the call waits for it.
     """
     round = fight.round
     turn, acting, shown = round.turns.pop(), round.acting, dict(round.shown)
@@ -28,7 +28,7 @@ def recalled(fight: Fight, as_first: bool = False) -> Iterator[None]:
 
     yield
 
-    if set(round.debts) - owed and (as_first or not round.turns):  # the deal turns out not to be over
+    if set(round.debts) - owed:
         round.playing = False
         flow.settle(fight)
     else:

@@ -15,7 +15,9 @@ SURPRISED = "surprised"
 
 def may_be_surprised(fight: Fight, combatant: Combatant) -> bool:
     round = fight.round
-    in_time = not round.playing or (combatant.id in round.debts and not round.entries[combatant.id].is_dealt_anew)
+    entry = round.entries.get(combatant.id)
+    is_arriving = entry is not None and combatant.id in round.debts and not (entry.is_dealt_anew or entry.used)
+    in_time = round.is_before_play or is_arriving
     return in_time and bool(combatant.standing) and not (combatant.surprised or fight.over)
 
 
@@ -44,7 +46,7 @@ def relieve(fight: Fight, combatant: Combatant, label: str) -> None:
 
 def may_ambush(fight: Fight, combatant: Combatant) -> bool:
     round = fight.round
-    in_time = round.number == 1 and not round.playing
+    in_time = round.number == 1 and round.is_before_play
     return flow.system_of(fight).ambushers_hold and in_time and combatant.id in round.entries
 
 
@@ -128,7 +130,7 @@ def make_move(fight: Fight, combatant: Combatant, verb: str, word: str) -> None:
     move = kind(system, fight, combatant)
     if why := move.bar():
         raise move.refusal(why)
-    with recalled(fight, as_first=True) if move.comes_first and is_at_first_call(fight) else nullcontext():
+    with recalled(fight) if move.comes_first and is_at_first_call(fight) else nullcontext():
         move.make(word)
     flow.reopen(fight)
     flow.settle(fight)

@@ -212,6 +212,11 @@ class Round(Struct, omit_defaults=True):
     closing: bool = False  # only those who have not moved may still act
     ending: Ending | None = None  # of the round before this one
 
+    @property
+    def is_before_play(self) -> bool:
+        """Play also pauses in mid-round, while a call that was taken back waits for a card."""
+        return not (self.playing or self.turns)
+
 
 class Fight(Struct, omit_defaults=True):
     system: str
