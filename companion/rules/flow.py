@@ -46,14 +46,16 @@ def reopen(fight: Fight) -> None:
     round.system, round.options = fight.system, dict(fight.options)
     fight.roster = [combatant for combatant in fight.roster if not combatant.leaving]
     take_next_names(fight)
-    round.entries = {c.id: system.enter(fight, c) for c in fight.roster if takes_part(system, c) and not fight.over}
+    round.entries = {c.id: system.enter(fight, c) for c in fight.roster if takes_part(fight, c)}
     round.debts = system.debts(round)
     round.first = [id for id in round.first if id in round.entries and fight.who(id).rolled]
 
 
-def takes_part(system: System, combatant: Combatant) -> bool:
-    waits = (combatant.holding and system.holds_last) or (combatant.surprised and system.sits_out_surprise)
-    return bool(combatant.standing) and not waits
+def takes_part(fight: Fight, combatant: Combatant) -> bool:
+    system = system_of(fight)
+    holds_from_earlier = combatant.holding and system.holds_last and fight.round.number > 1
+    sits_out = combatant.surprised and system.sits_out_surprise
+    return bool(combatant.standing) and not (holds_from_earlier or sits_out or fight.over)
 
 
 def take_next_names(fight: Fight, renumber: bool = False) -> None:

@@ -18,7 +18,7 @@ Code = Literal[
     "too-many-jokers", "takes-no-scores", "takes-no-rolls", "takes-nothing", "takes-no-d6", "too-many-dice",
     "one-action-die", "answer-first", "fight-over", "no-dice-owed", "only-dice-owed", "impossible-dice",
     # Rulings and corrections
-    "already-holding", "not-acting", "not-holding", "deal-unfinished", "not-tied", "not-held", "nobody-holds",
+    "already-holding", "cannot-hold", "not-acting", "not-holding", "deal-unfinished", "not-tied", "not-held", "nobody-holds",
     "several-hold", "nobody-else-holds", "does-not-count", "already-acted", "already-moved", "nothing-to-exchange",
     "already-played", "same-hand", "in-no-hand", "already-surprised", "too-late-for-surprise",
     "not-in-system", "against-the-rules", "dealt-nothing",

@@ -148,7 +148,7 @@ def arrive(fight: Fight, combatant: Combatant) -> None:
     round, system = fight.round, flow.system_of(fight)
     if not round.begun:
         flow.reopen(fight)
-    elif not (system.admits_arrivals and flow.takes_part(system, combatant)):
+    elif not (system.admits_arrivals and flow.takes_part(fight, combatant)):
         fight.events.append(WaitsForDeal(who=combatant.id))
     else:
         entry = round.entries[combatant.id] = system.enter(fight, combatant)

@@ -47,26 +47,31 @@ def relieve(fight: Fight, combatant: Combatant, label: str) -> None:
 def may_ambush(fight: Fight, combatant: Combatant) -> bool:
     round = fight.round
     in_time = round.number == 1 and round.is_before_play
-    return flow.system_of(fight).ambushers_hold and in_time and combatant.id in round.entries
+    return flow.system_of(fight).ambushers_hold and in_time and combatant.id in round.entries and not combatant.holding
+
+
+def barred_from_holding(fight: Fight, combatant: Combatant) -> str | None:
+    """The condition that keeps them from it, if they bear one."""
+    return next((label for label in flow.system_of(fight).holds_end_with if conditions.borne(combatant, label)), None)
 
 
 def hold(fight: Fight, combatant: Combatant, move_on: bool = False) -> None:
-    """With `move_on`, whoever follows is called, unless someone is still acting or the round would end."""
-    acting = fight.round.acting
+    """With `move_on`, whoever follows is called, unless that would end someone's turn, the round or this very hold."""
+    acting, id = fight.round.acting, combatant.id
     if combatant.holding:
-        raise Refusal("already-holding", combatant.id)
+        raise Refusal("already-holding", id)
+    if label := barred_from_holding(fight, combatant):
+        raise Refusal("cannot-hold", id, label=label)
     if may_ambush(fight, combatant):
         combatant.holding = True
-        roster.set_aside(fight, combatant)
-        flow.settle(fight)
         return
-    if combatant.id not in acting:
-        raise Refusal("not-acting", combatant.id)
-    combatant.holding = True
-    acting[combatant.id] -= 1
-    if not acting[combatant.id]:
-        del acting[combatant.id]
-    if move_on and not (acting or fight.round.debts or flow.last_action(fight)):
+    if id not in acting:
+        raise Refusal("not-acting", id)
+    acting[id] -= 1
+    if not acting[id]:
+        del acting[id]
+    flow.system_of(fight).hold(fight, combatant, acting)
+    if move_on and not (acting or fight.round.debts or flow.last_action(fight) or id in flow.up_next(fight)):
         flow.press(fight)
 
 
@@ -81,12 +86,15 @@ def end_own_turn(fight: Fight) -> None:
 
 
 def afflict(fight: Fight, combatant: Combatant, label: str, length: int, by_turn: bool) -> None:
-    """Give them a condition. If it ends their hold before the deal is over, they are dealt in after all."""
+    """Give them a condition. If it ends their hold before the deal is over, they have a turn after all."""
     conditions.add(fight, combatant, label, length, by_turn)
     if combatant.holding and same(label) in map(same, flow.system_of(fight).holds_end_with):
         combatant.holding = False
         fight.events.append(HoldLost(label, who=combatant.id))
-        if not fight.round.playing:
+        entry = fight.round.entries.get(combatant.id)
+        if entry and not fight.round.is_before_play:
+            entry.taken = entry.taken or [0]
+        elif not entry and fight.round.is_before_play:
             roster.arrive(fight, combatant)
 
 

@@ -178,6 +178,10 @@ class System:
         """An entrant's initiative score, if the system has scores and theirs is known."""
         return None
 
+    def hold(self, fight: Fight, combatant: Combatant, acting: dict[int, int]) -> None:
+        """They put off an action. `acting` has those who are left in its turn."""
+        combatant.holding = True
+
     def use_held(self, fight: Fight, id: int) -> None:
         """They act now, on a held action."""
 

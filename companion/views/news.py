@@ -9,8 +9,8 @@ from companion.rules.state import Fight
 from display.view import listed
 
 _REASONS: dict[Reason, str] = {
-    "all acted": "Everyone has acted",
-    "all moved": "Everyone has moved",
+    "all acted": "No turn is left",
+    "all moved": "Nobody is left to move",
     "unbeaten": "Nobody beat the {card}",
     "end token": "The end-of-round token was drawn",
 }

@@ -45,6 +45,7 @@ _OPEN: dict[Code, str] = {
     "one-action-die": "the action roll is one die: roll again",
     "takes-nothing": "{system} uses no cards or dice: press Next to draw a token",
     "already-holding": "{name} is holding an action already",
+    "cannot-hold": "{name} is {label}, and cannot go on Hold",
     "not-holding": "{name} is not holding an action",
     "already-surprised": "{name} is surprised already",
     "too-late-for-surprise": "it is too late to surprise {name}: that comes before or during the deal",

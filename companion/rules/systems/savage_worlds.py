@@ -40,7 +40,7 @@ def _kept(entry: Entry) -> int | None:
 
 def _earners(entry: Entry) -> str:
     """Of a Benny, by their joker."""
-    return "every player" if entry.sheet.side == PARTY else "the GM"
+    return "every player" if entry.sheet.side == PARTY else "the GM and each enemy Wild Card"
 
 
 def _jokers_seen(fight: Fight) -> set[bool]:
@@ -146,7 +146,10 @@ class SavageWorlds(CardSystem):
         fight.round.entries[id].taken = [0]
 
     def claims(self, fight: Fight, id: int, entry: Entry) -> list[Claim]:
-        return [] if (place := _kept(entry)) is None else [_claim(entry.hand[place])]
+        """An ambusher on Hold is dealt a card only for the chance of a joker."""
+        if (place := _kept(entry)) is None or (fight.who(id).holding and not entry.taken):
+            return []
+        return [_claim(entry.hand[place])]
 
     def unspent(self, fight: Fight, id: int) -> list[bool]:
         entry = fight.round.entries[id]
@@ -186,13 +189,18 @@ class SavageWorlds(CardSystem):
         readout = Readout(caption="Acting on", timeline=True)
         if round.turns:
             readout.face = self._card(round.turns[-1], fight)
-        if readout.face == JOKER:
+        called = round.turns[-1].claims if round.turns else {}
+        if round.acting.keys() - called.keys():
+            jokers = [fight.who(id).name for id in round.acting if JOKER in round.entries[id].hand]
+            readout.face, readout.token = None, "Hold"
+            readout.caption = f"+2 for {' and '.join(jokers)}" if jokers else "A held action"
+        elif readout.face == JOKER:
             readout.caption = "+2 to rolls and damage"
         for turn in self.upcoming(fight, 1) if round.playing else ():
             readout.condition = f"on {self.label(turn, fight)}"
         if _jokers_seen(fight):
             earned = sorted({_earners(entry) for entry in round.entries.values() if JOKER in entry.hand})
-            why = f"A Benny for {' and '.join(earned)}" if earned else "A joker was dealt"
+            why = f"A Benny for {', and for '.join(earned)}" if earned else "A joker was dealt"
             readout.note = f"{why}. Shuffle after this round"
         if round.shuffle and not round.begun:
             readout.reminders.append("A joker was dealt: shuffle the deck")
