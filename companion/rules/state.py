@@ -162,6 +162,10 @@ class Turn(Struct, omit_defaults=True):
     lapsed: list[int] = []  # who lost a held action as it began
     seen: bool = False  # by the players, though whoever they saw act has been struck from the roster
 
+    def moves(self) -> dict[int, int]:
+        """Whoever may stand in for another uses no claim, but has a move."""
+        return {id: len(numbers) or 1 for id, numbers in self.claims.items()}
+
 
 class Call(Struct):
     """A turn as the players were shown it."""

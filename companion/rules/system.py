@@ -247,7 +247,7 @@ class System:
             round.shown = {}
         round.shown |= round.acting
         round.turns.append(turn)
-        round.acting = {id: len(numbers) for id, numbers in turn.claims.items()}
+        round.acting = turn.moves()
         for id, numbers in turn.claims.items():
             round.entries[id].taken += numbers
             fight.events.append(TurnCalled(who=id))

@@ -1,19 +1,32 @@
 """Troika: tokens come out of a bag until the one that ends the round."""
 
+from itertools import accumulate
+
 from companion.rules import chance
-from companion.rules.events import Reason
+from companion.rules.events import Deed, Reason
 from companion.rules.refusal import Refusal
-from companion.rules.state import PARTY, Entry, Fight, Round, Turn
+from companion.rules.state import PARTY, Combatant, Entry, Fight, Round, Turn
 from companion.rules.system import Claim, Option, Readout, System
 
 
-def _bag(round: Round) -> list[tuple[int, int]]:
-    return [(id, n) for id, entry in round.entries.items() for n in range(entry.sheet.tokens) if n not in entry.taken]
+def _tokens(fight: Fight, id: int) -> int:
+    """Each standing member of a group has their own."""
+    return fight.round.entries[id].sheet.tokens * fight.who(id).standing
+
+
+def _bag(fight: Fight) -> dict[int, int]:
+    """How many tokens each has in the bag."""
+    return {id: max(0, _tokens(fight, id) - len(entry.taken)) for id, entry in fight.round.entries.items()}
+
+
+def _owner(bag: dict[int, int], place: int) -> int | None:
+    """Whose token lies at that place, or None if it is past all of theirs."""
+    return next((id for id, end in zip(bag, accumulate(bag.values()), strict=True) if place < end), None)
 
 
 class Troika(System):
     name, title = "troika", "Troika"
-    options = {"by_side": Option(False, "Any enemy may use a token of their side")}
+    options = {"by_side": Option(True, "Any enemy may use a token of their side")}
     keys = ("tokens",)
     deals = ""
     takes_rolls = False
@@ -34,24 +47,32 @@ class Troika(System):
         return self.advance(fight)
 
     def advance(self, fight: Fight, face: str | None = None) -> Reason | None:
-        round, bag = fight.round, _bag(fight.round)
-        place = chance.below(fight, len(bag) + 1)
-        if place == len(bag):
+        bag = _bag(fight)
+        if (id := _owner(bag, chance.below(fight, sum(bag.values()) + 1))) is None:
             return "end token"
-        id, number = bag[place]
-        claims, side = {id: [number]}, round.entries[id].sheet.side
-        self.take(fight, Turn(claims))
-        if round.options["by_side"] and side != PARTY:
-            # Only those as visible as the token's owner, or a hidden one's token would show as a visible turn.
-            hidden = fight.who(id).sheet.hidden
-            round.acting = {
-                i: 1 for i, e in round.entries.items() if e.sheet.side == side and fight.who(i).sheet.hidden == hidden
-            }
-            claims |= {other: [] for other in round.acting if other != id}
+        self.take(fight, self._turn_of(fight, id))
         return None
 
+    def _turn_of(self, fight: Fight, id: int) -> Turn:
+        """Those who may use the token are in the turn too, but use no claim."""
+        round, owner = fight.round, fight.round.entries[id]
+        claims = {id: [max(owner.taken, default=-1) + 1]}
+        if round.options["by_side"] and owner.sheet.side != PARTY:
+            fellows = (other for other, entry in round.entries.items() if entry.sheet.side == owner.sheet.side)
+            claims = {other: [] for other in fellows if fight.who(other).sheet.hidden == owner.sheet.hidden} | claims
+        return Turn(claims)
+
+    def hold(self, fight: Fight, combatant: Combatant, acting: dict[int, int]) -> None:
+        """This is the book's Delay."""
+        turn = fight.round.turns[-1]
+        for id, numbers in turn.claims.items():
+            if numbers and id in fight.round.entries:
+                fight.round.entries[id].taken.remove(numbers.pop())
+            acting.pop(id, None)
+        fight.events.append(Deed("delays: the token goes back in the bag", who=combatant.id))
+
     def readout(self, fight: Fight) -> Readout:
-        round, bag = fight.round, _bag(fight.round)
+        round, bag = fight.round, _bag(fight)
         readout = Readout(prompt="Press Next to draw a token", caption="Token drawn")
         owners = [
             id for turn in round.turns[-1:] for id, numbers in turn.claims.items() if numbers and id in round.entries
@@ -62,7 +83,7 @@ class Troika(System):
             readout.token = fight.who(owners[0]).name
         elif round.ending and not round.begun:
             readout.token = "End of round"
-        readout.note = f"In the bag: {len(bag)} token{'s' * (len(bag) != 1)} and the end of the round"
-        for id, entry in round.entries.items():
-            readout.details[id] = f"{sum(owner == id for owner, _ in bag)} of {entry.sheet.tokens} in the bag"
+        left = sum(bag.values())
+        readout.note = f"In the bag: {left} {'token' if left == 1 else 'tokens'} and the end of the round"
+        readout.details = {id: f"{count} of {_tokens(fight, id)} in the bag" for id, count in bag.items()}
         return readout
