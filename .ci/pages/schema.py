@@ -7,12 +7,13 @@ import msgspec
 from companion.analysis.odds import Odds
 from companion.devices.findings import Finding
 from companion.phones.networks import NetworkForm
-from companion.phones.orders import Order
+from companion.phones.orders import Objection, Order, Rehearsal
 from companion.phones.seats import Invitation, Seated
 from companion.phones.settings import SettingsForm
 from companion.views import phones
 
 SENT = (
+    *(Rehearsal, Objection),
     *(phones.GmState, phones.PlayersState, phones.CameraReport, phones.UploadRefused, phones.Encounter),
     *(phones.PastFight, phones.StoryLine, Odds, Order, Invitation, Seated, SettingsForm, NetworkForm, Finding),
 )

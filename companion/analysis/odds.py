@@ -1,12 +1,13 @@
 """Plays many rounds through the real rules, and counts what each combatant gets."""
 
 import math
+from collections import Counter, defaultdict
 from collections.abc import Callable
 
 from msgspec import Struct
 
 from companion.rules import fights, flow
-from companion.rules.state import Fight, Table
+from companion.rules.state import Fight, Table, Turn
 
 _DROUGHT = 3
 _PROGRESS = 500  # rounds between two reports of it
@@ -45,7 +46,17 @@ def play_round(fight: Fight, stop: Callable[[], bool] = _never) -> list[dict[int
             return None
         flow.press(fight)
     fight.events.clear()
-    return [{id: len(numbers) for id, numbers in turn.claims.items() if numbers} for turn in round.turns]
+    turns: dict[float, Counter[int]] = defaultdict(Counter)  # by their places
+    for place, turn in enumerate(round.turns):
+        turns[place] += _moves(turn)
+    prompts, fight.prompts = [prompt for prompt in fight.prompts if prompt.round == round.number], []
+    for number, prompt in enumerate(prompts):
+        turns[prompt.after if prompt.together else prompt.after - 1 / (2 + number)] += _moves(prompt.turn)
+    return [turns[place] for place in sorted(turns)]
+
+
+def _moves(turn: Turn) -> Counter[int]:
+    return Counter({id: len(numbers) for id, numbers in turn.claims.items() if numbers})
 
 
 def simulate(

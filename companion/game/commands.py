@@ -7,6 +7,7 @@ from msgspec import Struct
 from companion.rules.state import Sheet, Table
 
 Sender = Literal["terminal", "phone", "player", "button", "screen", "camera", "tower", "file"]
+AT_THE_TABLE: tuple[Sender, ...] = ("button", "screen", "camera", "tower")  # anyone may be behind these
 Page = Literal["table", "phone", "camera", "dice", "players"]  # of the table's screen
 
 
@@ -30,6 +31,17 @@ class Change(Command, frozen=True):
 
 class Next(Change, frozen=True):
     pass
+
+
+class PassPrompt(Change, frozen=True):
+    """What Next comes to in a hidden one's turn."""
+
+    round: int
+    claims: dict[int, list[int]]  # of each who has had it
+
+    @property
+    def concerns(self) -> tuple[int, ...]:
+        return tuple(self.claims)
 
 
 class Deal(Change, frozen=True):

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from companion.game import commands as c
-from companion.rules import corrections, fights, flow, following, joining, roster, rulings
+from companion.rules import corrections, fights, flow, following, joining, prompts, roster, rulings
 from companion.rules.colours import settle_colours
 from companion.rules.refusal import Refusal
 from companion.rules.state import Fight
 
 CHANGES: dict[type[c.Change], Callable[[Fight, Any], None]] = {
-    c.Next: lambda fight, next: (rulings.end_own_turn if next.sender == "player" else flow.press)(fight),
+    c.Next: lambda fight, next: _press(fight, next.sender),
+    c.PassPrompt: lambda fight, passed: rulings.pass_prompt(fight, passed.round, passed.claims),
     c.Deal: lambda fight, deal: flow.give(fight, deal.face, deal.who, deal.doubtful),
     c.Throw: lambda fight, throw: flow.throw(fight, throw.faces, throw.who),
     c.Score: lambda fight, score: flow.give_score(fight, score.total, score.who),
@@ -48,6 +49,30 @@ _BETWEEN_FIGHTS = (
     *(c.Add, c.Remove, c.Edit, c.Place, c.Wound, c.TakeOut, c.BringIn, c.ChooseSystem, c.FollowFile, c.Entitle),
     *(c.NewFight, c.StartEncounter, c.TakeRoster),
 )
+
+
+def meant(fight: Fight, change: c.Change) -> c.Change:
+    """Next ends the turn that its sender is shown, and that may be a prompt."""
+    if not isinstance(change, c.Next):
+        return change
+    unseen = set() if change.sender in ("phone", "terminal") else fight.hidden()
+    if not (prompt := next((prompt for prompt in fight.prompts if prompt.acting.keys() - unseen), None)):
+        return change
+    claims = {id: prompt.turn.claims.get(id, []) for id in prompt.acting if id not in unseen}
+    passed = c.PassPrompt(prompt.round, claims, sender=change.sender)
+    if not prompts.is_shared(fight, prompt):
+        return passed
+    return change if fight.round.debts else c.Several((passed, change), sender=change.sender)
+
+
+def _press(fight: Fight, sender: c.Sender) -> None:
+    is_empty = not (fight.round.begun or any(one.standing and not one.sheet.hidden for one in fight.roster))
+    if is_empty and sender in c.AT_THE_TABLE:
+        raise Refusal("nobody-in-fight")
+    if sender == "player":
+        rulings.end_own_turn(fight)
+    else:
+        flow.press(fight)
 
 
 def apply(fight: Fight, change: c.Change) -> None:

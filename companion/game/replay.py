@@ -21,6 +21,7 @@ from companion.rules.events import Dealt, SetAside
 from companion.rules.names import same
 from companion.rules.refusal import Refusal
 from companion.rules.rulings import SURPRISED
+from companion.rules.secrecy import differs_only_in_secret
 from companion.rules.state import Fight
 
 _LONGEST_TAPE = 1000  # changes; this bounds the work of a correction
@@ -34,6 +35,7 @@ else:
 class Step(Struct, frozen=True, array_like=True):
     change: AnyChange  # a Deal names whoever got it, as the card lies before them whatever is mended
     paid: bool  # it supplied something that was owed
+    secret: bool = False  # it concerned only the hidden, so the table's round does not rest on it
 
 
 class Tape(Struct, frozen=True):
@@ -64,11 +66,13 @@ def extended(tape: Tape | None, revision: int, before: Fight, change: c.Change, 
     if not tape or len(tape.steps) >= _LONGEST_TAPE:
         return None
     if isinstance(change, c.Several):
-        return Tape(tape.start, (*tape.steps, *(Step(replace(one, typed=""), False) for one in change.changes)))
+        return Tape(
+            tape.start, (*tape.steps, *(_step(before, replace(one, typed=""), False) for one in change.changes))
+        )
     change, paid = replace(change, typed=""), False
     who = next((event.who for event in after.events if isinstance(event, Dealt | SetAside)), None)
     if isinstance(change, c.Throw):  # a die at a time, so that each can be mended
-        dice = (Step(c.Deal(face, who, sender=change.sender), who is not None) for face in change.faces)
+        dice = (_step(before, c.Deal(face, who, sender=change.sender), who is not None) for face in change.faces)
         return Tape(tape.start, (*tape.steps, *dice))
     if isinstance(change, c.Deal):
         change, paid = replace(change, who=who), who is not None
@@ -76,7 +80,12 @@ def extended(tape: Tape | None, revision: int, before: Fight, change: c.Change, 
         paid = bool(before.round.debts) or not before.round.playing
     elif isinstance(change, c.Rescore) and corrections.is_first_score(before, change.who):
         change = c.Score(change.total, change.who, sender=change.sender)
-    return Tape(tape.start, (*tape.steps, Step(change, paid)))
+    return Tape(tape.start, (*tape.steps, _step(before, change, paid)))
+
+
+def _step(before: Fight, change: c.Change, paid: bool) -> Step:
+    is_secret = bool(change.concerns) and before.hidden().issuperset(change.concerns)
+    return Step(change, paid, is_secret and not isinstance(change, c.Edit))  # which may reveal them
 
 
 def corrected(
@@ -87,30 +96,36 @@ def corrected(
     `mended` is what `change` made of `before`.
     """
     steps = _amended(list(tape.steps), before, change)
-    if steps is None or not (fight := fight_at(tape.start)):
+    if steps is None or not (start := fight_at(tape.start)) or not (played := _play(start, steps)):
         return None
-    played = _play(fight, steps)
-    if played is None or not _may_stand(fight, before, change, mended):
+    fight, needed = played
+    if not _may_stand(fight, before, change, mended):
         return None
     fight.events = [] if isinstance(change, c.BringIn) else mended.events
-    return fight, Tape(tape.start, played)
+    return fight, Tape(tape.start, needed)
 
 
-def _play(fight: Fight, steps: list[Step]) -> tuple[Step, ...] | None:
-    """Those that were needed, or None if one of them no longer means what it did."""
+def _play(fight: Fight, steps: list[Step]) -> tuple[Fight, tuple[Step, ...]] | None:
+    """The fight after them and those that were needed, or None if one at the table no longer means what it did."""
     played: list[Step] = []
+    first_round = fight.round_id if fight.round.playing else None
     for step in steps:
         # The first may come at the last round's last action, so the debts say nothing of it.
-        if played and _is_needless(fight, step):
+        is_in_the_round = fight.round_id != first_round
+        if is_in_the_round and _is_needless(fight, step):
             continue
-        if played and isinstance(step.change, c.Deal | c.Next) and fight.round.debts and not step.paid:
+        if is_in_the_round and isinstance(step.change, c.Deal | c.Next) and fight.round.debts and not step.paid:
             return None
+        after = fight.copy() if step.secret else fight
         try:
-            handlers.apply(fight, step.change)
+            handlers.apply(after, step.change)
         except Refusal:
+            if step.secret:
+                continue
             return None
+        fight = after
         played.append(step)
-    return tuple(played)
+    return fight, tuple(played)
 
 
 def _may_stand(replayed: Fight, before: Fight, change: c.Change, mended: Fight) -> bool:
@@ -118,15 +133,10 @@ def _may_stand(replayed: Fight, before: Fight, change: c.Change, mended: Fight) 
         return False
     if isinstance(change, c.Rescore) and replayed.round.entries[change.who].total != change.total:
         return False  # a later step has overruled it
-    hidden = before.hidden()
-    if hidden.issuperset(change.concerns) and _hands(replayed, hidden) != _hands(mended, hidden):
-        return False  # the players would see their cards change for no reason
+    if before.hidden().issuperset(change.concerns):
+        return differs_only_in_secret(before, replayed)
     just_begun = max(len(before.round.turns), len(replayed.round.turns)) <= 1
     return just_begun or isinstance(change, c.BringIn) or _calls(replayed) in (_calls(before), _calls(mended))
-
-
-def _hands(fight: Fight, but: set[int]) -> dict[int, list[str]]:
-    return {id: entry.hand for id, entry in fight.round.entries.items() if id not in but}
 
 
 def _is_needless(fight: Fight, step: Step) -> bool:

@@ -1,26 +1,40 @@
-"""What a seated player may do. Their words are read against the players' fight, so no answer can name a secret."""
+"""What a seated player may do, and what anyone may at the table's screen while the GM's phone is about.
+
+Their words are read against the players' fight, so no answer can name a secret.
+"""
 
 from msgspec.structs import replace
 
 from companion.game import commands as c
 from companion.game import syntax
+from companion.rules import prompts
 from companion.rules.names import same
 from companion.rules.refusal import Code, Refusal
 from companion.rules.state import Fight
 
 VERBS = ("roll", "dice", "score", "hold", "act", "interrupt", "next")
 FORBIDDEN: tuple[Code, ...] = ("gm-only", "not-yours", "no-roll-owed", "not-your-turn", "seats-off")
+_FOR_THE_GMS_PHONE = (
+    *("hide", "reveal", "unveil", "set", "place", "remove", "system", "title", "new"),
+    *("save", "start", "load", "join", "forget", "unforget", "free", "seats"),
+)
+
+
+def is_for_the_gms_phone(line: str) -> bool:
+    """Whether a command could reveal, read or change what is the GM's."""
+    return syntax.verb_of(line) in _FOR_THE_GMS_PHONE or line == syntax.FILE_EDITED
 
 
 def may_end_turn(fight: Fight, who: int) -> bool:
     """While anything is owed, a press would roll for others."""
-    return fight.round.acting.keys() == {who} and not fight.round.debts
+    if prompt := prompts.apart(fight):
+        return prompt.acting.keys() == {who}
+    return prompts.as_called(fight).round.acting.keys() == {who} and not fight.round.debts
 
 
-def read(line: str, who: int | None, public: Fight, secret: Fight) -> c.Command:
+def read(line: str, who: int | None, public: Fight) -> c.Command:
     """`who` is None if their character is not in the players' fight."""
-    verb = line.strip().partition(" ")[0].lower()
-    if verb not in VERBS:
+    if syntax.verb_of(line) not in VERBS:
         raise Refusal("gm-only")
     if who is None:
         raise Refusal("not-yours")
@@ -29,12 +43,11 @@ def read(line: str, who: int | None, public: Fight, secret: Fight) -> c.Command:
         command = replace(command, who=who, typed=f"{command.typed} {public.who(who).name}")
     if set(command.concerns) - {who}:
         raise Refusal("not-yours")
-    fights = public, secret  # while a hidden one acts, the players' view stays as it was
-    if isinstance(command, c.Throw | c.Sum | c.Score) and not all(who in fight.round.debts for fight in fights):
+    if isinstance(command, c.Throw | c.Sum | c.Score) and who not in public.round.debts:
         raise Refusal("no-roll-owed")
-    if isinstance(command, c.Next) and not all(may_end_turn(fight, who) for fight in fights):
+    if isinstance(command, c.Next) and not may_end_turn(public, who):
         raise Refusal("not-your-turn")
-    if isinstance(command, c.Hold) and not all(who in fight.round.acting for fight in fights):
+    if isinstance(command, c.Hold) and not (who in public.round.acting or prompts.of(public, who)):
         raise Refusal("not-acting", who)
     return command
 

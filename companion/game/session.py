@@ -3,38 +3,40 @@
 import logging
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple, TypeVar
 
-from companion.game import handlers, replay, syntax
-from companion.game.commands import (
-    Change,
-    Command,
-    End,
-    FollowFile,
-    Forget,
-    Load,
-    Redo,
-    Restore,
-    Save,
-    Sender,
-    Several,
-    Undo,
-    Unforget,
-)
+from msgspec.structs import replace
+
+from companion.game import commands as c
+from companion.game import handlers, replay, rights, syntax
+from companion.game.commands import Change, Command, Redo, Sender, Undo
 from companion.game.library import Library
-from companion.rules import flow, following
-from companion.rules.events import Event, Redone, Undone
+from companion.rules import corrections, flow, following, prompts
+from companion.rules.events import Event, Redone, TurnsStand, Undone
 from companion.rules.refusal import Refusal
-from companion.rules.secrecy import as_players_see_it, keep_the_call
+from companion.rules.secrecy import as_players_see_it, differs_only_in_secret
 from companion.rules.state import Fight, Table
 from companion.storage.journal import KEPT_STATES, Journal
-from companion.storage.records import UNREADABLE, Line, State, Words, pack
+from companion.storage.records import UNREADABLE, Line, State, pack
 
 log = logging.getLogger(__name__)
 
 C = TypeVar("C", bound=Command)
-Narrator = Callable[[Fight | None, Command | None, Fight], Words]  # of a fight before a command, and after it
+_CORRECTIONS = (c.Mend, c.Rescore, c.Give, c.Swap)
+
+
+class Told(NamedTuple):
+    """A command in words."""
+
+    result: str  # for the log
+    story: str
+    title: str  # of the fight; "" until it is under way
+    deed: str  # what an undo would take back
+
+
+Narrator = Callable[[Fight | None, Command | None, Fight], Told]  # of a fight before a command, and after it
 
 
 class Outcome(NamedTuple):
@@ -52,19 +54,18 @@ class Session:
         self.refusal: Refusal | None = None  # of the last command
         self.on_outcome: list[Callable[[Outcome], None]] = []
         self.on_refusal: list[Callable[[Refusal, Sender], None]] = []
-        self.handlers: dict[type[Command], Callable[[Any], None]] = dict.fromkeys(
-            [*handlers.CHANGES, Several], self._change
-        )
-        self._deeds: dict[int | None, str] = {}  # the story of each command, by the revision that its undo restores
+        self.phone_is_about: Callable[[], bool] = lambda: False  # the GM's; then the table's keys are not the GM's
+        self._secret_changes: dict[int, Change] = {}  # by the revision that their undo restores
         self.fight: Fight
         self.library = library = Library(journal)
-        self.handlers |= {
-            Undo: self._step,
-            Redo: self._step,
-            Save: lambda save: library.save(self.fight, save),
-            Load: lambda load: self._change(library.fetch(load)),
-            Forget: lambda forget: library.forget(forget.label),
-            Unforget: lambda unforget: library.unforget(unforget.label),
+        self.handlers: dict[type[Command], Callable[[Any], None]] = {
+            **dict.fromkeys([*handlers.CHANGES, c.Several], self._change),
+            Undo: self._undo_or_redo,
+            Redo: self._undo_or_redo,
+            c.Save: lambda save: library.save(self.fight, save),
+            c.Load: lambda load: self._change(library.fetch(load)),
+            c.Forget: lambda forget: library.forget(forget.label),
+            c.Unforget: lambda unforget: library.unforget(unforget.label),
         }
         self.resumed = bool(journal.states)
         if self.resumed:
@@ -73,8 +74,13 @@ class Session:
                 self.follow_file(table)
         else:
             fight = flow.new_fight(table or Table(), secrets.randbits(63) if seed is None else seed % 2**63)
-            self.public = as_players_see_it(fight)
-            self._keep(State(0, None, None, "start", pack(fight)), fight, None, "start", fight.round.number)
+            told = narrate(None, None, fight)
+            self._state, self.fight, self.public = (
+                State(0, None, None, "start", pack(fight)),
+                fight,
+                as_players_see_it(fight),
+            )
+            journal.append(self._state, Line(0, fight.number, 1, "start", *told[:3], int(time.time())))
 
     @property
     def revision(self) -> int:
@@ -87,8 +93,8 @@ class Session:
     @property
     def last_command(self) -> str:
         """What undo would take back, or "" if it cannot."""
-        back = self._state.back
-        return (self._deeds.get(back) or self._state.command) if back in self.journal.states else ""
+        state = self._state
+        return (state.deed or state.command) if state.back in self.journal.states else ""
 
     @property
     def may_redo(self) -> bool:
@@ -100,7 +106,11 @@ class Session:
 
     def read(self, line: str, sender: Sender) -> Command:
         """Raises a Refusal if the line is no command."""
-        return syntax.parse(line, sender, self.fight, self.handlers)
+        if not self._is_anyones(sender):
+            return syntax.parse(line, sender, self.fight, self.handlers)
+        if rights.is_for_the_gms_phone(line):
+            raise Refusal("needs-the-phone")
+        return syntax.parse(line, sender, self.public, self.handlers)
 
     def enter(self, line: str, sender: Sender) -> bool:
         """As `do`, for text."""
@@ -112,19 +122,23 @@ class Session:
 
     def run(self, command: Command) -> None:
         """For a handler that comes down to another command: a refusal is raised."""
-        try:
+        with _concerning(command):
             self.handlers[type(command)](command)
-        except Refusal as refusal:
-            refusal.who += command.concerns
-            raise
+
+    def rehearse(self, command: Command) -> None:
+        """Raises the refusal that a change to the fight would meet, and changes nothing."""
+        change = self.library.fetch(command) if isinstance(command, c.Load) else command
+        if isinstance(change, Change):
+            with _concerning(command):
+                self._changed_by(handlers.meant(self.fight, change))
 
     def follow_file(self, table: Table) -> bool:
-        return not following.has_changed(self.fight, table) or self.do(FollowFile(table, sender="file"))
+        return not following.has_changed(self.fight, table) or self.do(c.FollowFile(table, sender="file"))
 
     def take_up_restored(self) -> None:
         """A backup has taken the place of all that the journal held."""
         self._resume()
-        self._tell(Restore(sender="phone"), public=True)
+        self._tell(c.Restore(sender="phone"), public=True)
 
     def attempt(self, act: Callable[[], None], sender: Sender) -> bool:
         try:
@@ -140,42 +154,89 @@ class Session:
             listener(self.refusal, sender)
         return False
 
+    def _is_anyones(self, sender: Sender) -> bool:
+        return sender in ("button", "screen") and self.phone_is_about()
+
     def _resume(self) -> None:
-        self._deeds = {}
+        self._secret_changes = {}
         self._state = self.journal.states[max(self.journal.states)]
         self.fight = self._state.fight()
         self.public = as_players_see_it(self.fight)
 
-    def _change(self, command: Change) -> None:
-        before, text = self.fight, syntax.written(command, self.fight)
-        fight = before.copy()
-        handlers.apply(fight, command)
-        tape = replay.unpack(self._state.tape)
-        if tape and (exact := replay.corrected(tape, before, command, fight, self._fight_at)):
-            fight, tape = exact
-        else:
-            tape = replay.extended(tape, self.revision, before, command, fight)
-        keep_the_call(fight, before, self.public, command.concerns)
-        began = fight.round.begun or fight.number != before.number
-        state = State(self.revision + 1, self.revision, None, text, pack(fight), replay.pack(tape))
-        round = (fight if began else before).round
-        never_played = isinstance(command, End) and round.number > 1 and not round.begun
-        self._tell(command, self._keep(state, fight, command, text, round.number - never_played))
+    def _change(self, command: Change, forward: int | None = None) -> None:
+        text, change = syntax.written(command, self.fight), handlers.meant(self.fight, command)
+        fight, tape = self._changed_by(change)
+        before, revision = self.players_revision, self.revision
+        self._keep(State(revision + 1, revision, forward, text, pack(fight), replay.pack(tape)), fight, change, text)
+        self._secret_changes.pop(revision - KEPT_STATES, None)
+        if self.players_revision == before:
+            self._secret_changes[revision] = replace(change, typed=text)
 
-    def _step(self, command: Undo | Redo) -> None:
-        now, undoing = self._state, isinstance(command, Undo)
-        verb, wanted = ("undo", now.back) if undoing else ("redo", now.forward)
+    def _changed_by(self, change: Change) -> tuple[Fight, replay.Tape | None]:
+        before, fight, tape = self.fight, self.fight.copy(), replay.unpack(self._state.tape)
+        handlers.apply(fight, change)
+        if tape and (exact := replay.corrected(tape, before, change, fight, self._fight_at)):
+            return exact
+        if isinstance(change, _CORRECTIONS) and len(before.round.turns) > 1:
+            corrections.check_no_turn_is_lost(before, fight, change.concerns)
+            fight.events.append(TurnsStand(who=change.who))
+        return fight, replay.extended(tape, self.revision, before, change, fight)
+
+    def _undo_or_redo(self, command: Undo | Redo) -> None:
+        if not self._is_anyones(command.sender):
+            self._step(command)
+        elif isinstance(command, Undo):
+            self._undo_for_the_table(command)
+        else:
+            then, fight = self._state_after(command, self._state)
+            if differs_only_in_secret(self.fight, fight):
+                raise Refusal("nothing-to-redo")
+            if rights.is_for_the_gms_phone(then.command):
+                raise Refusal("needs-the-phone")
+            self._step(command)
+
+    def _undo_for_the_table(self, undo: Undo) -> None:
+        """It takes back the last thing that the table saw. What the GM has done in secret since is done again."""
+        state, fight, in_secret = self._state, self.fight, list[Change | None]()
+        while differs_only_in_secret(fight, (earlier := self._state_after(undo, state))[1]):
+            in_secret.insert(0, self._secret_changes.get(earlier[0].revision))
+            state, fight = earlier
+        if None in in_secret or rights.is_for_the_gms_phone(state.command):  # a restart forgets them
+            raise Refusal("needs-the-phone")
+        was = self.revision
+        for _ in range(len(in_secret) + 1):
+            self._step(undo)
+        for change in filter(None, in_secret):
+            if not isinstance(change, c.PassPrompt) or any(prompts.of(self.fight, id) for id in change.claims):
+                self._do_again(change, was)
+
+    def _do_again(self, change: Change, forward: int) -> None:
+        """Only if that too leaves the table as it is. The GM's page shows that the rest was undone."""
+        with suppress(Refusal):
+            if differs_only_in_secret(self.fight, self._changed_by(change)[0]):
+                self._change(change, forward)
+
+    def _state_after(self, step: Undo | Redo, state: State) -> tuple[State, Fight]:
+        undoing = isinstance(step, Undo)
+        wanted = state.back if undoing else state.forward
         if wanted is None or wanted not in self.journal.states:
             raise Refusal("nothing-to-undo" if undoing else "nothing-to-redo")
-        then = self.journal.states[wanted]
         if not (fight := self._fight_at(wanted)):
-            raise Refusal("history-damaged", verb=verb)
-        fight.events = [Undone() if undoing else Redone()]
-        back, forward = (then.back, now.revision) if undoing else (now.revision, then.forward)
-        state = then._replace(revision=now.revision + 1, back=back, forward=forward)
-        self._deeds[back] = self._deeds.get(then.back, "")
-        text = f"{verb} ({(now if undoing else then).command})"
-        self._tell(command, self._keep(state, fight, command, text, fight.round.number))
+            raise Refusal("history-damaged", verb="undo" if undoing else "redo")
+        return self.journal.states[wanted], fight
+
+    def _step(self, command: Undo | Redo) -> None:
+        now = self._state
+        then, fight = self._state_after(command, now)
+        if isinstance(command, Undo):
+            fight.events, text = [Undone()], f"undo ({now.command})"
+            state = then._replace(revision=now.revision + 1, forward=now.revision)
+        else:
+            fight.events, text = [Redone()], f"redo ({then.command})"
+            state = then._replace(revision=now.revision + 1, back=now.revision)
+            if change := self._secret_changes.get(-1 if then.back is None else then.back):
+                self._secret_changes[now.revision] = change
+        self._keep(state, fight, command, text)
 
     def _fight_at(self, revision: int) -> Fight | None:
         try:
@@ -183,18 +244,41 @@ class Session:
         except (KeyError, *UNREADABLE):
             return None
 
-    def _keep(self, state: State, fight: Fight, command: Command | None, text: str, round: int) -> bool:
-        """Returns whether the players have something new to see."""
-        words = self._narrate(self.fight if command else None, command, fight)
-        line = Line(state.revision, fight.number, round, text, *words, int(time.time()))
-        if not isinstance(command, Undo | Redo):
-            self._deeds[state.back] = words.story
-        self._deeds.pop(state.revision - KEPT_STATES, None)
-        seen_before, self.public = self.public, as_players_see_it(fight, self.public)
-        self._state, self.fight = state, fight
-        self.journal.append(state, line)
-        return self.public is not seen_before
+    def _keep(self, state: State, fight: Fight, command: Command, text: str) -> None:
+        before, seen_before = self.fight, self.public
+        told, public = self._narrate(before, command, fight), as_players_see_it(fight, seen_before)
+        is_secret = public is seen_before and differs_only_in_secret(before, fight)
+        deed = told.deed if isinstance(command, Change) else state.deed
+        self._state = state._replace(deed=deed, secrets=self._state.secrets + is_secret)
+        self.fight, self.public = fight, public
+        place = _place_in_the_log(before, command, fight)
+        self.journal.append(self._state, Line(state.revision, *place, text, *told[:3], int(time.time())))
+        self._tell(command, public is not seen_before)
 
     def _tell(self, command: Command, public: bool) -> None:
         for listener in self.on_outcome:
             listener(Outcome(command, self.fight.events, public))
+
+
+@contextmanager
+def _concerning(command: Command) -> Iterator[None]:
+    """Any refusal of a command concerns those whom it names."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.who += command.concerns
+        raise
+
+
+def _place_in_the_log(before: Fight, command: Command, fight: Fight) -> tuple[int, int]:
+    """The fight and the round that a line belongs to. What is done between fights is round 0 of the next."""
+    if is_preparation(before, command, fight):
+        return fight.number + 1, 0
+    if not isinstance(command, Change) or fight.round.begun or fight.number != before.number:
+        return fight.number, fight.round.number
+    was_never_played = isinstance(command, c.End) and before.round.number > 1 and not before.round.begun
+    return fight.number, before.round.number - was_never_played
+
+
+def is_preparation(before: Fight, command: Command, fight: Fight) -> bool:
+    return fight.over and (before.over or before.number != fight.number) and not isinstance(command, c.Entitle)

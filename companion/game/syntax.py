@@ -16,6 +16,7 @@ from companion.rules.state import Fight
 from companion.rules.values import HIGHEST_SCORE, read_name, read_number
 
 LONGEST_LINE = 1000
+FILE_EDITED = "(the table file was edited)"  # as the log tells of it
 _LONGEST_TURN = 3600  # seconds
 _QUOTED = r'"(?:[^"]|"")*"'
 _WORD = re.compile(rf"({_QUOTED}|\S+)\s*")
@@ -321,13 +322,21 @@ _VERBS = (
 VERBS = {verb.usage.split()[0]: verb for verb in _VERBS}
 
 
+def _split(line: str) -> tuple[str, str]:
+    line = "".join(character if character.isprintable() or character in _JOINERS else " " for character in line)
+    first, _, rest = line.strip().partition(" ")
+    return first.lower(), rest.strip()
+
+
+def verb_of(line: str) -> str:
+    return _split(line[:LONGEST_LINE])[0]
+
+
 def parse(line: str, sender: Sender, fight: Fight, handled: Container[type[Command]]) -> Command:
     """Names are looked up in `fight`. A verb is unknown unless its command is among the `handled`."""
     if len(line) > LONGEST_LINE:
         raise Refusal("line-too-long", length=len(line), limit=LONGEST_LINE)
-    line = "".join(character if character.isprintable() or character in _JOINERS else " " for character in line)
-    first, _, rest = line.strip().partition(" ")
-    first, rest = first.lower(), rest.strip()
+    first, rest = _split(line)
     if first not in VERBS or VERBS[first].command not in handled:
         raise unknown("command", first, (word for word, v in VERBS.items() if v.command in handled), "unknown-command")
     verb = VERBS[first]
@@ -363,5 +372,5 @@ def written(command: Command, fight: Fight) -> str:
         case c.StartEncounter(_, label):
             return f"start {label}"
         case c.FollowFile():
-            return "(the table file was edited)"
+            return FILE_EDITED
     return next(word for word, verb in VERBS.items() if verb.command is type(command))

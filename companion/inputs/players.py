@@ -83,7 +83,7 @@ class Players:
             raise Refusal("seats-off")
         seat = seats.taken.get(seat_id(token))
         who = next((one.id for one in session.public.roster if seat and one.id == seat.who), None)
-        return rights.read(line, who, session.public, session.fight)
+        return rights.read(line, who, session.public)
 
     def _free(self, free: FreeSeat) -> None:
         taken = self._kept.value.taken

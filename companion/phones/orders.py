@@ -1,6 +1,8 @@
 """Commands, from the GM's phone or a player's."""
 
-from msgspec import Struct
+from functools import partial
+
+from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from companion.game import rights
@@ -13,6 +15,7 @@ from companion.views.moment import Moment, still_means_the_same
 from display.web.routes import Call, Reply, Route, answer
 
 _REMEMBERED = 200  # orders, for each token
+_MOST_REHEARSED = 60  # commands, for one button
 
 
 class Order(Struct):
@@ -22,13 +25,26 @@ class Order(Struct):
     id: str | None = None  # an order that repeats a recent id is not carried out again
 
 
+class Rehearsal(Struct):
+    buttons: list[list[str]]  # for each, the commands that it can lead to
+    seen: Moment
+
+
+class Objection(Struct):
+    error: str
+    error_code: str
+
+
 class Orders:
     def __init__(self, desk: Desk) -> None:
         self._desk, self._core, self._session = desk, desk.core, desk.session
         self._done: dict[str, list[str]] = {}  # the ids of recent orders, by their token
         self._remembers_from = self._revisions()
         self._session.on_outcome.append(self._note)
-        self.routes = [Route("POST", "/api/command", self._take, desk.core.players.is_seated)]
+        self.routes = [
+            Route("POST", "/api/command", self._take, desk.core.players.is_seated),
+            Route("POST", "/api/rehearsal", self._rehearse),
+        ]
 
     def _take(self, call: Call) -> Reply:
         order = call.json(Order, '{"command": "next"}')
@@ -71,6 +87,30 @@ class Orders:
         state = phones.for_players(self._core.status())
         state.error, state.error_code = refusals.for_player(refusal, session.public), refusal.code
         return answer(state, 403 if refusal.code in rights.FORBIDDEN else 409)
+
+    def _rehearse(self, call: Call) -> Reply:
+        """Says of each button why it would be refused, if it would. Play may go on between one and the next."""
+        rehearsal = call.json(Rehearsal, '{"buttons": [["next"]], "seen": {...}}')
+        replies: list[bytes] = []
+        for lines in rehearsal.buttons:
+            reply = self._desk.on_the_loop(partial(self._objection, lines[:_MOST_REHEARSED], rehearsal.seen))
+            if reply.status != 200 or call.gone():
+                return reply
+            replies.append(reply.body)
+        return answer(list(map(Raw, replies)))
+
+    def _objection(self, lines: list[str], seen: Moment) -> Reply:
+        session, now, objection = self._session, phones.gms_moment(self._core.status()), None
+        for line in lines:
+            try:
+                command = session.read(line, "phone")
+                if stale := self._staleness(Order(line, seen=seen), command, now, "gm"):
+                    raise stale
+                session.rehearse(command)
+                return answer(None)
+            except Refusal as refusal:
+                objection = Objection(refusals.for_gm(refusal, session.fight), refusal.code)
+        return answer(objection)
 
     def _staleness(self, order: Order, command: Command | None, now: Moment, audience: str) -> Refusal | None:
         if order.revision not in (None, now.revision):

@@ -1,5 +1,7 @@
 """Turncrier's own dice and deck."""
 
+from collections import Counter
+
 from companion.rules.cards import DECK, JOKER
 from companion.rules.refusal import Refusal
 from companion.rules.state import Fight, Round
@@ -7,17 +9,24 @@ from companion.rules.state import Fight, Round
 _64 = 2**64 - 1
 
 
-def below(fight: Fight, limit: int) -> int:
-    """The fight's next random number, from 0 up to `limit`: SplitMix64, whose whole state is a counter."""
-    fight.draws += 1
-    z = (fight.seed * 0xD1342543DE82EF95 + fight.draws * 0x9E3779B97F4A7C15) & _64
+def below(fight: Fight, limit: int, in_secret: bool = False) -> int:
+    """The fight's next random number, from 0 up to `limit`: SplitMix64, whose whole state is a counter.
+
+    The hidden have a counter of their own, which runs downwards, so that their draws never change the table's.
+    """
+    if in_secret:
+        fight.secret_draws += 1
+    else:
+        fight.draws += 1
+    count = -fight.secret_draws if in_secret else fight.draws
+    z = (fight.seed * 0xD1342543DE82EF95 + count * 0x9E3779B97F4A7C15) & _64
     z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 & _64
     z = (z ^ z >> 27) * 0x94D049BB133111EB & _64
     return (z ^ z >> 31) * limit >> 64
 
 
-def roll(fight: Fight, faces: tuple[str, ...]) -> str:
-    return faces[below(fight, len(faces))]
+def roll(fight: Fight, faces: tuple[str, ...], in_secret: bool = False) -> str:
+    return faces[below(fight, len(faces), in_secret)]
 
 
 def copies(round: Round, card: str) -> int:
@@ -50,8 +59,19 @@ def draw(fight: Fight) -> str | None:
         if not left:
             return None
         card = left[below(fight, len(left))]
-    round.seen[card] = round.seen.get(card, 0) + 1
+    take_from_the_deck(round, card)
     return card
+
+
+def draw_in_secret(fight: Fight) -> str:
+    """A card that nobody holds. It stays in the table's deck, where its absence would show."""
+    left = Counter(unseen(fight.round)) - Counter(_held_in_secret(fight.round))
+    cards = list(left.elements()) if left.keys() - {JOKER} else DECK
+    return cards[below(fight, len(cards), in_secret=True)]
+
+
+def _held_in_secret(round: Round) -> list[str]:
+    return [card for entry in round.entrants(hidden=True).values() for card in entry.hand]
 
 
 def restock(round: Round, held: list[str]) -> None:
@@ -64,14 +84,19 @@ def restock(round: Round, held: list[str]) -> None:
         round.spare_decks += 1
 
 
-def show(round: Round, card: str) -> None:
-    """Count a real card, or refuse it if the table has shown it already."""
-    limit = copies(round, card)
-    if round.real.count(card) >= limit:
+def show(round: Round, card: str, in_secret: bool = False) -> None:
+    """Count a real card, or refuse it if the table has shown it already. One for a hidden hand is only checked."""
+    limit, shown = copies(round, card), round.real + _held_in_secret(round) if in_secret else round.real
+    if shown.count(card) >= limit:
         if card == JOKER:
             raise Refusal("too-many-jokers", limit=limit)
         raise Refusal("already-seen", face=card)
-    round.real.append(card)
+    if not in_secret:
+        round.real.append(card)
+        take_from_the_deck(round, card)
+
+
+def take_from_the_deck(round: Round, card: str) -> None:
     round.seen[card] = round.seen.get(card, 0) + 1
 
 

@@ -1,29 +1,32 @@
 """Conditions, and how they run out: by rounds, or by their bearer's turns."""
 
+from collections.abc import Collection
+
 from companion.rules.events import ConditionEnded
 from companion.rules.names import same
 from companion.rules.refusal import Refusal
-from companion.rules.state import Combatant, Counted, Fight, Round, Turns
+from companion.rules.state import Combatant, Fight, Round, Turns
 
 _MOST_CONDITIONS = 12
+_IN_A_PROMPT = 0, 0  # stands for a hidden one's turn, which has no place among the round's
 
 
 def add(fight: Fight, combatant: Combatant, label: str, length: int, by_turn: bool) -> None:
     """`length` is in rounds, with 0 for "until cleared", or else in turns."""
-    known, round = borne(combatant, label), fight.round
+    known = borne(combatant, label)
     if not known and len(combatant.conditions) >= _MOST_CONDITIONS:
         raise Refusal("too-many-conditions", combatant.id, limit=_MOST_CONDITIONS)
     label = known or label
-    _stop_counting(round, combatant, label)
+    combatant.by_turn.pop(label, None)
     combatant.conditions[label] = 0 if by_turn else length
     if by_turn:
-        combatant.by_turn[label] = Turns(length, _own_turn(round, combatant) if combatant.id in round.acting else None)
+        combatant.by_turn[label] = Turns(length, _turn_in_play(fight, combatant))
 
 
 def clear(fight: Fight, combatant: Combatant, label: str) -> None:
     if not (known := borne(combatant, label)):
         raise Refusal("no-such-condition", combatant.id, label=same(label))
-    _stop_counting(fight.round, combatant, known)
+    combatant.by_turn.pop(known, None)
     del combatant.conditions[known]
 
 
@@ -41,29 +44,37 @@ def count_round(fight: Fight, combatant: Combatant) -> None:
             combatant.conditions[label] = left - 1
 
 
-def count_turn(fight: Fight, in_secret: bool = False) -> None:
-    """Those who are acting have finished. If a hidden one is next, the players must not learn that yet."""
-    round = fight.round
-    for combatant in (c for c in fight.roster if c.by_turn and c.id in round.acting):
+def count_turn(fight: Fight) -> None:
+    """Those who are acting at the table have finished."""
+    for combatant in (c for c in fight.roster if c.by_turn and c.id in fight.round.acting):
         for label, turns in list(combatant.by_turn.items()):
-            if turns.given_in == _own_turn(round, combatant):
-                continue
-            combatant.by_turn[label] = Turns(turns.left - 1)
-            round.counted.append(Counted(combatant.id, label, turns))
-            if turns.left == 1:
-                del combatant.by_turn[label], combatant.conditions[label]
-    if round.counted:
-        untold = [one for one in round.counted if in_secret and one.who not in fight.hidden()]
-        ended = (one for one in round.counted if one.was.left == 1 and one not in untold)
-        fight.events += [ConditionEnded(one.label, who=one.who) for one in ended]
-        round.counted = untold
+            if turns.given_in != _own_turn(fight.round, combatant):
+                _count_down(fight, combatant, label)
+
+
+def count_prompted_turn(fight: Fight, whom: Collection[int]) -> None:
+    for combatant in (c for c in fight.roster if c.id in whom):
+        for label, turns in list(combatant.by_turn.items()):
+            if turns.given_in == _IN_A_PROMPT:
+                combatant.by_turn[label] = Turns(turns.left)
+            else:
+                _count_down(fight, combatant, label)
+
+
+def _count_down(fight: Fight, combatant: Combatant, label: str) -> None:
+    if left := combatant.by_turn[label].left - 1:
+        combatant.by_turn[label] = Turns(left)
+    else:
+        del combatant.by_turn[label], combatant.conditions[label]
+        fight.events.append(ConditionEnded(label, who=combatant.id))
+
+
+def _turn_in_play(fight: Fight, combatant: Combatant) -> tuple[int, int] | None:
+    if fight.prompts and combatant.id in fight.prompts[0].acting:
+        return _IN_A_PROMPT
+    return _own_turn(fight.round, combatant) if combatant.id in fight.round.acting else None
 
 
 def _own_turn(round: Round, combatant: Combatant) -> tuple[int, int]:
     """An action that is held and then used is still the same turn."""
     return round.number, sum(combatant.id in turn.claims for turn in round.turns)
-
-
-def _stop_counting(round: Round, combatant: Combatant, label: str) -> None:
-    combatant.by_turn.pop(label, None)
-    round.counted = [one for one in round.counted if (one.who, same(one.label)) != (combatant.id, same(label))]

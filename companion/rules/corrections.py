@@ -4,15 +4,15 @@ Where no turn has rested on the slip, `game/replay.py` goes further, and plays t
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
 from companion.rules import chance, flow
 from companion.rules.cards import D6, JOKER, is_card
-from companion.rules.recall import recalled
+from companion.rules.recall import prompted_again, recalled
 from companion.rules.refusal import Refusal
 from companion.rules.state import Fight
-from companion.rules.system import DISCARDED, as_d6
+from companion.rules.system import DISCARDED, PAST, as_d6
 
 
 class Slot(NamedTuple):
@@ -38,10 +38,12 @@ def as_held(fight: Fight, id: int, face: str) -> str:
 def mend(fight: Fight, id: int, old: str, new: str) -> None:
     """One card or roll in a hand was really another."""
     system, slot = flow.system_of(fight), _find(fight, id, old)
-    held = sum(entry.hand.count(old) for entry in fight.round.entries.values())
-    if is_card(old) and (fight.round.seen.get(old, 0) or fight.round.real.count(old)) >= held:  # a guess never counted
-        chance.unshow(fight.round, old)
-    if not system.admit(fight, new):
+    round, in_secret = fight.round, fight.who(id).sheet.hidden
+    held = sum(entry.hand.count(old) for entry in round.entrants().values())
+    was_counted = (round.seen.get(old, 0) or round.real.count(old)) >= held  # a guess never was
+    if is_card(old) and was_counted and not in_secret:
+        chance.unshow(round, old)
+    if not system.admit(fight, new, in_secret=in_secret):
         raise Refusal("does-not-count", face=new, system=system.title)
     with _correcting(fight, slot):
         system.mend(fight, *slot, new)
@@ -75,6 +77,9 @@ def _exchange(fight: Fight, one: Slot, other: Slot) -> None:
     with _correcting(fight, one, other):
         system.mend(fight, *one, faces[1])
         system.mend(fight, *other, faces[0])
+        for giver, taker, face in ((one.who, other.who, faces[0]), (other.who, one.who, faces[1])):
+            if system.deals == "card" and entries[giver].sheet.hidden and not entries[taker].sheet.hidden:
+                chance.take_from_the_deck(fight.round, face)
         if system.claims_are_cards and DISCARDED not in (one.place, other.place):
             played, unplayed = sorted((one, other), key=lambda slot: slot.place not in entries[slot.who].taken)
             if played.place in entries[played.who].taken and unplayed.place not in entries[unplayed.who].taken:
@@ -112,6 +117,22 @@ def given_in_exchange(fight: Fight, id: int) -> Slot:
     return Slot(id, left[-1])
 
 
+def check_no_turn_is_lost(before: Fight, mended: Fight, whom: tuple[int, ...]) -> None:
+    """Refuses a correction that gives someone a turn whose moment has gone by, as they could never have it."""
+    if before.round_id != mended.round_id:
+        return
+    for id in whom:
+        if _gone_by(mended, id) - _gone_by(before, id):
+            raise Refusal("pass-is-over", id)
+
+
+def _gone_by(fight: Fight, id: int) -> set[int]:
+    if not (entry := fight.round.entries.get(id)) or id in fight.round.debts:
+        return set()
+    claims = flow.system_of(fight).claims(fight, id, entry)
+    return {number for number, claim in enumerate(claims) if claim == PAST and number not in entry.taken}
+
+
 def face_at(fight: Fight, slot: Slot) -> str:
     return JOKER if slot.place == DISCARDED else fight.round.entries[slot.who].hand[slot.place]
 
@@ -130,9 +151,14 @@ def _find(fight: Fight, id: int, face: str) -> Slot:
 @contextmanager
 def _correcting(fight: Fight, *slots: Slot) -> Iterator[None]:
     """The call is made again if it is the round's first, or rests on one of the slots."""
-    round = fight.round
-    again = fight.call_can_be_taken_back() and (len(round.turns) == 1 or any(_in_play(fight, slot) for slot in slots))
-    with recalled(fight) if again else nullcontext():
+    round, hidden = fight.round, fight.round.hidden()
+    in_the_open = [slot for slot in slots if slot.who not in hidden]
+    rests_on_one = any(len(round.turns) == 1 or _in_play(fight, slot) for slot in in_the_open)
+    with ExitStack() as calls:
+        if rests_on_one and fight.call_can_be_taken_back():
+            calls.enter_context(recalled(fight))
+        elif in_secret := [slot.who for slot in slots if slot.who in hidden]:
+            calls.enter_context(prompted_again(fight, in_secret))
         yield
         flow.recount_missed(fight)
     flow.settle(fight)

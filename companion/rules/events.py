@@ -37,6 +37,16 @@ class TurnCalled(Event, frozen=True):
     """There is one for each of those who act together."""
 
 
+class Prompted(Event, frozen=True):
+    """A hidden one's turn has come."""
+
+    label: str  # the card or the count
+
+
+class TurnsStand(Event, frozen=True):
+    """A correction came too late to change the turns that were played."""
+
+
 class RoundEnded(Event, frozen=True):
     number: int
     reason: Reason
@@ -55,6 +65,10 @@ class WaitsForDeal(Event, frozen=True):
 
 class AlreadyHere(Event, frozen=True):
     """A roster that joined the fight has this party member too."""
+
+
+class TakenForFoes(Event, frozen=True):
+    """A roster gives no sides, and shares nobody with the party. It concerns one of them."""
 
 
 class Surprised(Event, frozen=True):

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from companion.rules import conditions
+from companion.rules import conditions, prompts
 from companion.rules.cards import JOKER, is_card
 from companion.rules.colours import settle_colours
 from companion.rules.events import Dealt, FacesReplaced, HoldLapsed, Reason, RoundEnded, SetAside
@@ -32,13 +32,18 @@ def new_fight(table: Table, seed: int) -> Fight:
 
 
 def reopen(fight: Fight) -> None:
-    """Draw up the coming deal from the roster as it stands. Does nothing once something has been dealt."""
+    """Draw up the coming deal from the roster as it stands. Does nothing once something has been dealt.
+
+    What the GM has given a hidden one does not begin the deal, and they keep it.
+    """
     round, system = fight.round, SYSTEMS[fight.system]
     if round.begun:
         return
     if round.system != fight.system:
-        round.discards, round.shuffle = {}, ""
+        round.discards, round.must_shuffle = {}, False
+    dealt_early = {id: entry for id, entry in round.entrants(hidden=True).items() if entry.is_dealt_to}
     if (round.system, round.options) != (fight.system, fight.options):
+        dealt_early = {}
         for combatant in fight.roster:
             combatant.rolled = None
             if round.system != fight.system or SYSTEMS[round.system].rolled_once(round.options):
@@ -46,8 +51,11 @@ def reopen(fight: Fight) -> None:
     round.system, round.options = fight.system, dict(fight.options)
     fight.roster = [combatant for combatant in fight.roster if not combatant.leaving]
     take_next_names(fight)
-    round.entries = {c.id: system.enter(fight, c) for c in fight.roster if takes_part(fight, c)}
-    round.debts = system.debts(round)
+    round.entries = {
+        c.id: dealt_early.get(c.id) or system.enter(fight, c) for c in fight.roster if takes_part(fight, c)
+    }
+    still_owed = [id for id in round.debts if id in dealt_early and id in round.entries]
+    round.debts = [id for id in system.debts(round) if id not in dealt_early] + still_owed
     round.first = [id for id in round.first if id in round.entries and fight.who(id).rolled]
 
 
@@ -76,6 +84,8 @@ def take_next_names(fight: Fight, renumber: bool = False) -> None:
 def end_round(fight: Fight, why: Reason, action_card: str | None = None) -> None:
     old, system = fight.round, system_of(fight)
     conditions.count_turn(fight)
+    system.prompt_the_hidden(fight, None)
+    prompts.gather_the_oldest(fight)
     fight.events.append(RoundEnded(old.number, why, action_card))
     for combatant in fight.roster:
         if combatant.holding and not holds_outlast_the_round(fight):
@@ -89,8 +99,8 @@ def end_round(fight: Fight, why: Reason, action_card: str | None = None) -> None
     system.hand_on(fight, new)
     fight.round = new
     reopen(fight)
-    if any(c.rolled and c.id in fight.round.entries for c in fight.roster) and owed_real(fight) is None:
-        _begin(fight)
+    if any(fight.who(id).rolled for id in new.entrants()) and owed_real(fight) is None:
+        begin(fight)
         settle(fight)
 
 
@@ -149,7 +159,7 @@ def press(fight: Fight) -> None:
         return
     if not fight.round.begun and not any(combatant.standing for combatant in fight.roster):
         raise Refusal("nobody-in-fight")
-    _begin(fight)
+    begin(fight)
     settle(fight, supply_all=True)
 
 
@@ -157,7 +167,7 @@ def give(fight: Fight, face: str, to: int | None = None, doubtful: bool = False)
     """A real card or roll."""
     _end_if_played_out(fight)
     round, system = fight.round, system_of(fight)
-    counts = system.admit(fight, face, doubtful)
+    counts = system.admit(fight, face, doubtful, in_secret=to in round.hidden())
     thing = "card" if is_card(face) else "roll"
     if to is None and round.playing and not round.debts:
         conclude(fight, system.advance(fight, face))
@@ -167,7 +177,7 @@ def give(fight: Fight, face: str, to: int | None = None, doubtful: bool = False)
         raise Refusal("only-auto-owed", thing=thing)
     if id not in round.debts:
         raise Refusal("not-owed", id, thing=thing)
-    _begin(fight, id)
+    _begin_with(fight, id)
     if counts:
         _pay(fight, id, face, real=True)
     else:
@@ -216,7 +226,7 @@ def _scoring(fight: Fight, id: int, too_late: Refusal) -> Iterator[System]:
     entry_of(fight, id)
     if round.playing and id not in round.debts:
         raise too_late
-    _begin(fight, id)
+    _begin_with(fight, id)
     yield system
     recount_missed(fight)
     settle(fight)
@@ -228,10 +238,13 @@ def settle(fight: Fight, supply_all: bool = False) -> None:
     if not round.begun or not (supply_all or owed_real(fight) is None):
         return
     while round.debts:
-        _pay(fight, round.debts[0], system.supply(fight), real=False)
+        id = min(round.debts, key=lambda id: round.entries[id].sheet.hidden)  # the table's come first
+        _pay(fight, id, system.supply(fight, round.entries[id].sheet.hidden), real=False)
     if not round.playing:
         round.playing = True
         conclude(fight, system.start(fight))
+        if fight.round is round and not round.turns:  # nobody at the table has a turn, as when all are surprised
+            system.prompt_the_hidden(fight, None)
 
 
 def conclude(fight: Fight, why: Reason | None) -> None:
@@ -240,16 +253,23 @@ def conclude(fight: Fight, why: Reason | None) -> None:
 
 
 def _end_if_played_out(fight: Fight) -> None:
+    """A card or a roll must not pass over someone who was revealed in their turn, nor over whoever follows them."""
+    prompt, round = prompts.apart(fight), fight.round
+    if prompt and round.playing and not round.debts and (seen := prompt.acting.keys() - fight.hidden()):
+        raise Refusal("turn-unfinished", *seen)
     if why := last_action(fight):
         end_round(fight, why)
 
 
-def _begin(fight: Fight, dealt_to: int | None = None) -> None:
+def begin(fight: Fight) -> None:
     round = fight.round
-    in_secret = dealt_to is not None and fight.who(dealt_to).sheet.hidden
-    round.begun_in_secret = in_secret and (round.begun_in_secret or not round.begun)
     if not round.begun:
         round.begun, round.action_card = True, None
+
+
+def _begin_with(fight: Fight, id: int) -> None:
+    if not fight.round.entries[id].sheet.hidden:
+        begin(fight)
 
 
 def _pay(fight: Fight, id: int, face: str, real: bool) -> None:

@@ -1,9 +1,9 @@
 """Takes the current call back, so that it can be made again once a slip or a tie has been put right."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-from companion.rules import flow
+from companion.rules import flow, prompts
 from companion.rules.events import HoldLapsed, TurnCalled
 from companion.rules.state import Fight
 
@@ -15,7 +15,8 @@ def recalled(fight: Fight) -> Iterator[None]:
     If anything more comes to be owed, the call waits for it.
     """
     round = fight.round
-    turn, acting, shown = round.turns.pop(), round.acting, dict(round.shown)
+    prompts.take_back(fight, round.hidden())
+    turn, acting = round.turns.pop(), round.acting
     beyond_the_turn = {id: moves - len(turn.claims.get(id, ())) for id, moves in acting.items()}
     in_use = {id: moves for id, moves in beyond_the_turn.items() if moves > 0}
     held_just_now = [id for id in turn.claims if id in acting and fight.who(id).holding]
@@ -28,17 +29,34 @@ def recalled(fight: Fight) -> Iterator[None]:
 
     yield
 
-    if set(round.debts) - owed:
+    if set(round.debts) - owed - round.hidden():
         round.playing = False
         flow.settle(fight)
     else:
         flow.conclude(fight, flow.system_of(fight).start(fight))
     if fight.round is not round:
         return
-    round.shown = shown
     if round.playing:
         round.acting = in_use | {id: moves + in_use.get(id, 0) for id, moves in round.acting.items()}
     for id in [*held_just_now, *(() if round.playing else in_use)]:
         fight.who(id).holding = True
     # It is no news that those who were acting still are.
     fight.events = [e for e in fight.events if not (isinstance(e, TurnCalled | HoldLapsed) and e.who in acting)]
+
+
+@contextmanager
+def prompted_again(fight: Fight, whom: Collection[int]) -> Iterator[None]:
+    """The same for hidden ones: the table's call stands, and which of their turns come before it is judged anew."""
+    round, system = fight.round, flow.system_of(fight)
+    prompts.take_back(fight, whom)
+
+    yield
+
+    flow.settle(fight)
+    if fight.round is round and round.playing and round.turns:
+        call = round.turns.pop()
+        system.prompt_the_hidden(fight, call)
+        round.turns.append(call)
+        with_the_call = [prompt for prompt in fight.prompts if prompts.came_with_the_call(fight, prompt)]
+        with_the_call.sort(key=lambda prompt: round.rank(prompt.turn), reverse=True)
+        fight.prompts = [prompt for prompt in fight.prompts if prompt not in with_the_call] + with_the_call

@@ -18,16 +18,17 @@ Code = Literal[
     "too-many-jokers", "takes-no-scores", "takes-no-rolls", "takes-nothing", "takes-no-d6", "too-many-dice",
     "one-action-die", "answer-first", "fight-over", "no-dice-owed", "only-dice-owed", "impossible-dice",
     # Rulings and corrections
-    "already-holding", "cannot-hold", "not-acting", "not-holding", "deal-unfinished", "not-tied", "not-held", "nobody-holds",
-    "several-hold", "nobody-else-holds", "does-not-count", "already-acted", "already-moved", "nothing-to-exchange",
-    "already-played", "same-hand", "in-no-hand", "already-surprised", "too-late-for-surprise",
+    "already-holding", "cannot-hold", "not-acting", "not-holding", "deal-unfinished", "turn-unfinished", "not-tied",
+    "not-held", "nobody-holds", "several-hold", "nobody-else-holds", "does-not-count", "already-acted", "already-moved",
+    "nothing-to-exchange", "already-played", "pass-is-over", "same-hand", "in-no-hand", "already-surprised",
+    "too-late-for-surprise",
     "not-in-system", "against-the-rules", "dealt-nothing",
     # The history, and the table's devices
     "nothing-to-undo", "nothing-to-redo", "history-damaged", "nobody-to-save", "too-many-rosters", "no-question",
     "no-picture", "nothing-learned", "asks-of-a-die", "asks-of-a-card", "stale", "label-taken", "no-guide",
     # Players' seats, and the GM's code
     "gm-only", "not-yours", "no-roll-owed", "not-your-turn", "seats-off", "no-such-seat", "seat-taken", "seat-empty",
-    "code-withheld",
+    "code-withheld", "needs-the-phone", "phone-is-about",
     # A fault in Turncrier itself
     "fault",
 ]  # fmt: skip

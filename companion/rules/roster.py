@@ -4,12 +4,13 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from companion.rules import flow, registry
+from companion.rules import chance, flow, prompts, registry
+from companion.rules.cards import is_card
 from companion.rules.events import MemberFell, SystemDeferred, WaitsForDeal
 from companion.rules.names import free_name, same, unnumbered
 from companion.rules.refusal import Refusal
 from companion.rules.sheets import MOST_COMBATANTS, read_options, read_sheet
-from companion.rules.state import Combatant, Fight, Sheet
+from companion.rules.state import Combatant, Entry, Fight, Sheet
 
 _MOST_WOUNDS, _MOST_FORMER_NAMES = 99, 10
 
@@ -39,9 +40,8 @@ def add(fight: Fight, sheet: Sheet) -> None:
 def remove(fight: Fight, combatant: Combatant) -> None:
     _leave_round(fight, combatant)
     fight.roster.remove(combatant)
-    for turn in fight.round.turns:
-        if turn.claims.pop(combatant.id, None) is not None and not combatant.sheet.hidden:
-            turn.seen = True
+    for turn in [*fight.round.turns, *(prompt.turn for prompt in fight.prompts)]:
+        turn.claims.pop(combatant.id, None)
     flow.reopen(fight)
 
 
@@ -63,6 +63,7 @@ def unveil(fight: Fight) -> None:
     for combatant in [combatant for combatant in fight.roster if combatant.sheet.hidden]:
         rewrite(fight, combatant, replace(combatant.sheet, hidden=False, auto=True))
     flow.reopen(fight)
+    flow.settle(fight)
 
 
 def move(fight: Fight, combatant: Combatant, place: int) -> None:
@@ -88,6 +89,7 @@ def choose_system(fight: Fight, name: str, options: Mapping[str, object]) -> Non
     system = registry.named(name)
     kept = fight.options if system.name == fight.system else {}
     fight.system, fight.options = system.name, read_options(system, {**kept, **options})
+    fight.system_chosen = True
     if fight.round.begun:
         fight.events.append(SystemDeferred())
     else:
@@ -102,8 +104,31 @@ def rewrite(fight: Fight, combatant: Combatant, sheet: Sheet) -> None:
     combatant.fallen = min(combatant.fallen, sheet.count - 1) if combatant.standing else sheet.count
     combatant.sheet = sheet
     entry = fight.round.entries.get(combatant.id)
-    if entry and sheet.automatic != entry.sheet.automatic:
-        entry.sheet = replace(entry.sheet, auto=sheet.auto, hidden=sheet.hidden)
+    if not entry:
+        return
+    was_hidden, entry.sheet = entry.sheet.hidden, replace(entry.sheet, auto=sheet.auto, hidden=sheet.hidden)
+    if sheet.hidden and not was_hidden:
+        _vanish(fight, combatant.id)
+    elif was_hidden and not sheet.hidden:
+        _appear(fight, entry)
+
+
+def _vanish(fight: Fight, id: int) -> None:
+    """A turn that they are in goes on as a prompt."""
+    round = fight.round
+    if moves := round.acting.pop(id, 0):
+        prompts.join_the_call(fight, id, moves, round.turns[-1].claims.pop(id, []) if round.turns else [])
+    flow.system_of(fight).reckon(fight)
+
+
+def _appear(fight: Fight, entry: Entry) -> None:
+    """What they were dealt in secret now lies on the table."""
+    if entry.is_dealt_to:
+        flow.begin(fight)
+    if flow.system_of(fight).deals == "card":
+        for card in filter(is_card, entry.hand):
+            chance.take_from_the_deck(fight.round, card)
+    flow.system_of(fight).reckon(fight)
 
 
 def enrol(fight: Fight, sheet: Sheet) -> Combatant:
@@ -161,6 +186,7 @@ def arrive(fight: Fight, combatant: Combatant) -> None:
 
 def _leave_round(fight: Fight, combatant: Combatant) -> None:
     combatant.holding = False
+    prompts.drop(fight, combatant.id)
     set_aside(fight, combatant)
     flow.settle(fight)
 
@@ -170,7 +196,8 @@ def set_aside(fight: Fight, combatant: Combatant) -> None:
     round, id = fight.round, combatant.id
     flow.system_of(fight).leave(fight, combatant)
     if entry := round.entries.pop(id, None):
-        (round.buried if combatant.sheet.hidden else round.dropped).extend(entry.hand)
+        if not entry.sheet.hidden:
+            round.dropped += entry.hand
         if entry.used:
             round.spent[id] = entry.used
     round.acting.pop(id, None)

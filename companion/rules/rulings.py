@@ -1,13 +1,13 @@
 """What the GM may do to a round in play: surprise, held actions, ties, and the system's own moves."""
 
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 
-from companion.rules import conditions, flow, registry, roster
+from companion.rules import conditions, flow, prompts, registry, roster
 from companion.rules.events import HoldLost, Surprised
 from companion.rules.names import same
-from companion.rules.recall import recalled
+from companion.rules.recall import prompted_again, recalled
 from companion.rules.refusal import Code, Refusal
-from companion.rules.state import Combatant, Fight
+from companion.rules.state import Combatant, Fight, Prompt, Turn
 from companion.rules.system import is_at_first_call
 
 SURPRISED = "surprised"
@@ -57,32 +57,62 @@ def barred_from_holding(fight: Fight, combatant: Combatant) -> str | None:
 
 def hold(fight: Fight, combatant: Combatant, move_on: bool = False) -> None:
     """With `move_on`, whoever follows is called, unless that would end someone's turn, the round or this very hold."""
-    acting, id = fight.round.acting, combatant.id
+    round, id = fight.round, combatant.id
     if combatant.holding:
         raise Refusal("already-holding", id)
     if label := barred_from_holding(fight, combatant):
         raise Refusal("cannot-hold", id, label=label)
-    if may_ambush(fight, combatant):
+    if prompt := prompts.of(fight, id):
+        _hold_in_a_prompt(fight, combatant, prompt)
+    elif may_ambush(fight, combatant):
         combatant.holding = True
-        return
-    if id not in acting:
+    elif id in round.acting:
+        _put_off(fight, combatant, round.turns[-1] if round.turns else Turn({}), round.acting)
+        if move_on and not (round.acting or round.debts or flow.last_action(fight) or id in flow.up_next(fight)):
+            flow.press(fight)
+    else:
         raise Refusal("not-acting", id)
-    acting[id] -= 1
-    if not acting[id]:
-        del acting[id]
-    flow.system_of(fight).hold(fight, combatant, acting)
-    if move_on and not (acting or fight.round.debts or flow.last_action(fight) or id in flow.up_next(fight)):
-        flow.press(fight)
+
+
+def _put_off(fight: Fight, combatant: Combatant, turn: Turn, acting: dict[int, int]) -> None:
+    acting[combatant.id] -= 1
+    if not acting[combatant.id]:
+        del acting[combatant.id]
+    flow.system_of(fight).hold(fight, combatant, turn, acting)
+
+
+def _hold_in_a_prompt(fight: Fight, combatant: Combatant, prompt: Prompt) -> None:
+    """If its round is over, a Hold that lasts takes them out of the new one."""
+    is_late = prompt.round != fight.round.number
+    _put_off(fight, combatant, Turn({}) if is_late else prompt.turn, prompt.acting)
+    prompts.tidy(fight)
+    if is_late and flow.system_of(fight).holds_last:
+        prompts.drop(fight, combatant.id)
+        roster.set_aside(fight, combatant)
+        flow.settle(fight)
+
+
+def pass_prompt(fight: Fight, round: int, claims: dict[int, list[int]]) -> None:
+    """They have had their turn on those claims. If a correction has taken its prompt away, it is not to come again."""
+    if prompt := next((p for p in fight.prompts if p.round == round and p.acting.keys() & claims.keys()), None):
+        prompts.finish(fight, prompt, claims.keys() & prompt.acting.keys())
+    elif round == fight.round.number:
+        for id in claims.keys() & fight.round.hidden():
+            entry = fight.round.entries[id]
+            entry.taken += [number for number in claims[id] if number not in entry.taken]
 
 
 def end_own_turn(fight: Fight) -> None:
-    """As a press, but one player does not end the round on another's held action."""
-    waiting = any(combatant.holding and not combatant.sheet.hidden for combatant in fight.roster)
-    if waiting and flow.last_action(fight) and not flow.holds_outlast_the_round(fight):
+    """As a press, but one player does not end the round on another's held action. A hidden one is prompted for it."""
+    lapsing = flow.last_action(fight) and not flow.holds_outlast_the_round(fight)
+    holders = [combatant for combatant in fight.roster if combatant.holding and lapsing]
+    if any(not holder.sheet.hidden for holder in holders):
         conditions.count_turn(fight)
         fight.round.acting = {}
-    else:
-        flow.press(fight)
+        return
+    for holder in holders:
+        use_held(fight, holder)
+    flow.press(fight)
 
 
 def afflict(fight: Fight, combatant: Combatant, label: str, length: int, by_turn: bool) -> None:
@@ -103,28 +133,47 @@ def use_held(fight: Fight, combatant: Combatant) -> None:
     round, id = fight.round, combatant.id
     if not combatant.holding:
         raise Refusal("not-holding", id)
-    if not (round.playing or round.debts):  # all are on hold, or sit the round out
+    if not (round.playing or set(round.debts) - round.hidden()):  # all are on hold, or sit the round out
         flow.press(fight)
     if not round.playing:
         raise Refusal("deal-unfinished")
     combatant.holding = False
     round.entries.setdefault(id, flow.system_of(fight).enter(fight, combatant))
     flow.system_of(fight).use_held(fight, id)
-    moves = round.acting.pop(id, 0) + 1
-    round.acting = {id: moves, **round.acting}
+    if combatant.sheet.hidden:
+        prompts.join_the_call(fight, id, 1, [])
+    else:
+        moves = round.acting.pop(id, 0) + 1
+        round.acting = {id: moves, **round.acting}
+
+
+def ties(fight: Fight) -> dict[int, set[float]]:
+    """The levels at which each is tied, now or later in the round. The hidden make no tie for anyone at the table."""
+    round, system = fight.round, flow.system_of(fight)
+    if not (round.playing and system.deals):
+        return {}
+    turns = [*(round.turns[-1:] if round.acting else []), *system.upcoming(fight), *system.upcoming(fight, hidden=True)]
+    turns += [prompt.turn for prompt in fight.prompts if prompts.came_with_the_call(fight, prompt)]
+    by_level: dict[float, set[int]] = {}
+    for turn in turns:
+        by_level.setdefault(turn.level, set()).update(turn.claims.keys() & round.entries.keys())
+    tied: dict[int, set[float]] = {}
+    hidden = round.hidden()
+    for level, ids in by_level.items():
+        if len(ids) > 1:
+            for id in ids if len(ids - hidden) > 1 else ids & hidden:
+                tied.setdefault(id, set()).add(level)
+    return tied
 
 
 def put_first(fight: Fight, combatant: Combatant) -> None:
     """They go ahead of everyone whom they tie with, for the rest of the round."""
     round, id = fight.round, combatant.id
     flow.entry_of(fight, id)
-    turns = flow.system_of(fight).upcoming(fight) if round.playing else []
-    current = round.turns[-1:] if round.acting else []
-    levels = {turn.level for turn in current + turns if id in turn.claims}
-    tied = {t.level for t in current + turns if t.level in levels and t.claims.keys() & round.entries.keys() - {id}}
-    if not tied or not flow.system_of(fight).deals:
+    if not (levels := ties(fight).get(id)):
         raise Refusal("not-tied", id)
-    with recalled(fight) if current and current[0].level in tied else nullcontext():
+    is_now = bool(round.acting and round.turns) and round.turns[-1].level in levels
+    with _called_again(fight, combatant) if is_now or combatant.sheet.hidden else nullcontext():
         round.first = [id, *(other for other in round.first if other != id)]
 
 
@@ -138,7 +187,11 @@ def make_move(fight: Fight, combatant: Combatant, verb: str, word: str) -> None:
     move = kind(system, fight, combatant)
     if why := move.bar():
         raise move.refusal(why)
-    with recalled(fight) if move.comes_first and is_at_first_call(fight) else nullcontext():
+    with _called_again(fight, combatant) if move.comes_first and is_at_first_call(fight) else nullcontext():
         move.make(word)
     flow.reopen(fight)
     flow.settle(fight)
+
+
+def _called_again(fight: Fight, combatant: Combatant) -> AbstractContextManager[None]:
+    return prompted_again(fight, [combatant.id]) if combatant.sheet.hidden else recalled(fight)

@@ -5,6 +5,7 @@ Invariants:
 - A round holds its own copy of the system, the options and each entrant's sheet, so an edit
   to the fight's counts from the next deal.
 - Everyone in `debts`, `acting` and `first` is in `entries`, and everyone in `entries` is standing.
+- Nobody hidden is in `acting`, and their cards are in no count of the deck: see prompts.py.
 - The next random number depends only on `seed` and `draws`, so undo cannot fish for a better card.
 """
 
@@ -100,6 +101,10 @@ class Entry(Struct, omit_defaults=True):
     missed: list[int] = []  # those of `taken` that were past when they arrived
 
     @property
+    def is_dealt_to(self) -> bool:
+        return bool(self.hand or self.jokers) or self.total is not None
+
+    @property
     def used(self) -> list[int]:
         """The claims on which they have had a turn."""
         return [number for number in self.taken if number not in self.missed]
@@ -115,14 +120,6 @@ class Turns(Struct, frozen=True):
 
     left: int
     given_in: tuple[int, int] | None = None  # a turn of their own, which does not count: its round, and which of theirs
-
-
-class Counted(Struct, frozen=True):
-    """A condition as it was before a turn was taken off it."""
-
-    who: int
-    label: str
-    was: Turns
 
 
 class Combatant(Struct, omit_defaults=True):
@@ -160,19 +157,10 @@ class Turn(Struct, omit_defaults=True):
     tiebreak: tuple[int, ...] = ()
     phase: int | None = None
     lapsed: list[int] = []  # who lost a held action as it began
-    seen: bool = False  # by the players, though whoever they saw act has been struck from the roster
 
     def moves(self) -> dict[int, int]:
         """Whoever may stand in for another uses no claim, but has a move."""
         return {id: len(numbers) or 1 for id, numbers in self.claims.items()}
-
-
-class Call(Struct):
-    """A turn as the players were shown it."""
-
-    number: int  # among the round's turns that they have seen, from 1
-    turn: Turn
-    acting: dict[int, int]
 
 
 class Prompt(Struct, omit_defaults=True):
@@ -181,6 +169,9 @@ class Prompt(Struct, omit_defaults=True):
     round: int
     turn: Turn
     acting: dict[int, int]  # moves by id
+    after: int = 0  # how many of the table's turns in that round came before it
+    together: bool = False  # it is part of the table's next turn
+    label: str = ""  # the card or the count on which it came
     action_card: str | None = None  # that was drawn for it in private
 
 
@@ -195,22 +186,17 @@ class Round(Struct, omit_defaults=True):
     options: dict[str, Value]
     entries: dict[int, Entry] = {}
     debts: list[int] = []  # who is owed a card or a die, in order
-    begun: bool = False  # something has been dealt
-    begun_in_secret: bool = False  # but only to the hidden
+    begun: bool = False  # something has been dealt at the table
     playing: bool = False
     turns: list[Turn] = []
     acting: dict[int, int] = {}  # moves by id
-    shown: dict[int, int] = {}  # who the players last saw acting
-    standing_call: Call | None = None  # that the players still see, though it was taken back for a hidden one's sake
-    counted: list[Counted] = []  # as the turn that the players still see was ended by a hidden one's
-    buried: list[str] = []  # the cards of the hidden who have left the round
-    dropped: list[str] = []  # and those of the visible
+    dropped: list[str] = []  # the cards of those who have left the round
     spent: dict[int, list[int]] = {}  # the claims that were used by each who has left the round
     first: list[int] = []  # who goes first in a tie
     real: list[str] = []  # cards that the table has shown
     seen: dict[str, int] = {}  # cards out of the deck, real or drawn
     discards: dict[str, int] = {}  # cards still out from earlier rounds
-    shuffle: Literal["", "openly", "in secret"] = ""  # the deck is due it before this deal, for a card that was seen so
+    must_shuffle: bool = False  # before this deal
     spare_decks: int = 0
     action_card: str | None = None
     closing: bool = False  # only those who have not moved may still act
@@ -221,6 +207,18 @@ class Round(Struct, omit_defaults=True):
         """Play also pauses in mid-round, while a call that was taken back waits for a card."""
         return not (self.playing or self.turns)
 
+    def hidden(self) -> set[int]:
+        return {id for id, entry in self.entries.items() if entry.sheet.hidden}
+
+    def entrants(self, hidden: bool = False) -> dict[int, Entry]:
+        """Those at the table; or else the hidden."""
+        return {id: entry for id, entry in self.entries.items() if entry.sheet.hidden == hidden}
+
+    def rank(self, turn: Turn) -> tuple[float, int, tuple[int, ...]]:
+        """The higher comes first, and equal ones come together."""
+        ahead = (len(self.first) - place for place, id in enumerate(self.first) if id in turn.claims)
+        return turn.level, max(ahead, default=0), turn.tiebreak
+
 
 class Fight(Struct, omit_defaults=True):
     system: str
@@ -229,9 +227,11 @@ class Fight(Struct, omit_defaults=True):
     round: Round
     seed: int
     draws: int = 0
+    secret_draws: int = 0  # for the hidden, whose luck is their own
     next_id: int = 1
     number: int = 1  # rises with each new fight
     title: str = ""  # the encounter's label, or the GM's own
+    system_chosen: bool = False  # the GM has said which, so a saved roster's does not replace it
     over: bool = False  # then nobody has a part in the round
     prompts: list[Prompt] = []  # the earliest first
     source: Table | None = None  # the table file as it was last read

@@ -4,6 +4,8 @@ A system says who is owed cards or dice, and turns each hand into *claims*: chan
 at a level. The highest claims act first, together if nothing parts them. Claims are worked out
 afresh from the hands whenever they are needed, so mending a card or taking someone out cannot
 leave a stale order behind.
+
+What the table plays must never depend on the hidden: go through `round.entrants()`, which leaves them out.
 """
 
 import math
@@ -14,10 +16,10 @@ from msgspec import Struct
 from companion.rules import chance
 from companion.rules.cards import D6, D12, JOKER, PIPS, is_card
 from companion.rules.conditions import count_turn
-from companion.rules.events import HoldLapsed, Reason, TurnCalled
+from companion.rules.events import HoldLapsed, Prompted, Reason, TurnCalled
 from companion.rules.move import Moves
 from companion.rules.refusal import Refusal
-from companion.rules.state import Combatant, Entry, Fight, Round, Sheet, Turn, Value
+from companion.rules.state import Combatant, Entry, Fight, Prompt, Round, Sheet, Turn, Value
 
 
 class Option(NamedTuple):
@@ -134,10 +136,10 @@ class System:
         """What the log should say of the fight after a command, beside the news and who acts."""
         return ""
 
-    def admit(self, fight: Fight, face: str, doubtful: bool = False) -> bool:
+    def admit(self, fight: Fight, face: str, doubtful: bool = False, in_secret: bool = False) -> bool:
         """Check a real card or roll. False if it must be drawn again."""
         self._check_die(face)
-        if is_card(face) and not doubtful:
+        if is_card(face) and not (doubtful or in_secret):
             fight.round.real.append(face)
         return face in D6 or is_die(face)
 
@@ -145,9 +147,9 @@ class System:
         if face in D6 and not self.takes_d6:
             raise Refusal("takes-no-d6", system=self.title)
 
-    def supply(self, fight: Fight) -> str:
+    def supply(self, fight: Fight, in_secret: bool = False) -> str:
         """One card or roll of Turncrier's own."""
-        return chance.roll(fight, D6 if self.takes_d6 else D12)
+        return chance.roll(fight, D6 if self.takes_d6 else D12, in_secret)
 
     def receive(self, fight: Fight, id: int, face: str) -> None:
         fight.round.entries[id].hand.append(face)
@@ -178,8 +180,8 @@ class System:
         """An entrant's initiative score, if the system has scores and theirs is known."""
         return None
 
-    def hold(self, fight: Fight, combatant: Combatant, acting: dict[int, int]) -> None:
-        """They put off an action. `acting` has those who are left in its turn."""
+    def hold(self, fight: Fight, combatant: Combatant, turn: Turn, acting: dict[int, int]) -> None:
+        """They put off an action of that turn, in which those `acting` are left."""
         combatant.holding = True
 
     def use_held(self, fight: Fight, id: int) -> None:
@@ -215,13 +217,13 @@ class System:
             self.take(fight, turn)
         return None
 
-    def upcoming(self, fight: Fight, most: int | None = None) -> list[Turn]:
-        """The turns still to come, in order."""
+    def upcoming(self, fight: Fight, most: int | None = None, hidden: bool = False) -> list[Turn]:
+        """The turns still to come at the table, in order; or else those of the hidden."""
         round = fight.round
         ahead = {id: len(round.first) - place for place, id in enumerate(round.first)}
         waiting, floor = [], math.nextafter(PAST.level, 0)
         for place, (id, entry) in enumerate(round.entries.items()):
-            if id in round.debts or (round.closing and entry.taken):
+            if entry.sheet.hidden != hidden or id in round.debts or (round.closing and entry.taken):
                 continue
             for number, claim in enumerate(self.claims(fight, id, entry)):
                 if claim.level >= floor and number not in entry.taken:
@@ -241,16 +243,32 @@ class System:
         return turns
 
     def take(self, fight: Fight, turn: Turn) -> None:
+        """Calls that turn at the table."""
         round = fight.round
-        count_turn(fight, in_secret=is_hidden(turn, fight))
-        if not (round.turns and is_hidden(round.turns[-1], fight)):
-            round.shown = {}
-        round.shown |= round.acting
+        count_turn(fight)
+        self.prompt_the_hidden(fight, turn)
         round.turns.append(turn)
         round.acting = turn.moves()
+        fight.events += [TurnCalled(who=id) for id in turn.claims]
+        self.begin_turn(fight, turn)
+
+    def prompt_the_hidden(self, fight: Fight, call: Turn | None) -> None:
+        """Prompts their turns that come no later than the one that the table is about to call; with none, all."""
+        round = fight.round
+        for turn in self.upcoming(fight, hidden=True):
+            if call and round.rank(turn) < round.rank(call):
+                break
+            self.prompt(fight, turn, together=call is not None and round.rank(turn) == round.rank(call))
+
+    def prompt(self, fight: Fight, turn: Turn, together: bool = False, action_card: str | None = None) -> None:
+        round, label = fight.round, self.label(turn, fight)
+        fight.prompts.append(Prompt(round.number, turn, turn.moves(), len(round.turns), together, label, action_card))
+        fight.events += [Prompted(label, who=id) for id in turn.claims]
+        self.begin_turn(fight, turn)
+
+    def begin_turn(self, fight: Fight, turn: Turn) -> None:
         for id, numbers in turn.claims.items():
-            round.entries[id].taken += numbers
-            fight.events.append(TurnCalled(who=id))
+            fight.round.entries[id].taken += numbers
         for combatant in fight.roster:
             if combatant.holding and combatant.id in turn.claims:
                 combatant.holding = False
@@ -263,30 +281,27 @@ class CardSystem(System):
 
     deals = "card"
 
-    def admit(self, fight: Fight, face: str, doubtful: bool = False) -> bool:
+    def admit(self, fight: Fight, face: str, doubtful: bool = False, in_secret: bool = False) -> bool:
         self._check_die(face)
         if is_card(face) and not doubtful:
-            chance.show(fight.round, face)
+            chance.show(fight.round, face, in_secret)
         return True
 
-    def supply(self, fight: Fight) -> str:
+    def supply(self, fight: Fight, in_secret: bool = False) -> str:
+        if in_secret:
+            return chance.draw_in_secret(fight)
         while (card := chance.draw(fight)) is None:
-            hands = ((entry.hand, self.unspent(fight, id)) for id, entry in fight.round.entries.items())
+            hands = ((entry.hand, self.unspent(fight, id)) for id, entry in fight.round.entrants().items())
             chance.restock(
                 fight.round, [card for hand, live in hands for card, held in zip(hand, live, strict=True) if held]
             )
         return card
 
 
-def is_hidden(turn: Turn, fight: Fight) -> bool:
-    """Whether it belongs to nobody whom the players can see."""
-    return not turn.seen and all(c.sheet.hidden for c in fight.roster if c.id in turn.claims)
-
-
 def is_at_first_call(fight: Fight) -> bool:
-    """The deal is over, and as far as the players know nobody has acted yet."""
+    """The deal is over, and nobody at the table has acted yet."""
     round = fight.round
-    return not round.debts and fight.call_can_be_taken_back() and all(is_hidden(t, fight) for t in round.turns[:-1])
+    return not round.debts and fight.call_can_be_taken_back() and len(round.turns) == 1
 
 
 def is_die(face: str) -> bool:

@@ -6,37 +6,40 @@ from companion.rules import flow
 from companion.rules.cards import pretty
 from companion.rules.colours import colours
 from companion.rules.events import RoundEnded
-from companion.rules.state import PARTY, Combatant, Fight, Turn
+from companion.rules.state import PARTY, Combatant, Fight, Prompt, Turn
 from companion.rules.system import Readout, Span, as_d6
 from companion.views import looks, news
+from companion.views.call import Call, call_in
 from display.view import Held, Pad, Row, Step, Tone, View, listed
 
 _TIMES = {1: "", 2: " (twice)", 3: " (three times)"}
 _MOST_STEPS = 40  # of the timeline, either side of now
 
 
-def _actors(fight: Fight) -> list[str]:
+def _actors(fight: Fight, acting: dict[int, int]) -> list[str]:
     names = fight.names()
-    return [names[id] + _TIMES.get(moves, f" ({moves} times)") for id, moves in fight.round.acting.items()]
+    return [names[id] + _TIMES.get(moves, f" ({moves} times)") for id, moves in acting.items()]
 
 
 def log_line(fight: Fight) -> str:
-    round, owed, parts = fight.round, flow.owed_real(fight), news.lines(fight, fight.events)
+    call, owed, parts = call_in(fight), flow.owed_real(fight), news.lines(fight, fight.events)
     parts += filter(None, [flow.system_of(fight).chronicle(fight)])
-    if round.acting:
-        card = f"Action card {pretty(round.action_card)}. " if round.action_card else ""
-        parts.append(f"{card}Acting: {listed(_actors(fight))}")
+    if call.acting:
+        card = call.prompt.action_card if call.prompt else fight.round.action_card
+        parts += [f"Action card {pretty(card)}"] if card else []
+        parts.append(f"Acting: {listed(_actors(fight, call.acting))}")
     if owed is not None:
         parts.append(f"Waiting for {fight.who(owed).name}")
     return ". ".join(parts)
 
 
-def view_of(fight: Fight, told: Fight | None = None) -> View:
+def view_of(played: Fight, told: Fight | None = None) -> View:
     """`told` is the fight whose news is shown, if this one is a copy."""
-    events = (told or fight).events
+    call, events = call_in(played), (told or played).events
+    fight, up_next = call.fight, call.up_next
     round, system, names = fight.round, flow.system_of(fight), fight.names()
-    readout, up_next, owed = system.readout(fight), flow.up_next(fight), flow.owed_real(fight)
-    shown = View(system.title, round.number, "Acting now", _actors(fight), prompt=readout.prompt)
+    readout, owed = system.readout(fight), flow.owed_real(fight)
+    shown = View(system.title, call.round, "Acting now", _actors(fight, round.acting), prompt=readout.prompt)
     shown.notice = ". ".join(news.lines(fight, events))
     shown.face, shown.token, shown.caption, shown.note = readout.face, readout.token, readout.caption, readout.note
     shown.aloud = ". ".join(news.lines(fight, news.worth_saying(events)))
@@ -49,6 +52,8 @@ def view_of(fight: Fight, told: Fight | None = None) -> View:
     if up_next:
         shown.following, shown.condition = [names[id] for id in up_next], readout.condition
         shown.then = ", ".join(filter(None, [f"Next: {listed(shown.following)}", readout.condition]))
+        if lapsing := [names[id] for id in up_next if fight.who(id).holding]:
+            shown.next_hint = f"ends the hold of {listed(lapsing)}"
     elif why := flow.last_action(fight):
         shown.then, shown.prompt = news.why_it_ends(why), "Press Next to end the round"
         shown.then, shown.next_hint = "The round's last turn" if round.acting else shown.then, "ends the round"
@@ -68,13 +73,16 @@ def view_of(fight: Fight, told: Fight | None = None) -> View:
         shown.face, shown.token, shown.note, shown.reminder = None, None, "", ""
     elif not round.playing or round.debts:
         _show_the_deal(shown, fight, owed)
+    shown.private = not fight.hidden().isdisjoint(call.acting)
+    if call.prompt:
+        _show_the_prompt(shown, call, call.prompt, played)
     if not (shown.face or shown.token) and (throw := news.thrown(fight, events)):
         shown.caption, shown.thrown = f"{names[throw[0]]} rolled", throw[1]
     roll_is_of_use = system.takes_rolls and (not system.takes_scores or flow.last_action(fight))
     if roll_is_of_use and not (shown.pad or shown.resting):
         shown.pad = Pad("The d12 shows", "roll ")
     steps = system.upcoming(fight) if round.playing else []
-    shown.rows = [_row(fight, c, owed, up_next, readout) for c in fight.roster]
+    shown.rows = [_row(call, c, owed, readout) for c in fight.roster]
     if readout.timeline:
         past = [_step(fight, turn, names, "past") for turn in round.turns[-_MOST_STEPS:]]
         for step in past[-1:]:
@@ -83,8 +91,27 @@ def view_of(fight: Fight, told: Fight | None = None) -> View:
             s for s in past + [_step(fight, turn, names, "ahead") for turn in steps[:_MOST_STEPS]] if s.names
         ]
     _dress(shown.rows, fight, round.turns + steps if readout.timeline else [])
-    shown.call = listed(shown.names) if owed is None else f"{shown.lead} {names[owed]}"
+    shown.call = listed(shown.names) if owed is None or call.prompt else f"{shown.lead} {names[owed]}"
     return shown
+
+
+def _show_the_prompt(shown: View, call: Call, prompt: Prompt, table: Fight) -> None:
+    """The table has gone on from it, so whoever is next needs no card or count to act."""
+    names, round = table.names(), table.round
+    shown.lead, shown.names = "Hidden turn" if shown.private else "Acting now", _actors(table, prompt.acting)
+    shown.called, shown.following = [names[id] for id in prompt.acting], [names[id] for id in call.up_next]
+    shown.turn += f".{prompt.round}.{len(table.prompts)}"
+    shown.condition = shown.note = ""
+    shown.prompt, shown.next_hint = "Press Next", "passes this turn, unseen" if shown.private else ""
+    if prompt.round != round.number or prompt.action_card or not prompt.label:
+        shown.face, shown.token = prompt.action_card, None if prompt.action_card else prompt.label or None
+        shown.caption, shown.reminder = "Drawn for them alone" if prompt.action_card else "", ""
+    if prompt.round != round.number:
+        shown.then = f"From round {prompt.round}. The table has gone on to round {round.number}"
+    elif shown.private and round.acting:
+        shown.then = f"The table is shown {listed(_actors(table, round.acting))} acting"
+    else:
+        shown.then = f"Next: {listed(shown.following)}" if shown.following else ""
 
 
 def _dress(rows: list[Row], fight: Fight, turns: list[Turn]) -> None:
@@ -142,7 +169,8 @@ def _condition(combatant: Combatant, label: str) -> str:
     return f"{label} {combatant.conditions[label] or ''}".strip()
 
 
-def _row(fight: Fight, combatant: Combatant, owed: int | None, up_next: list[int], readout: Readout) -> Row:
+def _row(call: Call, combatant: Combatant, owed: int | None, readout: Readout) -> Row:
+    fight = call.fight
     id, name, sheet, round = combatant.id, combatant.name, combatant.sheet, fight.round
     drawn = as_d6 if flow.system_of(fight).takes_d6 else str
     row = Row(
@@ -153,8 +181,8 @@ def _row(fight: Fight, combatant: Combatant, owed: int | None, up_next: list[int
     )
     if not combatant.standing:
         row.state = "out"
-    elif id == owed or id in round.acting or id in up_next:
-        row.state = "owed" if id == owed else "acting" if id in round.acting else "next"
+    elif id == owed or id in call.acting or id in call.up_next:
+        row.state = "owed" if id == owed else "acting" if id in call.acting else "next"
     is_set_aside = combatant.holding or combatant.surprised
     badges: dict[str, tuple[object, Tone | None]] = {
         f"×{combatant.standing}": (sheet.count > 1 and combatant.standing, None),

@@ -29,8 +29,9 @@ def moment_of(fight: Fight, revision: int, question: Doubt | None) -> Moment:
     round, names, owed = fight.round, fight.names(), flow.owed_real(fight)
     acting = {names[id]: moves for id, moves in round.acting.items()}
     awaited = None if owed is None else (names[owed], round.debts.count(owed))
+    prompted = [(one.round, one.after, [names[id] for id in one.acting]) for one in fight.prompts]
     asked = (type(question).__name__, question.picture) if question else None
-    turn = round.begun, len(round.turns), acting, awaited, asked
+    turn = round.begun, len(round.turns), acting, prompted, awaited, asked
     deal = round.number + 1 if flow.last_action(fight) else round.number
     this_fight = f"{fight.number} over" if fight.over else str(fight.number)
     return Moment(

@@ -68,6 +68,10 @@ def _line(event: Event, name: str) -> str:
             return f"{name}'s held action lapses"
         case events.HoldLost(label):
             return f"{name} is {label.title()}, and is no longer on Hold"
+        case events.TurnsStand():
+            return "The turns that were played stand"
+        case events.TakenForFoes():
+            return "The list gives no sides, so they are taken for foes"
         case events.SystemDeferred():
             return "This counts from the next deal"
         case events.Undone():

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 
-from companion.game.commands import Sender
+from companion.game.commands import AT_THE_TABLE, Sender
 from companion.game.session import Outcome, Session
 from companion.rules.refusal import Refusal
 from companion.views import refusals
@@ -14,7 +14,6 @@ log = logging.getLogger(__name__)
 
 _NOTICE_SECONDS = 8.0
 _WARNING_COMMANDS = 5  # however long they take
-_AT_THE_TABLE: tuple[Sender, ...] = ("button", "screen", "camera", "tower")  # they hear of a refusal only on its screen
 
 
 class Noticeboard:
@@ -83,7 +82,7 @@ class Noticeboard:
         self.warn("Fault", f"Turncrier met a fault ({type(error).__name__}), and plays on", error=error)
 
     def _refused(self, refusal: Refusal, sender: Sender) -> None:
-        if sender in _AT_THE_TABLE:
+        if sender in AT_THE_TABLE:  # they hear of a refusal only on its screen
             fight = self._session.fight
             self.say(refusals.for_gm(refusal, fight), public=refusals.for_table(refusal, fight))
 

@@ -1,7 +1,7 @@
 """What the GM is offered, on the phone and on the touch screen: only what the system in play has."""
 
 from companion.game.syntax import quote
-from companion.rules import conditions, flow, rulings
+from companion.rules import conditions, flow, prompts, rulings
 from companion.rules.names import in_order
 from companion.rules.state import Combatant, Fight
 from companion.views.status import Status, WhichCard
@@ -14,7 +14,7 @@ _BOXES = {f"+{n}": f"+{n}" for n in range(1, 10)} | {"−1": "-1", "−3": "-3",
 
 
 def add_to(view: View, fight: Fight) -> None:
-    system, tied = flow.system_of(fight), _tied(fight)
+    system, tied = flow.system_of(fight), rulings.ties(fight)
     tracks = _TRACKS if system.takes_stun else {"Wound": "wound"}
     view.menus = {track: [Action(n, f"{verb} {word}") for n, word in _BOXES.items()] for track, verb in tracks.items()}
     for row, combatant in zip(view.rows, fight.roster, strict=True):
@@ -78,12 +78,17 @@ def holding(in_order: bool) -> str:
     return "hold then=next" if in_order else "hold"
 
 
-def _tied(fight: Fight) -> set[int]:
-    system, round = flow.system_of(fight), fight.round
-    by_level: dict[float, set[int]] = {}
-    for turn in round.turns[-1:] + system.upcoming(fight) if round.playing and system.deals else ():
-        by_level.setdefault(turn.level, set()).update(turn.claims)
-    return {id for ids in by_level.values() if len(ids) > 1 for id in ids}
+def may_hold(fight: Fight, combatant: Combatant, in_order: bool) -> bool:
+    """It is not offered to someone whose own turn comes next, which would end the hold."""
+    id = combatant.id
+    if combatant.holding or rulings.barred_from_holding(fight, combatant):
+        return False
+    return bool(prompts.of(fight, id)) or (id in fight.round.acting and not (in_order and id in flow.up_next(fight)))
+
+
+def may_act(fight: Fight, combatant: Combatant) -> bool:
+    round = fight.round
+    return combatant.holding and not fight.over and (round.playing or set(round.debts) <= round.hidden())
 
 
 def _rulings(fight: Fight, combatant: Combatant, tied: bool, in_order: bool) -> list[Action]:
@@ -92,9 +97,10 @@ def _rulings(fight: Fight, combatant: Combatant, tied: bool, in_order: bool) -> 
     actions = {
         ("One falls" if combatant.standing > 1 else "Out", "out"): combatant.standing,
         ("Back in", "in"): combatant.fallen,
-        ("Hold", holding(in_order)): combatant.id in fight.round.acting and not combatant.holding,
-        ("Start on Hold", "hold"): rulings.may_ambush(fight, combatant),
-        ("Act now", "act"): combatant.holding,
+        ("Hold", holding(in_order)): may_hold(fight, combatant, in_order),
+        ("Start on Hold", "hold"): rulings.may_ambush(fight, combatant)
+        and not rulings.barred_from_holding(fight, combatant),
+        ("Act now", "act"): may_act(fight, combatant),
         ("First in the tie", "first"): tied,
         ("Surprised", "surprise"): rulings.may_be_surprised(fight, combatant),
         ("Not surprised", f"clear {rulings.SURPRISED}"): combatant.surprised,

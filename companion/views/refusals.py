@@ -50,6 +50,8 @@ _OPEN: dict[Code, str] = {
     "already-surprised": "{name} is surprised already",
     "too-late-for-surprise": "it is too late to surprise {name}: that comes before or during the deal",
     "deal-unfinished": "finish the deal first",
+    "turn-unfinished": "it is {name}'s turn, and who follows is settled: press Next",
+    "pass-is-over": "{name} would have acted in a pass that is over: undo to it, or go on from here with `adjust`",
     "not-held": "{name} does not hold {face}",
     "does-not-count": "{face} does not count in {system}",
     "already-acted": "{name} has acted already: use `mend`",
@@ -76,6 +78,8 @@ _OPEN: dict[Code, str] = {
     "no-such-seat": "there is no seat of that name",
     "seat-taken": "that seat is taken: the GM can free it",
     "code-withheld": "only the GM's phone can show the GM's code: if it is lost, tap ☰",
+    "needs-the-phone": "that is for the GM's phone",
+    "phone-is-about": "the GM's phone has been here lately: on any phone, open the players' page and tap I am the GM",
     "fault": "Turncrier failed at that ({kind}); the fight is as it was",
 }
 # These repeat what the GM wrote, or would read otherwise if nobody were hidden.

@@ -8,6 +8,7 @@ from companion.rules import flow
 from companion.rules.refusal import Refusal
 from companion.rules.state import Combatant, Fight
 from companion.views import refusals
+from companion.views.call import call_in
 
 
 class Actor(Struct):
@@ -46,17 +47,21 @@ def _summary(fight: Fight, combatant: Combatant) -> Summary:
 
 
 def state(fight: Fight, revision: int, refusal: Refusal | None = None, question: str | None = None) -> State:
-    round, names, owed = fight.round, fight.names(), flow.owed_real(fight)
+    call = call_in(fight)
+    fight, prompt = call.fight, call.prompt
+    round, names, owed = fight.round, fight.names(), None if call.ends_a_round else flow.owed_real(fight)
+    turn = prompt.turn if prompt else round.turns[-1] if round.turns else None
+    is_dealing = flow.dealing(fight) and not call.ends_a_round
     return State(
         revision=revision,
         system=round.system,
-        round=round.number,
-        awaiting="fight" if fight.over else "deal" if flow.dealing(fight) else "next",
+        round=call.round,
+        awaiting="fight" if fight.over else "deal" if is_dealing else "next",
         awaiting_for=None if owed is None else names[owed],
-        acting=[Actor(names[id], moves) for id, moves in round.acting.items()],
-        up_next=[names[id] for id in flow.up_next(fight)],
-        action_card=round.action_card,
-        phase=round.turns[-1].phase if round.turns else None,
+        acting=[Actor(names[id], moves) for id, moves in call.acting.items()],
+        up_next=[names[id] for id in call.up_next],
+        action_card=(prompt and prompt.action_card) or round.action_card,
+        phase=turn.phase if turn else None,
         hands={name: [face for face, live in flow.hand(fight, id) if live] for id, name in names.items()},
         combatants=[_summary(fight, combatant) for combatant in fight.roster],
         question=question,

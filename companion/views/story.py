@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from companion.game import commands as c
+from companion.game.session import Told, is_preparation
 from companion.rules import events, flow
 from companion.rules.cards import JOKER, is_card, pretty
 from companion.rules.events import Event
@@ -11,7 +12,6 @@ from companion.rules.names import unnumbered
 from companion.rules.registry import SYSTEMS
 from companion.rules.state import PARTY, Combatant, Fight, Sheet
 from companion.rules.system import as_d6
-from companion.storage.records import Words
 from companion.views import news
 from companion.views.fight import log_line
 from display.view import listed
@@ -19,7 +19,7 @@ from display.view import listed
 _MOST_IN_A_TITLE = 3  # kinds of foe
 
 
-def narrate(before: Fight | None, command: c.Command | None, fight: Fight) -> Words:
+def narrate(before: Fight | None, command: c.Command | None, fight: Fight) -> Told:
     """With no fight `before`, this is the journal's first."""
     if before is None or command is None:
         sentences = [_opening(fight)]
@@ -33,7 +33,28 @@ def narrate(before: Fight | None, command: c.Command | None, fight: Fight) -> Wo
         sentences = [*_correction(command, fight), *_changes(before, command, fight), *_happenings(fight)]
     # A system's own news of a card may begin by telling of its draw.
     story = " ".join(f"{s}." for s in sentences if s and not any(other.startswith(f"{s}:") for other in sentences))
-    return Words(log_line(fight), story, title(fight) if _is_under_way(fight) else "")
+    is_titled = _is_under_way(fight) and not (before and command and is_preparation(before, command, fight))
+    deed = story or (_unremarkable(before, command, fight) if before and command else "")
+    return Told(log_line(fight), story, title(fight) if is_titled else "", deed)
+
+
+def _unremarkable(before: Fight, command: c.Command, fight: Fight) -> str:
+    """Words for an undo of something that the story does not tell."""
+    names = listed([before.who(id).name for id in command.concerns])
+    if before.round_id != fight.round_id:
+        return f"Round {before.round.number} ends."
+    match command:
+        case c.PassPrompt():
+            return f"The turn of {names} ends."
+        case c.Place(place):
+            return f"{names} moves to place {place}."
+        case c.Entitle(text):
+            return f"The fight is named {text}."
+        case c.ChooseSystem():
+            return "The system's options change."
+        case c.FollowFile():
+            return "The table file is edited."
+    return f"A change to {names}." if names else "Play moves on."
 
 
 def title(fight: Fight) -> str:
@@ -101,7 +122,7 @@ def _changes(before: Fight, command: c.Command, fight: Fight) -> Iterator[str]:
     yield from (_does(one, "leave the fight") for one in before.roster if one.id not in present)
     for one in fight.roster:
         yield from _differences(earlier[one.id], one) if one.id in earlier else [_does(one, "join the fight")]
-    if isinstance(command, c.Hold):
+    if isinstance(command, c.Hold) and fight.who(command.who).holding:
         yield _does(fight.who(command.who), "hold an action")
     elif isinstance(command, c.Act):
         yield _does(fight.who(command.who), "use the held action")
@@ -120,6 +141,8 @@ def _differences(was: Combatant, now: Combatant) -> Iterator[str]:
         yield f"{was.name} is now called {now.name}"
     if was.sheet.hidden and not now.sheet.hidden:
         yield _does(now, "are revealed")
+    elif now.sheet.hidden and not was.sheet.hidden:
+        yield _does(now, "are hidden")
     if was.standing and not now.standing:
         yield _does(now, "fall")
     elif now.fallen < was.fallen:
@@ -168,6 +191,8 @@ def _event(fight: Fight, event: Event) -> str:
             return "Nobody beats it"
         case events.RoundEnded(_, reason, card):
             return news.why_it_ends(reason, card)
+        case events.Prompted(label, who=int(who)):
+            return _does(fight.who(who), f"act unseen ({label})" if label else "act unseen")
         case events.FacesReplaced() | events.AlreadyHere():
             return ""
     return "".join(news.lines(fight, [event]))

@@ -1,18 +1,28 @@
 """The old way: a d6 and a modifier, for each combatant or for each side."""
 
+from companion.rules.refusal import Refusal
 from companion.rules.state import Combatant, Entry, Fight, Round, Turn, Value
 from companion.rules.system import Claim, Option, Readout, Span, d6
 from companion.rules.systems.scored import ADJUSTED, Scored
 
 
 def _sides(round: Round) -> list[list[int]]:
-    """Those who share a roll, each side led by its first visible member, in the order of their leaders."""
-    sides: dict[str | int, list[int]] = {}
+    """Those who share a roll, each side led by its first member. The hidden of a side are apart from the rest."""
+    sides: dict[object, list[int]] = {}
     for id, entry in round.entries.items():
-        sides.setdefault(entry.sheet.side if round.options["by_side"] else id, []).append(id)
-    led = [sorted(side, key=lambda id: round.entries[id].sheet.hidden) for side in sides.values()]
-    places = {id: place for place, id in enumerate(round.entries)}
-    return sorted(led, key=lambda side: places[side[0]])
+        sides.setdefault((entry.sheet.side, entry.sheet.hidden) if round.options["by_side"] else id, []).append(id)
+    return list(sides.values())
+
+
+def _is_beside(one: Entry, other: Entry) -> bool:
+    return (one.sheet.side, one.sheet.hidden) == (other.sheet.side, other.sheet.hidden)
+
+
+def _followed(round: Round, entry: Entry) -> Entry | None:
+    """Someone at the table whose roll a hidden one shares."""
+    if not (entry.sheet.hidden and round.options["by_side"]):
+        return None
+    return next((other for other in round.entrants().values() if other.sheet.side == entry.sheet.side), None)
 
 
 def _score(entry: Entry) -> int | None:
@@ -32,7 +42,7 @@ class D6(Scored):
 
     def enter(self, fight: Fight, combatant: Combatant) -> Entry:
         round, entry = fight.round, super().enter(fight, combatant)
-        side = (other for other in round.entries.values() if other.sheet.side == entry.sheet.side)
+        side = (other for other in round.entries.values() if _is_beside(other, entry))
         if round.begun and round.options["by_side"] and any(_score(other) is not None for other in side):
             entry.total, entry.hand = None, []  # the side's may have been corrected while they were out
         return entry
@@ -45,6 +55,10 @@ class D6(Scored):
         self.reckon(fight)
 
     def set_score(self, fight: Fight, id: int, total: int) -> None:
+        if _followed(fight.round, fight.round.entries[id]):
+            raise Refusal(
+                "against-the-rules", id, why="{name} is hidden, and shares the roll of the rest of their side"
+            )
         self._forget(fight.round, id)
         fight.round.entries[id].total = total
         self.reckon(fight)
@@ -81,6 +95,9 @@ class D6(Scored):
             for entry in entries:
                 if _score(entry) != score:
                     entry.total = score
+        for entry in round.entrants(hidden=True).values():
+            if (leader := _followed(round, entry)) and (score := _score(leader)) is not None:
+                entry.total, entry.hand = score, []
         round.debts = self.debts(round)
 
     def claims(self, fight: Fight, id: int, entry: Entry) -> list[Claim]:

@@ -120,8 +120,8 @@ class Later(Shadowrun):
         return entry
 
     def has_rolled(self, fight: Fight, combatant: Combatant) -> bool:
-        round = fight.round
-        return bool(combatant.rolled) or (round.begun and combatant.id not in round.debts)
+        round, id = fight.round, combatant.id
+        return bool(combatant.rolled) or (id not in round.debts and (round.begun or round.entries[id].is_dealt_to))
 
     def roll(self, entry: Entry) -> Roll:
         return entry.rolls[0]

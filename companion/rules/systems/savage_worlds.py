@@ -3,13 +3,14 @@
 from collections import Counter
 from functools import lru_cache
 
+from companion.rules import prompts
 from companion.rules.cards import JOKER, PIPS, SUITS, is_card, pretty
 from companion.rules.conditions import borne
 from companion.rules.events import Deed
 from companion.rules.move import Move
 from companion.rules.refusal import Refusal
 from companion.rules.state import PARTY, Entry, Fight, Round, Turn
-from companion.rules.system import DECK_OPTIONS, CardSystem, Claim, Readout, is_at_first_call, is_hidden
+from companion.rules.system import DECK_OPTIONS, CardSystem, Claim, Readout, is_at_first_call
 
 EDGES = ("quick", "level-headed", "improved-level-headed", "hesitant")
 _TO_RECOVER = {"Shaken": "Spirit", "Stunned": "Vigor"}  # as marks: they began their turn so
@@ -43,11 +44,11 @@ def _earners(entry: Entry) -> str:
     return "every player" if entry.sheet.side == PARTY else "the GM and each enemy Wild Card"
 
 
-def _jokers_seen(fight: Fight) -> set[bool]:
-    """For each that was dealt this round, whether it was to someone hidden."""
+def _must_shuffle(fight: Fight) -> bool:
+    """Whether a joker has been dealt at the table. One for the hidden comes from no deck that the table knows."""
     round = fight.round
-    held = {fight.who(id).sheet.hidden for id, entry in round.entries.items() if JOKER in entry.hand}
-    return held | {hidden for hidden, cards in ((False, round.dropped), (True, round.buried)) if JOKER in cards}
+    holders = (fight.who(id) for id, entry in round.entries.items() if JOKER in entry.hand)
+    return JOKER in round.dropped or any(not holder.sheet.hidden for holder in holders)
 
 
 @lru_cache(maxsize=1024)  # one view of a large fight asks this thousands of times
@@ -70,10 +71,11 @@ class Redraw(Move["SavageWorlds"]):
     comes_first = True
 
     def bar(self) -> str:
-        only_just_called = self.id in self.round.acting and is_at_first_call(self.fight)
+        is_called = self.id in self.round.acting or (self.entry.sheet.hidden and prompts.of(self.fight, self.id))
+        only_just_called = is_called and is_at_first_call(self.fight)
         if _dealt(self.entry) is None:
             return "a Benny comes after the deal, and {name} has no card yet"
-        return "it is too late for a Benny: {name}'s turn has come" * bool(self.entry.taken and not only_just_called)
+        return "it is too late for a Benny: {name}'s turn has come" if self.entry.taken and not only_just_called else ""
 
     def offers(self) -> dict[str, str]:
         return {"Benny: a new card": ""}
@@ -98,10 +100,10 @@ class SavageWorlds(CardSystem):
     def owed(self, round: Round, entry: Entry) -> int:
         return _drawn_at_first(entry.sheet.edges)
 
-    def admit(self, fight: Fight, face: str, doubtful: bool = False) -> bool:
+    def admit(self, fight: Fight, face: str, doubtful: bool = False, in_secret: bool = False) -> bool:
         if not is_card(face):
             raise Refusal("takes-no-rolls", system=self.title)
-        return super().admit(fight, face, doubtful)
+        return super().admit(fight, face, doubtful, in_secret)
 
     def receive(self, fight: Fight, id: int, face: str) -> None:
         entry = fight.round.entries[id]
@@ -156,23 +158,20 @@ class SavageWorlds(CardSystem):
         kept = _kept(entry)
         return [not entry.taken and kept in (None, place) for place in range(len(entry.hand))]
 
+    def begin_turn(self, fight: Fight, turn: Turn) -> None:
+        super().begin_turn(fight, turn)
+        for combatant in map(fight.who, turn.claims):  # a call that is only made again starts no new turn
+            combatant.marks = combatant.marks or {label: int(bool(borne(combatant, label))) for label in _TO_RECOVER}
+
     def take(self, fight: Fight, turn: Turn) -> None:
         super().take(fight, turn)
-        in_secret = is_hidden(turn, fight)
         for combatant in fight.roster:
-            if combatant.id in turn.claims:  # a call that is only made again starts no new turn
-                combatant.marks = combatant.marks or {
-                    label: int(bool(borne(combatant, label))) for label in _TO_RECOVER
-                }
-            elif not in_secret:
+            if not (combatant.id in turn.claims or combatant.sheet.hidden):
                 combatant.marks = {}
 
     def hand_on(self, fight: Fight, to: Round) -> None:
-        round, jokers = fight.round, _jokers_seen(fight)
-        if not round.begun:
-            to.shuffle = round.shuffle
-        elif jokers:
-            to.shuffle = "in secret" if all(jokers) else "openly"
+        round = fight.round
+        to.must_shuffle = _must_shuffle(fight) if round.begun else round.must_shuffle
         if not round.seen.get(JOKER):
             to.discards = dict(Counter(round.discards) + Counter(round.seen))
 
@@ -198,11 +197,12 @@ class SavageWorlds(CardSystem):
             readout.caption = "+2 to rolls and damage"
         for turn in self.upcoming(fight, 1) if round.playing else ():
             readout.condition = f"on {self.label(turn, fight)}"
-        if _jokers_seen(fight):
-            earned = sorted({_earners(entry) for entry in round.entries.values() if JOKER in entry.hand})
-            why = f"A Benny for {', and for '.join(earned)}" if earned else "A joker was dealt"
-            readout.note = f"{why}. Shuffle after this round"
-        if round.shuffle and not round.begun:
+        earned = sorted({_earners(entry) for entry in round.entries.values() if JOKER in entry.hand})
+        if earned:
+            readout.note = f"A Benny for {', and for '.join(earned)}"
+        if _must_shuffle(fight):
+            readout.note = f"{readout.note or 'A joker was dealt'}. Shuffle after this round"
+        if round.must_shuffle and not round.begun:
             readout.reminders.append("A joker was dealt: shuffle the deck")
         for combatant in map(fight.who, round.acting):
             labels = (label for label, began_so in combatant.marks.items() if began_so and borne(combatant, label))

@@ -8,15 +8,17 @@ from companion.rules.refusal import Refusal
 from companion.rules.state import PARTY, Combatant, Entry, Fight, Round, Turn
 from companion.rules.system import Claim, Option, Readout, System
 
+_MOST_IN_A_ROW = 100  # turns of the hidden, between two of the table's
+
 
 def _tokens(fight: Fight, id: int) -> int:
     """Each standing member of a group has their own."""
     return fight.round.entries[id].sheet.tokens * fight.who(id).standing
 
 
-def _bag(fight: Fight) -> dict[int, int]:
+def _bag(fight: Fight, hidden: bool = False) -> dict[int, int]:
     """How many tokens each has in the bag."""
-    return {id: max(0, _tokens(fight, id) - len(entry.taken)) for id, entry in fight.round.entries.items()}
+    return {id: max(0, _tokens(fight, id) - len(entry.taken)) for id, entry in fight.round.entrants(hidden).items()}
 
 
 def _owner(bag: dict[int, int], place: int) -> int | None:
@@ -37,7 +39,7 @@ class Troika(System):
     def claims(self, fight: Fight, id: int, entry: Entry) -> list[Claim]:
         return []  # there is no order until a token is drawn
 
-    def admit(self, fight: Fight, face: str, doubtful: bool = False) -> bool:
+    def admit(self, fight: Fight, face: str, doubtful: bool = False, in_secret: bool = False) -> bool:
         raise Refusal("takes-nothing", system=self.title)
 
     def exhausted(self, fight: Fight) -> Reason | None:
@@ -48,10 +50,20 @@ class Troika(System):
 
     def advance(self, fight: Fight, face: str | None = None) -> Reason | None:
         bag = _bag(fight)
+        self._draw_for_the_hidden(fight, sum(bag.values()) + 1)
         if (id := _owner(bag, chance.below(fight, sum(bag.values()) + 1))) is None:
             return "end token"
         self.take(fight, self._turn_of(fight, id))
         return None
+
+    def _draw_for_the_hidden(self, fight: Fight, others: int) -> None:
+        """Draws as if their tokens lay among so many others, until one of the others comes out."""
+        bag = _bag(fight, hidden=True)
+        for _ in range(_MOST_IN_A_ROW if bag else 0):
+            if (id := _owner(bag, chance.below(fight, sum(bag.values()) + others, in_secret=True))) is None:
+                return
+            self.prompt(fight, self._turn_of(fight, id))
+            bag[id] -= 1
 
     def _turn_of(self, fight: Fight, id: int) -> Turn:
         """Those who may use the token are in the turn too, but use no claim."""
@@ -59,12 +71,13 @@ class Troika(System):
         claims = {id: [max(owner.taken, default=-1) + 1]}
         if round.options["by_side"] and owner.sheet.side != PARTY:
             fellows = (other for other, entry in round.entries.items() if entry.sheet.side == owner.sheet.side)
-            claims = {other: [] for other in fellows if fight.who(other).sheet.hidden == owner.sheet.hidden} | claims
+            claims = {
+                other: [] for other in fellows if round.entries[other].sheet.hidden == owner.sheet.hidden
+            } | claims
         return Turn(claims)
 
-    def hold(self, fight: Fight, combatant: Combatant, acting: dict[int, int]) -> None:
+    def hold(self, fight: Fight, combatant: Combatant, turn: Turn, acting: dict[int, int]) -> None:
         """This is the book's Delay."""
-        turn = fight.round.turns[-1]
         for id, numbers in turn.claims.items():
             if numbers and id in fight.round.entries:
                 fight.round.entries[id].taken.remove(numbers.pop())

@@ -1,10 +1,10 @@
 """Unlucky 13: the highest card moves, and each later move must beat a fresh action card."""
 
 from companion.rules import chance
-from companion.rules.cards import D12, JOKER, PIPS, a_rank
-from companion.rules.events import ActionCardShown, Reason, SetAside, TwoMoreOwed
+from companion.rules.cards import D12, JOKER, PIPS, a_rank, pretty
+from companion.rules.events import ActionCardShown, Deed, Reason, SetAside, TwoMoreOwed
 from companion.rules.refusal import Refusal
-from companion.rules.state import Entry, Fight, Round, Value
+from companion.rules.state import Entry, Fight, Round, Turn, Value
 from companion.rules.system import DECK_OPTIONS, DISCARDED, CardSystem, Claim, Option, Readout, System, is_die
 
 _PASSES = {"fast": ("fast",), "normal": ("fast", "normal"), "slow": ("fast", "normal", "slow")}
@@ -70,7 +70,8 @@ class Unlucky(System):
             if place in entry.taken:
                 raise Refusal("already-moved", id)
             del entry.hand[place]
-            for numbers in (entry.taken, *(turn.claims.get(id, []) for turn in round.turns)):
+            turns = [*round.turns, *(prompt.turn for prompt in fight.prompts if prompt.round == round.number)]
+            for numbers in (entry.taken, *(turn.claims.get(id, []) for turn in turns)):
                 numbers[:] = [number - (number > place) for number in numbers]
             return
         entry.jokers -= 1
@@ -79,6 +80,8 @@ class Unlucky(System):
                 del round.debts[max(n for n, debtor in enumerate(round.debts) if debtor == id)]
             elif len(entry.hand) - 1 in entry.taken:
                 raise Refusal("already-played", id, face=entry.hand[-1])
+            elif entry.sheet.hidden:
+                entry.hand.pop()
             else:
                 chance.unshow(round, entry.hand.pop())
 
@@ -87,13 +90,13 @@ class Unlucky(System):
         return [number not in entry.taken for number in range(len(entry.hand))]
 
     def exhausted(self, fight: Fight) -> Reason | None:
-        moved = all(entry.taken for entry in fight.round.entries.values())
+        moved = all(entry.taken for entry in fight.round.entrants().values())
         return "all moved" if moved and not self._tie_goes_on(fight) else None
 
     def _tie_goes_on(self, fight: Fight) -> bool:
         """The GM has parted a tie, and the rest of it acts with no new action card."""
         round = fight.round
-        return bool(round.first and round.turns) and any(
+        return bool(round.turns and set(round.first) - round.hidden()) and any(
             t.level == round.turns[-1].level for t in self.upcoming(fight, 1)
         )
 
@@ -105,9 +108,7 @@ class Unlucky(System):
             fight.events.append(SetAside(face))
             return None
         real = face is not None
-        while face is None or face == JOKER:
-            face = self.supply(fight)
-        round.action_card = face
+        round.action_card = face = face or self._draw_action_card(fight)
         fight.events.append(ActionCardShown(face, real))
         return self.start(fight)
 
@@ -122,6 +123,40 @@ class Unlucky(System):
         for turn in best:
             self.take(fight, turn)
         return None
+
+    def _draw_action_card(self, fight: Fight, in_secret: bool = False) -> str:
+        while (face := self.supply(fight, in_secret)) == JOKER:
+            pass
+        return face
+
+    def prompt_the_hidden(self, fight: Fight, call: Turn | None) -> None:
+        """As the round ends, they try on the cards above the one that failed; or, if all have moved, to move once."""
+        round = fight.round
+        if not round.hidden():
+            return
+        failed = self.upcoming(fight, 1) if not (call or self.exhausted(fight)) else []
+        for turn in self.upcoming(fight, hidden=True):
+            if (call and round.rank(turn) < round.rank(call)) or (failed and turn.level <= failed[0].level):
+                break
+            if not (call or failed):
+                turn.claims = {id: numbers for id, numbers in turn.claims.items() if not round.entries[id].taken}
+            if call and turn.level == call.level:  # one action card serves the whole tie
+                self.prompt(fight, turn, together=round.rank(turn) == round.rank(call))
+            elif turn.claims:
+                self._try_in_secret(fight, turn)
+
+    def _try_in_secret(self, fight: Fight, turn: Turn) -> None:
+        """They have an action card of their own, and a miss costs only them that move."""
+        round = fight.round
+        is_first_move = not (round.turns or any(entry.taken for entry in round.entries.values()))
+        is_owed_a_move = round.options["everyone_acts"] and not all(round.entries[id].taken for id in turn.claims)
+        card = None if is_first_move or is_owed_a_move else self._draw_action_card(fight, in_secret=True)
+        if card is None or turn.level > self.value(round, card):
+            self.prompt(fight, turn, action_card=card)
+            return
+        for id, numbers in turn.claims.items():
+            round.entries[id].taken += numbers
+            fight.events.append(Deed(f"misses a move, unseen: the action {self.deals} was {pretty(card)}", who=id))
 
     def outcomes(self, round: Round) -> dict[str, int]:
         """What the next action card can be, with how many ways each can come."""
@@ -145,7 +180,7 @@ class Unlucky(System):
                 if level <= lowest
                 else f"on {under}" + " or lower" * (level - 1 > lowest)
             )
-            if ways:
+            if ways and not fight.hidden().issuperset(best[0].claims):  # a hidden one's miss ends no round
                 readout.note = f"{beaten / sum(ways.values()):.0%} that play goes on ({beaten}/{sum(ways.values())})"
             readout.prompt = f"Press Next, or {'flip an action card' if thing == 'card' else 'roll the d12'}"
         readout.details = {id: e.sheet.speed for id, e in round.entries.items() if e.sheet.speed != "normal"}

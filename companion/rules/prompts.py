@@ -1,0 +1,126 @@
+"""The turns of the hidden.
+
+The table plays the round that there would be without them. Just before it calls a turn, each turn of theirs that comes
+earlier becomes a *prompt*, which only the GM sees. So a round's `turns` and `acting` are the table's alone, and nothing
+in it waits for a prompt. Whoever is revealed keeps their prompts, and then everyone sees those.
+"""
+
+from collections import Counter
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from companion.rules import conditions
+from companion.rules.state import Fight, Prompt, Turn
+
+
+def of(fight: Fight, id: int) -> Prompt | None:
+    """The earliest prompt in which they act."""
+    return next((prompt for prompt in fight.prompts if id in prompt.acting), None)
+
+
+def came_with_the_call(fight: Fight, prompt: Prompt) -> bool:
+    """Whether it came just before the turn that the table is playing, or in it."""
+    return (prompt.round, prompt.after) == (fight.round.number, len(fight.round.turns) - 1)
+
+
+def is_shared(fight: Fight, prompt: Prompt) -> bool:
+    """Whether it is part of the turn that the table is playing, so that one press ends both."""
+    return prompt.together and fight.round.playing and came_with_the_call(fight, prompt)
+
+
+def apart(fight: Fight) -> Prompt | None:
+    """The first prompt, if it is a turn of its own."""
+    return fight.prompts[0] if fight.prompts and not is_shared(fight, fight.prompts[0]) else None
+
+
+def join_the_call(fight: Fight, id: int, moves: int, claims: list[int]) -> None:
+    """A hidden one acts now, ahead of whoever else is acting."""
+    round = fight.round
+    if not fight.prompts:
+        turn = replace(round.turns[-1], claims={}, lapsed=[]) if round.turns else Turn({})
+        fight.prompts.append(Prompt(round.number, turn, {}, len(round.turns) - 1, together=True))
+    prompt = fight.prompts[0]
+    moves += prompt.acting.pop(id, 0)
+    prompt.acting = {id: moves, **prompt.acting}
+    if claims and prompt.round == round.number:
+        prompt.turn.claims[id] = claims
+
+
+def finish(fight: Fight, prompt: Prompt, whom: Collection[int]) -> None:
+    """They have had that turn."""
+    conditions.count_prompted_turn(fight, whom)
+    prompt.acting = {id: moves for id, moves in prompt.acting.items() if id not in whom}
+    tidy(fight)
+
+
+def drop(fight: Fight, id: int) -> None:
+    """They will have none of the turns that are waiting for them."""
+    for prompt in fight.prompts:
+        prompt.acting.pop(id, None)
+    tidy(fight)
+
+
+def tidy(fight: Fight) -> None:
+    fight.prompts = [prompt for prompt in fight.prompts if prompt.acting]
+
+
+def take_back(fight: Fight, whom: Collection[int]) -> None:
+    """Their turns that came with the table's call are as if they had not come. A held action in use stays so."""
+    for prompt in (prompt for prompt in fight.prompts if came_with_the_call(fight, prompt)):
+        for id in [id for id in prompt.turn.claims if id in whom and id in prompt.acting]:
+            numbers = prompt.turn.claims.pop(id)[: prompt.acting[id]]
+            _give_back(fight, {id: numbers})
+            prompt.acting[id] -= len(numbers)
+            if not prompt.acting[id]:
+                del prompt.acting[id]
+            if id in prompt.turn.lapsed:
+                fight.who(id).holding = True
+    tidy(fight)
+
+
+def gather_the_oldest(fight: Fight) -> None:
+    """Those from before this round become one, so that a GM who was not looking has one to pass, and not fifty."""
+    old = [prompt for prompt in fight.prompts if prompt.round < fight.round.number]
+    if len(old) > 1:
+        moves = sum((Counter(prompt.acting) for prompt in old), Counter[int]())
+        fight.prompts[: len(old)] = [Prompt(old[-1].round, Turn({}), dict(moves))]
+
+
+def as_called(fight: Fight) -> Fight:
+    """The fight as one order of turns, to show it: the hidden are in their places, and the first prompt is the call."""
+    if not (fight.prompts or fight.round.hidden()):
+        return fight
+    shown = replace(fight.copy(), events=fight.events)
+    round = shown.round
+    for entry in round.entries.values():
+        entry.sheet = replace(entry.sheet, hidden=False, auto=entry.sheet.automatic)
+    for later in shown.prompts[1:]:
+        if later.round == round.number:
+            _give_back(shown, later.turn.claims)
+    for first in shown.prompts[:1]:
+        if is_shared(shown, first):
+            _share_the_call(shown, first)
+        elif first.round == round.number and round.playing and first.turn.claims:
+            if round.acting and round.turns:
+                _give_back(shown, round.turns.pop().claims)
+            round.turns.append(first.turn)
+            round.acting = {id: moves for id, moves in first.acting.items() if id in round.entries}
+    return shown
+
+
+def _share_the_call(fight: Fight, prompt: Prompt) -> None:
+    """Those who use a held action come first, and then those who were called, in the order of the roster."""
+    round = fight.round
+    called = prompt.turn.claims
+    if round.turns:
+        called = round.turns[-1].claims = round.turns[-1].claims | called
+    acting = {id: moves for id, moves in (prompt.acting | round.acting).items() if id in round.entries}
+    places = {id: place for place, id in enumerate(round.entries) if id in called}
+    round.acting = {id: acting[id] for id in sorted(acting, key=lambda id: places.get(id, -1))}
+
+
+def _give_back(fight: Fight, claims: dict[int, list[int]]) -> None:
+    for id in claims.keys() & fight.round.entries.keys():
+        entry = fight.round.entries[id]
+        entry.taken = [number for number in entry.taken if number not in claims[id]]

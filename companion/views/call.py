@@ -1,0 +1,32 @@
+"""Who acts and who is next, for a reader whose fight may have prompts that the table has played past."""
+
+from typing import NamedTuple
+
+from companion.rules import flow, prompts
+from companion.rules.state import Fight, Prompt
+
+
+class Call(NamedTuple):
+    fight: Fight  # as one order of turns
+    acting: dict[int, int]  # moves by id
+    up_next: list[int]
+    prompt: Prompt | None = None  # that is being played, apart from the table's turn
+    ends_a_round: bool = False  # the table has ended the prompt's round, but is not yet into the next
+
+    @property
+    def round(self) -> int:
+        return self.fight.round.number - self.ends_a_round
+
+
+def call_in(fight: Fight) -> Call:
+    shown, prompt, round = prompts.as_called(fight), prompts.apart(fight), fight.round
+    if not prompt:
+        return Call(shown, shown.round.acting, flow.up_next(shown))
+    later = fight.prompts[1:2]
+    if later and not prompts.is_shared(fight, later[0]):
+        up_next = list(later[0].acting)
+    else:
+        up_next = [*(id for one in later for id in one.acting), *round.acting] or flow.up_next(shown)
+    needs_no_deal = round.playing and len(round.turns) <= 1 and flow.system_of(fight).rolled_once(round.options)
+    ends_a_round = prompt.round == round.number - 1 and (needs_no_deal or not round.begun)
+    return Call(shown, prompt.acting, [] if ends_a_round and not later else up_next, prompt, ends_a_round)
