@@ -7,15 +7,15 @@ from msgspec.structs import replace
 
 from companion.game.commands import TakeRoster
 from companion.phones.desk import Desk, refused
-from companion.rules import registry
+from companion.rules import registry, sides
+from companion.rules.names import same
 from companion.rules.refusal import Refusal
-from companion.rules.sheets import MOST_COMBATANTS, make_table, read_sheet
-from companion.rules.state import Sheet, Table, Value
+from companion.rules.sheets import read_roster
+from companion.rules.state import PARTY, Sheet, Table, Value
 from companion.rules.values import read_name, read_switch
 from companion.storage.spreadsheets import NoHeader
 from companion.storage.table_files import parse_table
 from companion.views import phones, refusals
-from display.view import printable
 from display.web.routes import Call, Reply, Route, answer, failure
 
 
@@ -38,19 +38,21 @@ class Rosters:
     def _upload(self, call: Call) -> Reply:
         query, fight, notices = call.query, self._session.fight, list[str]()
         name, column = "".join(filter(str.isprintable, query.get("name", "roster.csv")))[-100:], query.get("column")
-        if column is not None and not (column.isdecimal() and int(column[:9]) > 0):
+        if column is not None and not (column.isdecimal() and len(column) < 10 and int(column) > 0):
             return failure(400, "column must be a whole number from 1")
         if "save" in query and "join" in query:
             return failure(400, "a roster is either saved or joins the fight: give only one of save and join")
-        system = None if name.lower().endswith(".toml") else fight.system
+        has_own_system = name.lower().endswith(".toml") and "join" not in query
+        system = None if has_own_system else fight.system
         try:
             label = read_name(query["save"], "the label") if "save" in query else ""
             replacing = "replace" in query and read_switch("replace", query["replace"] or "yes")
-            table = parse_table(call.body, name, system, notices.append, int(column[:9]) if column else None)
+            table = parse_table(call.body, name, system, notices.append, int(column) if column else None)
         except Refusal as refusal:
             columns = refusal.columns if isinstance(refusal, NoHeader) else {}
             return answer(phones.UploadRefused(refusals.for_gm(refusal), columns), 400)
         table = replace(table, options=fight.options) if system else table
+        notices = [f"Uploaded {notice}" for notice in notices]
         if label:
             return self._with_notices(lambda: self._library.keep(label, table, replacing), notices)
         take = TakeRoster(table, name, "join" in query, sender="phone")
@@ -61,7 +63,7 @@ class Rosters:
             self._desk.core.board.withdraw("Upload")
             act()
             if notices:
-                self._desk.core.board.warn("Upload", f"Uploaded {'. '.join(notices)}", public="")
+                self._desk.core.board.warn("Upload", ". ".join(notices), public="")
 
         return self._desk.attempt(act_and_tell)
 
@@ -70,25 +72,34 @@ class Rosters:
             label, table = self._library.find(call.query.get("label", ""))
         except Refusal as refusal:
             return refused(404, refusal)
-        portraits = [sheet.portrait for sheet in table.sheets]
-        return answer(phones.Encounter(label, list(map(phones.keys_of, table.sheets)), portraits))
+        sheets = sides.as_meant(self._session.fight, table).sheets
+        return answer(phones.Encounter(label, list(map(phones.keys_of, sheets)), [sheet.portrait for sheet in sheets]))
 
     def _write(self, call: Call) -> Reply:
         draft = call.json(Draft, '{"label": "Ambush", "combatants": [{"name": "Orc", "side": "foes"}]}')
-        fight = self._session.fight
-        like = self._session.journal.rosters.get(draft.was) or Table(fight.system, fight.options)
+        fight, doubts = self._session.fight, list[str]()
+        before = self._session.journal.rosters.get(draft.was) or Table(fight.system, fight.options)
+        entries = ((f"combatant {number}", keys) for number, keys in enumerate(draft.combatants, 1))
         try:
-            if len(draft.combatants) > MOST_COMBATANTS:
-                raise Refusal("too-many-combatants", limit=MOST_COMBATANTS)
-            label, sheets = read_name(draft.label, "the label"), list(map(_sheet, draft.combatants))
-            table = make_table(registry.named(like.system), like.options, sheets)
+            label = read_name(draft.label, "the label")
+            table = read_roster(registry.named(before.system), before.options, entries, doubts.append)
         except Refusal as refusal:
             return refused(400, refusal)
-        return self._desk.attempt(lambda: self._library.keep(label, table, draft.replace, draft.was))
+        table = replace(table, sheets=_with_former_names(table.sheets, before.sheets))
+        # The editor showed a list with no sides as the party, and the GM has given nobody another: it still has none.
+        shown = sides.as_meant(fight, before).sheets
+        if shown and all(sheet.side == PARTY for sheet in (*shown, *table.sheets)):
+            table = replace(table, sides_given=before.sides_given)
+        notices = [f"Saved {label}: {'; '.join(doubts)}"] if doubts else []
+        return self._with_notices(lambda: self._library.keep(label, table, draft.replace, draft.was), notices)
 
 
-def _sheet(keys: dict[str, Value | list[str]]) -> Sheet:
-    try:
-        return read_sheet(keys)
-    except Refusal as refusal:
-        raise refusal.within(printable(str(keys.get("name", "")))[:40] or "a combatant") from None
+def _with_former_names(sheets: tuple[Sheet, ...], before: tuple[Sheet, ...]) -> tuple[Sheet, ...]:
+    """No form holds them. Where the edit only puts one new name in the place of an old one, that is a rename too."""
+    former = {same(sheet.name): sheet.former_names for sheet in before}
+    if len(sheets) == len(before):
+        renamed = [(new, old) for new, old in zip(sheets, before, strict=True) if same(new.name) != same(old.name)]
+        if len(renamed) == 1:
+            new, old = renamed[0]
+            former[same(new.name)] = (*old.former_names, old.name)
+    return tuple(replace(sheet, former_names=former.get(same(sheet.name), ())) for sheet in sheets)

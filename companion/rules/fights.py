@@ -2,12 +2,9 @@
 
 from msgspec.structs import replace
 
-from companion.rules import flow, registry, roster
-from companion.rules.names import same
+from companion.rules import flow, registry, roster, sides
 from companion.rules.sheets import read_options
 from companion.rules.state import PARTY, Combatant, Fight, Round, Table
-
-FOES = "foes"
 
 
 def end(fight: Fight) -> None:
@@ -28,25 +25,25 @@ def start_again(fight: Fight, party_only: bool) -> None:
 
 
 def start_encounter(fight: Fight, table: Table, label: str) -> None:
-    """The party and the system stay, and the encounter's foes take the place of the last."""
-    if not fight.roster and any(sheet.side == PARTY for sheet in table.sheets):
+    """The party and the system stay, and the encounter's foes take the place of the last.
+
+    An empty table at which no system was ever chosen has neither to keep, and takes the encounter's system.
+    """
+    if not (fight.roster or fight.system_chosen):
         load(fight, table, label)
         return
-    party = [_rested(combatant) for combatant in fight.roster if combatant.sheet.side == PARTY]
-    _start_with(fight, party, label)
-    here = {same(combatant.name) for combatant in fight.roster}
-    sheets = [sheet for sheet in table.sheets if not (sheet.side == PARTY and same(sheet.name) in here)]
-    # A list of monsters often gives no side, and whoever has none is of the party.
-    all_strangers = here and len(sheets) == len(table.sheets) and all(sheet.side == PARTY for sheet in sheets)
-    for sheet in sheets:
-        roster.enrol(fight, replace(sheet, side=FOES) if all_strangers else sheet)
+    _start_with(fight, [_rested(combatant) for combatant in fight.roster if combatant.sheet.side == PARTY], label)
+    sheets, here = sides.as_meant(fight, table).sheets, sides.already_here(fight, table)
+    newcomers = [roster.enrol(fight, sheet) for sheet in sheets if sheet not in here]
+    if sheets != table.sheets:
+        sides.tell_of_foes(fight, newcomers)
     flow.reopen(fight)
 
 
 def _clear_the_table(fight: Fight, number: int) -> None:
     blank = Round(number, fight.round.system, fight.round.options)
     flow.system_of(fight).hand_on(fight, blank)
-    fight.round = blank
+    fight.round, fight.prompts = blank, []
 
 
 def _start_with(fight: Fight, combatants: list[Combatant], title: str) -> None:

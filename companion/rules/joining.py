@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from companion.rules import roster
+from companion.rules import roster, sides
 from companion.rules.events import AlreadyHere
 from companion.rules.names import same, unnumbered
 from companion.rules.state import PARTY, Combatant, Fight, Sheet, Table
@@ -10,14 +10,17 @@ from companion.rules.state import PARTY, Combatant, Fight, Sheet, Table
 
 def join(fight: Fight, table: Table) -> None:
     """A party member who is here already is the same character. Foes of a name that is here are more of their kind."""
-    party = {same(c.name): c.id for c in fight.roster if c.sheet.side == PARTY}
-    foes = [sheet for sheet in table.sheets if sheet.side != PARTY]
+    sheets, here = sides.as_meant(fight, table).sheets, sides.already_here(fight, table)
+    foes = [sheet for sheet in sheets if sheet.side != PARTY]
     more_of = {_kind(sheet) for sheet in foes if _follows_on(sheet, roster.rivals_of(fight, sheet))}
-    for sheet in table.sheets:
-        if sheet.side == PARTY and same(sheet.name) in party:
-            fight.events.append(AlreadyHere(who=party[same(sheet.name)]))
+    first_id = fight.next_id
+    for sheet in sheets:
+        if sheet in here:
+            fight.events.append(AlreadyHere(who=here[sheet].id))
         else:
             roster.add(fight, _numbered_on(fight, sheet) if sheet in foes and _kind(sheet) in more_of else sheet)
+    if sheets != table.sheets:
+        sides.tell_of_foes(fight, [combatant for combatant in fight.roster if combatant.id >= first_id])
 
 
 def _kind(sheet: Sheet) -> str:

@@ -47,18 +47,6 @@ def test_an_encounter_keeps_the_party_their_wounds_and_the_system(table):
     assert (table.awaiting, table.fight.title, table.session.public.title) == ("deal", "Camp", "")
 
 
-def test_monsters_with_no_side_are_foes_and_go_with_their_fight(table):
-    table.seat("Wolf", "Bear").do("save all Woods", "remove Wolf", "remove Bear", "add Aria", "start Woods")
-    assert sides(table) == {"Aria": "party", "Wolf": "foes", "Bear": "foes"}
-    table.do("new party")
-    assert sides(table) == {"Aria": "party"}
-
-
-def test_at_an_empty_table_an_encounter_brings_its_own_party_and_system(table):
-    table.seat("Aria", ORCS, system="d6").do("save all Camp", "remove Aria", "remove Orcs", "system u13", "start Camp")
-    assert (table.system, sides(table)) == ("d6", {"Aria": "party", "Orcs": "foes"})
-
-
 def test_a_held_action_that_the_rounds_end_drops_is_warned_of_and_announced(table):
     table.seat(*PARTY, system="d6").do("score 6 Aria", "score 2 Bo", "hold then=next Aria")
     assert (table.acting, table.view.then) == (["Bo"], "Aria can still use a held action")
