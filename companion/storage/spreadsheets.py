@@ -210,8 +210,8 @@ def _may_mean_hidden(head: str) -> bool:
 
 
 def _meant(head: str) -> str | None:
-    """Returns the key that it is near, or short for, as REA is."""
-    return nearest(head, _COLUMNS) or next((key for key in _COLUMNS if len(head) > 2 and key.startswith(head)), None)
+    """Returns the key that it is short for, as REA is, or else one that it is near."""
+    return next((key for key in _COLUMNS if len(head) > 2 and key.startswith(head)), None) or nearest(head, _COLUMNS)
 
 
 def _is_total(row: Cells, keys: dict[str, object]) -> bool:

@@ -166,6 +166,7 @@ def test_a_workbook_that_unpacks_too_far_is_refused_unread():
             ["A"],
             "these columns are ignored: 'Sped' (did you mean 'speed'?), 'HP', column 4",
         ),
+        ("name,Init\nA,3", ["A"], "this column is ignored: 'Init' (did you mean 'initiative'?)"),
         ("name,side\nA,PC\nB,Player\nC,players\nD,Heroes\nE,NPC", [*"ABCD", who("E", side="npc")], ""),
         ("name,side\nA,Pary", [who("A", side="pary")], "the side 'pary' makes a foe: did you mean 'party'?"),
         ("name,side\nA,good\nB,bad", [who("A", side="good"), who("B", side="bad")], "nobody's side is 'party'"),
