@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -22,9 +21,8 @@ from companion.inputs.timer import TurnTimer
 from companion.inputs.tower import TowerInput
 from companion.loop import Loop
 from companion.rules.state import Table
-from companion.storage.folder import PORTRAITS
 from companion.storage.journal import Journal
-from companion.storage.portraits import Portraits
+from companion.storage.lessons import Lessons
 from companion.views.notices import Noticeboard
 from companion.views.status import Doubt, Status
 from companion.views.story import narrate
@@ -39,19 +37,17 @@ class Core:
         table: Table | None,
         seed: int | None,
         clock: Callable[[], float] = time.monotonic,
-        learned: Path | None = None,
     ) -> None:
-        """`learned` is the folder in which answers about dice are kept."""
         self.clock = clock
         self.session = session = Session(journal, narrate, table, seed)
         self.board = Noticeboard(session, clock)
         self.loop = Loop(self.status, self.board.fault)
         self.pages = ScreenPages(session, clock)
         self.players, self.timer = Players(session), TurnTimer(session, clock)
-        self.portraits = Portraits(journal.folder / PORTRAITS if journal.folder else None)
+        self.lessons = Lessons(journal)
         draws = OneDraw(session, clock)
         self.dealer = Dealer(session, draws.lay)
-        self.teacher = Teacher(session, self.board, learned, self.loop.post)
+        self.teacher = Teacher(session, self.board, self.lessons)
         self.roller = Roller(session, self.teacher, draws.lay, lambda: bool(self.dealer.question))
         self.buttons = Buttons(session, self.question, draws, clock)
         self.camera = CameraInput(session, self.dealer, self.pages, self.loop.lane(None), clock)

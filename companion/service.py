@@ -19,7 +19,6 @@ from companion.phones.token import Token
 from companion.rules.refusal import BadInput
 from companion.rules.state import Table
 from companion.settings import Settings, default_address, read_address
-from companion.storage.folder import LEARNED
 from companion.storage.journal import Journal
 from companion.views.status import Links
 from display.view import Health, WifiCode
@@ -45,11 +44,11 @@ class Service:
         self.supervisor, self._folder = Supervisor(), folder
         with ExitStack() as self._open:  # closed again only if something below fails
             journal = Journal(folder)
+            journal.is_starting = True
             self._open.callback(journal.close)
-            self.core = core = Core(journal, table, seed, clock, folder / LEARNED)
-            self._open.callback(core.teacher.close)
+            self.core = core = Core(journal, table, seed, clock)
             self.token = Token(folder)
-            self.machine = Machine(core, folder, Choices(folder, settings, fixed), size, self.stop, appliance)
+            self.machine = Machine(core, Choices(journal, settings, fixed), size, self.stop, appliance)
             self._open.callback(self.machine.close)
             self.screen = self.machine.wiring.screen
             if settings.table:
@@ -59,6 +58,7 @@ class Service:
             self.machine.start()
             self._open = self._open.pop_all()
         core.loop.step()
+        journal.is_starting = False
 
     def step(self) -> None:
         window, buttons = self.screen.window, self.machine.wiring.buttons
@@ -92,7 +92,7 @@ class Service:
         core.loop.listeners.append(api.publish)
         core.loop.chores.append(every(_FILES_EVERY, core.clock, api.follow_token))
         if self.machine.is_appliance:
-            self.machine.network = NetworkInput(core, self._folder, server.host, server.port)
+            self.machine.network = NetworkInput(core, server.host, server.port)
         core.pages.offer(partial(self._links, server), api.lock_out)
         core.guide.begin()
         note_address(self._folder, server.host, server.port)

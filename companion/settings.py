@@ -11,7 +11,6 @@ import platformdirs
 from msgspec import Meta, Struct
 
 from companion.rules.refusal import BadInput, Refusal, unknown
-from companion.storage.folder import LEARNED
 from companion.storage.text import LARGEST_FILE, read_toml
 
 Pin = Annotated[int, Meta(ge=0, le=27)] | bool  # a BCM number, or false for none
@@ -49,10 +48,6 @@ def state_folder(given: Path | None) -> Path:
     return given or Path(
         os.environ.get("STATE_DIRECTORY", "").partition(":")[0] or platformdirs.user_state_dir("turncrier")
     )
-
-
-def learned_folder(state: Path | None) -> Path:
-    return state_folder(state) / LEARNED
 
 
 def flags_of(args: Namespace) -> dict[str, object]:
@@ -95,7 +90,7 @@ def read_settings(given: Path | None) -> Settings:
         if given is None and not path.exists():
             return Settings()
         with path.open("rb") as file:
-            settings = checked(read_toml(file.read(LARGEST_FILE)))
+            settings = checked(read_toml(file.read(LARGEST_FILE + 1)))
         return msgspec.structs.replace(settings, table=str(path.parent / settings.table) if settings.table else "")
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}") from None

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from companion.storage import journal
+from companion.storage.lessons import Lessons
 from hardware.wifi import keeper, probes
 from tests.support.network_manager import FakeManager
 from tests.support.play import Play
@@ -57,6 +58,11 @@ def patient(monkeypatch):
 @pytest.fixture
 def table():
     return Play()
+
+
+@pytest.fixture
+def album():
+    return Lessons(journal.Journal())
 
 
 @pytest.fixture(scope="session")

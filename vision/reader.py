@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from vision.album import Album
 from vision.cards.bodies import on_paper
 from vision.cards.corners import Corner, CornerFinder
 from vision.cards.lessons import Lessons
@@ -14,8 +15,8 @@ _PLAINLY_AN_INDEX = 0.9
 
 
 class Reader:
-    def __init__(self, learned: Path | None = None, models: Path = MODELS) -> None:
-        """`learned` is the folder of cards that have been taught."""
+    def __init__(self, learned: Album | None = None, models: Path = MODELS) -> None:
+        """`learned` holds the cards that have been taught."""
         self._finder = CornerFinder(models)
         self.lessons = Lessons(learned, self._finder)
 

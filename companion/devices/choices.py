@@ -3,7 +3,6 @@
 from argparse import Namespace
 from collections.abc import Collection
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -11,7 +10,8 @@ from msgspec import Struct
 
 from companion.rules.refusal import BadInput, Refusal, unknown
 from companion.settings import Settings, checked, flags_of, read_settings, state_folder, with_flags
-from companion.storage.kept import Kept
+from companion.storage.journal import Journal
+from companion.storage.rows import KEPT
 from hardware import camera
 
 # Not `listen`, nor `table`: a slip in the first would lock the GM out, and the second names a file.
@@ -32,9 +32,10 @@ class _Chosen(Struct, frozen=True):
 
 
 class Choices:
-    def __init__(self, folder: Path, given: Settings, fixed: Collection[str] = ()) -> None:
+    def __init__(self, journal: Journal, given: Settings, fixed: Collection[str] = ()) -> None:
         """`given` is what the file and the flags say, and `fixed` names the flags."""
-        self._kept, self._before, self.fixed = Kept(folder, "settings", _Chosen()), msgspec.to_builtins(given), fixed
+        self._kept, self.fixed = journal.kept("settings", _Chosen()), fixed
+        self._before = msgspec.to_builtins(given)
         self.settings = self.given = given
         standing = {
             key: choice.value
@@ -71,4 +72,4 @@ def check_cameras_differ(settings: Settings) -> None:
 
 def in_force(args: Namespace) -> Settings:
     given = with_flags(read_settings(args.settings), args)
-    return Choices(state_folder(args.state_dir), given, flags_of(args)).settings
+    return Choices(Journal.as_stored(state_folder(args.state_dir), KEPT), given, flags_of(args)).settings

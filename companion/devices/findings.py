@@ -7,9 +7,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from companion.storage.database import NewerFormat
-from companion.storage.folder import DATABASE, in_use
-from companion.storage.opening import Files
+from companion.storage import opening
+from companion.storage.folder import in_use
 from display.view import Health
 from hardware import power
 
@@ -63,13 +62,14 @@ def permissions() -> Finding:
     )
 
 
-def _journal_fault(path: Path) -> str:
+def _journal_fault(folder: Path) -> str:
     try:
-        if not path.parent.is_dir() or in_use(path.parent) or Files.at(path).contents():
-            return ""
-    except (OSError, NewerFormat) as error:
+        found = None if in_use(folder) else opening.find(folder)
+    except OSError as error:
         return f"the journal cannot be read: {error}"
-    return "the journal is damaged"
+    if found and found.fault:
+        return "the journal is from a newer Turncrier" if found.fault == "newer" else f"the journal is {found.fault}"
+    return "the journal's second copy is damaged" if found and found.copy == "damaged" else ""
 
 
 def disk(folder: Path, unsaved: str) -> Finding:
@@ -87,7 +87,7 @@ def disk(folder: Path, unsaved: str) -> Finding:
             f"{there}: " + ("it cannot be written" if free >= _LEAST_FREE else f"only {free // 10**6} MB is free"),
             remedy,
         )
-    if fault := _journal_fault(folder / DATABASE):
+    if fault := _journal_fault(folder):
         return Finding("Disk", "FAIL", fault, "the next start salvages it; `turncrier restore` brings back a backup")
     return Finding("Disk", "ok", f"{folder}, {free / 1e9:.1f} GB free")
 

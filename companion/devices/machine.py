@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any, Literal
 
 from companion.core import Core
@@ -23,11 +22,11 @@ _TO_REPLY = 1.0  # seconds for the answer to reach the phone that asked
 
 class Machine:
     def __init__(
-        self, core: Core, folder: Path, choices: Choices, size: tuple[int, int] | None, stop: Callable[[int], None],
+        self, core: Core, choices: Choices, size: tuple[int, int] | None, stop: Callable[[int], None],
         is_appliance: bool,
     ) -> None:  # fmt: skip
         self._core, self._stop, self.choices, self.is_appliance = core, stop, choices, is_appliance
-        self.wiring = Wiring(core, folder, size, partial(stop, 0), partial(self.end, "off", 0))
+        self.wiring = Wiring(core, size, partial(stop, 0), partial(self.end, "off", 0))
         self.network: NetworkInput | None = None
 
     def start(self) -> None:

@@ -1,14 +1,13 @@
 """The loop's side of the appliance's Wi-Fi."""
 
 import logging
-from pathlib import Path
 
 from msgspec import Struct
 
 from companion.core import Core
 from companion.devices.part import Part
 from companion.rules.refusal import BadInput
-from companion.storage.kept import Kept
+from companion.storage.journal import Journal
 from hardware.network import HOTSPOT_ADDRESS
 from hardware.wifi.keeper import Keeper
 from hardware.wifi.probes import Probes
@@ -23,20 +22,23 @@ class _Key(Struct, frozen=True):
     password: str = ""
 
 
-def own_hotspot(folder: Path, make: bool = False) -> Hotspot | None:
+def own_hotspot(journal: Journal) -> Hotspot | None:
     """It is made at the appliance's first start, which is its installation."""
-    kept = Kept(folder, "hotspot", _Key())
-    if make and not kept.value.password:
-        kept.change(**new_hotspot()._asdict())
-    return Hotspot(kept.value.name, kept.value.password) if kept.value.password else None
+    key = journal.kept("hotspot", _Key()).value
+    return Hotspot(key.name, key.password) if key.password else None
+
+
+def renew_hotspot(journal: Journal) -> Hotspot:
+    hotspot = new_hotspot()
+    journal.kept("hotspot", _Key()).change(**hotspot._asdict())
+    return hotspot
 
 
 class NetworkInput:
-    def __init__(self, core: Core, folder: Path, host: str, port: int) -> None:
+    def __init__(self, core: Core, host: str, port: int) -> None:
         """`host` and `port` are where the pages are served."""
         self._core, self._host, self._port, self._part = core, host, port, Part(core)
-        hotspot = own_hotspot(folder, make=True)
-        assert hotspot
+        hotspot = own_hotspot(core.session.journal) or renew_hotspot(core.session.journal)
         self.keeper = Keeper(hotspot, self._part.reporter("Network"), core.clock)
         self._probes: Probes | None = None
         self._was_up, self._failure = False, ""

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from companion.core import Core
 from companion.devices.part import Part
@@ -13,7 +12,7 @@ from companion.inputs.panel import PanelInput
 from companion.inputs.screen import TableScreen
 from companion.loop import Work, every
 from companion.settings import Settings
-from companion.storage.folder import LEARNED
+from companion.storage import portraits
 from companion.views import audiences, phrases
 from display.screen.window import Screen
 from display.view import Health
@@ -28,11 +27,11 @@ _SCREEN_EVERY = 5.0  # seconds between looks for one
 
 class Wiring:
     def __init__(
-        self, core: Core, folder: Path, size: tuple[int, int] | None, closed: Callable[[], None],
+        self, core: Core, size: tuple[int, int] | None, closed: Callable[[], None],
         switch_off: Callable[[], None],
     ) -> None:  # fmt: skip
         """`closed` is called when the window is."""
-        self._core, self._learned, self._switch_off = core, folder / LEARNED, switch_off
+        self._core, self._switch_off = core, switch_off
         self.settings = Settings()
         self._parts: dict[str, tuple[object, Part]] = {}  # each with the settings that it was wired by
         self.buttons: PanelInput | None = None
@@ -40,7 +39,7 @@ class Wiring:
         self.screen = TableScreen(
             core.session,
             core.board,
-            lambda: Screen(size, core.portraits.picture, core.clock, self.settings.rotation),
+            lambda: Screen(size, partial(portraits.picture, core.session.journal), core.clock, self.settings.rotation),
             closed,
         )
         core.loop.listeners.append(self.screen.show)
@@ -96,7 +95,7 @@ class Wiring:
         if settings.dice_camera != "none":
             dice, report = core.dice, part.reporter("Dice camera")
             camera = Camera(settings.dice_camera, _blinding(part, report, dice.blind), settings.camera, second=True)
-            eye = DiceEye(self._learned, dice.wanted, dice.see, overhead=settings.tower != "none")
+            eye = DiceEye(core.lessons, dice.wanted, dice.see, overhead=settings.tower != "none")
             dice.read_by(reader := DiceCameraReader(camera, eye, report))
             part.workers += [camera, reader]
 
@@ -106,10 +105,10 @@ class Wiring:
         def say(text: str, alarm: bool) -> None:
             part.post(partial(core.board.say, text, alarm))
 
-        eye = DiceEye(self._learned, core.dice.wanted, core.dice.see) if settings.dice_camera == "none" else None
+        eye = DiceEye(core.lessons, core.dice.wanted, core.dice.see) if settings.dice_camera == "none" else None
         blinded = [core.camera.blind, *[core.dice.blind] * bool(eye)]
         camera = Camera(settings.camera, _blinding(part, report, *blinded), settings.dice_camera)
-        reader = CameraReader(camera, self._learned, core.camera.see, core.camera.decks, say, report, eye)
+        reader = CameraReader(camera, core.lessons, core.camera.see, core.camera.decks, say, report, eye)
         core.camera.read_by(reader)
         part.workers += [camera, reader]
 

@@ -1,29 +1,26 @@
 """Saved rosters: parties and encounters. Nothing here touches the fight."""
 
-from msgspec import Struct
-
 from companion.game.commands import Load, Save, StartEncounter, TakeRoster
+from companion.rules import registry
 from companion.rules.names import free_name, same
 from companion.rules.refusal import Refusal, unknown
 from companion.rules.state import PARTY, Fight, Table
 from companion.storage.journal import Journal
-from companion.storage.kept import Kept
 
-_MOST_ROSTERS, _MOST_DELETED = 200, 20
-
-
-class _Deleted(Struct, frozen=True):
-    rosters: dict[str, Table] = {}  # the oldest first
+_MOST_ROSTERS, _MOST_OLD = 200, 20
 
 
 class Library:
     def __init__(self, journal: Journal) -> None:
-        self._journal, self._deleted = journal, Kept(journal.folder, "deleted", _Deleted())
+        self._journal = journal
 
     @property
     def deleted(self) -> dict[str, Table]:
-        """Or written over."""
-        return self._deleted.value.rosters
+        """Gives the newest old version of each label that was deleted or written over, the oldest first."""
+        newest: dict[str, tuple[str, Table]] = {}
+        for label, table in reversed(self._journal.old_rosters):
+            newest.setdefault(same(label), (label, table))
+        return dict(reversed(newest.values()))
 
     def save(self, fight: Fight, command: Save) -> None:
         sheets = tuple(
@@ -31,7 +28,7 @@ class Library:
             for combatant in fight.roster
             if command.whom in ("all", "party" if combatant.sheet.side == PARTY else "foes")
         )
-        self.keep(command.label, Table(fight.system, fight.options, sheets), replace=True)
+        self.keep(command.label, Table(fight.system, fight.options, sheets, sides_given=True), replace=True)
 
     def keep(self, label: str, table: Table, replace: bool, was: str = "") -> None:
         """`was` is the label of the roster of which this is an edit."""
@@ -39,38 +36,47 @@ class Library:
         edited, taken = _spelling(was, rosters), _spelling(label, rosters)
         if not table.sheets:
             raise Refusal("nobody-to-save")
-        if not (edited or taken) and len(rosters) >= _MOST_ROSTERS:
-            raise Refusal("too-many-rosters", limit=_MOST_ROSTERS)
+        if not (edited or taken):
+            self._check_for_room()
+        old = []
+        if edited and rosters[edited] != table:
+            old.append((edited, rosters[edited]))
         if taken and taken != edited:
             if not replace:
                 raise Refusal("label-taken", label=taken)
-            self._set_aside(label := taken)
-        self._journal.keep_roster(label, table)
-        if edited and edited != label:
-            self._journal.keep_roster(edited, None)
+            old.append((label := taken, rosters[taken]))
+        gone: dict[str, Table | None] = {edited: None} if edited else {}
+        self._change(gone | {label: table}, old)
 
     def find(self, label: str) -> tuple[str, Table]:
         return _find("saved roster", label, self._journal.rosters)
 
     def fetch(self, command: Load) -> TakeRoster | StartEncounter:
         label, table = self.find(command.label)
+        registry.named(table.system)  # it may have been saved by a release with more systems
         if command.how == "start":
             return StartEncounter(table, label, sender=command.sender)
         return TakeRoster(table, label, command.how == "join", sender=command.sender)
 
     def forget(self, label: str) -> None:
-        self._set_aside(label := self.find(label)[0])
-        self._journal.keep_roster(label, None)
+        label, table = self.find(label)
+        self._change({label: None}, [(label, table)])
 
     def unforget(self, label: str) -> None:
-        """It is numbered, if another has its label."""
+        """Brings back the newest old version of that label. It is numbered, if another has the label now."""
         (label, table), rosters = _find("deleted roster", label, self.deleted), self._journal.rosters
-        self.keep(free_name(label, rosters, 2) if _spelling(label, rosters) else label, table, replace=False)
-        self._deleted.change(rosters={other: kept for other, kept in self.deleted.items() if other != label})
+        self._check_for_room()
+        old = self._journal.old_rosters
+        place = max(place for place, (other, _) in enumerate(old) if other == label)
+        free = free_name(label, rosters, 2) if _spelling(label, rosters) else label
+        self._journal.keep_rosters({free: table}, old[:place] + old[place + 1 :])
 
-    def _set_aside(self, label: str) -> None:
-        others = [(other, kept) for other, kept in self.deleted.items() if same(other) != same(label)]
-        self._deleted.change(rosters=dict([*others, (label, self._journal.rosters[label])][-_MOST_DELETED:]))
+    def _check_for_room(self) -> None:
+        if len(self._journal.rosters) >= _MOST_ROSTERS:
+            raise Refusal("too-many-rosters", limit=_MOST_ROSTERS)
+
+    def _change(self, changed: dict[str, Table | None], old: list[tuple[str, Table]]) -> None:
+        self._journal.keep_rosters(changed, [*self._journal.old_rosters, *old][-_MOST_OLD:])
 
 
 def _spelling(label: str, rosters: dict[str, Table]) -> str | None:

@@ -3,7 +3,6 @@
 import queue
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 
 from companion.inputs.dice_reader import DiceEye
 from companion.inputs.live_view import LiveView
@@ -11,6 +10,7 @@ from companion.views import phrases
 from companion.views.status import Aim
 from hardware.camera import Camera
 from hardware.worker import Report, Worker
+from vision.album import Album
 from vision.cards import aim
 from vision.cards.annotate import annotated
 from vision.dice import aim as dice_aim
@@ -26,7 +26,7 @@ class CameraReader(Worker):
     def __init__(
         self,
         camera: Camera,
-        learned: Path | None,
+        learned: Album,
         saw: Callable[[Look], None],
         decks: Callable[[], int],
         say: Callable[[str, bool], None],

@@ -2,12 +2,12 @@
 
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 from companion.inputs.live_view import LiveView
 from companion.views.status import Aim
 from hardware.camera import Camera
 from hardware.worker import Report, Worker
+from vision.album import Album
 from vision.dice import aim
 from vision.dice.reader import DiceReader
 from vision.pictures import jpeg
@@ -21,7 +21,7 @@ Saw = Callable[[DiceLook | None, dict[int, complex]], None]  # with the markers 
 class DiceEye:
     """It reads only while dice are `wanted`, and loads no net until they first are."""
 
-    def __init__(self, learned: Path | None, wanted: Callable[[], bool], saw: Saw, overhead: bool = False) -> None:
+    def __init__(self, learned: Album, wanted: Callable[[], bool], saw: Saw, overhead: bool = False) -> None:
         self._learned, self._wanted, self.saw, self._overhead = learned, wanted, saw, overhead
         self._watcher: DiceWatcher | None = None
         self._watching = False

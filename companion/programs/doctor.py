@@ -9,10 +9,10 @@ from companion.devices import findings
 from companion.devices.choices import in_force
 from companion.devices.findings import REMEDIES, Finding
 from companion.phones import address
+from companion.programs.lessons import stored_lessons
 from companion.programs.snapshot import NoCamera, snapshot
 from companion.rules.refusal import Refusal
 from companion.settings import Settings, settings_file, state_folder, with_flags
-from companion.storage.folder import LEARNED
 from companion.storage.table_files import read_table
 from companion.views import refusals
 from companion.views.audiences import NOT_SAVING
@@ -44,7 +44,7 @@ def _camera(settings: Settings, folder: Path) -> Finding:
             refusals.for_gm(error),
             REMEDIES["Camera"],
         )
-    sightings = Reader(folder / LEARNED).read(picture)
+    sightings = Reader(stored_lessons(folder)).read(picture)
     cards, notes = " ".join(s.card + "?" * (not s.sure) for s in sightings), aim.advice(picture, sightings)
     text = f"{picture.shape[1]}×{picture.shape[0]}; " + (f"it reads {cards}" if cards else "no card is in view")
     return Finding("Camera", "ok", text, ". ".join(notes))
@@ -60,7 +60,7 @@ def _dice_camera(settings: Settings, folder: Path, served: Served) -> Finding:
         picture = snapshot(settings, folder, of_dice=True)
     except Refusal as error:
         return Finding(name, "absent" if isinstance(error, NoCamera) else "FAIL", refusals.for_gm(error), remedy)
-    dice = DiceReader(folder / LEARNED).read(picture)
+    dice = DiceReader(stored_lessons(folder)).read(picture)
     read = " ".join(die.name + "?" * (not die.sure) for die in dice if die.guesses)
     text = f"{picture.shape[1]}×{picture.shape[0]}; " + (f"it reads {read}" if read else "no d6 or d12 is in view")
     return Finding(name, "ok", text, ". ".join(dice_aim.advice(picture, dice)))

@@ -1,48 +1,54 @@
 from argparse import Namespace
-from pathlib import Path
 
 from companion.devices.choices import in_force
+from companion.programs.saving import save
 from companion.programs.snapshot import snapshot
 from companion.rules.cards import DIE, die_of, read_card, read_roll
 from companion.rules.refusal import BadInput
-from companion.settings import learned_folder, state_folder
-from vision.dice import lesson_files
+from companion.settings import state_folder
+from companion.storage.journal import Journal
+from companion.storage.lessons import Lessons
+from companion.storage.rows import LESSONS
+from hardware.pictures import Unreadable, load
 from vision.dice.reader import DiceReader
-from vision.pictures import BadPicture, load
+from vision.pictures import BadPicture
 from vision.reader import Reader
 
+_PIXELS_OF_A_LESSON = 4_000_000  # it needs no more
 
-def _forget(lessons: list[Path], folder: Path, what: str) -> str:
-    if not lessons:
-        raise BadInput(f"{folder}: nothing has been learned of {what}")
-    for lesson in lessons:
-        lesson.unlink()
+
+def _forget(lessons: Lessons, name: str) -> str:
+    what = "the dice" if name == "dice" else name
+    if not (keys := lessons.keys(name)):
+        raise BadInput(f"nothing has been learned of {what}")
+    lessons.forget(keys)
     return f"Forgot {what}"
 
 
-def _learn(args: Namespace, folder: Path) -> str:
+def _learn(args: Namespace, lessons: Lessons) -> str:
     if args.card is None:
-        lessons = sorted(folder.glob("*.png"))
-        names = (path.name.partition("-")[0].replace("_", ":") for path in lessons)
-        return (
-            "\n".join(f"{name:6} {path}" for name, path in zip(names, lessons, strict=True))
-            or "Nothing has been learned"
-        )
+        return "\n".join(sorted(name for name, _ in lessons.pictures())) or "Nothing has been learned"
     if args.forget and args.card.lower() == "dice":
-        return _forget(lesson_files.kept(folder), folder, "the dice")
+        return _forget(lessons, "dice")
     face = die_of(read_roll(args.card)) if DIE.fullmatch(args.card) else None
-    card = "" if face else read_card(args.card)
+    name = f"{face[0]}:{face[1]}" if face else read_card(args.card)
     if args.forget:
-        lessons = lesson_files.kept(folder, face) if face else list(folder.glob(f"{card}-*.png"))
-        return _forget(lessons, folder, card or args.card)
-    settings = in_force(args)
-    picture = load(args.picture) if args.picture else snapshot(settings, state_folder(args.state_dir), bool(face))
-    return DiceReader(folder).teach(*face, picture) if face else Reader(folder).lessons.teach(card, picture)
+        return _forget(lessons, name)
+    if args.picture:
+        picture = load(args.picture, _PIXELS_OF_A_LESSON).picture
+    else:
+        picture = snapshot(in_force(args), state_folder(args.state_dir), bool(face))
+    return DiceReader(lessons).teach(*face, picture) if face else Reader(lessons).lessons.teach(name, picture)
 
 
 def main(args: Namespace) -> int:
+    state = state_folder(args.state_dir)
+    journal = Journal.as_stored(state, LESSONS)
     try:
-        print(_learn(args, learned_folder(args.state_dir)))
-    except BadPicture as error:
+        answer = _learn(args, Lessons(journal))
+    except (BadPicture, Unreadable) as error:
         raise BadInput(str(error)) from None
+    if journal.unsaved:
+        save(state, journal.unsaved)
+    print(answer)
     return 0

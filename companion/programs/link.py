@@ -1,11 +1,16 @@
 from argparse import Namespace
+from pathlib import Path
 
 import segno
 
-from companion.devices.network import own_hotspot
+from companion.devices.network import own_hotspot, renew_hotspot
 from companion.phones.address import gm_link, reachable_at, running_at
 from companion.phones.token import Token
+from companion.programs.saving import is_up_to_date, save
+from companion.rules.refusal import BadInput
 from companion.settings import default_address, read_address, read_settings, state_folder
+from companion.storage.journal import Journal
+from companion.storage.rows import KEPT
 from display.view import WifiCode
 from hardware import network
 
@@ -29,13 +34,26 @@ def _print_hotspot(wifi: WifiCode, port: int, token: str) -> None:
     print(f"2. Open {link}")
 
 
+def _renew_hotspot(folder: Path) -> None:
+    journal = Journal.as_stored(folder, KEPT)
+    if not own_hotspot(journal):
+        raise BadInput("this machine has no hotspot: only the installed service raises one")
+    renew_hotspot(journal)
+    save(folder, journal.unsaved)
+    print("The hotspot takes its new name and password when the service is next started.")
+
+
 def main(args: Namespace) -> int:
     folder = state_folder(args.state_dir)
     token = Token(folder)
     if args.renew:
         token.renew()
     host, port = running_at(folder) or read_address(read_settings(args.settings).listen or default_address())
-    hotspot = own_hotspot(folder)
+    if args.new_hotspot:
+        _renew_hotspot(folder)
+    hotspot = own_hotspot(Journal.as_stored(folder, KEPT))
+    if not hotspot and is_up_to_date(folder):  # after an upgrade, the service saves its new key only when asked
+        hotspot = own_hotspot(Journal.as_stored(folder, KEPT))
     if not hotspot or reachable_at(host) not in ("", network.HOTSPOT_ADDRESS):
         print_link(host, port, token.value)
     if hotspot:

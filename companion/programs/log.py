@@ -2,9 +2,11 @@ import sys
 from argparse import Namespace
 from datetime import date
 
+from companion.programs.notices import to_stderr
+from companion.rules.refusal import BadInput
 from companion.settings import state_folder
 from companion.storage import export, logs
-from companion.storage.folder import DATABASE
+from companion.storage.journal import Journal
 
 
 def _day(time: int | None) -> str:
@@ -12,12 +14,17 @@ def _day(time: int | None) -> str:
 
 
 def main(args: Namespace) -> int:
-    database = state_folder(args.state_dir) / DATABASE
+    state = state_folder(args.state_dir)
+    journal = Journal.as_stored(state)
+    if not journal.states:
+        raise BadInput(f"{state}: {journal.trouble or 'no fight has been saved'}")
+    if journal.trouble:
+        to_stderr(journal.trouble)
     if args.list:
-        text = "".join(f"{line.fight}\t{line.title}\t{_day(line.time)}\n" for line in logs.read_fights(database))
+        text = "".join(f"{line.fight}\t{line.title}\t{_day(line.time)}\n" for line in logs.read_fights(journal))
     elif args.story:
-        text = export.STORY_FORMATS[args.format](logs.read_story(database, args.fight))
+        text = export.STORY_FORMATS[args.format](logs.read_story(journal, args.fight))
     else:
-        text = export.FORMATS[args.format](logs.read_log(database, args.fight))
+        text = export.FORMATS[args.format](logs.read_log(journal, args.fight))
     sys.stdout.buffer.write(text.encode())
     return 0

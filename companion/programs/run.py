@@ -19,6 +19,8 @@ from companion.rules import registry
 from companion.rules.refusal import BadInput, Refusal
 from companion.service import Service
 from companion.settings import Settings, flags_of, read_address, read_settings, state_folder, with_flags
+from companion.storage.journal import Journal
+from companion.storage.rows import KEPT
 from companion.storage.table_files import read_table
 from companion.views import refusals
 from display.view import Health
@@ -73,7 +75,7 @@ def main(args: Namespace) -> int:
         settings = with_flags(read_settings(args.settings), args)
         if settings.system:
             registry.named(settings.system)
-        _check_cameras(Choices(folder, settings, flags).settings)
+        _check_cameras(Choices(Journal.as_stored(folder, KEPT), settings, flags).settings)
     except forgiven as refusal:
         warning = refusals.for_gm(refusal)
     if settings.table:

@@ -4,8 +4,8 @@ from companion.programs.notices import to_stderr
 from companion.rules.refusal import BadInput
 from companion.rules.state import Sheet
 from companion.settings import state_folder
-from companion.storage import database, opening
-from companion.storage.folder import DATABASE
+from companion.storage.journal import Journal
+from companion.storage.rows import STATES
 from companion.storage.table_files import read_table
 from display.paper import seat_markers
 from vision.tracking import markers
@@ -15,13 +15,10 @@ def _roster(args: Namespace) -> list[Sheet]:
     if args.table:
         spreadsheet = args.table.suffix.lower() != ".toml"
         return list(read_table(args.table, args.system or ("u13" if spreadsheet else None), to_stderr).sheets)
-    path = state_folder(args.state_dir) / DATABASE
-    try:
-        with opening.for_reading(path) as journal:
-            states = database.read(journal).states
-        return [combatant.sheet for combatant in states[max(states)].fight().roster]
-    except (OSError, database.NewerFormat, *opening.DAMAGE):
-        raise BadInput(f"{path}: there is no saved fight to take the names from: give a table file") from None
+    state = state_folder(args.state_dir)
+    if not (states := Journal.as_stored(state, STATES).states):
+        raise BadInput(f"{state}: there is no saved fight to take the names from: give a table file")
+    return [combatant.sheet for combatant in states[max(states)].fight().roster]
 
 
 def main(args: Namespace) -> int:

@@ -1,1 +1,1 @@
-"""The journal, and the files that users bring."""
+"""The store of all that users keep, and the files that they bring."""

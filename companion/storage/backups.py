@@ -1,113 +1,108 @@
-"""A backup is a zip of the journal, the portraits and all that was learned. It has no token, so it lets nobody in."""
+"""A backup is a zip of the store without its kept values: so it has no token, PIN or password, and lets nobody in."""
 
 import io
-import os
-import re
 import sqlite3
-import tempfile
 import zipfile
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from itertools import count
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO
 
 import msgspec
+from msgspec import Struct
 
 from companion.rules.refusal import BadInput
-from companion.storage import database, folder, opening, portraits
-from companion.storage.folder import DATABASE, LEARNED, PORTRAITS
-from companion.storage.records import Contents, Line
+from companion.storage import database, folder, older_stores, opening
+from companion.storage.journal import Journal
+from companion.storage.rows import KEPT, LESSONS, PORTRAITS, SHELVES, UNCLAIMED, Changes, Rows, difference
 
-_LARGEST = 1_000_000_000  # unpacked
-_PICTURE = rf"{LEARNED}/\w+-\d+\.png|{PORTRAITS}/{portraits.FILE}"
-_NO_BACKUP = (zipfile.BadZipFile, EOFError, RuntimeError, database.NewerFormat, *opening.DAMAGE)
-
-
-class Unpacked(NamedTuple):
-    folder: Path
-    contents: Contents
-    lines: list[Line]
+_LARGEST = 500_000_000  # bytes, unpacked
+_MOST_WAYS_BACK = 5
+_NO_BACKUP = (zipfile.BadZipFile, EOFError, RuntimeError, *database.DAMAGE)
+_ADDED_TO = (PORTRAITS, UNCLAIMED, LESSONS)  # by a restore; it replaces the other shelves
 
 
-def packed(state: Path) -> bytes:
-    """Safe while the service runs."""
-    if not (state / DATABASE).exists():
-        raise BadInput(f"{state}: no fight has been saved there")
-    try:
-        if not (folder.in_use(state) or opening.Files.at(state / DATABASE).contents()):
-            raise ValueError("it is damaged")
-        with opening.for_reading(state / DATABASE) as source, closing(sqlite3.connect(":memory:")) as copy:
-            source.backup(copy)
-            database.read(copy)
-            image = copy.serialize()
-    except (database.NewerFormat, *opening.DAMAGE) as error:
-        raise BadInput(f"{state / DATABASE}: it cannot be read ({error}); the next start salvages it") from None
-    backup = io.BytesIO()
-    with zipfile.ZipFile(backup, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        archive.writestr(DATABASE, image)
-        for picture in sorted([*state.glob(f"{LEARNED}/*.png"), *state.glob(f"{PORTRAITS}/*.jpg")]):
-            archive.write(picture, picture.relative_to(state))
+class _WaysBack(Struct, frozen=True):
+    files: tuple[str, ...] = ("before-restore.zip",)  # the next to take last; format 3 had the one
+
+
+def packed(everything: Changes) -> bytes:
+    rows, backup = Rows(), io.BytesIO()
+    rows.apply({(shelf, key): value for (shelf, key), value in everything.items() if shelf != KEPT})
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as copy:
+        database.create(copy)
+        database.write(copy, rows.everything(), rows.head(1))
+        with zipfile.ZipFile(backup, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr(folder.DATABASE, copy.serialize())
     return backup.getvalue()
 
 
-def back_up(state: Path, file: Path) -> None:
-    if file.exists():
-        raise BadInput(f"{file}: it exists already; choose another name")
-    part = file.with_name(file.name + ".part")
-    part.write_bytes(packed(state))
-    part.replace(file)
-
-
-def restore(state: Path, file: Path) -> Path | None:
-    """With no service running. Returns where the journal that it replaces is kept."""
-    lock = folder.lock(state)
+def unpacked(file: Path | IO[bytes], name: str) -> Rows:
+    """Checks all of a backup, of any format."""
     try:
-        with unpacked(state, file, str(file)) as backup:
-            os.sync()
-            aside = folder.free_name(state / DATABASE, "replaced")
-            (backup.folder / DATABASE).replace(state / folder.NEXT)
-            replaced = folder.swap_in(state / DATABASE, aside)
-            take_pictures(backup, state)
-        os.sync()
-    finally:
-        os.close(lock)
-    return aside if replaced else None
+        with zipfile.ZipFile(file) as archive, closing(sqlite3.connect(":memory:")) as copy:
+            if sum(member.file_size for member in archive.infolist()) > _LARGEST:
+                raise ValueError("it is larger than any backup can be")
+            if folder.DATABASE not in archive.namelist():
+                raise ValueError("there is no journal in it")
+            image = bytearray(archive.read(folder.DATABASE))
+            image[18:20] = b"\1\1"  # as SQLite's manual says to, for one that had a write-ahead log
+            copy.deserialize(image)
+            del image
+            reading = opening.read(copy)
+            files = {
+                member: archive.read(member) for member in archive.namelist() if older_stores.FILE.fullmatch(member)
+            }
+        if not reading.is_sound:
+            raise ValueError("it is from a newer Turncrier" if reading.format > database.FORMAT else "it is damaged")
+        reading.rows.apply(older_stores.take_in(files, reading.rows))
+        if (why := opening.drop_what_will_not_open(reading.rows)) or reading.rows.revision < 0:
+            raise ValueError(why or "there is no fight in it")
+    except _NO_BACKUP as error:
+        raise BadInput(f"{name}: not a backup that can be restored: {error}") from None
+    return reading.rows
 
 
-@contextmanager
-def unpacked(state: Path, file: Path | IO[bytes], name: str) -> Iterator[Unpacked]:
-    """All of it is checked, and nothing is touched yet."""
-    with tempfile.TemporaryDirectory(dir=state) as scratch:
-        try:
-            with zipfile.ZipFile(file) as archive:
-                if sum(member.file_size for member in archive.infolist()) > _LARGEST:
-                    raise BadInput(f"{name}: larger than any backup can be")
-                if DATABASE not in archive.namelist():
-                    raise ValueError("there is no journal in it")
-                archive.extractall(scratch, [DATABASE, *(n for n in archive.namelist() if re.fullmatch(_PICTURE, n))])
-            with opening.for_reading(Path(scratch, DATABASE)) as journal:
-                contents = database.read(journal)
-                journal.text_factory = lambda text: text.decode(errors="replace")
-                lines = [msgspec.convert(row, Line) for row in journal.execute("SELECT * FROM log ORDER BY revision")]
-        except _NO_BACKUP as error:
-            raise BadInput(f"{name}: not a backup that can be restored: {error}") from None
-        yield Unpacked(Path(scratch), contents, lines)
+def ways_back(journal: Journal, state: Path) -> list[str]:
+    """Gives the backups that were made before each of the last restores, the next to take last."""
+    return [name for name in journal.kept("ways back", _WaysBack()).value.files if (state / name).is_file()]
 
 
-def take_pictures(backup: Unpacked, state: Path) -> None:
-    """They are added to those that are there; a portrait takes the place of one for the same name."""
-    _merge_lessons(backup.folder / LEARNED, state / LEARNED)
-    portraits.Portraits(state / PORTRAITS).take_in(backup.folder / PORTRAITS)
+class Restore:
+    """All the slow work is done as it is made, on any thread. Only `carry_out` changes anything that is kept.
 
+    With no backup it takes the next way back. What that replaces becomes the farthest way back, so it is not lost.
+    """
 
-def _merge_lessons(source: Path, target: Path) -> None:
-    def taught(path: Path) -> tuple[str, bytes]:
-        return path.name.partition("-")[0], path.read_bytes()
+    def __init__(self, journal: Journal, state: Path, backup: Rows | None) -> None:
+        self._journal, self._state, ways = journal, state, ways_back(journal, state)
+        if journal.trouble:
+            raise BadInput(f"nothing can be restored while the fight is not being saved: {journal.trouble}")
+        if not (backup or ways):
+            raise BadInput("no restore has been made")
+        rows = backup or unpacked(state / ways[-1], ways[-1])
+        self._edition, everything = journal.snapshot()
+        self._changes: Changes = {}
+        for shelf in SHELVES.keys() - {KEPT}:
+            now = journal.shelf(shelf)
+            wanted = now | rows.shelves[shelf] if backup and shelf in _ADDED_TO else rows.shelves[shelf]
+            self._changes |= difference(shelf, now, wanted)
+        self._drop_all_but(ways)
+        self.way_back = folder.free_name(state, "before-restore", ".zip") if journal.states else None
+        new = [self.way_back.name] if self.way_back else []
+        self._ways = [*ways, *new][-_MOST_WAYS_BACK:] if backup else [*new, *ways[:-1]]
+        if self.way_back:
+            folder.write_whole(self.way_back, packed(everything))
 
-    known = set(map(taught, target.glob("*.png")))
-    for lesson in sorted(source.glob("*.png")):
-        if taught(lesson) not in known:
-            target.mkdir(exist_ok=True)
-            names = (target / f"{lesson.name.partition('-')[0]}-{n}.png" for n in count(1))
-            lesson.replace(next(name for name in names if not name.exists()))
+    def carry_out(self) -> None:
+        """It is one transaction, with the list of the ways back."""
+        if self._journal.edition != self._edition:
+            raise BadInput("play went on meanwhile, so nothing was restored: try again")
+        self._journal.replace(self._changes | {(KEPT, "ways back"): msgspec.json.encode(_WaysBack(tuple(self._ways)))})
+        if not self._journal.trouble:
+            self._drop_all_but(self._ways)
+
+    def _drop_all_but(self, ways: list[str]) -> None:
+        for path in self._state.glob("before-restore*"):
+            if path.name not in ways:
+                with suppress(OSError):  # the next restore tries again
+                    path.unlink()

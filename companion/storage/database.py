@@ -1,150 +1,104 @@
-"""The journal's tables, and the SQL that writes and reads them."""
+"""The store's tables, and the SQL that writes and reads them."""
 
+import math
 import sqlite3
-from collections.abc import Iterable
-from contextlib import closing
-from pathlib import Path
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
 
-from companion.rules.state import Table
-from companion.storage import records
-from companion.storage.records import Contents, Head, Line, State
-from companion.storage.sqlite_pages import PAGE
+from companion.storage.records import UNREADABLE
+from companion.storage.rows import KEPT, LESSONS, PORTRAITS, SHELVES, UNCLAIMED, Changes, Head, Rows, checksum
 
-FORMAT = 3
-# What brings a database to each format from the one before, starting from an empty one.
-_MIGRATIONS = (
-    (
-        "CREATE TABLE states (revision INTEGER PRIMARY KEY, back INTEGER, forward INTEGER,"
-        " command TEXT NOT NULL, fight BLOB NOT NULL)",
-        "CREATE TABLE log (revision INTEGER PRIMARY KEY, fight INTEGER NOT NULL, round INTEGER NOT NULL,"
-        " command TEXT NOT NULL, result TEXT NOT NULL)",
-        "CREATE INDEX log_by_fight ON log (fight)",
-        "CREATE TABLE rosters (name TEXT PRIMARY KEY, roster TEXT NOT NULL)",
-    ),
-    (
-        "ALTER TABLE states ADD COLUMN tape BLOB",
-        "ALTER TABLE states ADD COLUMN checksum INTEGER",
-        "ALTER TABLE rosters ADD COLUMN checksum INTEGER",
-        "CREATE TABLE head (head TEXT NOT NULL)",
-    ),
-    (
-        "ALTER TABLE log ADD COLUMN story TEXT",
-        "ALTER TABLE log ADD COLUMN title TEXT",
-        "ALTER TABLE log ADD COLUMN time INTEGER",
-    ),
-)
+FORMAT = 4
+DAMAGE = (sqlite3.Error, MemoryError, OverflowError, *UNREADABLE)  # a garbled length can ask for any amount of memory
+_COLUMNS = "campaign INTEGER NOT NULL, key NOT NULL, value BLOB, checksum INTEGER, UNIQUE (campaign, key)"
+SCHEMA = (*(f"CREATE TABLE {shelf} ({_COLUMNS})" for shelf in SHELVES), "CREATE TABLE head (head BLOB)")
+_THE_TABLE, _FIRST_CAMPAIGN = 0, 1
+_MOST_FAILURES = 3000  # in reading one table
 _TROUBLE = {
     getattr(sqlite3, f"SQLITE_{name}")
     for name in ("BUSY", "CANTOPEN", "FULL", "IOERR", "LOCKED", "NOLFS", "NOMEM", "PERM", "PROTOCOL", "READONLY")
 }
 
 
-class NewerFormat(Exception):
-    pass
+@dataclass
+class Reading:
+    """What could be read of one database."""
+
+    format: int = 0  # 0 if there is no telling
+    rows: Rows = field(default_factory=Rows)
+    head: Head | None = None
+    is_sound: bool = False
 
 
 def is_trouble(error: Exception) -> bool:
-    """Whether the disk is full, read-only, locked or failing, rather than the journal damaged."""
+    """Whether the disk is full, read-only, locked or failing, rather than the database damaged."""
     return isinstance(error, OSError | MemoryError) or getattr(error, "sqlite_errorcode", 0) & 0xFF in _TROUBLE
 
 
-def connect(path: Path) -> sqlite3.Connection:
-    database = sqlite3.connect(path, timeout=1, isolation_level=None)
-    try:
-        # With less than FULL, a power cut loses commands that were already shown.
-        database.executescript(f"PRAGMA page_size = {PAGE}; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
-        _format_of(database)  # the first read makes the write-ahead log
-    except Exception:
-        database.close()
-        raise
-    return database
+def create(database: sqlite3.Connection) -> None:
+    database.executescript(";".join(["BEGIN", *SCHEMA, f"PRAGMA user_version = {FORMAT}", "COMMIT"]))
 
 
-def try_writing(database: sqlite3.Connection) -> None:
-    """Raises as a write would, but leaves the journal as it is, in whichever format."""
-    database.execute("BEGIN IMMEDIATE")
-    database.execute(f"PRAGMA user_version = {_format_of(database)}")
-    database.execute("COMMIT")
+def write(database: sqlite3.Connection, changes: Changes, head: Head) -> None:
+    """Makes all the changes in one transaction."""
+    with database:
+        database.execute("BEGIN IMMEDIATE")
+        for (shelf, key), value in changes.items():
+            if value is None:
+                database.execute(f"DELETE FROM {shelf} WHERE campaign = ? AND key = ?", (_campaign(shelf, key), key))
+            else:
+                row = _campaign(shelf, key), key, value, checksum(shelf, key, value)
+                database.execute(f"INSERT OR REPLACE INTO {shelf} VALUES (?, ?, ?, ?)", row)
+        database.execute("INSERT OR REPLACE INTO head (rowid, head) VALUES (1, ?)", [head.text()])
 
 
-def write(
-    database: sqlite3.Connection,
-    head: Head,
-    states: Iterable[State],
-    lines: Iterable[Line],
-    rosters: dict[str, Table] | None,
-) -> None:
-    """Within a transaction. `rosters` is None if they have not changed."""
-    for number, migration in list(enumerate(_MIGRATIONS, 1))[_format_of(database) :]:
-        for statement in (*migration, f"PRAGMA user_version = {number}"):
-            database.execute(statement)
-    database.executemany("INSERT OR REPLACE INTO states VALUES (?, ?, ?, ?, ?, ?, ?)", map(records.state_row, states))
-    database.executemany("INSERT OR REPLACE INTO log VALUES (?, ?, ?, ?, ?, ?, ?, ?)", lines)
-    if rosters is not None:
-        database.execute("DELETE FROM rosters")
-        database.executemany("INSERT INTO rosters VALUES (?, ?, ?)", [records.roster_row(*r) for r in rosters.items()])
-    database.execute("INSERT OR REPLACE INTO head (rowid, head) VALUES (1, ?)", [records.head_text(head)])
+def read(database: sqlite3.Connection, shelves: Collection[str]) -> Reading:
+    """Gives each row on those shelves that can be reached and has the right checksum."""
+    reading = Reading(FORMAT, head=read_head(database))
+    for shelf in shelves:
+        for row in scan(database, shelf):
+            if len(row) == 4 and row[3] == checksum(shelf, row[1], row[2]):
+                reading.rows.put(shelf, row[1], row[2])
+    sums = reading.head.sums if reading.head else {}
+    reading.is_sound = all(reading.rows.sums[shelf] == sums.get(shelf) for shelf in shelves)
+    return reading
 
 
-def drop_states(database: sqlite3.Connection, up_to: int) -> None:
-    database.execute("DELETE FROM states WHERE revision <= ?", [up_to])
+def read_head(database: sqlite3.Connection) -> Head | None:
+    with suppress(*DAMAGE):
+        return Head.read(database.execute("SELECT head FROM head").fetchone()[0])
+    return None
 
 
-def bound_log(database: sqlite3.Connection, latest: int, most: int) -> str:
-    """When the log is full, drop its oldest tenth. Returns a notice of that, which goes into the log too."""
-    if latest - database.execute("SELECT coalesce(min(revision), ?) FROM log", [latest]).fetchone()[0] < most:
-        return ""
-    cut = latest - most * 9 // 10
-    first, last = database.execute("SELECT min(fight), max(fight) FROM log WHERE revision <= ?", [cut]).fetchone()
-    database.execute("DELETE FROM log WHERE revision <= ?", [cut])
-    notice = f"The log was full: its oldest lines, from fights {first} to {last}, were dropped."
-    database.execute("UPDATE log SET result = result || ' ' || ? WHERE revision = ?", [notice, latest])
-    return notice
+def scan(database: sqlite3.Connection, table: str) -> Iterator[list[Any]]:
+    """Gives a table's rows. SQLite stops at a bad page, so it is asked again from ever further on."""
+    after, failures = -1, 0
+    while failures < _MOST_FAILURES:
+        # A cursor reads one row ahead, so after a failure it is asked for one row at a time.
+        query = f"SELECT rowid, * FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT {1 if failures else -1}"
+        before = after
+        try:
+            for rowid, *row in database.execute(query, [after]):
+                after = max(after, rowid)
+                yield row
+        except DAMAGE:
+            after += math.ceil(failures / 20)
+            failures += 1
+        else:
+            if after == before:
+                return
 
 
-def read(database: sqlite3.Connection) -> Contents:
-    """Raises NewerFormat, or else sqlite3.Error or one of UNREADABLE unless all of it is sound."""
-    if (verdict := database.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
-        raise ValueError(verdict)
-    format, shape, known_shapes = _format_of(database), _shape(database), list(map(_shape_in, range(FORMAT + 1)))
-    # Each format changes the tables, so a higher number over the same ones is only a garbled number.
-    if format > FORMAT and shape not in known_shapes:
-        raise NewerFormat(f"it is in format {format}, from a newer Turncrier")
-    if not (0 < format <= FORMAT and shape == known_shapes[format]):
-        raise ValueError("its tables are garbled or missing")
-    states = [records.read_state(*row) for row in database.execute("SELECT * FROM states ORDER BY revision")]
-    rosters = dict(records.read_roster(*row) for row in database.execute("SELECT * FROM rosters"))
-    heads = [records.read_head(text) for (text,) in database.execute("SELECT head FROM head")] if format > 1 else []
-    contents = Contents({state.revision: state for state in states}, rosters, heads[0] if heads else None)
-    logged = database.execute("SELECT coalesce(max(revision), -1) FROM log").fetchone()[0]
-    if logged > contents.revision or (format > 1 and not _agrees_with_head(contents)):
-        raise ValueError("part of it is missing")
-    if states:
-        states[-1].fight()
-    return contents
+def passes_the_check(database: sqlite3.Connection) -> bool:
+    with suppress(*DAMAGE):
+        database.execute("PRAGMA writable_schema = RESET")
+        return bool(database.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",))
+    return False
 
 
-def newest_revision(database: sqlite3.Connection) -> int:
-    revision: int = database.execute("SELECT coalesce(max(revision), -1) FROM states").fetchone()[0]
-    return revision
-
-
-def _agrees_with_head(contents: Contents) -> bool:
-    head = contents.head
-    return head is not None and (head.revision, set(head.rosters)) == (contents.revision, set(contents.rosters))
-
-
-def _format_of(database: sqlite3.Connection) -> int:
-    format: int = database.execute("PRAGMA user_version").fetchone()[0]
-    return format
-
-
-def _shape(database: sqlite3.Connection) -> list[tuple[object, ...]]:
-    query = "SELECT t.name, c.* FROM sqlite_master t, pragma_table_info(t.name) c ORDER BY t.name, c.cid"
-    return list(database.execute(query))
-
-
-def _shape_in(format: int) -> list[tuple[object, ...]]:
-    with closing(sqlite3.connect(":memory:")) as blank:
-        blank.executescript(";".join(statement for migration in _MIGRATIONS[:format] for statement in migration))
-        return _shape(blank)
+def _campaign(shelf: str, key: object) -> int:
+    """Fights, rosters and seats belong to a campaign. The rest belongs to the table."""
+    is_the_tables = shelf in (PORTRAITS, UNCLAIMED, LESSONS) or (shelf == KEPT and key != "seats")
+    return _THE_TABLE if is_the_tables else _FIRST_CAMPAIGN

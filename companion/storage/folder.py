@@ -1,17 +1,16 @@
-"""The state folder: its lock, and the journal's files in it."""
+"""The state folder: its lock, and the store's files in it."""
 
 import fcntl
 import os
+import re
 import time
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
 from companion.rules.refusal import BadInput
 
-DATABASE, HEAD, NEXT = "journal.sqlite", "journal.head", "journal.next"
-LEARNED, PORTRAITS = "learned", "portraits"  # folders of pictures
-_SIDE_FILES = ("-wal", "-shm", "-journal")
+DATABASE, COPY, HEAD, NEXT = "journal.sqlite", "journal.sqlite-copy", "journal.head", "journal.next"
+_PARTS = ("", "-wal", "-shm", "-journal")  # of a database
 
 
 def lock(folder: Path) -> int:
@@ -31,6 +30,8 @@ def lock(folder: Path) -> int:
 
 
 def in_use(folder: Path) -> bool:
+    if not folder.is_dir():
+        return False
     descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
@@ -45,47 +46,42 @@ def side_file(database: Path, suffix: str) -> Path:
     return database.with_name(database.name + suffix)
 
 
-def free_name(database: Path, why: str) -> Path:
-    names = (database.with_name(f"{database.stem}-{why}-{n}{database.suffix}") for n in count(1))
-    return next(name for name in names if not any(side_file(name, suffix).exists() for suffix in ("", *_SIDE_FILES)))
+def numbered(folder: Path, stem: str) -> dict[Path, int]:
+    """Gives the files whose names begin `STEM-N.`, each with its N."""
+    matches = {path: re.match(rf"{stem}-([0-9]+)[.]", path.name) for path in folder.glob(f"{stem}-*")}
+    return {path: int(match[1]) for path, match in matches.items() if match}
 
 
-def set_aside(database: Path, aside: Path) -> bool:
-    """Its side files go with it, even if they are all that is left: SQLite would apply them to the next journal."""
-    parts = [suffix for suffix in ("", *_SIDE_FILES) if side_file(database, suffix).exists()]
-    for suffix in parts:
-        side_file(database, suffix).rename(side_file(aside, suffix))
-    return bool(parts)
+def free_name(folder: Path, stem: str, suffix: str) -> Path:
+    return folder / f"{stem}-{max(numbered(folder, stem).values(), default=0) + 1}{suffix}"
 
 
-def swap_in(database: Path, aside: Path) -> bool:
-    """Put the whole journal that waits as NEXT in its place. If this is cut short, the next start does it again."""
-    replaced = set_aside(database, free_name(database, "replaced") if aside.exists() else aside)
-    database.with_name(HEAD).unlink(missing_ok=True)
-    database.with_name(NEXT).replace(database)
-    _sync(database.parent)
-    return replaced
-
-
-def remove(database: Path) -> None:
-    for suffix in (*_SIDE_FILES, ""):
+def clear(database: Path, aside: Path | None = None) -> None:
+    """Deletes it, or moves it `aside`. Its side files go too, or SQLite would apply them to the next of that name."""
+    for suffix in _PARTS:
+        if aside and side_file(database, suffix).is_file():
+            side_file(database, suffix).replace(side_file(aside, suffix))
         side_file(database, suffix).unlink(missing_ok=True)
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    """For the owner's eyes only. A power cut leaves the old file or the new."""
-    part = path.with_suffix(".part")
-    part.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    with os.fdopen(os.open(part, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
+def put_in_place(part: Path, path: Path) -> None:
     part.replace(path)
-
-
-def _sync(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    descriptor = os.open(path.parent, os.O_RDONLY | os.O_DIRECTORY)
     try:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+def write_whole(path: Path, data: bytes, mode: int = 0o600) -> None:
+    """By default only the owner may read the file. A power cut leaves the old one or the new."""
+    part = side_file(path, ".part")
+    part.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    try:
+        with os.fdopen(os.open(part, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, mode), "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        put_in_place(part, path)
+    finally:
+        part.unlink(missing_ok=True)

@@ -1,33 +1,23 @@
-"""A small value that outlasts a restart, in a JSON file of its own beside the journal."""
+"""A small value that outlasts a restart."""
 
-import logging
-from pathlib import Path
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Generic, TypeVar
 
 import msgspec
 
-from companion.storage.folder import write_whole
-
-log = logging.getLogger(__name__)
 T = TypeVar("T", bound=msgspec.Struct)
 
 
 class Kept(Generic[T]):
-    """As with the journal, memory holds the truth: a file that cannot be read or written never stops play."""
-
-    def __init__(self, folder: Path | None, name: str, blank: T) -> None:
-        self._path, self.value = folder / f"{name}.json" if folder else None, blank
-        self.is_lost = False  # a value may have been stored, but it cannot be read
-        if self._path:
-            try:
-                self.value = msgspec.json.decode(self._path.read_bytes(), type=type(blank))
-            except (OSError, ValueError) as error:
-                self.is_lost = not isinstance(error, FileNotFoundError)
+    def __init__(self, stored: bytes | None, blank: T, save: Callable[[bytes], None]) -> None:
+        self.value, self._save = blank, save
+        self.is_lost = stored is not None  # a value may have been stored, but it cannot be read
+        with suppress(ValueError, msgspec.MsgspecError):
+            self.value, self.is_lost = msgspec.json.decode(stored or b"", type=type(blank)), False
 
     def change(self, **fields: object) -> None:
         before, self.value = self.value, msgspec.structs.replace(self.value, **fields)
-        if self._path and self.value != before:
-            try:
-                write_whole(self._path, msgspec.json.encode(self.value))
-            except OSError as error:
-                log.warning("%s is not saved: %s", self._path.name, error.strerror)
+        if self.value != before or self.is_lost:
+            self.is_lost = False
+            self._save(msgspec.json.encode(self.value))

@@ -1,96 +1,110 @@
-"""Puts the journal's changes on the disk. It is used from one thread."""
+"""Puts the store's changes on the disk, in both copies. It is used from one thread."""
 
 import sqlite3
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
 
-from companion.rules.state import Table
-from companion.storage import database, folder, records
-from companion.storage.records import Contents, Head, Line, State
+from companion.storage import database, folder
+from companion.storage.rows import Changes, Head
+
+_MOST_DAMAGED = 5  # stores that are kept aside
 
 
-class Batch(NamedTuple):
-    states: list[State]  # those that are not on the disk yet
-    lines: list[Line]
-    rosters: dict[str, Table]  # all of them
+class _Database:
+    def __init__(self, path: Path, synchronous: str) -> None:
+        self.path, self._synchronous = path, synchronous
+        self._connection: sqlite3.Connection | None = None
+        self._inodes: dict[Path, int] = {}
+
+    def connection(self) -> sqlite3.Connection:
+        # SQLite would go on writing to a file that has been deleted, or make an empty one.
+        if not all(path.exists() for path in (self.path, *self._inodes)) or self._inodes != _inodes(*self._inodes):
+            raise sqlite3.DatabaseError("it was deleted or replaced")
+        if not self._connection:
+            self._connection = sqlite3.connect(self.path, timeout=1, isolation_level=None)
+            self._connection.executescript(
+                f"PRAGMA journal_mode = WAL; PRAGMA synchronous = {self._synchronous};"
+                "PRAGMA journal_size_limit = 8000000; PRAGMA user_version"  # the first read makes the write-ahead log
+            )
+            self._inodes = _inodes(self.path, folder.side_file(self.path, "-wal"))
+        return self._connection
+
+    def close(self) -> None:
+        if self._connection:
+            with suppress(sqlite3.Error):
+                self._connection.close()
+        self._connection, self._inodes = None, {}
 
 
 class Writer:
-    def __init__(self, path: Path, found: Contents) -> None:
-        self._path = path
-        self._database: sqlite3.Connection | None = None
-        self._wal = folder.side_file(path, "-wal")
-        self._files: dict[Path, int] = {}  # those in use, with their inodes
-        self._head = Head(found.head.writes if found.head else 0, found.revision, _checksums(found.rosters))
-        self._rosters = found.rosters  # as they are on the disk
+    def __init__(self, state: Path, must_rebuild: bool, copy_is_level: bool) -> None:
+        self.must_rebuild = must_rebuild  # then the next changes must be all the rows
+        self.aside: Path | None = None  # where the files are to go, when a new store takes their place
+        self._state, self._copy_is_level = state, copy_is_level
+        # With less than FULL, a power cut loses commands that were shown. The copy only falls behind.
+        self._first, self._copy = _Database(state / folder.DATABASE, "FULL"), _Database(state / folder.COPY, "NORMAL")
 
-    def add(self, batch: Batch, most_states: int, most_lines: int) -> str:
-        """Returns a notice if part of the log had to go."""
-        connection = self._connect()
-        if not batch.states and batch.rosters is self._rosters:
-            database.try_writing(connection)
-            self._note(self._head, batch.rosters)
-            return ""
-        head = self._next_head(batch)
-        with connection:
-            connection.execute("BEGIN IMMEDIATE")
-            # The first write in this format also gives each roster its checksum.
-            same_rosters = batch.rosters is self._rosters and self._head.writes > 0
-            database.write(connection, head, batch.states, batch.lines, None if same_rosters else batch.rosters)
-            database.drop_states(connection, head.revision - most_states)
-            notice = database.bound_log(connection, head.revision, most_lines)
-        self._note(head, batch.rosters)
-        return notice
-
-    def rebuild(self, batch: Batch, aside: Path) -> None:
-        """A new journal takes the old one's place, but only once it is whole."""
-        self.close()
-        part, head = self._path.with_suffix(".part"), self._next_head(batch)
-        self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        folder.remove(part)
-        try:
-            with closing(database.connect(part)) as connection:
-                with connection:
-                    connection.execute("BEGIN IMMEDIATE")
-                    database.write(connection, head, *batch)
-                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-            part.replace(self._path.with_name(folder.NEXT))
-        finally:
-            folder.remove(part)
-        folder.swap_in(self._path, aside)
-        self._files = {self._path: self._path.stat().st_ino}
-        with suppress(OSError):  # the next write says so
-            self._note(head, batch.rosters)
+    def write(self, changes: Changes, head: Head) -> None:
+        if self.must_rebuild:
+            self._rebuild(changes, head)
+        else:
+            database.write(self._first.connection(), changes, head)
+        self._follow(changes, head)
+        # It is written last, so that it is never ahead of a sound store.
+        part = self._state / f"{folder.HEAD}.part"
+        part.write_bytes(head.text())
+        part.replace(self._state / folder.HEAD)
 
     def close(self) -> None:
-        if self._database:
-            with suppress(sqlite3.Error):
-                self._database.close()
-        self._database = None
-        self._files.pop(self._wal, None)
+        self._first.close()
+        self._copy.close()
 
-    def _connect(self) -> sqlite3.Connection:
-        # SQLite would go on writing to a file that has been deleted, or make an empty one.
-        if not all(path.exists() and path.stat().st_ino == inode for path, inode in self._files.items()):
-            raise sqlite3.DatabaseError("it was deleted or replaced")
-        if not self._database:
-            self._database = database.connect(self._path)
-            self._files = {path: path.stat().st_ino for path in (self._path, self._wal)}
-        return self._database
+    def _follow(self, changes: Changes, head: Head) -> None:
+        """The copy takes the same changes. If it cannot, or has missed any, it is made afresh."""
+        was_level, self._copy_is_level = self._copy_is_level, False
+        with suppress(OSError, sqlite3.Error):
+            if was_level:
+                database.write(self._copy.connection(), changes, head)
+                self._copy_is_level = True
+                return
+        self._copy.close()
+        with self._new(self._copy.path) as copy:
+            self._first.connection().backup(copy)
+            folder.clear(self._copy.path)
+        self._copy_is_level = True
 
-    def _next_head(self, batch: Batch) -> Head:
-        revision = batch.states[-1].revision if batch.states else self._head.revision
-        checksums = self._head.rosters if batch.rosters is self._rosters else _checksums(batch.rosters)
-        return Head(self._head.writes + 1, revision, checksums)
+    def _rebuild(self, everything: Changes, head: Head) -> None:
+        """The old files go only once the new store is whole. If this is cut short, the next start finds it."""
+        self.close()
+        with self._new(self._state / folder.NEXT) as new:
+            database.create(new)
+            database.write(new, everything, head)
+        self._copy_is_level = False
+        folder.clear(self._first.path, self.aside)
+        folder.clear(self._copy.path, self.aside and folder.side_file(self.aside, "-copy"))
+        (self._state / folder.HEAD).unlink(missing_ok=True)
+        folder.put_in_place(self._state / folder.NEXT, self._first.path)
+        self.must_rebuild, self.aside = False, None
+        damaged = folder.numbered(self._state, "journal-damaged")
+        for path, number in damaged.items():
+            if number <= max(damaged.values()) - _MOST_DAMAGED:
+                path.unlink()
 
-    def _note(self, head: Head, rosters: dict[str, Table]) -> None:
-        """Only after the write that it tells of, so that it is never ahead of a sound journal."""
-        self._head, self._rosters = head, rosters
-        part = self._path.with_name(folder.HEAD + ".part")
-        part.write_text(records.head_text(head), "utf-8")
-        part.replace(self._path.with_name(folder.HEAD))
+    @contextmanager
+    def _new(self, path: Path) -> Iterator[sqlite3.Connection]:
+        """Gives an empty database, which takes that name once it is whole and synced."""
+        part = self._state / "journal.part"
+        self._state.mkdir(parents=True, exist_ok=True, mode=0o700)
+        folder.clear(part)
+        try:
+            part.touch(0o600)
+            with closing(sqlite3.connect(part, isolation_level=None)) as connection:
+                yield connection
+            folder.put_in_place(part, path)
+        finally:
+            folder.clear(part)
 
 
-def _checksums(rosters: dict[str, Table]) -> dict[str, int]:
-    return {label: records.roster_row(label, table)[2] for label, table in rosters.items()}
+def _inodes(*paths: Path) -> dict[Path, int]:
+    return {path: path.stat().st_ino for path in paths}

@@ -55,7 +55,7 @@ def test_a_restore_brings_back_a_lesson_whose_picture_has_since_been_taught_as_a
         ("restore", tmp_path / "b.zip"),
     ):
         assert turncrier(*words, "--state-dir", state).returncode == 0
-    assert sorted(path.name for path in (state / "learned").iterdir()) == ["d12_1-1.png", "d12_7-1.png"]
+    assert turncrier("learn", "--state-dir", state).stdout.split() == ["d12:1", "d12:7"]
 
 
 @pytest.mark.parametrize(("way", "shown"), [("table", "An attack is rolled"), ("tower", "drops through the tower")])

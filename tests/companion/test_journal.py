@@ -4,7 +4,6 @@ import resource
 import shutil
 import sqlite3
 import threading
-import zipfile
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -13,9 +12,10 @@ import pytest
 from companion.game import replay
 from companion.rules.refusal import Refusal
 from companion.storage import export, journal, logs
-from companion.storage.folder import DATABASE
+from companion.storage.folder import COPY, DATABASE
 from companion.storage.journal import Journal
-from companion.storage.opening import Files
+from companion.storage.lessons import Lessons
+from tests.support.corruption import Count
 from tests.support.devices import eventually
 from tests.support.drawn import spread
 from tests.support.play import Play, table_of, who
@@ -44,7 +44,7 @@ def start(tmp_path):
 
 def saved(folder):
     with closing(sqlite3.connect(folder / DATABASE)) as database:
-        return database.execute("SELECT count(*), max(revision) FROM states").fetchone()
+        return database.execute("SELECT count(*), max(key) FROM states").fetchone()
 
 
 def test_a_command_is_in_sqlite_when_it_returns_and_undo_outlives_a_restart(start, tmp_path):
@@ -66,9 +66,11 @@ def test_a_format_1_state_folder_opens_whole(start, tmp_path):
     assert state["hands"] == {"Aria": ["4C"], "Zoë": [], "Goblins": ["8S"], "Sniper": ["7S"]}
     assert [row.badges for row in game.view.rows] == [["2 wounds"], [], ["×2", "stunned 1"], ["hidden"]]
     assert game.tries("redo") and game.tries("undo") and game.tries("undo") and game.tries("load The party")
-    assert len(logs.read_log(game.session.journal.path, 1)) == 17
+    assert len(logs.read_log(game.session.journal, 1)) == 17
     table = SimulatedTable(4)
-    assert [(s.card, s.sure) for s in Reader(tmp_path / "learned").read(spread(table, ["VH"]))] == [("JH", True)]
+    assert [(s.card, s.sure) for s in Reader(Lessons(game.session.journal)).read(spread(table, ["VH"]))] == [
+        ("JH", True)
+    ]
 
 
 def test_an_option_that_is_newer_than_the_fight_is_no_edit_to_its_table_file(start, tmp_path):
@@ -97,7 +99,7 @@ def test_a_format_2_state_folder_opens_whole(start, tmp_path):
     assert (game.fight.roster[0].sheet.flat, game.combatants[1]["conditions"]) == (9, ["Shaken"])
     assert replay.unpack(game.session.journal.states[10].tape).start == 6
     game.do("mend 4C AC", *["undo"] * 5)
-    assert game.view.then == "Round 1 is over. Everyone has acted"
+    assert game.view.then == "Round 1 is over. No turn is left"
     game.do("load The party")
 
 
@@ -127,7 +129,7 @@ def test_a_second_copy_is_refused(start, tmp_path):
 def test_a_journal_from_a_newer_release_is_set_aside_untouched(start, tmp_path):
     start().session.journal.close()
     with closing(sqlite3.connect(tmp_path / DATABASE, isolation_level=None)) as database:
-        database.executescript("PRAGMA user_version = 99; CREATE TABLE portraits (picture BLOB)")
+        database.executescript("PRAGMA user_version = 99; CREATE TABLE maps (picture BLOB)")
     bytes_before = (tmp_path / DATABASE).read_bytes()
     game = start()
     assert "journal-newer-1.sqlite" in game.session.journal.losses[0].text
@@ -138,7 +140,7 @@ def test_a_journal_from_a_newer_release_is_set_aside_untouched(start, tmp_path):
 def test_a_format_1_journal_stays_so_until_a_command_changes_it(start, tmp_path):
     """The installer goes back to the old release if the new one does not start."""
     shutil.copytree(FIXTURES / "format-1", tmp_path, dirs_exist_ok=True)
-    for commands, format in (([], 1), (["next"], 3), ([], 3)):
+    for commands, format in (([], 1), (["next"], 4), ([], 4)):
         game = start(None)
         game.do(*commands)
         game.session.journal.close()
@@ -200,7 +202,7 @@ def test_starting_on_a_disk_in_trouble_resumes_says_so_and_saves_again_when_it_c
             resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
             eventually(lambda: "Not saving" not in str(service.state()))
             service.process.kill()
-    assert (Files.at(state / DATABASE).contents().revision, list(state.glob("journal-*"))) == (3, [])
+    assert (max(Journal.as_stored(state).states), list(state.glob("journal-*"))) == (3, [])
 
 
 def test_a_journal_that_may_not_be_read_is_left_alone(start, tmp_path, monkeypatch):
@@ -217,6 +219,7 @@ def test_a_journal_that_may_not_be_read_is_left_alone(start, tmp_path, monkeypat
         game = start()
     game.do("card 2C", "card 3C")
     assert "Permission denied" in game.session.journal.trouble
+    assert game.session.journal.kept("gm", Count()).is_lost
     assert start().hands["Aria"] == ["KH"]
 
 
@@ -246,7 +249,8 @@ def test_a_journal_that_has_lost_commands_is_not_backed_up_as_if_whole(tmp_path)
     with running(state, "--headless") as service:
         service.do("card 2C")
         service.process.kill()
-    (state / f"{DATABASE}-wal").write_bytes(b"")
+    for name in (DATABASE, COPY):
+        (state / f"{name}-wal").write_bytes(b"")
     assert "the next start salvages it" in turncrier("backup", tmp_path / "b.zip", "--state-dir", state).stderr
 
 
@@ -283,33 +287,16 @@ def test_the_journal_is_bounded_and_says_what_it_drops(start, tmp_path, monkeypa
     assert "oldest lines" in game.session.journal.losses[0].text
     game = start()
     assert saved(tmp_path) == (10, 40)
-    lines = logs.read_log(game.session.journal.path)
+    lines = logs.read_log(game.session.journal)
     assert len(lines) <= 30
     assert any("were dropped" in line.result for line in lines)
     assert sum(game.tries("undo") for _ in range(9)) == 5
 
 
-def test_backup_while_playing_and_restore(start, tmp_path):
-    game, backup, other = start(), tmp_path / "b.zip", tmp_path / "other"
-    game.do("card KH")
-    (tmp_path / "learned").mkdir()
-    (tmp_path / "learned/JOKER-1.png").write_bytes(b"a lesson")
-    assert turncrier("backup", backup, "--state-dir", tmp_path).returncode == 0
-    assert "already using" in turncrier("restore", backup, "--state-dir", tmp_path).stderr
-    turncrier("play", "examples/u13.toml", "--state-dir", other, input="next\n")
-    with zipfile.ZipFile(tmp_path / "bad.zip", "w") as bad:
-        bad.writestr(DATABASE, "nonsense" * 100)
-    assert turncrier("restore", tmp_path / "bad.zip", "--state-dir", other).returncode == 2
-    assert turncrier("restore", backup, "--state-dir", other).returncode == 0
-    assert "card KH" in turncrier("log", "--state-dir", other).stdout
-    assert (other / "learned/JOKER-1.png").read_bytes() == b"a lesson"
-    assert Files.at(other / "journal-replaced-1.sqlite").contents().states[1].command == "next"
-
-
 def test_names_stay_text_in_an_exported_log(start):
     game = start(table_of("=SUM(A1)", "<b>*x*</b>;@cmd"))
     game.do("set count=2 =SUM(A1)", "out =SUM(A1)", "card KH")
-    lines = logs.read_log(game.session.journal.path)
+    lines = logs.read_log(game.session.journal)
     assert ",'=SUM(A1): 1 left" in export.as_csv(lines)
     assert ";'@cmd" in export.as_csv(lines)
     assert r"\<b\>\*x\*\</b\>" in export.as_markdown(lines)

@@ -23,7 +23,7 @@ def journal(tmp_path):
 
 
 def story(journal, fight=None):
-    return [line.story for line in logs.read_story(journal.path, fight) if line.story]
+    return [line.story for line in logs.read_story(journal, fight) if line.story]
 
 
 def test_the_story_tells_who_drew_what_who_acted_and_who_fell(journal):
@@ -72,30 +72,30 @@ def test_the_story_is_that_of_the_commands_that_stand(journal, seed):
     assert story(journal)[1:] == standing
 
 
-def test_fights_are_listed_by_name_and_an_undone_one_leaves_no_line_in_the_next(journal):
+def test_fights_are_listed_by_name_and_an_undone_one_leaves_no_line_in_the_next(journal, tmp_path):
     game = Play().open(table_of("Aria", *FOES), 1, journal)
     game.do("save foes Bridge", "next", "load Bridge", "next", "undo", "undo", "new party", "start Bridge", "next")
-    assert [(line.fight, line.title) for line in logs.read_fights(journal.path)] == [
+    assert [(line.fight, line.title) for line in logs.read_fights(journal)] == [
         (3, "Bridge"),
         (1, "Against Goblins and Ogre"),
     ]
-    assert [line.command for line in logs.read_log(journal.path, 2)] == ["new party"]
+    assert [line.command for line in logs.read_log(journal, 2)] == ["new party"]
     game.do("end", "title The troll's toll", "undo", "undo", "undo", "undo", "redo", "redo", "redo", "redo")
-    assert logs.read_log(journal.path)[0].command == "start Bridge"
-    assert turncrier("log", "--list", "--state-dir", journal.path.parent).stdout.startswith("3\tThe troll's toll\t2")
+    assert logs.read_log(journal)[0].command == "start Bridge"
+    assert turncrier("log", "--list", "--state-dir", tmp_path).stdout.startswith("3\tThe troll's toll\t2")
 
 
 def test_a_round_that_was_never_dealt_is_no_part_of_the_story_and_undo_is_named_by_it(journal):
     game = Play().open(table_of("Aria", system="d6"), 1, journal)
     game.do("score 3 Aria", "wound 2 Aria", "next", "end")
-    assert (game.round, logs.read_fights(journal.path)[0].round) == (2, 1)
+    assert (game.round, logs.read_fights(journal)[0].round) == (2, 1)
     game.do("undo", "undo", "undo", "redo")
     assert game.session.last_command == "Aria takes 2 wounds."
 
 
 def test_names_stay_text_in_a_storys_files(journal):
     Play().open(table_of("=1+1", "- <b>*Bo*"), 1, journal).do("title @x", "out - <b>*Bo*", "next")
-    lines = logs.read_story(journal.path)
+    lines = logs.read_story(journal)
     assert "- \\- \\<b\\>\\*Bo\\* falls." in export.story_as_markdown(lines).splitlines()
     cells = list(csv.reader(io.StringIO(export.story_as_csv(lines))))[1]
     assert cells == ["'@x", "1", "'=1+1 and - <b>*Bo*."]
@@ -104,9 +104,9 @@ def test_names_stay_text_in_a_storys_files(journal):
 @pytest.mark.parametrize("fixture", ["format-1", "format-2"])
 def test_an_older_log_is_whole_before_and_after_it_is_migrated(tmp_path, fixture):
     shutil.copytree(FIXTURES / fixture, tmp_path, dirs_exist_ok=True)
-    path = tmp_path / "journal.sqlite"
-    log, told = logs.read_log(path), logs.read_story(path)
-    assert [line.title for line in logs.read_fights(path)] == ["Fight 1"]
+    before = Journal.as_stored(tmp_path)
+    log, told = logs.read_log(before), logs.read_story(before)
+    assert [line.title for line in logs.read_fights(before)] == ["Fight 1"]
     assert told[1].story == f"{told[1].command}: {told[1].result}"
     with closing(Journal(tmp_path)) as journal:
         states, rosters = dict(journal.states), journal.rosters
@@ -114,5 +114,5 @@ def test_an_older_log_is_whole_before_and_after_it_is_migrated(tmp_path, fixture
     with closing(Journal(tmp_path)) as journal:
         assert (journal.rosters, list(journal.losses)) == (rosters, [])
         assert list(journal.states.values())[:-1] == list(states.values())
-    assert (logs.read_log(path)[:-1], logs.read_story(path)[:-1]) == (log, told)
-    assert logs.read_story(path)[-1].story == "Zoë falls."
+    assert (logs.read_log(journal)[:-1], logs.read_story(journal)[:-1]) == (log, told)
+    assert logs.read_story(journal)[-1].story == "Zoë falls."

@@ -2,6 +2,7 @@
 
 import pytest
 
+from companion.storage.rows import KEPT
 from companion.views import audiences
 from tests.support.play import table_of
 
@@ -58,6 +59,6 @@ def test_it_never_holds_up_a_gm_who_just_plays(rig):
 def test_whoever_brings_a_table_or_has_played_here_gets_none(rig):
     assert step(rig.boot(table_of("Aria"))) is None
     rig.do("remove Aria")
+    rig.core.session.journal.change({(KEPT, "guide"): None})  # as from a release that had no guide
     rig.shut_down()
-    (rig.state_dir / "guide.json").unlink()
     assert step(rig.boot()) is None

@@ -6,6 +6,7 @@ import pytest
 
 from companion.devices import offers
 from companion.settings import Pins
+from companion.storage.rows import KEPT
 from hardware import sound
 from tests.support.devices import install
 from tests.support.play import table_of
@@ -161,7 +162,7 @@ def test_the_doctor_hears_that_there_is_no_sound_card(rig, speaker):
 def test_a_bad_change_is_refused_with_its_reason(rig, changes, why):
     before = settings(rig.boot(screen=False, fixed={"screen"}))
     assert why in rig.set(**changes)
-    assert settings(rig) == before and not (rig.state_dir / "settings.json").exists()
+    assert settings(rig) == before and "settings" not in rig.core.session.journal.shelf(KEPT)
 
 
 def test_the_file_or_the_phone_holds_whichever_changed_last(rig):

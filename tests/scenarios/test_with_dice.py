@@ -1,15 +1,13 @@
 """The whole application with real dice: from pixels and serial bytes to what the screen shows."""
 
-import zipfile
-
 import pytest
 
-from companion.storage.backups import back_up, restore
 from tests.support.devices import write_video
 from tests.support.dice import D12, RED_D6, WHITE_D6, runic_die
 from tests.support.play import table_of, who
+from tests.support.process import turncrier
 from tests.support.throwing import RUNNERS, TRIO
-from vision.dice import lesson_files, reader
+from vision.dice import reader
 from vision.drawing.tray import DiceTable
 
 MIDDLE = 480 + 270j
@@ -147,15 +145,14 @@ def test_an_answer_on_the_screen_teaches_a_die_through_a_backup_and_a_restore(tr
     tray.tap("answer d6:3")
     assert tray.state["hands"]["Joe"] == ["d6:3"]
     tray.shut_down()
-    back_up(tray.state_dir, tmp_path / "backup.zip")
-    assert "learned/d6_3-1.png" in zipfile.ZipFile(tmp_path / "backup.zip").namelist()
+    turncrier("backup", tmp_path / "backup.zip", "--state-dir", tray.state_dir)
     tray.state_dir = tmp_path / "another Pi"
-    restore(tray.state_dir, tmp_path / "backup.zip")
+    turncrier("restore", tmp_path / "backup.zip", "--state-dir", tray.state_dir)
     boot(tray, None)
     throw(tray, odd, [3], 200 + 150j)
     tray.until(lambda: tray.state["hands"]["Helena"] == ["d6:3"])
     tray.do("unlearn dice")
-    assert lesson_files.kept(tray.state_dir / "learned") == []
+    assert tray.core.lessons.pictures() == []
     throw(tray, odd, [3], 760 + 400j)
     tray.until(lambda: "Which face is up?" in tray.screen)
 

@@ -37,10 +37,10 @@ class DiceScene:
     With a card `reader` there is one camera for both; without, the dice have their own.
     """
 
-    def __init__(self, table, felt, reader=None, tower=False, learned=None, every=1):
+    def __init__(self, table, felt, reader=None, tower=False, every=1):
         self.felt, self.frames, self.every, self.has_tower = felt, 0, every, tower
-        self.core = core = Core(Journal(), table, 1, lambda: self.frames / FRAME_RATE, learned)
-        self._dice, self._cards = DiceWatcher(DiceReader(learned), tower), reader and Watcher(reader)
+        self.core = core = Core(Journal(), table, 1, lambda: self.frames / FRAME_RATE)
+        self._dice, self._cards = DiceWatcher(DiceReader(core.lessons), tower), reader and Watcher(reader)
         self._markers = markers.Markers()
         self.counted, self.said = [], []  # each die that the camera sent, with whose it was; and each notice
         core.session.on_outcome.append(self._note)

@@ -1,12 +1,11 @@
 """Dice in one picture, and the faces that are taught."""
 
-import cv2
 import numpy as np
 import pytest
 
 from tests.support.dice import D12, NUMBERED_D6, RED_D6, WHITE_D6, runic_die
 from tests.support.drawn import spread
-from vision.dice import aim, lesson_files
+from vision.dice import aim
 from vision.dice.reader import DiceReader
 from vision.drawing.simulation import SimulatedTable
 from vision.drawing.tray import BLUE, IVORY, RED, DiceTable, plain_die
@@ -65,22 +64,22 @@ def test_only_the_boxes_that_are_asked_for_are_read(dice_reader):
 
 
 @pytest.mark.parametrize("kind", ["d6", "d12"])
-def test_a_die_that_the_nets_cannot_read_is_read_once_each_face_is_taught(tmp_path, kind):
-    reader, die = DiceReader(tmp_path), runic_die(kind)
+def test_a_die_that_the_nets_cannot_read_is_read_once_each_face_is_taught(album, kind):
+    reader, die = DiceReader(album), runic_die(kind)
     numbers = list(range(1, len(die.shape.normals) + 1))
     table = laid([die] * len(numbers), numbers, 50, 40)
     assert sure(reader.read(table.picture())) == []
     for number in numbers:
         reader.teach(kind, number, laid([die], [number], number, 40).picture())
-    later = DiceReader(tmp_path)
+    later = DiceReader(album)
     assert sure(later.read(table.picture())) == sorted(one.name for one in table.dice)
     assert sure(later.read(laid([runic_die(kind, seed=1)] * 6, None, 51, 40).picture())) == []
     assert sure(later.read(laid([WHITE_D6, D12], [3, 9]).picture())) == ["d12:9", "d6:3"]
 
 
-def test_a_lesson_needs_one_die_and_a_damaged_one_is_passed_over(tmp_path):
-    (tmp_path / "d6_3-1.png").write_bytes(b"torn")
-    reader = DiceReader(tmp_path)
+def test_a_lesson_needs_one_die_and_a_damaged_one_is_passed_over(album):
+    album.keep("d6:3", b"torn")
+    reader = DiceReader(album)
     for count, why in (0, "no die is in view"), (2, "2 dice are in view"):
         with pytest.raises(BadPicture, match=why):
             reader.teach("d6", 1, laid([WHITE_D6] * count).picture())
@@ -88,17 +87,16 @@ def test_a_lesson_needs_one_die_and_a_damaged_one_is_passed_over(tmp_path):
 
 
 @pytest.mark.parametrize(("number", "warned"), [(2, False), (5, True)])
-def test_a_lesson_that_contradicts_a_sure_reading_is_kept_with_a_warning(tmp_path, number, warned):
-    said = DiceReader(tmp_path).teach("d12", number, laid([D12], [2]).picture())
-    assert ("But it read as d12:2" in said, len(lesson_files.kept(tmp_path))) == (warned, 1)
+def test_a_lesson_that_contradicts_a_sure_reading_is_kept_with_a_warning(album, number, warned):
+    said = DiceReader(album).teach("d12", number, laid([D12], [2]).picture())
+    assert ("But it read as d12:2" in said, len(album.pictures())) == (warned, 1)
 
 
-def test_a_face_keeps_only_so_many_lessons(tmp_path):
+def test_a_face_keeps_only_so_many_lessons(album):
     for shade in range(20):
-        lesson_files.keep(tmp_path, "d12", 1, np.full((8, 8, 3), shade, np.uint8))
-    lesson_files.keep(tmp_path, "d12", 11, np.zeros((8, 8, 3), np.uint8))
-    kept = lesson_files.kept(tmp_path, ("d12", 1))
-    assert (len(kept), max(cv2.imread(str(path)).max() for path in kept)) == (12, 19)
+        album.keep("d12:1", bytes([shade]))
+    album.keep("d12:11", b"another")
+    assert album.pictures() == [*(("d12:1", bytes([shade])) for shade in range(8, 20)), ("d12:11", b"another")]
 
 
 @pytest.mark.parametrize(("die_size", "light", "advice"), [(30, 1, ""), (13, 1, "too small"), (30, 0.15, "Too dark")])

@@ -138,33 +138,33 @@ def picture_joker(table, seed, at, degrees):
     )
 
 
-def test_a_joker_with_no_index_is_learned_from_one_showing(reader, tmp_path):
+def test_a_joker_with_no_index_is_learned_from_one_showing(reader, album):
     lesson, later = SimulatedTable(1, card_height=330), SimulatedTable(2, card_height=220, top="wood")
     picture_joker(lesson, 1, 600 + 350j, 20)
     for seed, at, degrees in ((1, 200 + 200j, 130), (1, 900 + 450j, 290), (2, 560 + 200j, 0)):
         picture_joker(later, seed, at, degrees)
     later.put(later.card("JH", 400 + 520j))
     assert [name for name in names(reader.read(later.picture())) if "?" not in name] == ["JH"]
-    Reader(tmp_path).lessons.teach(JOKER, lesson.picture())
-    assert [name for name in names(Reader(tmp_path).read(later.picture())) if "?" not in name] == ["JH", JOKER, JOKER]
+    Reader(album).lessons.teach(JOKER, lesson.picture())
+    assert [name for name in names(Reader(album).read(later.picture())) if "?" not in name] == ["JH", JOKER, JOKER]
 
 
-def test_a_foreign_letter_is_asked_about_until_it_is_learned_in_one_suit(reader, tmp_path):
+def test_a_foreign_letter_is_asked_about_until_it_is_learned_in_one_suit(reader, album):
     lesson, later = SimulatedTable(4, card_height=260), SimulatedTable(4)
     lesson.put(lesson.card("VS", 600 + 350j, 200))
     picture = spread(later, ["VH", "VC", "RD", "AS", "7C"])
     assert names(reader.read(picture)) == ["7C", "AS", "JC?", "JH?", "KD"]
-    Reader(tmp_path).lessons.teach("QS", lesson.picture())
-    assert names(Reader(tmp_path).read(picture)) == ["7C", "AS", "KD", "QC", "QH"]
+    Reader(album).lessons.teach("QS", lesson.picture())
+    assert names(Reader(album).read(picture)) == ["7C", "AS", "KD", "QC", "QH"]
 
 
-def test_a_lesson_needs_the_one_card(tmp_path):
-    table, lessons = SimulatedTable(4), Reader(tmp_path).lessons
+def test_a_lesson_needs_the_one_card(album):
+    table, lessons = SimulatedTable(4), Reader(album).lessons
     with pytest.raises(BadPicture, match="no card"):
         lessons.teach(JOKER, table.picture())
     with pytest.raises(BadPicture, match="alone"):
         lessons.teach(JOKER, spread(table, ["2C", "3C"]))
-    assert not list(tmp_path.glob("*.png"))
+    assert not album.pictures()
 
 
 def glare(picture):

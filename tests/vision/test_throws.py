@@ -7,7 +7,6 @@ from hardware.tower_lines import Heard
 from tests.support.dice import D12, D20, RED_D6, WHITE_D6, runic_die
 from tests.support.play import table_of, who
 from tests.support.throwing import FAULTS, RUNNERS, TRIO, WAYS, DiceScene, Night
-from vision.dice import lesson_files
 from vision.drawing.tray import DiceTable
 from vision.tracking import markers
 
@@ -286,32 +285,30 @@ class TestAnUnsureDie:
     ODD = runic_die("d6")
 
     @pytest.fixture
-    def scene(self, tmp_path):
-        scene = DiceScene(RUNNERS, felt(34), learned=tmp_path)
+    def scene(self):
+        scene = DiceScene(RUNNERS, felt(34))
         scene.throw(self.ODD, [3], 200 + 150j, rest=1.3)
         assert (scene.view.question.text, scene.view.question.note) == ("Which face is up?", "For Joe")
-        yield scene
-        scene.core.teacher.close()
+        return scene
 
-    def lessons(self, scene, folder):
-        scene.core.teacher._disk.submit(int).result()
-        return [path.name for path in lesson_files.kept(folder)]
+    def lessons(self, scene):
+        return [name for name, _ in scene.core.lessons.pictures()]
 
-    def test_keeps_its_place_and_its_answer_teaches_it(self, scene, tmp_path):
+    def test_keeps_its_place_and_its_answer_teaches_it(self, scene):
         scene.watch(scene.felt.pick_up(scene.felt.dice))
         scene.throw(WHITE_D6, [2, 6], 700 + 150j)
         assert faces(scene) == {"Helena": [2, 6]}
         scene.do("answer 3")
-        assert (faces(scene)["Joe"], self.lessons(scene, tmp_path)) == ([3], ["d6_3-1.png"])
+        assert (faces(scene)["Joe"], self.lessons(scene)) == ([3], ["d6:3"])
         scene.throw(self.ODD, [3], MIDDLE + 100j)
         assert (faces(scene)["Sam"], scene.core.question()) == ([3], None)
 
     @pytest.mark.parametrize("remedy", ["undo", "mend d6:5 d6:3 Joe", "unlearn d6:5", "unlearn dice"])
-    def test_a_wrong_answer_is_forgotten(self, scene, tmp_path, remedy):
+    def test_a_wrong_answer_is_forgotten(self, scene, remedy):
         scene.do("answer d6:5")
-        assert self.lessons(scene, tmp_path) == ["d6_5-1.png"]
+        assert self.lessons(scene) == ["d6:5"]
         scene.do(remedy)
-        assert ("d6_5-1.png" in self.lessons(scene, tmp_path), bool(scene.core.question())) == (False, remedy == "undo")
+        assert ("d6:5" in self.lessons(scene), bool(scene.core.question())) == (False, remedy == "undo")
 
     def test_is_stood_in_for_by_a_press_and_an_answer_corrects_that(self, scene):
         scene.do("next")
@@ -319,9 +316,9 @@ class TestAnUnsureDie:
         scene.do("answer d6:3")
         assert (scene.hands["Joe"], scene.core.question()) == (["d6:3"], None)
 
-    def test_is_not_taught_by_a_press_that_takes_the_guess(self, scene, tmp_path):
+    def test_is_not_taught_by_a_press_that_takes_the_guess(self, scene):
         scene.do("press next")
-        assert (list(scene.hands), scene.core.question(), self.lessons(scene, tmp_path)) == (["Joe"], None, [])
+        assert (list(scene.hands), scene.core.question(), self.lessons(scene)) == (["Joe"], None, [])
 
     def test_has_every_page_call_for_the_next_roll_and_any_roll_go_there(self, scene):
         gm, players = (page(scene.core.status()) for page in (phones.for_gm, phones.for_players))
@@ -336,10 +333,10 @@ class TestAnUnsureDie:
         scene.throw(WHITE_D6, [6], 700 + 150j)
         assert (scene.hands, scene.view.lead, scene.view.question.note) == ({}, "Answer for", "For Joe")
 
-    def test_may_be_rolled_again(self, scene, tmp_path):
+    def test_may_be_rolled_again(self, scene):
         scene.do("press undo")
         scene.throw(WHITE_D6, [2], 700 + 150j)
-        assert (faces(scene), self.lessons(scene, tmp_path)) == ({"Joe": [2]}, [])
+        assert (faces(scene), self.lessons(scene)) == ({"Joe": [2]}, [])
 
     def test_takes_no_card_and_no_seventh_face_for_an_answer(self, scene):
         assert not any(scene.core.session.enter(line, "phone") for line in ("answer KH", "answer 7", "unlearn dice"))

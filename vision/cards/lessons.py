@@ -1,21 +1,20 @@
 """Cards that were taught by showing them once.
 
-A lesson is only a PNG named for its card, so it outlives any change of model. If the card has an
-index with a suit, its letter is learned, for all four suits. Otherwise, as with most odd jokers,
+If the card has an index with a suit, its letter is learned, for all four suits. Otherwise, as with most odd jokers,
 its whole face is learned, by keypoints.
 """
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import cv2
 import numpy as np
 
+from vision.album import Album, Lesson, as_png
 from vision.cards import keypoints
 from vision.cards.classify import cut, shifted
 from vision.cards.corners import Corner, CornerFinder, certainty
 from vision.cards.pairing import gather
-from vision.pictures import BadPicture, around, keep_numbered
+from vision.pictures import BadPicture, around, decode
 from vision.pixels import DECK, JOKER, NOTHING, RANK_CLASSES, RANKS, STRANGE, SUITS, Array, Picture
 from vision.pyramid import Pyramid
 
@@ -43,28 +42,27 @@ def _greys(pyramid: Pyramid, poses: Array) -> list[Array]:
 
 
 class Lessons:
-    def __init__(self, folder: Path | None, finder: CornerFinder) -> None:
-        self._folder, self._finder = folder, finder
-        self._files: list[Path] = []
+    def __init__(self, album: Album | None, finder: CornerFinder) -> None:
+        self._album, self._finder = album, finder
+        self._studied: list[Lesson] = []
         self._letters: list[_Letter] = []
         self._faces: list[tuple[str, keypoints.Face]] = []
         self.refresh()
 
     def refresh(self) -> bool:
         """Take in lessons that were added or deleted. Whether there were any."""
-        files = sorted(self._folder.glob("[!d]*-*.png")) if self._folder else []  # those of dice begin with a d
-        if files == self._files:
+        lessons = [one for one in self._album.pictures() if one[0] in (*DECK, JOKER)] if self._album else []
+        if lessons == self._studied:
             return False
-        self._files, self._letters, self._faces = files, [], []
-        for path in files:
-            card, picture = path.name.partition("-")[0], cv2.imread(str(path))
-            if card in (*DECK, JOKER) and picture is not None:
+        self._studied, self._letters, self._faces = lessons, [], []
+        for card, png in lessons:
+            if (picture := decode(png)) is not None:
                 self._study(card, picture)
         return True
 
     def teach(self, card: str, picture: Picture) -> str:
         """Learn the one card in the picture. Returns what was learned, in words."""
-        assert self._folder
+        assert self._album
         sightings = gather(self._finder.find(Pyramid(picture)))
         others = [s.card for s in sightings if s.sure and s.card != card]
         if len(others) > 1 or (others and len(sightings) > 1):
@@ -75,10 +73,7 @@ class Lessons:
         part = cv2.resize(part, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         if not self._study(card, part):
             raise BadPicture("there is no card with enough detail to know again: show it larger, and in good light")
-        try:
-            keep_numbered(self._folder, card, part)
-        except OSError as error:
-            raise BadPicture(f"{self._folder}: cannot keep the lesson: {error.strerror}") from None
+        self._album.keep(card, as_png(part))
         return f"Learned this letter as {card[:-1]}, in every suit" if index else f"Learned this card as {card}"
 
     def apply(self, pyramid: Pyramid, corners: list[Corner]) -> list[Corner]:

@@ -1,13 +1,13 @@
 """Knows again the faces of dice that were taught by answering a question."""
 
-from pathlib import Path
-
 import cv2
 import numpy as np
 
+from vision.album import Album, Lesson
+from vision.dice.classes import SIDES
 from vision.dice.crops import FLAT, flatten
 from vision.dice.faces import FaceReader
-from vision.dice.lesson_files import face_of, kept
+from vision.pictures import decode
 from vision.pixels import Array, Picture
 from vision.pyramid import Pyramid
 
@@ -17,6 +17,7 @@ _ROUGHLY = 0.4  # below which no closer look is taken
 _TINT = 0.2  # by which a die's colour may differ from its lesson's
 _SIDE, _TURNS = 56, 40  # pixels across a face as it is compared; and the turns at which it is tried
 _SLIP = 4  # pixels by which its middle may be out
+_FACES = {f"{kind}:{number}": (kind, number) for kind, sides in SIDES.items() for number in range(1, sides + 1)}
 
 
 def _ink(face: Picture) -> Array:
@@ -93,20 +94,17 @@ def _normal(rows: Array) -> Array:
 
 
 class DiceLessons:
-    def __init__(self, folder: Path | None, net: FaceReader) -> None:
-        self._folder, self._net = folder, net
-        self._lessons: dict[tuple[Path, int], _Lesson | None] = {}
+    def __init__(self, album: Album | None, net: FaceReader) -> None:
+        self._album, self._net = album, net
+        self._lessons: dict[Lesson, _Lesson | None] = {}
         self.refresh()
 
     def refresh(self) -> None:
-        """Take in lessons that were added, changed or deleted."""
+        """Take in lessons that were added or deleted."""
         known, self._lessons = self._lessons, {}
-        for path in kept(self._folder):
-            try:
-                key = path, path.stat().st_mtime_ns
-            except OSError:
-                continue
-            self._lessons[key] = known[key] if key in known else _load(path, self._net)
+        for lesson in self._album.pictures() if self._album else ():
+            if lesson[0] in _FACES:
+                self._lessons[lesson] = known[lesson] if lesson in known else _load(*lesson, self._net)
 
     def recognise(
         self, pyramid: Pyramid, top: complex, size: float, tilt: complex, sure: bool
@@ -128,6 +126,6 @@ class DiceLessons:
         return max(best, key=best.__getitem__) if first > max(_OVERRULES if sure else _ALIKE, second + _AHEAD) else None
 
 
-def _load(path: Path, net: FaceReader) -> _Lesson | None:
-    face, picture = face_of(path), cv2.imread(str(path))
-    return _Lesson(*face, cv2.resize(picture, (FLAT, FLAT)), net) if face and picture is not None else None
+def _load(name: str, png: bytes, net: FaceReader) -> _Lesson | None:
+    picture = decode(png)
+    return None if picture is None else _Lesson(*_FACES[name], cv2.resize(picture, (FLAT, FLAT)), net)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from vision.dice import lesson_files
+from vision.album import Album, as_png
 from vision.dice.classes import KINDS, NOTHING
 from vision.dice.crops import flatten
 from vision.dice.detect import SIZES, Detector, thin
@@ -27,8 +27,8 @@ _NOTHING = KINDS.index(NOTHING)
 
 
 class DiceReader:
-    def __init__(self, learned: Path | None = None, models: Path = MODELS) -> None:
-        """`learned` is the folder of faces that have been taught."""
+    def __init__(self, learned: Album | None = None, models: Path = MODELS) -> None:
+        """`learned` holds the faces that have been taught."""
         self._detector = Detector(models / "dice-detector.onnx")
         self._locator, self._faces = Locator(models / "dice-locator.onnx"), FaceReader(models / "dice-faces.onnx")
         self._learned, self.lessons = learned, DiceLessons(learned, self._faces)
@@ -51,11 +51,9 @@ class DiceReader:
         assert self._learned
         if len(dice := self.read(picture)) != 1:
             raise BadPicture(f"{len(dice)} dice are in view: show this one alone" if dice else "no die is in view")
-        lesson_files.keep(
-            self._learned, kind, number, flatten(Pyramid(picture), dice[0].top, dice[0].size, dice[0].tilt)
-        )
-        self.lessons.refresh()
         die, name = dice[0], f"{kind}:{number}"
+        self._learned.keep(name, as_png(flatten(Pyramid(picture), die.top, die.size, die.tilt)))
+        self.lessons.refresh()
         warning = f". But it read as {die.name}: if that was right, run `turncrier learn {name} --forget`"
         differs = die.name != name and (die.sure or (not die.guesses and kind not in die.may_be))
         return f"Learned this face as the {number} of a {kind}" + warning * differs
