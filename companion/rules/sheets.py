@@ -131,8 +131,6 @@ def read_roster(system: System, options: Mapping[str, object], entries: Iterable
         except Refusal as refusal:
             raise refusal.within(f"{place} ({name})" if name and name.isprintable() else place) from None
         sides_given |= "side" in keys
-    if not sheets:
-        raise BadInput("there is no combatant in it")
     table = replace(make_table(system, options, sheets), sides_given=sides_given)
     for doubt in (*_doubts_of_sides(table.sheets), *system.doubts(table.sheets)):
         notify(doubt)

@@ -39,6 +39,8 @@ def parse_table(
     notices: list[str] = []
     try:
         table = _parse(data, Path(name).suffix.lower(), system, name_column, notices.append)
+        if not table.sheets:
+            raise BadInput("there is no combatant in it")
     except Refusal as refusal:
         guess = [notice for notice in notices if notice.startswith(GUESSED)]  # a wrong one may be the cause
         raise refusal.within(": ".join([name, *guess])) from None
