@@ -149,11 +149,15 @@ def test_after_any_edits_the_next_fight_has_the_roster_of_the_file(table, seed):
     for _ in range(12):
         names = rng.choices(["Aria", "Goblin", "Goblin", "Orc"], k=rng.randint(1, 6))
         combatants = [who(name, reaction=rng.randint(0, 2), hidden=rng.random() < 0.2) for name in names]
+        leaving = {combatant.id for combatant in table.fight.roster if combatant.leaving}
         edit(table, *combatants)
+        visible = {sheet.name for sheet in table.fight.source.sheets if not sheet.hidden}
+        for one in table.fight.roster:
+            if one.id in leaving and one.sheet.hidden and one.listed_as in visible:  # writing them back reveals nobody
+                table.do(f"reveal {one.name}")
         table.tries(rng.choice(["next", "next", f"out {rng.choice(list(table.hands))}", "new"]))
     table.do("new")
-    for combatant, sheet in zip(table.fight.roster, table_of(*combatants).sheets, strict=True):
-        assert combatant.sheet in (sheet, replace(sheet, hidden=True))  # one who is written back in stays hidden
+    assert tuple(combatant.sheet for combatant in table.fight.roster) == table_of(*combatants).sheets
 
 
 def test_a_file_that_an_earlier_release_read_is_no_edit(table):
