@@ -24,8 +24,9 @@ _INTERVAL = 0.08  # the least time between frames that are looked at: about ten 
 _IDLE_INTERVAL = 0.17
 _FIRST_FRAME = 15.0  # seconds that a webcam may take to wake
 _NOISE = 0.002  # the share by which a JPEG's length varies while nothing moves
-_MOST_MEGAPIXELS, _LONGEST_SIDE = 9, 4096  # of a frame: 4K
-_PIXELS_TO_WATCH = 4_000_000  # a file with more is reduced
+_LONGEST_SIDE = 4096  # pixels, of any frame
+_JPEG_MEGAPIXELS = 9  # of a camera's frame
+_FILE_MEGAPIXELS = 4  # a video with more is refused, as its decoder holds many frames; a picture is reduced
 _VIDEO_THREADS = 1  # each would hold frames of its own
 
 # Read by OpenCV when a capture is opened. A stalled camera otherwise blocks for ten seconds.
@@ -68,13 +69,14 @@ def _opened(source: str | int, backend: int, *properties: int) -> cv2.VideoCaptu
     return cv2.VideoCapture(source, backend, properties)
 
 
-def _fits(width: int, height: int) -> bool:
-    return width * height <= _MOST_MEGAPIXELS * 1_000_000 and max(width, height) <= _LONGEST_SIDE
+def _check_size(width: int, height: int, megapixels: int) -> None:
+    if not _fits(width, height, megapixels):
+        limits = f"{megapixels} megapixels, or {_LONGEST_SIDE} pixels a side"
+        raise Unavailable(f"frames of {width} × {height} are larger than the limit of {limits}")
 
 
-def _too_large(width: int, height: int) -> str:
-    limits = f"{_MOST_MEGAPIXELS} megapixels, or {_LONGEST_SIDE} pixels a side"
-    return f"its frames of {width} × {height} are larger than the limit of {limits}"
+def _fits(width: int, height: int, megapixels: int) -> bool:
+    return width * height <= megapixels * 1_000_000 and max(width, height) <= _LONGEST_SIDE
 
 
 def _retrieve(capture: cv2.VideoCapture) -> Picture | None:
@@ -95,8 +97,7 @@ def _frame(content: Picture | None, time: float, first: bool) -> Frame | None:
         return Frame(content.view, None, time, first)
     if (size := mjpeg.size_of(content.reshape(-1).data)) is None:
         return None
-    if not _fits(*size):
-        raise Unavailable(_too_large(*size))
+    _check_size(*size, _JPEG_MEGAPIXELS)
     eighth = cv2.imdecode(content, cv2.IMREAD_REDUCED_COLOR_8)
     return None if eighth is None else Frame(partial(_decode, content), eighth, time, first)
 
@@ -139,9 +140,9 @@ def _video(source: str, stop: threading.Event) -> Shots:
     try:
         width, height = int(capture.get(cv2.CAP_PROP_FRAME_WIDTH)), int(capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
         rate, due = capture.get(cv2.CAP_PROP_FPS), time.monotonic()
-        playable = min(width, height) > 0 and _fits(width, height)
-        while playable and capture.grab() and (last_read := _retrieve_reduced(capture)) is not None:
-            last = last_read
+        playable = min(width, height) > 0 and _fits(width, height, _FILE_MEGAPIXELS)
+        while playable and capture.grab() and (picture := _retrieve(capture)) is not None:
+            last = picture
             yield last.view
             due += 1 / (rate if 0 < rate < 1000 else 10)
             stop.wait(due - time.monotonic())
@@ -154,20 +155,13 @@ def _video(source: str, stop: threading.Event) -> Shots:
         stop.wait(0.1)
 
 
-def _retrieve_reduced(capture: cv2.VideoCapture) -> Picture | None:
-    picture = _retrieve(capture)
-    if picture is None or picture.shape[0] * picture.shape[1] <= _PIXELS_TO_WATCH:
-        return picture
-    return cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-
-
 def _still(path: Path, width: int, height: int) -> Picture:
     """A file that was not played may be a picture. The width and height are what its header gave, as a video's."""
     try:
-        return pictures.load(path, _PIXELS_TO_WATCH).picture
+        return pictures.load(path, _FILE_MEGAPIXELS * 1_000_000).picture
     except pictures.NoPicture:
-        why = "not a video that can be played" if _fits(width, height) else _too_large(width, height)
-        raise Unavailable(f"{path}: {why}") from None
+        _check_size(width, height, _FILE_MEGAPIXELS)
+        raise Unavailable(f"{path}: not a video that can be played") from None
     except pictures.Unreadable as error:
         raise Unavailable(str(error)) from None
 

@@ -12,7 +12,7 @@ import warnings
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from PIL import AvifImagePlugin, ExifTags, Image, ImageOps, JpegImagePlugin, UnidentifiedImageError
+from PIL import AvifImagePlugin, ExifTags, Image, ImageOps, JpegImagePlugin, TiffImagePlugin, UnidentifiedImageError
 
 NO_PICTURE, REFUSED = "no picture", "refused: "
 MOST_MEGABYTES, MOST_SECONDS = 160, 60
@@ -21,7 +21,7 @@ LONGEST_SIDE = 20_000  # pixels
 _LIMITS = {"JPEG": 200, "PNG": 25, "GIF": 25, "BMP": 25, "PPM": 25, "TIFF": 13, "AVIF": 13, "WEBP": 8}
 _LIMIT_OF_THE_REST = 8
 _PROGRESSIVE_SAMPLES = 40  # millions. A progressive JPEG is held whole, at two bytes a sample
-_STRIP = 8  # rows of the reduced picture that are converted at once
+_STRIP = 250_000  # pixels that are converted at once
 
 
 class _TooLarge(Exception):
@@ -37,8 +37,11 @@ def _limit(file: Image.Image) -> tuple[str, int]:
         return "this progressive JPEG", _PROGRESSIVE_SAMPLES * max(samples) // sum(samples)
     if file.format == "PNG" and file.custom_mimetype == "image/apng":  # type: ignore[attr-defined]
         return "an animated PNG", _LIMIT_OF_THE_REST
-    if file.format == "TIFF" and max(file.tag_v2.get(ExifTags.Base.BitsPerSample, [1])) > 8:  # type: ignore[attr-defined]
-        return "a 16-bit TIFF", _LIMIT_OF_THE_REST
+    if isinstance(file, TiffImagePlugin.TiffImageFile):
+        if max(file.tag_v2.get(ExifTags.Base.BitsPerSample, [1])) > 8:
+            return "a 16-bit TIFF", _LIMIT_OF_THE_REST
+        if file.info["compression"] != "raw" and len(file.tag_v2.get(ExifTags.Base.StripOffsets, [])) == 1:
+            return "a TIFF that is compressed in one strip", _LIMIT_OF_THE_REST
     return f"the {file.format} format", _LIMITS[str(file.format)]
 
 
@@ -74,8 +77,9 @@ def _decode(source: BinaryIO, most_pixels: int) -> tuple[Image.Image, int]:
     file.load()
     rest = scale // round(longest / max(file.size))  # of the scale, after what a JPEG's decoder has done
     picture = Image.new("RGB", (-(-file.width // rest), -(-file.height // rest)), None)
-    for number, strip in enumerate(_strips(file, _STRIP * rest)):
-        picture.paste(_on_white(strip).reduce(rest), (0, number * _STRIP))
+    rows = max(1, _STRIP // file.width // rest)  # of the reduced picture
+    for number, strip in enumerate(_strips(file, rows * rest)):
+        picture.paste(_on_white(strip).reduce(rest), (0, number * rows))
     picture.getexif()[ExifTags.Base.Orientation] = file.getexif().get(ExifTags.Base.Orientation, 1)
     file.close()
     del file  # and with it the decoder's own buffers, before the picture is copied to turn it
@@ -97,24 +101,26 @@ def _lower(limit: int, most: int) -> None:
     resource.setrlimit(limit, (min([most, *standing]),) * 2)
 
 
+def answer(source: BinaryIO, most_pixels: int, output: BinaryIO) -> None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            picture, scale = _decode(source, most_pixels)
+    except UnidentifiedImageError:
+        output.write(f"{NO_PICTURE}\n".encode())
+    except Exception as error:  # a damaged file can make a decoder raise almost anything
+        output.write(f"{REFUSED}{_reason(error)}\n".encode())
+    else:
+        output.write(f"{picture.width} {picture.height} {scale}\n".encode())
+        for strip in _strips(picture, _STRIP // picture.width):
+            output.write(strip.tobytes("raw", "BGR"))
+
+
 def main() -> None:
     _lower(resource.RLIMIT_DATA, MOST_MEGABYTES * 1_000_000)
     _lower(resource.RLIMIT_CPU, MOST_SECONDS)
-    warnings.simplefilter("ignore")
     Image.MAX_IMAGE_PIXELS = None  # the limits above stand in for Pillow's own
     AvifImagePlugin.DEFAULT_MAX_THREADS = 1  # each thread's stack would count against the memory
-    output = sys.stdout.buffer
-    try:
-        picture, scale = _decode(sys.stdin.buffer, int(sys.argv[1]))
-    except UnidentifiedImageError:
-        output.write(f"{NO_PICTURE}\n".encode())
-        return
-    except Exception as error:  # a damaged file can make a decoder raise almost anything
-        output.write(f"{REFUSED}{_reason(error)}\n".encode())
-        return
-    output.write(f"{picture.width} {picture.height} {scale}\n".encode())
-    for strip in _strips(picture, _STRIP):
-        output.write(strip.tobytes("raw", "BGR"))
+    answer(sys.stdin.buffer, int(sys.argv[1]), sys.stdout.buffer)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import re
 import struct
 
 LARGEST_FRAME = 8_000_000
-_START, _END = b"\xff\xd8\xff", b"\xff\xd9"
+START, _END = b"\xff\xd8\xff", b"\xff\xd9"
 _MARKER = re.compile(rb"\xff[^\x00\x01\xd0-\xd8\xff]")  # of those that a length follows
 _FRAME_HEADERS = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 
@@ -35,7 +35,7 @@ class Splitter:
         self._buffer += data
         frame = None
         if (end := self._buffer.rfind(_END, fresh)) >= 0:
-            if (start := self._buffer.rfind(_START, 0, end)) >= 0:
+            if (start := self._buffer.rfind(START, 0, end)) >= 0:
                 frame = bytes(self._buffer[start : self._buffer.find(_END, start) + 2])
             del self._buffer[: end + 2]
         if len(self._buffer) > LARGEST_FRAME:

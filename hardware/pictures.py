@@ -10,9 +10,10 @@ from typing import Any, BinaryIO, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hardware import decoder
+from hardware import decoder, mjpeg
 
 Picture = NDArray[Any]  # rows x columns x BGR
+_SMALL = 4_000_000  # bytes, and pixels
 
 
 class Unreadable(Exception):
@@ -36,25 +37,43 @@ def decode(source: BinaryIO | bytes, most_pixels: int) -> Reduced:
         if isinstance(source, bytes) and child.stdin:
             with suppress(BrokenPipeError), child.stdin:
                 child.stdin.write(source)
-        line = child.stdout.readline().decode().strip()
-        if line == decoder.NO_PICTURE:
-            raise NoPicture("not a picture that can be read: use JPEG, PNG, WebP, GIF, AVIF, TIFF or BMP")
-        if line.startswith(decoder.REFUSED):
-            raise Unreadable(line.removeprefix(decoder.REFUSED))
-        if line:
-            width, height, scale = map(int, line.split())
-            picture = np.empty((height, width, 3), np.uint8)
-            if child.stdout.readinto(picture.data) == picture.size:
-                return Reduced(picture, scale)
+        return _received(child.stdout)
+
+
+def _received(answer: io.BufferedIOBase) -> Reduced:
+    line = answer.readline().decode().strip()
+    if line == decoder.NO_PICTURE:
+        raise NoPicture("not a picture that can be read: use JPEG, PNG, WebP, GIF, AVIF, TIFF or BMP")
+    if line.startswith(decoder.REFUSED):
+        raise Unreadable(line.removeprefix(decoder.REFUSED))
+    if line:
+        width, height, scale = map(int, line.split())
+        picture = np.empty((height, width, 3), np.uint8)
+        if answer.readinto(picture.data) == picture.size:
+            return Reduced(picture, scale)
     limits = f"{decoder.MOST_MEGABYTES} MB and {decoder.MOST_SECONDS} seconds"
     raise Unreadable(f"the picture could not be read within the limits of {limits}")
+
+
+def _is_small_jpeg(path: Path) -> bool:
+    """Such a file needs little memory whatever it holds, and is read in less time than a process takes to start."""
+    if not path.is_file() or path.stat().st_size > _SMALL:
+        return False
+    data = path.read_bytes()
+    size = mjpeg.size_of(data) if data.startswith(mjpeg.START) else None
+    return size is not None and size[0] * size[1] <= _SMALL
 
 
 def load(path: Path, most_pixels: int) -> Reduced:
     """The picture is upright, as its EXIF says, and on white where it is transparent."""
     try:
         with path.open("rb") as file:
-            return decode(file, most_pixels)
+            if not _is_small_jpeg(path):
+                return decode(file, most_pixels)
+            answer = io.BytesIO()
+            decoder.answer(file, most_pixels, answer)
+        answer.seek(0)
+        return _received(answer)
     except OSError as error:
         raise Unreadable(f"{path}: {error.strerror}") from None
     except Unreadable as error:

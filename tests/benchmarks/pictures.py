@@ -16,6 +16,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from companion.phones.address import running_at
 from tests.benchmarks.timing import status
 from tests.support.headers import claiming, one_vast_tile, saved
 from tests.support.process import COMMAND, ROOT, TOKEN, running
@@ -62,8 +63,9 @@ KINDS = {
     "PNG, animated, 8 MP": lambda: two_frames("PNG", 4000, 2000, disposal=1, compress_level=1),
     "GIF, animated, 25 MP": lambda: two_frames("GIF", 5000, 5000, disposal=2),
     "BMP, 25 MP": lambda: saved(photo(5000, 5000), "BMP"),
-    "TIFF, one strip, 13 MP": lambda: turned(
-        photo(4160, 3120, "RGBA"), "TIFF", compression="tiff_lzw", strip_size=2**30
+    "TIFF, 13 MP": lambda: turned(photo(4160, 3120, "RGBA"), "TIFF", compression="tiff_lzw"),
+    "TIFF, one strip, 8 MP": lambda: turned(
+        photo(4000, 2000, "RGBA"), "TIFF", compression="tiff_lzw", strip_size=2**30
     ),
     "TIFF, 16-bit, one strip, 8 MP": lambda: deep(".tif", 4000, 2000, cv2.IMWRITE_TIFF_ROWSPERSTRIP, 2000),
     "WebP, lossless, alpha, 8 MP": lambda: turned(photo(4000, 2000, "RGBA"), "WEBP", lossless=True, method=0),
@@ -118,13 +120,15 @@ def as_portrait(path, folder):
 
 
 def as_camera(path, folder):
-    """Returns the peak of the whole service, from its start for six seconds; and whether it refused to run."""
+    """Returns the peak of the whole service until it has run for four seconds, and whether it refused to run."""
+    (folder / "address").unlink(missing_ok=True)
     flags = ["--headless", "--state-dir", folder, "--listen", "127.0.0.1:0", "--camera", path]
     with subprocess.Popen(
         [*COMMAND, "run", *flags], cwd=ROOT, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     ) as run:
-        end = time.monotonic() + 6
-        most = peaks(run.pid, lambda: run.poll() is None and time.monotonic() < end)[2]
+        starting = peaks(run.pid, lambda: run.poll() is None and not running_at(folder))[2]
+        end = time.monotonic() + 4
+        most = max(starting, peaks(run.pid, lambda: run.poll() is None and time.monotonic() < end)[2])
         refused = run.poll() is not None
         run.terminate()
     return most, refused

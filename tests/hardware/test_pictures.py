@@ -11,7 +11,7 @@ from PIL import Image
 from companion.phones.thumbnails import made_small
 from companion.rules.refusal import BadInput
 from hardware import camera, mjpeg
-from hardware.pictures import Unreadable, decode
+from hardware.pictures import Unreadable, decode, load
 from hardware.worker import Unavailable
 from tests.support.devices import FakeRibbon, eventually, write_video
 from tests.support.headers import claiming, one_vast_tile, saved
@@ -29,6 +29,9 @@ PAST_THE_LIMITS = {
     "25 megapixels for the BMP": claiming("BMP", 5001, 5000),
     "13 megapixels for the TIFF": claiming("TIFF", 4000, 3300),
     "8 megapixels for a 16-bit TIFF": claiming("TIFF", 4000, 2001, "I;16"),
+    "8 megapixels for a TIFF that is compressed in one strip": saved(
+        Image.new("1", (4000, 2001)), "TIFF", compression="packbits", strip_size=2**30
+    ),
     "13 megapixels for the AVIF": claiming("AVIF", 4000, 3300),
     "8 megapixels for the WEBP": claiming("WEBP", 4000, 2001),
 }
@@ -79,6 +82,13 @@ def test_a_reduced_picture_is_turned_upright_once(format):
     picture, scale = decode(saved(halves(size=(1600, 960)), format, exif=exif), 6000)
     assert (picture.shape, scale) == ((100, 60, 3), 16)
     assert picture[:48].min() > 235 and picture[52:].max() < 20
+
+
+def test_a_small_jpeg_is_read_alike_without_a_process(tmp_path, monkeypatch):
+    (tmp_path / "a.jpg").write_bytes(jpeg := saved(halves(), "JPEG"))
+    apart = decode(jpeg, 6000)
+    monkeypatch.setattr("sys.executable", "")
+    assert np.array_equal(load(tmp_path / "a.jpg", 6000).picture, apart.picture)
 
 
 @pytest.mark.parametrize("size", [(1, 20_000), (20_000, 1)])
