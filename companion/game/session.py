@@ -55,7 +55,8 @@ class Session:
         self.on_outcome: list[Callable[[Outcome], None]] = []
         self.on_refusal: list[Callable[[Refusal, Sender], None]] = []
         self.phone_is_about: Callable[[], bool] = lambda: False  # the GM's; then the table's keys are not the GM's
-        self._secret_changes: dict[int, Change] = {}  # by the revision that their undo restores
+        self._secret_changes: dict[int | None, Change] = {}  # by the revision that their undo restores
+        self._undone_at_the_table: set[int] = set()  # the revisions that it may redo
         self.fight: Fight
         self.library = library = Library(journal)
         self.handlers: dict[type[Command], Callable[[Any], None]] = {
@@ -99,6 +100,18 @@ class Session:
     @property
     def may_redo(self) -> bool:
         return self._state.forward in self.journal.states
+
+    @property
+    def table_may_undo(self) -> bool:
+        """While the GM's phone is about, the table's keys take back only what they could have done."""
+        if not self.phone_is_about():
+            return bool(self.last_command)
+        state = self._last_seen_by_the_table(self._state)[0]
+        return state.back in self.journal.states and not rights.is_for_the_gms_phone(state.command)
+
+    @property
+    def table_may_redo(self) -> bool:
+        return self.may_redo and (not self.phone_is_about() or self._state.forward in self._undone_at_the_table)
 
     def handle(self, kind: type[C], handler: Callable[[C], None]) -> None:
         """Adds a command that only a running table can carry out."""
@@ -158,7 +171,7 @@ class Session:
         return sender in ("button", "screen") and self.phone_is_about()
 
     def _resume(self) -> None:
-        self._secret_changes = {}
+        self._secret_changes, self._undone_at_the_table = {}, set()
         self._state = self.journal.states[max(self.journal.states)]
         self.fight = self._state.fight()
         self.public = as_players_see_it(self.fight)
@@ -166,11 +179,11 @@ class Session:
     def _change(self, command: Change, forward: int | None = None) -> None:
         text, change = syntax.written(command, self.fight), handlers.meant(self.fight, command)
         fight, tape = self._changed_by(change)
-        before, revision = self.players_revision, self.revision
-        self._keep(State(revision + 1, revision, forward, text, pack(fight), replay.pack(tape)), fight, change, text)
-        self._secret_changes.pop(revision - KEPT_STATES, None)
-        if self.players_revision == before:
-            self._secret_changes[revision] = replace(change, typed=text)
+        state = State(self.revision + 1, self.revision, forward, text, pack(fight), replay.pack(tape))
+        is_to_the_hidden = bool(change.concerns) and self.fight.hidden().issuperset(change.concerns)
+        self._secret_changes.pop(self.revision - KEPT_STATES, None)
+        if self._keep(state, fight, change, text, is_to_the_hidden):
+            self._secret_changes[state.back] = replace(change, typed=text)
 
     def _changed_by(self, change: Change) -> tuple[Fight, replay.Tape | None]:
         before, fight, tape = self.fight, self.fight.copy(), replay.unpack(self._state.tape)
@@ -187,28 +200,35 @@ class Session:
             self._step(command)
         elif isinstance(command, Undo):
             self._undo_for_the_table(command)
+        elif self.table_may_redo:
+            self._step(command, is_open=True)
         else:
-            then, fight = self._state_after(command, self._state)
-            if differs_only_in_secret(self.fight, fight):
-                raise Refusal("nothing-to-redo")
-            if rights.is_for_the_gms_phone(then.command):
-                raise Refusal("needs-the-phone")
-            self._step(command)
+            raise Refusal("not-undone-here")
 
     def _undo_for_the_table(self, undo: Undo) -> None:
         """It takes back the last thing that the table saw. What the GM has done in secret since is done again."""
-        state, fight, in_secret = self._state, self.fight, list[Change | None]()
-        while differs_only_in_secret(fight, (earlier := self._state_after(undo, state))[1]):
-            in_secret.insert(0, self._secret_changes.get(earlier[0].revision))
-            state, fight = earlier
-        if None in in_secret or rights.is_for_the_gms_phone(state.command):  # a restart forgets them
+        last_seen, in_secret = self._last_seen_by_the_table(self._state)
+        _, earlier = self._state_after(undo, last_seen)
+        # A restart forgets which commands were secret, and so how to do them again.
+        is_forgotten = differs_only_in_secret(last_seen.fight(), earlier)
+        if is_forgotten or rights.is_for_the_gms_phone(last_seen.command):
             raise Refusal("needs-the-phone")
         was = self.revision
-        for _ in range(len(in_secret) + 1):
+        for _ in in_secret:
             self._step(undo)
-        for change in filter(None, in_secret):
+        self._undone_at_the_table |= {was, self.revision}
+        self._step(undo)
+        for change in in_secret:
             if not isinstance(change, c.PassPrompt) or any(prompts.of(self.fight, id) for id in change.claims):
                 self._do_again(change, was)
+
+    def _last_seen_by_the_table(self, state: State) -> tuple[State, list[Change]]:
+        """The state that the last command in the open brought about, and the secret ones that have followed."""
+        in_secret = list[Change]()
+        while state.back in self._secret_changes and state.back in self.journal.states:
+            in_secret.insert(0, self._secret_changes[state.back])
+            state = self.journal.states[state.back]
+        return state, in_secret
 
     def _do_again(self, change: Change, forward: int) -> None:
         """Only if that too leaves the table as it is. The GM's page shows that the rest was undone."""
@@ -225,18 +245,21 @@ class Session:
             raise Refusal("history-damaged", verb="undo" if undoing else "redo")
         return self.journal.states[wanted], fight
 
-    def _step(self, command: Undo | Redo) -> None:
+    def _step(self, command: Undo | Redo, is_open: bool = False) -> None:
         now = self._state
         then, fight = self._state_after(command, now)
+        if is_open:  # what was done in secret on top of it is in place already
+            seen = self._last_seen_by_the_table(then)[0]
+            then = then._replace(command=seen.command, deed=seen.deed)
         if isinstance(command, Undo):
             fight.events, text = [Undone()], f"undo ({now.command})"
             state = then._replace(revision=now.revision + 1, forward=now.revision)
         else:
             fight.events, text = [Redone()], f"redo ({then.command})"
             state = then._replace(revision=now.revision + 1, back=now.revision)
-            if change := self._secret_changes.get(-1 if then.back is None else then.back):
-                self._secret_changes[now.revision] = change
-        self._keep(state, fight, command, text)
+        secret = None if is_open else self._secret_changes.get(now.back if isinstance(command, Undo) else then.back)
+        if self._keep(state, fight, command, text, secret is not None) and secret and isinstance(command, Redo):
+            self._secret_changes[state.back] = secret
 
     def _fight_at(self, revision: int) -> Fight | None:
         try:
@@ -244,16 +267,18 @@ class Session:
         except (KeyError, *UNREADABLE):
             return None
 
-    def _keep(self, state: State, fight: Fight, command: Command, text: str) -> None:
+    def _keep(self, state: State, fight: Fight, command: Command, text: str, is_to_the_hidden: bool) -> bool:
+        """Returns whether it was done in secret."""
         before, seen_before = self.fight, self.public
         told, public = self._narrate(before, command, fight), as_players_see_it(fight, seen_before)
-        is_secret = public is seen_before and differs_only_in_secret(before, fight)
+        is_secret = public is seen_before and (is_to_the_hidden or differs_only_in_secret(before, fight))
         deed = told.deed if isinstance(command, Change) else state.deed
         self._state = state._replace(deed=deed, secrets=self._state.secrets + is_secret)
         self.fight, self.public = fight, public
         place = _place_in_the_log(before, command, fight)
         self.journal.append(self._state, Line(state.revision, *place, text, *told[:3], int(time.time())))
         self._tell(command, public is not seen_before)
+        return is_secret
 
     def _tell(self, command: Command, public: bool) -> None:
         for listener in self.on_outcome:

@@ -49,10 +49,12 @@ def reopen(fight: Fight) -> None:
             if round.system != fight.system or SYSTEMS[round.system].rolled_once(round.options):
                 combatant.marks, combatant.mode = {}, ""
     round.system, round.options = fight.system, dict(fight.options)
-    fight.roster = [combatant for combatant in fight.roster if not combatant.leaving]
+    fight.roster = [c for c in fight.roster if not c.leaving or prompts.of(fight, c.id)]
     take_next_names(fight)
     round.entries = {
-        c.id: dealt_early.get(c.id) or system.enter(fight, c) for c in fight.roster if takes_part(fight, c)
+        c.id: dealt_early.get(c.id) or system.enter(fight, c)
+        for c in fight.roster
+        if takes_part(fight, c) and not c.leaving
     }
     still_owed = [id for id in round.debts if id in dealt_early and id in round.entries]
     round.debts = [id for id in system.debts(round) if id not in dealt_early] + still_owed

@@ -28,7 +28,7 @@ Code = Literal[
     "no-picture", "nothing-learned", "asks-of-a-die", "asks-of-a-card", "stale", "label-taken", "no-guide",
     # Players' seats, and the GM's code
     "gm-only", "not-yours", "no-roll-owed", "not-your-turn", "seats-off", "no-such-seat", "seat-taken", "seat-empty",
-    "code-withheld", "needs-the-phone", "phone-is-about",
+    "code-withheld", "needs-the-phone", "not-undone-here", "phone-is-about",
     # A fault in Turncrier itself
     "fault",
 ]  # fmt: skip

@@ -101,7 +101,7 @@ def _show_the_prompt(shown: View, call: Call, prompt: Prompt, table: Fight) -> N
     shown.lead, shown.names = "Hidden turn" if shown.private else "Acting now", _actors(table, prompt.acting)
     shown.called, shown.following = [names[id] for id in prompt.acting], [names[id] for id in call.up_next]
     shown.turn += f".{prompt.round}.{len(table.prompts)}"
-    shown.condition = shown.note = ""
+    shown.condition = ""
     shown.prompt, shown.next_hint = "Press Next", "passes this turn, unseen" if shown.private else ""
     if prompt.round != round.number or prompt.action_card or not prompt.label:
         shown.face, shown.token = prompt.action_card, None if prompt.action_card else prompt.label or None

@@ -79,6 +79,7 @@ _OPEN: dict[Code, str] = {
     "seat-taken": "that seat is taken: the GM can free it",
     "code-withheld": "only the GM's phone can show the GM's code: if it is lost, tap ☰",
     "needs-the-phone": "that is for the GM's phone",
+    "not-undone-here": "nothing has been undone at the table: the rest is for the GM's phone",
     "phone-is-about": "the GM's phone has been here lately: on any phone, open the players' page and tap I am the GM",
     "fault": "Turncrier failed at that ({kind}); the fight is as it was",
 }

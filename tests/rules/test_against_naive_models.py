@@ -13,7 +13,8 @@ from tests.support.naive import MODELS, Runner
 from tests.support.play import table_of
 
 FIGHTS, BATCHES, STEPS = 2000, 4, 30
-KEYS = {"reaction": 6, "intuition": 4, "edge": 2, "dice": 6, "passes": 5, "data_processing": 4}  # each from 1 to this
+# Each is from 1 to this.
+KEYS = {"reaction": 6, "intuition": 4, "edge": 2, "dice": 6, "passes": 5, "data_processing": 4, "logic": 5}
 MODES = ("physical", "astral", "cold-sim", "hot-sim")
 DEEDS = ["next"] * 7 + ["hurt", "interrupt", "hold", "act"] * 2 + ["adjust", "seize", "switch", "arrive", "fall"]
 

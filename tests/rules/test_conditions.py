@@ -76,11 +76,9 @@ def test_giving_it_again_replaces_its_length_and_a_new_fight_clears_it(table):
     assert table.refuse("condition Blind 0turns A") == "turns must be a whole number from 1 to 999, not '0'"
 
 
-def test_its_end_does_not_give_away_a_hidden_ones_turn(table):
+def test_a_hidden_ones_condition_counts_the_turns_that_the_gm_passes(table):
     table.seat(fixed("A", 9), fixed("Sniper", 5, hidden=True), fixed("C", 2), **SR)
-    table.do("condition Dazed turn A", "condition Blind 2turns A", "next")
-    seen = table.players_view
+    table.do("next", "condition Dazed turn Sniper", "next", "condition Blind turn Sniper")
+    assert (table.acting, bears(table, "Sniper")) == (["Sniper"], ["Dazed", "Blind"])
     table.press()
-    assert (table.acting, bears(table, "A"), table.players_view) == (["Sniper"], ["Blind"], seen)
-    table.press()
-    assert (table.players_view.rows[0].badges, table.players_view.notice) == (["Blind 1 turn"], "A is no longer dazed")
+    assert (table.acting, bears(table, "Sniper")) == (["C"], ["Blind"])

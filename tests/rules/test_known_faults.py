@@ -1,6 +1,5 @@
 """Faults that other trackers have shipped, for every system that each can touch."""
 
-import msgspec
 import pytest
 
 from companion.rules.registry import SYSTEMS
@@ -133,28 +132,6 @@ def test_nobody_can_fish_for_a_better_card(table, system):
         drawn = table.acting, table.hands, table.action_card
         table.do("undo", "condition lucky 1 A", "next")
         assert (table.acting, table.hands, table.action_card) == drawn
-
-
-@every_system
-@pytest.mark.parametrize("seed", range(4))
-def test_a_hidden_combatant_leaves_no_trace(table, system, seed):
-    table.seat(
-        "A",
-        "B",
-        who("Sniper", hidden=True, speed="fast", reaction=19, modifier=2, side="foes"),
-        system=system,
-        seed=seed,
-    )
-    hidden_turns = 0
-    for command in ["condition aiming 1 Sniper", *["next"] * 30, "out Sniper"]:
-        before = table.players
-        table.do(command)
-        assert "Sniper" not in msgspec.json.encode([table.players, table.players_view]).decode()
-        assert [row.name for row in table.players_view.rows] == ["A", "B"]
-        if table.acting == ["Sniper"] and table.round == before["round"]:
-            hidden_turns += 1
-            assert (table.players["acting"], table.players["phase"]) == (before["acting"], before["phase"])
-    assert hidden_turns
 
 
 def test_a_hidden_combatant_changes_no_visible_hand_and_no_odds(table):

@@ -68,7 +68,18 @@ def test_the_fourth_edition_takes_hits(table):
     table.seat(who("A", reaction=5, intuition=4, passes=6), system="sr4").do("wound 3 A")
     assert table.refuse("dice 10 A") == "A's hits can be 0 to 9, not 10"
     table.do("dice 0 A", "stun 30 A")
-    assert (scores(table), passes(table)) == ([-2], "A | A | A | A")
+    assert (scores(table), passes(table)) == ([-2], "A")
+
+
+def test_in_the_fourth_edition_wounds_that_bring_a_score_to_nothing_end_its_actions(table):
+    table.seat(who("A", reaction=3, passes=2), who("B", reaction=2, passes=2), "Bare", system="sr4")
+    table.do("dice 0 A", "dice 0 B", "dice 0 Bare", "wound 6 B")
+    assert (scores(table), passes(table)) == ([3, 0, 0], "A Bare | A")
+
+
+def test_the_sixth_edition_asks_for_logic_before_it_goes_astral(table):
+    table.seat(BO | {"astral": True}, system="sr6")
+    assert table.refuse("switch astral Bo") == "Bo has no astral initiative: set their logic"
 
 
 @pytest.mark.parametrize(("system", "order"), [("sr5", "A B C D+E"), ("sr6", "A B C D+E"), ("sr4", "A+B+C+D+E")])
@@ -179,8 +190,11 @@ def test_surprise_costs_ten_in_the_fifth_edition_and_a_turn_in_the_sixth(table):
         ("sr5", {}, "astral", "8 + 2d6"),
         ("sr5", {"astral": "8 + 3D6"}, "astral", "8 + 3d6"),
         ("sr5", {}, "cold sim", "10 + 3d6"),
-        ("sr6", {}, "HOT_SIM", "10 + 4d6"),
-        ("sr6", {"hot_sim": "10+3d6"}, "hot-sim", "10 + 3d6"),
+        ("sr6", {}, "HOT_SIM", "10 + 3d6"),
+        ("sr6", {}, "cold-sim", "10 + 2d6"),
+        ("sr6", {"logic": 5}, "astral", "9 + 2d6"),
+        ("sr6", {"astral": "7+3d6"}, "astral", "7 + 3d6"),
+        ("sr6", {"hot_sim": "10+4d6"}, "hot-sim", "10 + 4d6"),
         ("sr5", {}, "12+3d6", "12 + 3d6"),
         ("sr4", {}, "astral", "8 + hits on 8d6, 3 passes"),
         ("sr4", {}, "cold-sim", "10 + hits on 10d6, 2 passes"),
@@ -225,7 +239,7 @@ def test_a_switch_lasts_in_the_sixth_edition_and_sets_the_minor_actions(table):
     table.do("switch hot-sim Bo")
     assert table.view.reminder == ""
     table.do("dice 2 Bo", "set dice=1 Bo")
-    assert (table.order(), table.acting, table.view.reminder) == ("A Bo", ["Bo"], "1 major and 5 minor actions")
+    assert (table.order(), table.acting, table.view.reminder) == ("A Bo", ["Bo"], "1 major and 4 minor actions")
 
 
 def test_the_sixth_edition_keeps_a_roll_until_a_new_fight_or_another_system(table):

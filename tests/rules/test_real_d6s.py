@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from companion.game.commands import Throw
 from companion.game.syntax import parse, written
-from companion.rules.cards import D6, D12
+from companion.rules.cards import D6
 from companion.rules.registry import SYSTEMS
 from companion.storage.journal import Journal
 from tests.support.play import Play, table_of, who
@@ -59,13 +59,17 @@ def test_no_d6_counts_in_the_middle_of_a_round(table):
     assert ["owed" in table.refuse(line) for line in ("roll d6:4", "roll d6:4 d6:2", "roll d6:4 Sam")] == [True] * 3
 
 
-def test_turncriers_own_dice_keep_their_spelling_and_are_drawn_and_mended_as_d6s(table):
+def test_turncriers_own_d6s_are_d6s(table):
     table.seat(*RUNNERS, system="sr").press()
-    (own,), (drawn,) = table.hands["Joe"], [held.face for held in table.view.rows[2].cards]
-    assert own in D12 and drawn == f"d6:{scores(table)['Joe'] - 3}"
-    other = D6[(D6.index(drawn) + 1) % 6]
-    table.do(f"mend {drawn} {other} Joe")
-    assert table.hands["Joe"] == [other]
+    assert table.hands["Joe"] == [own := f"d6:{scores(table)['Joe'] - 3}"]
+    other = D6[(D6.index(own) + 1) % 6]
+    table.do(f"mend {own} {other} Joe")
+    assert (table.hands["Joe"], table.session.last_command[:19]) == ([other], f"Joe's {own[-1]} was really ")
+
+
+def test_a_d12_that_stands_for_a_d6_is_told_of_as_that_d6(table):
+    table.seat(who("A", reaction=3), "B", system="sr").do("roll 10", "mend d6:5 d6:1 A")
+    assert table.session.last_command == "A's 5 was really 1."
 
 
 def test_d6s_outlast_a_restart_and_can_then_be_corrected(tmp_path):

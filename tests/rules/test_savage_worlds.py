@@ -65,8 +65,10 @@ def test_a_joker_earns_bennies_and_the_reminder_stays_until_the_next_deal(table)
     table.seat("A", who("Orc", side="foes"), "B", **SW).deal("JOKER")
     assert table.view.notice == "A draws a joker: a Benny for every player"
     table.do("card 2C", "card 3C", "mend 2C JOKER")
-    assert table.view.notice == "Orc draws a joker: a Benny for the GM"
-    assert table.view.note == "A Benny for every player and the GM. Shuffle after this round"
+    assert table.view.notice == "Orc draws a joker: a Benny for the GM and each enemy Wild Card"
+    assert (
+        table.view.note == "A Benny for every player, and for the GM and each enemy Wild Card. Shuffle after this round"
+    )
     table.do("out A", "out Orc")
     assert table.view.note == "A joker was dealt. Shuffle after this round"
     table.order()
@@ -81,7 +83,7 @@ def test_a_hidden_ones_joker_is_for_the_gm_alone(table):
     table.seat("A", who("Sniper", hidden=True, side="foes"), **SW).do("card JOKER Sniper", "card 2C")
     assert ("GM" in table.view.note, table.players_view.note) == (True, "")
     table.order()
-    assert (bool(table.view.reminder), table.players_view.reminder) == (True, "")
+    assert (table.view.reminder, table.players_view.reminder) == ("", "")  # it came from no deck of the table's
 
 
 @pytest.mark.parametrize("line", ["new", "new party", "load Us"])
@@ -104,10 +106,33 @@ def test_being_shaken_or_stunned_ends_a_hold(table, label):
     assert (table.order(), table.awaiting_for) == ("B C", "A")
 
 
-def test_ambushers_start_on_hold_and_get_a_card_if_they_lose_it_in_time(table):
-    table.seat(*"ABCD", **SW).do("hold A", "card KH", "hold C", "condition Shaken 0 C", "card 9C", "card 2C", "act A")
+def test_ambushers_are_dealt_a_card_and_act_on_it_only_if_they_lose_their_hold_in_time(table):
+    table.seat(*"ABCD", **SW).do("hold A", "card JOKER")
+    assert (table.hands["A"], table.view.notice) == (["JOKER"], "A draws a joker: a Benny for every player")
+    table.do("card KH", "hold C", "condition Shaken 0 C", "card 2C", "card 9C", "act A")
+    assert (table.view.token, table.view.caption) == ("Hold", "+2 for A")
     assert table.order() == "A+B D C"
     assert "not acting" in table.refuse("hold A")
+
+
+def test_an_ambusher_who_loses_their_hold_in_play_waits_for_the_next_round(table):
+    table.seat(*"ABC", **SW).do("hold A", "card 2C", "card KH", "card 9C", "condition Shaken 0 A")
+    assert (table.order(), table.awaiting_for) == ("B C", "A")
+
+
+@pytest.mark.parametrize("label", ["Shaken", "Stunned"])
+def test_the_shaken_and_the_stunned_cannot_go_on_hold(table, label):
+    table.seat("A", "B", **SW).do(f"condition {label} 0 A")
+    assert table.refuse("hold A") == f"A is {label}, and cannot go on Hold"
+    table.deal("KH", "2C")
+    assert table.refuse("hold A") == f"A is {label}, and cannot go on Hold"
+
+
+def test_a_jokers_bonus_does_not_stand_over_someone_who_uses_a_hold(table):
+    table.seat("A", "B", **SW).do("card KH", "card 2C", "hold A", "next", "next")
+    assert table.view.then == "Round 1 is over. No turn is left"
+    table.do("card JOKER", "act A")
+    assert (table.view.face, table.view.caption) == (None, "+2 for B")
 
 
 def test_the_shaken_and_the_stunned_are_reminded_as_their_turn_starts(table):
@@ -126,10 +151,10 @@ def test_a_hidden_ones_first_turn_costs_the_players_no_benny(table):
     assert (table.players["acting"], table.order()) == ([{"name": "B", "moves": 1}], "B A")
 
 
-def test_an_ambush_in_which_nobody_gets_a_card(table):
-    table.seat(*"ABC", **SW).do("hold A", "hold B", "surprise C")
+def test_a_round_in_which_nobody_gets_a_card(table):
+    table.seat(*"ABC", **SW).do("hold A", "hold B", "surprise C", "next", "next")
     assert table.refuse("redraw A") == "A is on Hold, and is dealt nothing this round"
-    table.do("act A")
+    table.do("surprise C", "act A")
     assert (table.acting, table.view.then) == (["A"], "B can still use a held action, or keep it")
 
 

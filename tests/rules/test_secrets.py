@@ -1,16 +1,18 @@
-"""Nothing that the players can see or hear shows a hidden combatant, and no public line is lost."""
+"""Beside a hidden foe, the players see, hear and are answered just what they would be without it."""
 
 import random
 
 import msgspec
 import pytest
-from msgspec.structs import replace
 
 from companion.core import Core
-from companion.rules.cards import D12, DECK
+from companion.game import handlers
+from companion.game.commands import Next, PassPrompt
+from companion.rules.cards import D6, D12, DECK, JOKER
+from companion.rules.refusal import Refusal
 from companion.rules.registry import SYSTEMS
 from companion.storage.journal import Journal
-from companion.views import audiences, phones
+from companion.views import audiences, phones, refusals
 from tests.support.play import table_of, who
 
 VISIBLE = (
@@ -37,97 +39,123 @@ class Watched:
     def __init__(self, table, seed=1):
         self.core, self.signals = Core(Journal(), table, seed, lambda: 0), []
         self.session = self.core.session
+        self.session.phone_is_about = lambda: True
         self.core.board.on_alarm.append(lambda: self.signals.append("alarm"))
         self.core.board.on_acknowledge.append(lambda: self.signals.append("beep"))
+        self.tokens = {name: self.core.players.seat(name) for name in ("Aria", "Bo")}
 
     def tries(self, line, sender="phone"):
-        return self.session.enter(line, sender)
+        """`sender` may be a seated player's name. Returns what they are answered."""
+        if sender not in self.tokens:
+            return self.session.enter(line, sender)
+        try:
+            self.session.run(self.core.players.read(line, self.tokens[sender]))
+        except Refusal as refusal:
+            return refusal.code, refusals.for_player(refusal, self.session.public)
+        return True
 
     @property
     def seen(self):
-        """The revision is public. The screen and the voice are made from the table's view alone."""
+        """The screen and the voice are made from the table's view alone."""
         status = self.core.status()
-        shown = replace(phones.for_players(status), revision=0), audiences.for_table(status), list(self.signals)
-        return msgspec.to_builtins(shown)
+        state = msgspec.to_builtins(phones.for_players(status))
+        state["seats"]["taken"] = list(state["seats"]["taken"].values())  # their ids are random
+        return state, msgspec.to_builtins(audiences.for_table(status)), self.signals
+
+    @property
+    def next_is_private(self):
+        return isinstance(handlers.meant(self.session.fight, Next(sender="phone")), PassPrompt)
 
 
 def in_the_open(rng, fight):
-    name = rng.choice([combatant.name for combatant in fight.roster if not combatant.sheet.hidden])
-    rulings = [f"out {name}", f"in {name}", f"hold {name}", f"act {name}", f"condition dazed 1 {name}", "show phone"]
-    rulings += [f"{rng.choice(OWN)} {name}"] * 2
-    return rng.choice([*["next"] * 8, *[f"card {rng.choice(DECK)}"] * 3, f"roll {rng.choice(D12)}", *rulings])
+    """Any command that could be given with nobody hidden, and who gives it."""
+    name = rng.choice([combatant.name for combatant in fight.roster])
+    held = [face for entry in fight.round.entries.values() for face in entry.hand] or ["7"]
+    card, die = rng.choice([*DECK, *[JOKER] * 4]), rng.choice([*D12, *D6])
+    if rng.random() < 0.25:
+        own = ["next"] * 4 + [f"roll {die}", "dice 3", "score 14", "hold", "hold then=next", "act", "interrupt 5 Bo"]
+        return rng.choice([*own, "hold Sniper"]), rng.choice(["Aria", "Bo"])
+    rulings = [
+        "out",
+        "in",
+        "in",
+        "hold",
+        "act",
+        "first",
+        "wound +2",
+        f"score {rng.randint(1, 40)}",
+        *rng.sample(OWN, 4),
+    ]
+    slips = [f"mend {rng.choice(held)} {rng.choice([card, die])}", f"give {rng.choice(held)} {name}"]
+    slips += [f"swap {rng.choice(held)} {rng.choice(held)}", f"rescore {rng.randint(1, 40)} {name}"]
+    probes = ["out Sniper", "wound +1 Snipr", "unveil", "reveal Sniper", "set name=Sniper Bo", "load Room 9"]
+    if rng.random() < 0.05:
+        return rng.choice([*probes, f"add side=foes Late{len(fight.roster) % 3}"]), "screen"
+    lines = [*["next"] * 12, *[f"card {card}"] * 4, f"roll {die}", *slips, *(f"{one} {name}" for one in rulings)]
+    line = rng.choice(lines)
+    # The GM's phone knows of the hidden, so there a card that they hold too would need a name.
+    return line, "screen" if line in slips else rng.choice(["phone", "screen", "button"])
 
 
 def in_secret(rng, fight):
     hidden = [combatant for combatant in fight.roster if combatant.sheet.hidden]
-    if not hidden or rng.random() < 0.1:
-        return f"add hidden=yes side=lurkers speed={rng.choice(['fast', 'slow'])} {rng.choice(['Sniper', 'Bo'])}"
+    if not hidden or rng.random() < 0.05:
+        return f"add hidden=yes side=foes speed={rng.choice(['fast', 'slow'])} {rng.choice(['Sniper', 'Bo'])}"
     one = rng.choice(hidden)
     held = rng.choice([*(fight.round.entries[one.id].hand if one.id in fight.round.entries else ()), "7"])
     verbs = [
-        *("out", "in", "hold", "act", "first", "first", "wound +3", "condition aiming 1", "clear aiming", "place 1"),
-        *("speed fast", "set count=3", "set reaction=30", f"score {rng.randint(1, 60)}", f"card {rng.choice(DECK)}"),
-        *[f"rescore {rng.randint(1, 60)}", f"mend {held} {rng.choice([*DECK[:13], '12'])}"] * 2,
+        *("out", "in", "in", "hold", "first", "first", "wound +3", "condition aiming 1", "clear aiming", "place 1"),
+        *("speed fast", "set count=3", "set reaction=30"),
+        *[f"rescore {rng.randint(1, 60)}", f"mend {held} {rng.choice([*DECK[:13], '12', JOKER])}"] * 2,
     ]
-    verbs += rng.sample(OWN, 8)
-    return f"{'remove' if rng.random() < 0.04 else rng.choice(verbs)} {one.name}"
+    verbs += [verb for verb in rng.sample(OWN, 8) if verb != "dice 3"]
+    if fight.round.playing:
+        verbs += ["act"] * 2
+    else:  # after a round's last action, these would open the next deal as Next does
+        verbs += [f"score {rng.randint(1, 60)}", f"card {rng.choice([*DECK, JOKER])}", "dice 3"] * 2
+    return f"{'remove' if rng.random() < 0.03 else rng.choice(verbs)} {one.name}"
 
 
-def moved_play_on(before, after):
-    """As Next would have: the hidden one's turn has passed to someone else, or the round has ended."""
-    hidden = {combatant.id for combatant in before.roster if combatant.sheet.hidden}
-    visible_turns = [sum(bool(t.claims.keys() - hidden) for t in fight.round.turns) for fight in (before, after)]
-    started = after.round.playing and not before.round.playing
-    called = visible_turns[1] > visible_turns[0] or after.round.acting.keys() - before.round.acting.keys() - hidden
-    return after.round.number != before.round.number or started or called
+def play_both(system, seed, steps=130):
+    """Plays one table with hidden foes and one without, and compares them after every command."""
+    rng, prompted = random.Random(f"{system} {seed}"), 0
+    options = {key: rng.random() < 0.5 for key, o in SYSTEMS[system].options.items() if isinstance(o.default, bool)}
+    everyone = rng.sample([*VISIBLE, *HIDDEN], 6)
+    visible = [one for one in everyone if one in VISIBLE]
+    table, twin = (Watched(table_of(*roster, system=system, **options), seed) for roster in (everyone, visible))
+    played = []
+
+    def both(line, sender):
+        played.append(f"{sender}: {line}")
+        answer = table.tries(line, sender)
+        assert (answer, table.seen) == (twin.tries(line, sender), twin.seen), played
+        return answer is True
+
+    def alone(line):
+        played.append(f"in secret: {line}")
+        table.tries(line)
+        assert table.seen == twin.seen, played
+
+    for _ in range(steps):
+        if rng.random() < 0.6:
+            alone(in_secret(rng, table.session.fight))
+        line, sender = in_the_open(rng, twin.session.fight)
+        while table.next_is_private and ((line, sender) == ("next", "phone") or rng.random() < 0.4):
+            alone("next")
+            prompted += 1
+        if not any(combatant.standing for combatant in twin.session.fight.roster):
+            line = "in Aria"
+        both(line, sender)
+        if rng.random() < 0.08:
+            alone(in_secret(rng, table.session.fight))
+            if both("undo", "button") and rng.random() < 0.5:
+                both("redo", "screen")
+    return prompted
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
-@pytest.mark.parametrize("seed", range(2))
-def test_whatever_is_done_to_a_hidden_combatant_the_players_notice_nothing(system, seed):
-    rng, unnoticed = random.Random(f"{system} {seed}"), 0
-    options = {"by_side": seed % 2 == 1} if system == "troika" else {}
-    table = Watched(table_of(*rng.sample([*VISIBLE, *HIDDEN], 6), system=system, **options), seed)
-    for _ in range(120):
-        table.tries(in_the_open(rng, table.session.fight), rng.choice(["phone", "camera"]))
-        before, seen, line = table.session.fight, table.seen, in_secret(rng, table.session.fight)
-        if table.tries(line) and not moved_play_on(before, table.session.fight):
-            unnoticed += 1
-            assert table.seen == seen, line
-            if rng.random() < 0.3:
-                assert table.tries("undo") and table.seen == seen, line
-        assert "Sniper" not in str(table.seen), line
-    assert unnoticed > 30
-
-
-@pytest.mark.parametrize("system", SYSTEMS)
-def test_a_refusal_on_the_screen_reads_the_same_as_if_they_did_not_exist(system):
-    rng, compared = random.Random(system), 0
-    table, without = (Watched(table_of(*VISIBLE, *HIDDEN[1:] * n, system=system)) for n in (1, 0))
-    for _ in range(150):
-        table.tries(in_the_open(rng, table.session.fight))
-        line = rng.choice([in_secret(rng, table.session.fight), "out Snipr", "next Sniper", "mend Sniper", "Sniper"])
-        if not line.startswith(("add", "remove")) and not table.tries(line, "screen"):
-            compared += 1
-            assert not without.tries(line, "screen")
-            assert table.seen[1]["notice"] == without.seen[1]["notice"], line
-            assert "Snip" not in str(table.seen)
-    assert compared > 80
-
-
-@pytest.mark.parametrize("system", SYSTEMS)
-def test_the_players_hear_every_line_that_is_not_about_the_hidden(system):
-    rng, table, heard = random.Random(system), Watched(table_of(*VISIBLE, *HIDDEN, system=system)), 0
-    for _ in range(200):
-        table.tries(in_secret(rng, table.session.fight))
-        if (line := in_the_open(rng, table.session.fight)) != "show phone" and table.tries(line):
-            hidden = [combatant.name for combatant in table.session.fight.roster if combatant.sheet.hidden]
-            about_them = [form.format(name) for name in hidden for form in ("{} is no ", "{}'s held", "{} joins")]
-            lines = audiences.for_gm(table.core.status()).notice.split(". ")
-            public = [one for one in lines if one and not one.startswith(tuple(about_them)) and "joker:" not in one]
-            assert all(one in table.seen[0]["view"]["notice"] for one in public), (line, lines)
-            heard += len(public)
-    assert heard > 3
+def test_the_players_get_just_what_they_would_without_the_hidden(system):
+    assert sum(play_both(system, seed) for seed in range(2)) > 3
 
 
 def test_a_hidden_goblin_takes_nothing_from_the_news_of_the_goblin_archers(table):
@@ -151,9 +179,3 @@ def test_no_gap_in_the_numbers_betrays_a_hidden_twin(table):
 def test_a_hidden_foe_does_not_change_which_side_rolls_first(table):
     table.seat(HIDDEN[0], "Aria", who("Orc", side="foes"), system="d6", by_side=True)
     assert table.players["awaiting_for"] == "Aria"
-
-
-def test_a_held_action_in_a_hidden_ones_turn_goes_ahead_as_in_any_other(table):
-    table.seat("Aria", "Bo", who("Sniper", hidden=True), system="d6")
-    table.do("score 1 Sniper", "score 6 Aria", "score 4 Bo", "hold then=next Aria", "next", "act Aria")
-    assert (table.acting, table.players_view.names) == (["Aria", "Sniper"], ["Aria", "Bo"])

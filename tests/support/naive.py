@@ -15,6 +15,7 @@ class Runner:
     dice: int
     passes: int
     data_processing: int
+    logic: int
     wound: int = 0
     stun: int = 0
     mode: str = "physical"
@@ -186,6 +187,11 @@ class Fourth(Pencil):
 
 
 class Sixth(Pencil):
+    def initiative(self, runner):
+        matrix = runner.data_processing + runner.intuition
+        own = {"astral": (runner.logic + runner.intuition, 2), "cold-sim": (matrix, 2), "hot-sim": (matrix, 3)}
+        return own.get(runner.mode) or super().initiative(runner)
+
     def can_act(self, runner):
         return not runner.surprised
 

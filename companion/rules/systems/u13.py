@@ -1,6 +1,6 @@
 """Unlucky 13: the highest card moves, and each later move must beat a fresh action card."""
 
-from companion.rules import chance
+from companion.rules import chance, prompts
 from companion.rules.cards import D12, JOKER, PIPS, a_rank, pretty
 from companion.rules.events import ActionCardShown, Deed, Reason, SetAside, TwoMoreOwed
 from companion.rules.refusal import Refusal
@@ -169,7 +169,7 @@ class Unlucky(System):
         if round.action_card is None and round.playing:
             readout.token, readout.caption = "First move", f"No action {thing} yet"
         best = self.upcoming(fight, 1) if round.playing and not self.exhausted(fight) else []
-        if best and not round.closing and not self._tie_goes_on(fight):
+        if best and not (round.closing or prompts.apart(fight) or self._tie_goes_on(fight)):
             lowest = 2 if round.options.get("ace") == "high" else 1
             level = int(best[0].level)
             ways = self.outcomes(round)
