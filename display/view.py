@@ -136,6 +136,10 @@ class View(Struct):
     devices: list[Health] = []
     actions: list[Action] = []  # for the fight as a whole
     encounters: list[Action] = []
+    no_encounters: str = "No encounter is saved yet"  # why there are none
+    may_next: bool = True  # or else that press would be refused
+    may_undo: bool = True
+    barred_cards: list[str] = []  # that have been seen this round
     card_pad: str = ""  # the command that a card picked by touch completes
     menus: dict[str, list[Action]] = {}  # a row's name completes each command
     next_means: str = ""  # when Next does not simply move on

@@ -18,6 +18,7 @@ from companion.rules.events import Event, Redone, TurnsStand, Undone
 from companion.rules.refusal import Refusal
 from companion.rules.secrecy import as_players_see_it, differs_only_in_secret
 from companion.rules.state import Fight, Table
+from companion.storage import portraits
 from companion.storage.journal import KEPT_STATES, Journal
 from companion.storage.records import UNREADABLE, Line, State, pack
 
@@ -75,6 +76,7 @@ class Session:
                 self.follow_file(table)
         else:
             fight = flow.new_fight(table or Table(), secrets.randbits(63) if seed is None else seed % 2**63)
+            portraits.hand_down(journal, None, fight)
             told = narrate(None, None, fight)
             self._state, self.fight, self.public = (
                 State(0, None, None, "start", pack(fight)),
@@ -179,6 +181,8 @@ class Session:
     def _change(self, command: Change, forward: int | None = None) -> None:
         text, change = syntax.written(command, self.fight), handlers.meant(self.fight, command)
         fight, tape = self._changed_by(change)
+        if portraits.hand_down(self.journal, self.fight, fight):
+            tape = None  # which would bring them in again without their portraits
         state = State(self.revision + 1, self.revision, forward, text, pack(fight), replay.pack(tape))
         is_to_the_hidden = bool(change.concerns) and self.fight.hidden().issuperset(change.concerns)
         self._secret_changes.pop(self.revision - KEPT_STATES, None)

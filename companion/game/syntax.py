@@ -11,7 +11,7 @@ from companion.rules.cards import D6, DIE, is_card, read_card, read_face, read_r
 from companion.rules.move import Move
 from companion.rules.names import same
 from companion.rules.refusal import Refusal, unknown
-from companion.rules.sheets import MOST_COMBATANTS, read_sheet
+from companion.rules.sheets import KEYS, MOST_COMBATANTS, read_sheet
 from companion.rules.state import Fight
 from companion.rules.values import HIGHEST_SCORE, read_name, read_number
 
@@ -139,6 +139,8 @@ def _roll(words: Words) -> Fields:
 
 def _add(words: Words) -> list[Fields]:
     keys = words.pairs()
+    if any(same(key) in KEYS for key in re.findall(r"(\w+)\s*=", words.left)):  # or `add Orc hidden=yes` would show it
+        raise Refusal("key-in-name")
     return [(read_sheet({"name": _unquote(name)} | keys),) for name in words.names()]
 
 

@@ -9,6 +9,7 @@ from companion.devices.machine import Machine
 from companion.phones.archive import Archive
 from companion.phones.cameras import Cameras
 from companion.phones.desk import Desk, refused
+from companion.phones.login import Login
 from companion.phones.networks import Networks
 from companion.phones.odds import PhoneOdds
 from companion.phones.orders import Orders
@@ -19,6 +20,7 @@ from companion.phones.settings import SettingsDesk
 from companion.phones.token import Token
 from companion.phones.upkeep import Upkeep
 from companion.rules.refusal import Refusal
+from companion.views import phrases
 from display.web.routes import Call, Reply, Route, answer
 
 
@@ -31,6 +33,7 @@ class Api:
         self.broadcast, self.publish = desk.broadcast, desk.publish
         self.routes: Sequence[Route] = [
             *Orders(desk).routes,
+            *Login(desk, token).routes,
             *Seats(desk, players_link).routes,
             *Rosters(desk).routes,
             *Portraits(desk).routes,
@@ -50,6 +53,12 @@ class Api:
         self._token.refresh()
         if self._token.value != before:
             self.broadcast.hang_up("gm")
+        if self.broadcast.is_heard_by("gm"):
+            self._core.pages.hear_the_gm()
+
+    def _welcome_the_gm(self) -> None:
+        if self._core.pages.welcome_the_gm():
+            self._core.board.warn("Reveal", phrases.REVEALED_WHILE_AWAY, public="")
 
     def lock_out(self) -> None:
         """As far as the token can be changed."""
@@ -67,8 +76,8 @@ class Api:
         pages = self._core.pages
         if self._machine.network:
             self._machine.network.keeper.heard_a_phone()
-        if of_the_gm and not (pages.gm_has_joined and pages.gm_is_about):
-            self._core.loop.post(pages.welcome_the_gm)
+        if of_the_gm:
+            self._core.loop.post(pages.hear_the_gm if pages.gm_is_here else self._welcome_the_gm)
 
     def _work_out_odds(self, call: Call, system: str) -> Reply:
         return self._odds.answer(self._core.session.fight, system, dict(call.query.items()), call.gone)

@@ -20,6 +20,10 @@ class Token:
             with suppress(Refusal):  # on a failing disk, it serves for this evening
                 self._keep(self.value)
 
+    @property
+    def is_fixed(self) -> bool:
+        return bool(self._fixed)
+
     def refresh(self) -> None:
         """Follow the file, which `turncrier link --renew` may have rewritten."""
         if self._path and not self._fixed:

@@ -7,15 +7,15 @@ from companion.rules.names import same
 from companion.rules.refusal import Refusal
 from companion.rules.state import Combatant, Fight, Round, Turns
 
-_MOST_CONDITIONS = 12
+MOST_CONDITIONS = 12
 _IN_A_PROMPT = 0, 0  # stands for a hidden one's turn, which has no place among the round's
 
 
 def add(fight: Fight, combatant: Combatant, label: str, length: int, by_turn: bool) -> None:
     """`length` is in rounds, with 0 for "until cleared", or else in turns."""
     known = borne(combatant, label)
-    if not known and len(combatant.conditions) >= _MOST_CONDITIONS:
-        raise Refusal("too-many-conditions", combatant.id, limit=_MOST_CONDITIONS)
+    if not known and len(combatant.conditions) >= MOST_CONDITIONS:
+        raise Refusal("too-many-conditions", combatant.id, limit=MOST_CONDITIONS)
     label = known or label
     combatant.by_turn.pop(label, None)
     combatant.conditions[label] = 0 if by_turn else length

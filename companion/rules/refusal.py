@@ -9,7 +9,7 @@ Code = Literal[
     "bad-input", "line-too-long", "word-missing", "name-missing", "too-many-words", "nothing-to-set", "save-whom",
     "unknown-command", "unknown-combatant", "unknown-word", "not-a-card", "not-a-roll", "not-a-number", "not-a-switch",
     "not-text", "empty-text", "text-too-long", "control-character", "nameless", "score-too-high", "takes-no-words",
-    "not-an-initiative", "not-a-die", "not-a-d6",
+    "not-an-initiative", "not-a-die", "not-a-d6", "key-in-name",
     # The roster
     "too-many-combatants", "name-taken", "already-out", "already-in", "too-many-conditions", "no-such-condition",
     "nobody-hidden", "too-many-wounds",
@@ -28,7 +28,8 @@ Code = Literal[
     "no-picture", "nothing-learned", "asks-of-a-die", "asks-of-a-card", "stale", "label-taken", "no-guide",
     # Players' seats, and the GM's code
     "gm-only", "not-yours", "no-roll-owed", "not-your-turn", "seats-off", "no-such-seat", "seat-taken", "seat-empty",
-    "code-withheld", "needs-the-phone", "not-undone-here", "phone-is-about",
+    "code-withheld", "needs-the-phone", "not-undone-here", "phone-is-about", "no-phone-can-join",
+    "not-a-pin", "no-pin", "wrong-pin", "too-many-guesses",
     # A fault in Turncrier itself
     "fault",
 ]  # fmt: skip

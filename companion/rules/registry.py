@@ -1,5 +1,6 @@
 """The systems, by the names that table files use."""
 
+from companion.rules.names import same
 from companion.rules.refusal import unknown
 from companion.rules.system import System
 from companion.rules.systems.d6 import D6
@@ -31,6 +32,6 @@ MOVES = {move.verb(): move for system in _ALL for move in system.moves}
 
 def named(name: str) -> System:
     try:
-        return SYSTEMS[name.strip().lower()]
+        return SYSTEMS[same(name)]
     except KeyError:
         raise unknown("system", name, SYSTEMS) from None

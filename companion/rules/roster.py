@@ -10,7 +10,7 @@ from companion.rules.events import MemberFell, SystemDeferred, WaitsForDeal
 from companion.rules.names import free_name, same, unnumbered
 from companion.rules.refusal import Refusal
 from companion.rules.sheets import MOST_COMBATANTS, read_options, read_sheet
-from companion.rules.state import Combatant, Entry, Fight, Sheet
+from companion.rules.state import PARTY, Combatant, Entry, Fight, Sheet
 
 _MOST_WOUNDS, _MOST_FORMER_NAMES = 99, 10
 
@@ -51,10 +51,14 @@ def edit(fight: Fight, combatant: Combatant, keys: Mapping[str, object]) -> None
         raise Refusal("name-taken", wanted=sheet.name)
     if sheet.name != combatant.name:
         combatant.next_name = None
-        sheet = replace(sheet, former_names=(*sheet.former_names, combatant.name)[-_MOST_FORMER_NAMES:])
+        sheet = _remembering(sheet, combatant.name)
     rewrite(fight, combatant, sheet)
     flow.reopen(fight)
     flow.settle(fight)
+
+
+def _remembering(sheet: Sheet, old_name: str) -> Sheet:
+    return replace(sheet, former_names=(*sheet.former_names, old_name)[-_MOST_FORMER_NAMES:])
 
 
 def unveil(fight: Fight) -> None:
@@ -141,6 +145,8 @@ def enrol(fight: Fight, sheet: Sheet) -> Combatant:
     base = unnumbered(sheet.name) if twin else sheet.name  # another Goblin 1 is never Goblin 1 1
     if twin and not sheet.hidden and base == sheet.name:
         names.append(free_name(twin.name, names))
+        if twin.sheet.side == PARTY:
+            twin.sheet = _remembering(twin.sheet, twin.name)
         rename(fight, twin, names[-1])
     numbered = twin or any(same(unnumbered(other.name)) == key for other in rivals)
     newcomer = Combatant(fight.next_id, sheet)

@@ -16,6 +16,7 @@ NOT_SAVING = "Not saving"
 def for_gm(status: Status) -> View:
     view = _worked_by_the_gm(status, status.fight)
     view.devices = _devices(status)
+    view.may_undo = bool(view.undo_means or status.last_command)
     view.guide = guide.guidance(status, status.guide, True) if status.guide else None
     if notice := _notice(status):
         news = view.notice if notice is not status.notice else ""  # a lasting warning must not hide it
@@ -26,6 +27,7 @@ def for_gm(status: Status) -> View:
 def for_table(status: Status) -> View:
     """The GM works this screen, but the players see it."""
     view = _worked_by_the_gm(status, status.public)
+    view.may_undo = bool(view.undo_means) or status.table_may_undo
     offers.add_sums(view, status.public)
     offers.add_touch_menus(view, status)
     view.devices, view.code = _marks(status), _code(status)
@@ -97,6 +99,7 @@ def _worked_by_the_gm(status: Status, fight: Fight) -> View:
             view.next_means, view.undo_means = "" if likeliest is None else choices[likeliest].label, choices[-1].label
     elif status.may_ask_again:
         view.undo_means = "Ask again"
+    view.may_next |= bool(view.next_means or (status.guide and not fight.roster))
     return view
 
 

@@ -33,6 +33,8 @@ def _text(status: Status, step: GuideStep, on_the_phone: bool) -> str:
     match step:
         case "join" if status.codes.links.gm:
             return "This is for the GM. The players get a code of their own."
+        case "join" if status.codes.links.is_local:
+            return "For phones, run with --listen 0.0.0.0:8013. On this machine, `turncrier link` prints the GM's page."
         case "join":
             return "The code appears here as soon as there is a network."
         case "camera" if _works(status, "Camera"):

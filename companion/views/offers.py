@@ -1,9 +1,14 @@
 """What the GM is offered, on the phone and on the touch screen: only what the system in play has."""
 
+from companion.game import handlers
+from companion.game.commands import Deal
 from companion.game.syntax import quote
-from companion.rules import conditions, flow, prompts, rulings
+from companion.rules import chance, conditions, flow, prompts, rulings
+from companion.rules.cards import DECK, JOKER
 from companion.rules.names import in_order
+from companion.rules.refusal import Refusal
 from companion.rules.state import Combatant, Fight
+from companion.views import phrases
 from companion.views.status import Status, WhichCard
 from display.view import Action, Pad, View
 
@@ -17,6 +22,10 @@ def add_to(view: View, fight: Fight) -> None:
     system, tied = flow.system_of(fight), rulings.ties(fight)
     tracks = _TRACKS if system.takes_stun else {"Wound": "wound"}
     view.menus = {track: [Action(n, f"{verb} {word}") for n, word in _BOXES.items()] for track, verb in tracks.items()}
+    view.may_next = not fight.over and (fight.round.begun or any(one.standing for one in fight.roster))
+    view.barred_cards = _barred_cards(fight)
+    if view.pad and view.pad.before == "roll " and not _would_take(fight, "7"):
+        view.pad = None
     for row, combatant in zip(view.rows, fight.roster, strict=True):
         actions, row.menus = _rulings(fight, combatant, combatant.id in tied, bool(view.timeline)), list(tracks)
         moves = (kind(system, fight, combatant) for kind in system.moves if combatant.id in fight.round.entries)
@@ -47,30 +56,52 @@ def add_sums(view: View, fight: Fight) -> None:
 def add_touch_menus(view: View, status: Status) -> None:
     """What the phone has tabs for."""
     fight, codes, system = status.public, status.codes, flow.system_of(status.public)
-    again = [Action("↻ The same foes again", "new"), Action("↻ The party alone", "new party")] * bool(fight.roster)
-    view.encounters = again + [Action(label, f"start {label}") for label in in_order(status.rosters)]
+    if codes.gm_is_about:
+        view.no_encounters = phrases.START_ON_THE_PHONE
+    else:
+        again = [Action("↻ The same foes again", "new"), Action("↻ The party alone", "new party")]
+        saved = [Action(label, f"start {label}") for label in in_order(status.rosters)]
+        view.encounters = again + saved if fight.roster else saved
     has_camera = any(health.name == "Camera" and health.state != "off" for health in status.devices)
     if isinstance(status.question, WhichCard):
         view.card_pad = "answer"
-    elif system.deals == "card" and not view.resting:
+    elif system.deals == "card" and _would_take(fight, next((c for c in DECK if c not in view.barred_cards), JOKER)):
         view.card_pad = "card"
     actions = {
         ("Leave the guide", "guide end"): status.guide and view.resting,
         ("End the fight", "end"): not view.resting,
-        ("Redo", "redo"): True,  # or it would show that something secret was undone
+        ("Redo", "redo"): status.table_may_redo,
         ("Switch the hotspot on", "hotspot"): codes.links.needs_hotspot,
-        ("Players' code", "show players"): not codes.links.needs_hotspot,
-        ("GM's code", "show phone"): not codes.gm_has_joined,
-        ("The GM's phone is lost", "recover"): codes.gm_has_joined and codes.recovery_in is None,
+        ("Players' code", "show players"): not (codes.links.needs_hotspot or codes.links.is_local),
+        ("GM's code", "show phone"): not (codes.gm_has_joined or codes.links.is_local),
+        ("The GM's phone is lost", "recover"): codes.may_recover and not codes.links.is_local,
         ("The phone is found", "show table"): codes.recovery_in is not None,
         ("No timer", "timer 0"): status.timer.seconds,
         ("Time each turn", "timer 60"): not status.timer.seconds,
+        # This alone may be refused: to offer it only when someone is hidden would give them away.
         ("Reveal the hidden", "unveil"): not (codes.gm_is_about or view.resting),
         ("Stop aiming", "show table"): status.page in ("camera", "dice"),
         ("Aim the camera", "show camera"): has_camera and status.page != "camera",
         ("Aim the dice camera", "show dice"): status.dice_camera,
     }
     view.actions = [Action(*action) for action, applies in actions.items() if applies]
+
+
+def _barred_cards(fight: Fight) -> list[str]:
+    """After a round's last action, a card opens the next deal."""
+    round = fight.round
+    if flow.system_of(fight).deals != "card" or flow.last_action(fight):
+        return []
+    return [card for card in (*DECK, JOKER) if round.real.count(card) >= chance.copies(round, card)]
+
+
+def _would_take(fight: Fight, face: str) -> bool:
+    """Whether a card or a roll that comes with no name would be accepted."""
+    try:
+        handlers.apply(fight.copy(), Deal(face, sender="screen"))
+    except Refusal:
+        return False
+    return True
 
 
 def holding(in_order: bool) -> str:
@@ -113,5 +144,7 @@ def _rulings(fight: Fight, combatant: Combatant, tied: bool, in_order: bool) -> 
 def _conditions(fight: Fight, combatant: Combatant) -> list[Action]:
     usual = ((flow.system_of(fight).conditions or _CONDITIONS) | {"Prone": "0"}).items()
     gives = {label: f"condition {quote(label)} {n}" for label, n in usual if not conditions.borne(combatant, label)}
+    if len(combatant.conditions) >= conditions.MOST_CONDITIONS:
+        gives = {}
     ends = {f"End {label}": f"clear {quote(label)}" for label in combatant.conditions}
     return [Action(label, command, "Conditions") for label, command in (gives | ends).items()]

@@ -5,7 +5,7 @@ from collections import Counter
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from companion.rules import flow, registry, rulings
+from companion.rules import flow, registry, rulings, sides
 from companion.rules.names import in_order
 from companion.rules.sheets import KEYS, RANGES
 from companion.rules.state import PARTY, Fight, Sheet, Table, Value
@@ -84,6 +84,7 @@ class Setup(Struct):
     seated: list[str]
     code_id: int
     has_pin: bool
+    has_learned_dice: bool
     timer: int
     recovery: str  # the warning, while it is under way
     colours: dict[str, str]
@@ -101,14 +102,6 @@ class CameraReport(Struct):
     advice: tuple[str, ...]
     cards: list[str]
     dice: list[str]
-
-
-class LogLine(Struct):
-    revision: int
-    fight: int
-    round: int
-    command: str
-    result: str
 
 
 class UploadRefused(Struct, omit_defaults=True):
@@ -185,7 +178,7 @@ def _setup(status: Status) -> Setup:
         options=fight.options,
         roster=[keys_of(combatant.sheet) for combatant in fight.roster],
         blank=keys_of(Sheet("")),
-        saved={label: _saved(status.rosters[label]) for label in in_order(status.rosters)},
+        saved={label: _saved(sides.as_meant(fight, status.rosters[label])) for label in in_order(status.rosters)},
         deleted=list(reversed(status.deleted)),
         may_redo=status.may_redo,
         fight=fight.number,
@@ -193,6 +186,7 @@ def _setup(status: Status) -> Setup:
         seats_open=status.seating.open,
         seated=list(status.seating.names.values()),
         code_id=status.seating.code_id,
+        has_learned_dice=status.has_learned_dice,
         has_pin=status.codes.has_pin,
         timer=status.timer.seconds,
         recovery="" if (seconds := status.codes.recovery_in) is None else phrases.RECOVERY_FOR_GM.format(seconds),

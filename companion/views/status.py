@@ -77,14 +77,16 @@ class Links(Struct, frozen=True):
     wifi: WifiCode | None = None
     network: str = ""  # the name of the one that it has joined
     needs_hotspot: bool = False  # which is switched off
+    is_local: bool = False  # only this machine can open the pages, so there are no codes
 
 
 class Codes(Struct, frozen=True):
     links: Links  # less the codes that the screen may not show just now
     gm_has_joined: bool
-    gm_is_about: bool  # their phone has been heard since the start
+    gm_is_about: bool  # their phone has been heard lately
     recovery_in: int | None  # seconds until the GM's phone is locked out, and a new code is shown
     has_pin: bool = False
+    may_recover: bool = False
 
 
 class Progress(Struct, frozen=True):
@@ -106,6 +108,9 @@ class Status(Struct, frozen=True, kw_only=True):
     refusal: Refusal | None
     last_command: str
     may_redo: bool
+    table_may_undo: bool = True
+    table_may_redo: bool = True
+    has_learned_dice: bool = True
     rosters: dict[str, Table]
     deleted: dict[str, Table]
     unsaved: str  # why the journal is not saving

@@ -39,7 +39,7 @@ class Watched:
     def __init__(self, table, seed=1):
         self.core, self.signals = Core(Journal(), table, seed, lambda: 0), []
         self.session = self.core.session
-        self.session.phone_is_about = lambda: True
+        self.core.pages.hear_the_gm()
         self.core.board.on_alarm.append(lambda: self.signals.append("alarm"))
         self.core.board.on_acknowledge.append(lambda: self.signals.append("beep"))
         self.tokens = {name: self.core.players.seat(name) for name in ("Aria", "Bo")}

@@ -26,9 +26,8 @@ class Interrupt(Move["FifthEdition"]):
         return "{name} has no score to pay with yet" * (self.id in self.round.debts or not self.round.begun)
 
     def offers(self) -> dict[str, str]:
-        if self.system.left(self.fight, self.combatant) < min(_COSTS.values()):
-            return {}
-        return {f"{kind} −{cost}": kind for kind, cost in _COSTS.items() if kind not in self.combatant.marks}
+        left, marks = self.system.left(self.fight, self.combatant), self.combatant.marks
+        return {f"{kind} −{cost}": kind for kind, cost in _COSTS.items() if cost <= left and kind not in marks}
 
     def make(self, word: str) -> None:
         kind, cost = self._read(word)
