@@ -82,7 +82,7 @@ _OPEN: dict[Code, str] = {
     "needs-the-phone": "that is for the GM's phone",
     "not-undone-here": "nothing has been undone at the table: the rest is for the GM's phone",
     "phone-is-about": "the GM's phone has been here lately. On another, open the players' page, and tap I am the GM",
-    "no-phone-can-join": "no phone can join: Turncrier listens to this machine alone. Run it with --listen 0.0.0.0:8013",
+    "no-phone-can-join": "no phone can join: only this machine is listened to. Run with --listen 0.0.0.0:8013",
     "not-a-pin": "a PIN has {least} to {most} digits",
     "no-pin": "no PIN has been chosen: on the table's screen, tap ☰ and The GM's phone is lost",
     "wrong-pin": "that is not the PIN",

@@ -9,6 +9,7 @@ import gpiozero
 import pygame
 from gpiozero.pins.mock import MockFactory
 
+from companion.inputs import pages
 from companion.service import Service
 from companion.settings import Settings
 from tests.support.devices import FakeRibbon, PtyTower, eventually
@@ -34,6 +35,8 @@ class Rig:
         self.state_dir = folder / "state"
         self.pins = MockFactory()
         monkeypatch.setattr(gpiozero.Device, "pin_factory", self.pins)
+        # Tests listen on loopback alone, where the screen shows no codes.
+        monkeypatch.setattr(pages, "only_this_machine_reaches", lambda host: False)
         self.tower, self.felt = PtyTower(folder / "tower"), SimulatedTable(2, (960, 540), 150)
         self.service, self.ribbon, self.now = None, None, 0.0
         self._pool = ThreadPoolExecutor(1)
