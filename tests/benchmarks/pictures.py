@@ -114,7 +114,7 @@ def as_portrait(path, folder):
     with running(folder, "examples/u13.toml", "--headless") as service, ThreadPoolExecutor() as pool:
         service.state()
         before = resident(service.process.pid).sum()
-        upload = pool.submit(request, service.port, "POST", "/api/portrait?name=Bo", path.read_bytes(), TOKEN)
+        upload = pool.submit(request, service.port, "POST", "/api/portrait", path.read_bytes(), TOKEN)
         added = peaks(service.process.pid, lambda: not upload.done())[2] - before
     return f"a portrait adds {added:.0f}" + ("" if upload.result()[0] == 200 else " (refused)")
 

@@ -2,19 +2,20 @@
 
 import io
 import os
-import sqlite3
 import tempfile
 import time
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+import msgspec
 import numpy as np
 from PIL import Image
 
 from companion.phones.thumbnails import made_small
 from companion.storage import logs
 from companion.storage.journal import KEPT_LINES, Journal
+from companion.storage.rows import LOG
 from display.screen.window import Screen
 from tests.benchmarks.timing import cpu_milliseconds, milliseconds, summary
 from tests.display import gallery
@@ -67,21 +68,20 @@ def uploads(folder):
     }
     with running(folder, "examples/u13.toml") as service:
         for title, body in bodies.items():
-            upload = partial(request, service.port, "POST", "/api/portrait?name=Aria", body, TOKEN)
+            upload = partial(request, service.port, "POST", "/api/portrait", body, TOKEN)
             print(f"Uploading {title}, {len(body) / 1e6:.1f} MB: {summary([milliseconds(upload) for _ in range(9)])}")
-    print(f"The portrait is stored in {sum(path.stat().st_size for path in folder.glob('portraits/*')) / 1e3:.0f} kB")
+    print(f"The portrait is stored in {len(made_small(photo.getvalue())) / 1e3:.0f} kB")
 
 
 def past_fights(folder):
     with closing(Journal(folder)) as journal:
         game = Play().open(gallery.crowd(8), 1, journal)
         game.press()
-        line = logs.read_log(journal.path)[-1]
-        with closing(sqlite3.connect(journal.path)) as database, database:
-            lines = (line._replace(revision=n, fight=1 + n // 200) for n in range(2, KEPT_LINES))
-            database.executemany("INSERT INTO log VALUES (?, ?, ?, ?, ?, ?, ?, ?)", lines)
-        listing = [milliseconds(partial(logs.read_fights, journal.path)) for _ in range(5)]
-        print(f"Listing {len(logs.read_fights(journal.path))} fights from a full log: {summary(listing)}")
+        line = logs.read_log(journal)[-1]
+        lines = (line._replace(revision=n, fight=1 + n // 200) for n in range(2, KEPT_LINES))
+        journal.change({(LOG, one.revision): msgspec.json.encode(one) for one in lines})
+        listing = [milliseconds(partial(logs.read_fights, journal)) for _ in range(5)]
+        print(f"Listing {len(logs.read_fights(journal))} fights from a full log: {summary(listing)}")
 
 
 def main():

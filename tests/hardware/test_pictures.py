@@ -15,6 +15,7 @@ from hardware.pictures import Unreadable, decode, load
 from hardware.worker import Unavailable
 from tests.support.devices import FakeRibbon, eventually, write_video
 from tests.support.headers import claiming, one_vast_tile, saved
+from vision import pictures
 
 ANIMATED = {"save_all": True, "append_images": [Image.new("RGB", (19, 17), "red")]}
 PAST_THE_LIMITS = {
@@ -123,6 +124,11 @@ def test_a_cameras_frame_past_the_limits_is_refused_from_its_header(tmp_path, mo
     eventually(lambda: source.frame(0.1) is None and "4000 × 3000 are larger than the limit" in str(reports))
     source.stop()
     assert source.join(10)
+
+
+def test_a_lesson_that_a_backup_brings_is_passed_over_if_it_is_huge():
+    assert pictures.decode(saved(Image.new("1", (4000, 2300)), "PNG")) is None
+    assert pictures.decode(saved(Image.new("1", (400, 230)), "PNG")).shape == (230, 400, 3)
 
 
 @given(st.integers(1, 65_000), st.integers(1, 65_000), st.binary(max_size=60), st.integers(0, 200))

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from companion.devices.network import own_hotspot
 from companion.views import audiences
 from hardware import network
 from hardware.wifi import keeper, probes, profiles
@@ -72,7 +73,7 @@ def test_with_no_known_network_it_raises_its_own_and_shows_both_codes(pi, manage
 def test_only_the_appliance_touches_the_network(rig, manager):
     rig.boot().pass_time(100)
     assert rig.http("POST", "/api/network/join", {"name": "Home"})[0] == 409
-    assert (manager.looks, (rig.state_dir / "hotspot.json").exists()) == (0, False)
+    assert (manager.looks, own_hotspot(rig.core.session.journal)) == (0, None)
 
 
 @pytest.mark.parametrize("wired", [False, True])
