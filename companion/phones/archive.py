@@ -57,7 +57,7 @@ class Archive:
         return Reply(200, export.STORY_FORMATS[format](lines).encode(), _TYPES[format])
 
     def _back_up(self, _: Call) -> Reply:
-        return Reply(200, backups.packed(self._journal.snapshot()[1]), "application/zip")
+        return Reply(200, backups.packed(self._journal), "application/zip")
 
     def _count_ways_back(self, _: Call) -> Reply:
         return answer({"ways_back": len(backups.ways_back(self._journal, self._folder))})

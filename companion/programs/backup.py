@@ -16,7 +16,7 @@ def _from_the_disk(state: Path) -> bytes:
     journal = Journal.as_stored(state)
     if journal.trouble or not journal.states:
         raise BadInput(f"{state}: {journal.trouble or 'no fight has been saved there'}")
-    return backups.packed(journal.snapshot()[1])
+    return backups.packed(journal)
 
 
 def main(args: Namespace) -> int:

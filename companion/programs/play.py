@@ -39,7 +39,7 @@ def main(args: Namespace) -> int:
             nonlocal told
             while journal.losses:
                 loss = journal.losses.popleft()
-                to_stderr(loss.public if args.players else loss.text)
+                to_stderr((loss.public or loss.text) if args.players else loss.text)
             if journal.trouble != told:
                 told = journal.trouble
                 to_stderr(f"{NOT_SAVING}: {told}" if told else "saving again")

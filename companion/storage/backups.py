@@ -3,7 +3,7 @@
 import io
 import sqlite3
 import zipfile
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from typing import IO
 
@@ -11,13 +11,14 @@ import msgspec
 from msgspec import Struct
 
 from companion.rules.refusal import BadInput
-from companion.storage import database, folder, older_stores, opening
+from companion.storage import database, folder, older_files, opening
 from companion.storage.journal import Journal
 from companion.storage.rows import KEPT, LESSONS, PORTRAITS, SHELVES, UNCLAIMED, Changes, Rows, difference
 
 _LARGEST = 500_000_000  # bytes, unpacked
 _MOST_WAYS_BACK = 5
 _NO_BACKUP = (zipfile.BadZipFile, EOFError, RuntimeError, *database.DAMAGE)
+_BACKED_UP = [shelf for shelf in SHELVES if shelf != KEPT]
 _ADDED_TO = (PORTRAITS, UNCLAIMED, LESSONS)  # by a restore; it replaces the other shelves
 
 
@@ -25,14 +26,10 @@ class _WaysBack(Struct, frozen=True):
     files: tuple[str, ...] = ("before-restore.zip",)  # the next to take last; format 3 had the one
 
 
-def packed(everything: Changes) -> bytes:
-    rows, backup = Rows(), io.BytesIO()
-    rows.apply({(shelf, key): value for (shelf, key), value in everything.items() if shelf != KEPT})
-    with closing(sqlite3.connect(":memory:", isolation_level=None)) as copy:
-        database.create(copy)
-        database.write(copy, rows.everything(), rows.head(1))
-        with zipfile.ZipFile(backup, "w", zipfile.ZIP_DEFLATED) as archive:
-            archive.writestr(folder.DATABASE, copy.serialize())
+def packed(journal: Journal) -> bytes:
+    rows, backup = journal.snapshot(*_BACKED_UP), io.BytesIO()
+    with zipfile.ZipFile(backup, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(folder.DATABASE, database.image(rows.everything(), rows.head(1)))
     return backup.getvalue()
 
 
@@ -47,15 +44,12 @@ def unpacked(file: Path | IO[bytes], name: str) -> Rows:
             image = bytearray(archive.read(folder.DATABASE))
             image[18:20] = b"\1\1"  # as SQLite's manual says to, for one that had a write-ahead log
             copy.deserialize(image)
-            del image
             reading = opening.read(copy)
-            files = {
-                member: archive.read(member) for member in archive.namelist() if older_stores.FILE.fullmatch(member)
-            }
+            files = {name: archive.read(name) for name in filter(older_files.FILE.fullmatch, archive.namelist())}
         if not reading.is_sound:
             raise ValueError("it is from a newer Turncrier" if reading.format > database.FORMAT else "it is damaged")
-        reading.rows.apply(older_stores.take_in(files, reading.rows))
-        if (why := opening.drop_what_will_not_open(reading.rows)) or reading.rows.revision < 0:
+        older_files.take_in(files, reading.rows)
+        if (why := reading.rows.drop_what_will_not_open()) or reading.rows.revision < 0:
             raise ValueError(why or "there is no fight in it")
     except _NO_BACKUP as error:
         raise BadInput(f"{name}: not a backup that can be restored: {error}") from None
@@ -74,35 +68,26 @@ class Restore:
     """
 
     def __init__(self, journal: Journal, state: Path, backup: Rows | None) -> None:
-        self._journal, self._state, ways = journal, state, ways_back(journal, state)
+        self._journal, ways = journal, ways_back(journal, state)
         if journal.trouble:
             raise BadInput(f"nothing can be restored while the fight is not being saved: {journal.trouble}")
         if not (backup or ways):
             raise BadInput("no restore has been made")
         rows = backup or unpacked(state / ways[-1], ways[-1])
-        self._edition, everything = journal.snapshot()
+        self._before = journal.snapshot(*_BACKED_UP)
         self._changes: Changes = {}
-        for shelf in SHELVES.keys() - {KEPT}:
-            now = journal.shelf(shelf)
+        for shelf in _BACKED_UP:
+            now = self._before.shelves[shelf]
             wanted = now | rows.shelves[shelf] if backup and shelf in _ADDED_TO else rows.shelves[shelf]
             self._changes |= difference(shelf, now, wanted)
-        self._drop_all_but(ways)
-        self.way_back = folder.free_name(state, "before-restore", ".zip") if journal.states else None
-        new = [self.way_back.name] if self.way_back else []
-        self._ways = [*ways, *new][-_MOST_WAYS_BACK:] if backup else [*new, *ways[:-1]]
-        if self.way_back:
-            folder.write_whole(self.way_back, packed(everything))
+        for unused in folder.numbered(state, "before-restore").keys() - {state / name for name in ways}:
+            unused.unlink()
+        self.way_back = new = folder.free_name(state, "before-restore", ".zip")
+        self._ways = [*ways, new.name][-_MOST_WAYS_BACK:] if backup else [new.name, *ways[:-1]]
+        folder.write_whole(new, packed(journal))
 
     def carry_out(self) -> None:
         """It is one transaction, with the list of the ways back."""
-        if self._journal.edition != self._edition:
+        if self._journal.snapshot(*_BACKED_UP).sums != self._before.sums:
             raise BadInput("play went on meanwhile, so nothing was restored: try again")
         self._journal.replace(self._changes | {(KEPT, "ways back"): msgspec.json.encode(_WaysBack(tuple(self._ways)))})
-        if not self._journal.trouble:
-            self._drop_all_but(self._ways)
-
-    def _drop_all_but(self, ways: list[str]) -> None:
-        for path in self._state.glob("before-restore*"):
-            if path.name not in ways:
-                with suppress(OSError):  # the next restore tries again
-                    path.unlink()

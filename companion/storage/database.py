@@ -1,9 +1,8 @@
 """The store's tables, and the SQL that writes and reads them."""
 
-import math
 import sqlite3
 from collections.abc import Collection, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,11 +14,6 @@ DAMAGE = (sqlite3.Error, MemoryError, OverflowError, *UNREADABLE)  # a garbled l
 _COLUMNS = "campaign INTEGER NOT NULL, key NOT NULL, value BLOB, checksum INTEGER, UNIQUE (campaign, key)"
 SCHEMA = (*(f"CREATE TABLE {shelf} ({_COLUMNS})" for shelf in SHELVES), "CREATE TABLE head (head BLOB)")
 _THE_TABLE, _FIRST_CAMPAIGN = 0, 1
-_MOST_FAILURES = 3000  # in reading one table
-_TROUBLE = {
-    getattr(sqlite3, f"SQLITE_{name}")
-    for name in ("BUSY", "CANTOPEN", "FULL", "IOERR", "LOCKED", "NOLFS", "NOMEM", "PERM", "PROTOCOL", "READONLY")
-}
 
 
 @dataclass
@@ -34,11 +28,17 @@ class Reading:
 
 def is_trouble(error: Exception) -> bool:
     """Whether the disk is full, read-only, locked or failing, rather than the database damaged."""
-    return isinstance(error, OSError | MemoryError) or getattr(error, "sqlite_errorcode", 0) & 0xFF in _TROUBLE
+    if isinstance(error, sqlite3.OperationalError):
+        return error.sqlite_errorcode != sqlite3.SQLITE_ERROR  # such as a table that is gone
+    return isinstance(error, OSError | MemoryError)
 
 
-def create(database: sqlite3.Connection) -> None:
-    database.executescript(";".join(["BEGIN", *SCHEMA, f"PRAGMA user_version = {FORMAT}", "COMMIT"]))
+def image(everything: Changes, head: Head) -> bytes:
+    """Gives the file of a new database with those rows."""
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as database:
+        database.executescript(";".join([*SCHEMA, f"PRAGMA user_version = {FORMAT}"]))
+        write(database, everything, head)
+        return database.serialize()
 
 
 def write(database: sqlite3.Connection, changes: Changes, head: Head) -> None:
@@ -72,23 +72,13 @@ def read_head(database: sqlite3.Connection) -> Head | None:
     return None
 
 
-def scan(database: sqlite3.Connection, table: str) -> Iterator[list[Any]]:
-    """Gives a table's rows. SQLite stops at a bad page, so it is asked again from ever further on."""
-    after, failures = -1, 0
-    while failures < _MOST_FAILURES:
-        # A cursor reads one row ahead, so after a failure it is asked for one row at a time.
-        query = f"SELECT rowid, * FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT {1 if failures else -1}"
-        before = after
-        try:
-            for rowid, *row in database.execute(query, [after]):
-                after = max(after, rowid)
-                yield row
-        except DAMAGE:
-            after += math.ceil(failures / 20)
-            failures += 1
-        else:
-            if after == before:
-                return
+def scan(database: sqlite3.Connection, table: str) -> Iterator[tuple[Any, ...]]:
+    """Gives a table's rows. SQLite stops at a bad page, so the rows beyond one are read from the other end."""
+    try:
+        yield from database.execute(f"SELECT * FROM {table} ORDER BY rowid")
+    except DAMAGE:
+        with suppress(*DAMAGE):
+            yield from database.execute(f"SELECT * FROM {table} ORDER BY rowid DESC")
 
 
 def passes_the_check(database: sqlite3.Connection) -> bool:

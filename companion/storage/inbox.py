@@ -10,21 +10,12 @@ from companion.storage import folder
 from companion.storage.records import UNREADABLE
 from companion.storage.rows import Changes
 
-_PATIENCE = 5.0  # seconds
-
 
 def send(state: Path, changes: Changes) -> Path:
     """Returns the file, which is deleted once they are saved."""
     letter = state / f"inbox-{time.time_ns()}.msgpack"
     folder.write_whole(letter, msgspec.msgpack.encode(changes))
     return letter
-
-
-def is_taken(letter: Path) -> bool:
-    deadline = time.monotonic() + _PATIENCE
-    while letter.exists() and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return not letter.exists()
 
 
 def waiting(state: Path) -> dict[Path, Changes]:

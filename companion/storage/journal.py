@@ -8,7 +8,7 @@ import logging
 import os
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -16,22 +16,10 @@ from typing import Any
 import msgspec
 
 from companion.rules.state import Table
-from companion.storage import database, folder, inbox, older_stores, opening
-from companion.storage.kept import Kept, T
-from companion.storage.records import UNREADABLE, Line, Loss, State
-from companion.storage.rows import (
-    ANY_OTHER,
-    KEPT,
-    LOG,
-    LOST,
-    OLD_ROSTERS,
-    ROSTERS,
-    SHELVES,
-    STATES,
-    Changes,
-    Rows,
-    difference,
-)
+from companion.storage import database, folder, inbox, older_files, opening
+from companion.storage.kept import ANY_OTHER, LOST, Kept, T
+from companion.storage.records import Line, Loss, State
+from companion.storage.rows import KEPT, LOG, OLD_ROSTERS, ROSTERS, SHELVES, STATES, Changes, Rows, difference
 from companion.storage.writer import Writer
 
 log = logging.getLogger(__name__)
@@ -41,6 +29,11 @@ KEPT_LINES = 200_000
 _PATIENCE = 0.4  # seconds that a command waits for the disk before play goes on unsaved
 _PATIENCE_AT_START = 3.0
 _RETRY, _INBOX_EVERY = 2.0, 0.25  # seconds
+_CAUSES = {
+    "damaged": "The journal was damaged, and is kept as {}",
+    "missing": "The journal was missing",
+    "newer": "The journal has something that only a newer Turncrier can read, and is kept as {}",
+}
 
 
 class Journal:
@@ -55,8 +48,8 @@ class Journal:
         self.changed: Callable[[], None] = lambda: None  # called from any thread, when either of those two has
         self.is_starting = False  # while it is, an older format stays as it is, so that its release can come back
         self.unsaved: Changes = {}
-        self.edition = 0  # rises with each change that is to be saved
-        self._rows, self._saved, self._is_older = Rows(), 0, False
+        self._wanted = self._saved = 0  # counts of changes
+        self._rows, self._is_older = Rows(), False
         self._taken_in: list[Path] = []  # files to delete once all is saved
         self._turn, self._closing = threading.Condition(), False
         self._thread: threading.Thread | None = None
@@ -68,20 +61,17 @@ class Journal:
     def as_stored(cls, state: Path, *shelves: str) -> "Journal":
         """Reads those shelves, or all, beside any service. It saves nothing, and `trouble` says if it is not whole."""
         journal = cls()
-        if (found := journal._load(state, shelves, folder.in_use(state))) and found.losses:
+        if (found := journal._load(state, shelves or SHELVES, folder.in_use(state))) and found.losses:
             journal.trouble = f"{folder.DATABASE} is {found.fault}; the next start salvages it"
-        journal.unsaved = {}
         return journal
 
     def shelf(self, name: str) -> dict[Any, bytes]:
-        """Gives a copy of its rows, from any thread."""
-        with self._turn:
-            return dict(self._rows.shelves[name])
+        return self.snapshot(name).shelves[name]
 
-    def snapshot(self) -> tuple[int, Changes]:
-        """Gives the edition and all its rows, from any thread."""
+    def snapshot(self, *shelves: str) -> Rows:
+        """Gives a copy of those shelves, or of all, from any thread."""
         with self._turn:
-            return self.edition, self._rows.everything()
+            return self._rows.copy(*shelves or SHELVES)
 
     def kept(self, name: str, blank: T) -> Kept[T]:
         """Gives a small value that outlasts a restart."""
@@ -100,10 +90,10 @@ class Journal:
             del self.states[oldest]
             changes[STATES, oldest] = None
         if len(self._rows.shelves[LOG]) >= KEPT_LINES:
-            dropped = sorted(self.shelf(LOG).items())[: KEPT_LINES // 10]
-            first, last = (msgspec.json.decode(dropped[end][1], type=Line).fight for end in (0, -1))
+            dropped = sorted(self.shelf(LOG))[: KEPT_LINES // 10]
+            first, last = (self._rows.value(LOG, dropped[end]).fight for end in (0, -1))
             self._lose(notice := f"The log was full: its oldest lines, from fights {first} to {last}, were dropped.")
-            changes |= {(LOG, revision): None for revision, _ in dropped}
+            changes |= {(LOG, revision): None for revision in dropped}
             line = line._replace(result=f"{line.result} {notice}")
         changes[STATES, state.revision] = msgspec.msgpack.encode(state)
         self.change(changes | {(LOG, line.revision): msgspec.json.encode(line)})
@@ -119,16 +109,14 @@ class Journal:
 
     def replace(self, changes: Changes) -> None:
         """Makes changes to any shelf and of any size, as a restore does."""
-        with self._turn:
-            self.stage(changes)
-            self._decode()
-            self._save(_PATIENCE_AT_START)
+        self.stage(changes)
+        self._decode()
+        self._save(_PATIENCE_AT_START)
 
     def change(self, changes: Changes) -> None:
         """Makes them in one transaction, and waits briefly for the disk. It may be called from any thread."""
-        with self._turn:
-            self.stage(changes)
-            self._save(_PATIENCE)
+        self.stage(changes)
+        self._save(_PATIENCE)
 
     def stage(self, changes: Changes) -> None:
         """Makes changes that are saved along with the next."""
@@ -145,66 +133,55 @@ class Journal:
                 self._thread.join(2)
             os.close(self._lock)
 
-    def _load(self, state: Path, shelves: tuple[str, ...] = (), is_live: bool = False) -> opening.Found | None:
+    def _load(self, state: Path, shelves: Collection[str], is_live: bool) -> opening.Found | None:
         try:
-            found = opening.find(state, shelves or SHELVES, is_live)
+            found = opening.find(state, shelves, is_live)
         except OSError as error:  # what cannot be read must not be written over either
             self.trouble = f"{folder.DATABASE} cannot be read ({error.strerror}): mend that, and start again"
-            self.stage({(KEPT, ANY_OTHER): LOST})
+            self._rows.put(KEPT, ANY_OTHER, LOST)
             return None
-        self._rows, files = found.rows, older_stores.files_in(state)
-        self.stage(older_stores.take_in(files, self._rows))
-        self._taken_in = [state / name for name, data in files.items() if data is not None]
+        self._rows = found.rows
+        if found.format != database.FORMAT:
+            self._taken_in = older_files.take_in_folder(state, self._rows)
+            self._rows.drop_what_will_not_open()
         self._decode()
         return found
 
     def _decode(self) -> None:
-        shelves = self._rows.shelves
-        self.states = {n: msgspec.msgpack.decode(value, type=State) for n, value in sorted(shelves[STATES].items())}
-        rosters, old = {}, []
-        for label, value in shelves[ROSTERS].items():
-            try:
-                rosters[label] = msgspec.json.decode(value, type=Table)
-            except UNREADABLE:
-                self._lose(f"The saved roster {label} cannot be read", "A saved roster cannot be read")
-        for _, value in sorted(shelves[OLD_ROSTERS].items()):
-            with suppress(*UNREADABLE):
-                old.append(msgspec.json.decode(value, type=tuple[str, Table]))
-        self.rosters, self.old_rosters = rosters, old
+        self.states, self.rosters = self._rows.decoded(STATES), self._rows.decoded(ROSTERS)
+        self.old_rosters = list(self._rows.decoded(OLD_ROSTERS).values())
 
     def _open(self, state: Path) -> None:
-        if not (found := self._load(state)):
+        if not (found := self._load(state, SHELVES, is_live=False)):
             return
-        is_in_order = found.format == database.FORMAT
-        writer = Writer(state, must_rebuild=not is_in_order, copy_is_level=found.copy == "level")
+        self._is_older = 0 < found.format < database.FORMAT and not found.fault
+        writer = Writer(state, found.format != database.FORMAT, found.copy == "level")
         if found.fault:
-            writer.aside = folder.free_name(
-                state, "journal-newer" if found.fault == "newer" else "journal-damaged", ".sqlite"
-            )
-            self._lose(*found.notice(writer.aside.name))
+            cause = _CAUSES[found.fault].format(writer.start_anew(found.fault))
+            parts = [Loss(cause), *(found.losses or [Loss("Nothing is lost, as its second copy was whole")])]
+            self._lose(". ".join(part.text for part in parts), ". ".join(part.public or part.text for part in parts))
         elif found.copy == "damaged":
             self._lose("The journal's second copy was damaged, and is made anew. Nothing is lost")
-        self._is_older = 0 < found.format < database.FORMAT
+        if "deleted" in self.shelf(KEPT):
+            self._lose("The deleted rosters could not be read, and are lost")
+            self._rows.put(KEPT, "deleted", None)
         self._take_the_inbox(state)
-        self._thread = threading.Thread(target=self._write_on, args=[state, writer, found.writes], name="journal")
-        self._thread.daemon = True
+        self._thread = threading.Thread(None, self._write_on, "journal", [state, writer, found.writes], daemon=True)
         self._thread.start()
-        if is_in_order or found.fault:  # so that trouble is known before the first command
-            with self._turn:
-                self._save(_PATIENCE_AT_START)
+        if found.fault or found.format == database.FORMAT:  # so that trouble is known before the first command
+            self._save(_PATIENCE_AT_START)
 
-    def _lose(self, text: str, public: str = "") -> None:
-        self.losses.append(Loss(text, public or text))
+    def _lose(self, text: str, public: str | None = None) -> None:
+        self.losses.append(Loss(text, public))
         self.changed()
 
     def _save(self, patience: float) -> None:
-        if self.is_starting and self._is_older:
-            return
-        self.edition = edition = self.edition + 1
-        self._turn.notify_all()
-        if self._thread and not self._turn.wait_for(lambda: self._saved >= edition or bool(self.trouble), patience):
-            self.trouble = "the disk is slow, or the journal locked"
-            self.changed()
+        with self._turn:
+            if self._thread and not (self.is_starting and self._is_older):
+                self._wanted = wanted = self._wanted + 1
+                self._turn.notify_all()
+                if not self._turn.wait_for(lambda: self._saved >= wanted or bool(self.trouble), patience):
+                    self._report("the disk is slow, or the journal locked")
 
     def _take_the_inbox(self, state: Path) -> None:
         for letter, changes in inbox.waiting(state).items():
@@ -212,29 +189,29 @@ class Journal:
                 self._taken_in.append(letter)
                 with self._turn:
                     self.stage(changes)
-                    self.edition += 1
+                    self._wanted += 1
 
     def _write_on(self, state: Path, writer: Writer, writes: int) -> None:
         is_last_try = False
         while not is_last_try:
             self._take_the_inbox(state)
             with self._turn:
-                self._turn.wait_for(lambda: self._saved < self.edition or self._closing, _INBOX_EVERY)
+                self._turn.wait_for(lambda: self._saved < self._wanted or self._closing, _INBOX_EVERY)
                 is_last_try = self._closing
-                if self._saved == self.edition:
+                if self._saved == self._wanted:
                     continue
                 changes = self._rows.everything() if writer.must_rebuild else self.unsaved
-                edition, self.unsaved, writes = self.edition, {}, writes + 1
+                wanted, self.unsaved, writes = self._wanted, {}, writes + 1
                 head = self._rows.head(writes)
             try:
                 writer.write(changes, head)
             except Exception as error:  # whatever it was, the thread must live to try again
-                self._fail(state, writer, changes, error)
+                self._fail(writer, changes, error)
             else:
-                self._succeed(edition)
+                self._succeed(wanted)
         writer.close()
 
-    def _succeed(self, edition: int) -> None:
+    def _succeed(self, wanted: int) -> None:
         for path in self._taken_in:
             with suppress(OSError):
                 path.unlink()
@@ -242,10 +219,10 @@ class Journal:
                     path.parent.rmdir()  # once it is empty
         self._taken_in = [path for path in self._taken_in if path.exists()]
         with self._turn:
-            self._saved, self._is_older = edition, False
-            self._report("" if edition == self.edition else self.trouble)
+            self._saved, self._is_older = wanted, False
+            self._report("" if wanted == self._wanted else self.trouble)
 
-    def _fail(self, state: Path, writer: Writer, changes: Changes, error: Exception) -> None:
+    def _fail(self, writer: Writer, changes: Changes, error: Exception) -> None:
         writer.close()
         with self._turn:
             if not writer.must_rebuild:
@@ -254,7 +231,7 @@ class Journal:
                 self._report(getattr(error, "strerror", None) or str(error))
                 self._turn.wait_for(lambda: self._closing, _RETRY)
             else:
-                writer.must_rebuild, writer.aside = True, folder.free_name(state, "journal-damaged", ".sqlite")
+                writer.start_anew("damaged")
                 self._lose("The journal was damaged during play, and is made anew. Nothing is lost")
 
     def _report(self, trouble: str) -> None:

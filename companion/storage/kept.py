@@ -6,6 +6,8 @@ from typing import Generic, TypeVar
 
 import msgspec
 
+LOST = b"null"  # stands for a kept value whose loss has been told of
+ANY_OTHER = "*"  # the key that stands for every kept value that has no row
 T = TypeVar("T", bound=msgspec.Struct)
 
 

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from itertools import chain, islice, takewhile
 
-import msgspec
-
 from companion.rules.refusal import BadInput
 from companion.storage.journal import Journal
 from companion.storage.records import Line
@@ -31,8 +29,8 @@ def read_fights(journal: Journal) -> list[Line]:
 
 
 def _newest_first(journal: Journal) -> Iterator[Line]:
-    lines = journal.shelf(LOG)
-    return map(msgspec.json.Decoder(Line).decode, map(lines.__getitem__, sorted(lines, reverse=True)))
+    rows = journal.snapshot(LOG)
+    return (rows.value(LOG, revision) for revision in sorted(rows.shelves[LOG], reverse=True))
 
 
 def _newest_played(journal: Journal) -> int:

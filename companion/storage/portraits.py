@@ -4,14 +4,12 @@ import re
 import zlib
 from itertools import chain
 
-import msgspec
 from msgspec.structs import replace
 
 from companion.rules.refusal import BadInput
 from companion.rules.state import Fight
 from companion.storage.journal import Journal
-from companion.storage.older_stores import name_key_among
-from companion.storage.records import State
+from companion.storage.older_files import name_key_among
 from companion.storage.rows import OLD_ROSTERS, PORTRAITS, ROSTERS, STATES, UNCLAIMED, Changes, digest
 
 _MOST_PORTRAITS = 1000
@@ -54,8 +52,7 @@ def hand_down(journal: Journal, before: Fight | None, fight: Fight) -> bool:
 
 def _borne(journal: Journal) -> set[str]:
     borne: set[bytes] = set(journal.shelf(UNCLAIMED).values())
-    states = (msgspec.msgpack.decode(value, type=State) for value in journal.shelf(STATES).values())
-    fights = (zlib.decompress(state.packed) for state in states)
+    fights = (zlib.decompress(state.packed) for state in journal.snapshot(STATES).decoded(STATES).values())
     for text in chain(fights, journal.shelf(ROSTERS).values(), journal.shelf(OLD_ROSTERS).values()):
         borne.update(re.findall(rb'"portrait":"([0-9a-f]{32})"', text))
     return {portrait.decode() for portrait in borne}

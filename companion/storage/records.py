@@ -60,7 +60,7 @@ class Loss(NamedTuple):
     """A notice of something that is no longer kept."""
 
     text: str  # for the GM
-    public: str  # it quotes no command and no label, since either may name someone hidden
+    public: str | None = None  # for the table, if the text quotes a command or a label, which may name someone hidden
 
 
 def _with_every_option(fight: Fight) -> Fight:

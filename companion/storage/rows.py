@@ -2,11 +2,14 @@
 
 import hashlib
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import msgspec
 from msgspec import Struct
+
+from companion.rules.state import Table
+from companion.storage.records import UNREADABLE, Line, State
 
 STATES, LOG, ROSTERS, OLD_ROSTERS = "states", "log", "rosters", "old_rosters"
 PORTRAITS, UNCLAIMED, LESSONS, KEPT = "portraits", "unclaimed", "lessons", "kept"
@@ -20,8 +23,12 @@ SHELVES = {  # with what the GM calls each
     LESSONS: "learned cards and dice",
     KEPT: "seats and settings",
 }
-LOST = b"null"  # stands for a kept value whose loss has been told of
-ANY_OTHER = "*"  # the key that stands for every kept value that has no row
+_DECODERS: dict[str, Callable[[bytes], Any]] = {
+    STATES: msgspec.msgpack.Decoder(State).decode,
+    LOG: msgspec.json.Decoder(Line).decode,
+    ROSTERS: msgspec.json.Decoder(Table).decode,
+    OLD_ROSTERS: msgspec.json.Decoder(tuple[str, Table]).decode,
+}
 Changes = dict[tuple[str, Any], bytes | None]  # by shelf and key; None deletes the row
 
 
@@ -62,6 +69,12 @@ class Rows:
         revision: int = max(self.shelves[STATES], default=-1)
         return revision
 
+    def value(self, shelf: str, key: object) -> Any:
+        return _DECODERS[shelf](self.shelves[shelf][key])
+
+    def decoded(self, shelf: str) -> dict[Any, Any]:
+        return {key: self.value(shelf, key) for key in sorted(self.shelves[shelf])}
+
     def put(self, shelf: str, key: object, value: bytes | None) -> None:
         if (old := self.shelves[shelf].pop(key, None)) is not None:
             self.sums[shelf] -= checksum(shelf, key, old)
@@ -72,6 +85,25 @@ class Rows:
     def apply(self, changes: Changes) -> None:
         for (shelf, key), value in changes.items():
             self.put(shelf, key, value)
+
+    def drop_what_will_not_open(self) -> str:
+        """Drops the rosters that cannot be decoded, and the newest states until one can. Returns why, if it did."""
+        why = ""
+        for shelf in (STATES, ROSTERS, OLD_ROSTERS):
+            for key in sorted(self.shelves[shelf], reverse=True):
+                try:
+                    if isinstance(value := self.value(shelf, key), State) and value.fight():
+                        break
+                except UNREADABLE as error:
+                    why = str(error)
+                    self.put(shelf, key, None)
+        return why
+
+    def copy(self, *shelves: str) -> "Rows":
+        copy = Rows()
+        for shelf in shelves:
+            copy.shelves[shelf], copy.sums[shelf] = dict(self.shelves[shelf]), self.sums[shelf]
+        return copy
 
     def everything(self) -> Changes:
         return {(shelf, key): value for shelf, rows in self.shelves.items() for key, value in rows.items()}

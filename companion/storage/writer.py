@@ -1,8 +1,7 @@
 """Puts the store's changes on the disk, in both copies. It is used from one thread."""
 
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from companion.storage import database, folder
@@ -19,7 +18,8 @@ class _Database:
 
     def connection(self) -> sqlite3.Connection:
         # SQLite would go on writing to a file that has been deleted, or make an empty one.
-        if not all(path.exists() for path in (self.path, *self._inodes)) or self._inodes != _inodes(*self._inodes):
+        is_intact = all(path.exists() and path.stat().st_ino == inode for path, inode in self._inodes.items())
+        if not (is_intact and self.path.exists()):
             raise sqlite3.DatabaseError("it was deleted or replaced")
         if not self._connection:
             self._connection = sqlite3.connect(self.path, timeout=1, isolation_level=None)
@@ -27,7 +27,7 @@ class _Database:
                 f"PRAGMA journal_mode = WAL; PRAGMA synchronous = {self._synchronous};"
                 "PRAGMA journal_size_limit = 8000000; PRAGMA user_version"  # the first read makes the write-ahead log
             )
-            self._inodes = _inodes(self.path, folder.side_file(self.path, "-wal"))
+            self._inodes = {path: path.stat().st_ino for path in (self.path, folder.side_file(self.path, "-wal"))}
         return self._connection
 
     def close(self) -> None:
@@ -39,11 +39,17 @@ class _Database:
 
 class Writer:
     def __init__(self, state: Path, must_rebuild: bool, copy_is_level: bool) -> None:
-        self.must_rebuild = must_rebuild  # then the next changes must be all the rows
-        self.aside: Path | None = None  # where the files are to go, when a new store takes their place
+        self.must_rebuild = must_rebuild or (state / folder.NEXT).exists()  # then it must be given all the rows
+        self._aside: Path | None = None  # where the files are to go, when a new store takes their place
         self._state, self._copy_is_level = state, copy_is_level
         # With less than FULL, a power cut loses commands that were shown. The copy only falls behind.
         self._first, self._copy = _Database(state / folder.DATABASE, "FULL"), _Database(state / folder.COPY, "NORMAL")
+
+    def start_anew(self, fault: str) -> str:
+        """Returns the name under which the next write will keep the store that is there."""
+        stem = "journal-newer" if fault == "newer" else "journal-damaged"
+        self.must_rebuild, self._aside = True, folder.free_name(self._state, stem, ".sqlite")
+        return self._aside.name
 
     def write(self, changes: Changes, head: Head) -> None:
         if self.must_rebuild:
@@ -62,49 +68,28 @@ class Writer:
 
     def _follow(self, changes: Changes, head: Head) -> None:
         """The copy takes the same changes. If it cannot, or has missed any, it is made afresh."""
-        was_level, self._copy_is_level = self._copy_is_level, False
-        with suppress(OSError, sqlite3.Error):
-            if was_level:
+        if self._copy_is_level:
+            with suppress(OSError, sqlite3.Error):
                 database.write(self._copy.connection(), changes, head)
-                self._copy_is_level = True
                 return
+        self._copy_is_level = False
         self._copy.close()
-        with self._new(self._copy.path) as copy:
+        folder.clear(self._copy.path)
+        self._copy.path.touch(0o600)
+        with closing(sqlite3.connect(self._copy.path)) as copy:
             self._first.connection().backup(copy)
-            folder.clear(self._copy.path)
         self._copy_is_level = True
 
     def _rebuild(self, everything: Changes, head: Head) -> None:
         """The old files go only once the new store is whole. If this is cut short, the next start finds it."""
         self.close()
-        with self._new(self._state / folder.NEXT) as new:
-            database.create(new)
-            database.write(new, everything, head)
-        self._copy_is_level = False
-        folder.clear(self._first.path, self.aside)
-        folder.clear(self._copy.path, self.aside and folder.side_file(self.aside, "-copy"))
+        folder.write_whole(self._state / folder.NEXT, database.image(everything, head))
+        folder.clear(self._first.path, self._aside)
+        folder.clear(self._copy.path, self._aside and folder.side_file(self._aside, "-copy"))
         (self._state / folder.HEAD).unlink(missing_ok=True)
         folder.put_in_place(self._state / folder.NEXT, self._first.path)
-        self.must_rebuild, self.aside = False, None
+        self.must_rebuild, self._aside, self._copy_is_level = False, None, False
         damaged = folder.numbered(self._state, "journal-damaged")
         for path, number in damaged.items():
             if number <= max(damaged.values()) - _MOST_DAMAGED:
                 path.unlink()
-
-    @contextmanager
-    def _new(self, path: Path) -> Iterator[sqlite3.Connection]:
-        """Gives an empty database, which takes that name once it is whole and synced."""
-        part = self._state / "journal.part"
-        self._state.mkdir(parents=True, exist_ok=True, mode=0o700)
-        folder.clear(part)
-        try:
-            part.touch(0o600)
-            with closing(sqlite3.connect(part, isolation_level=None)) as connection:
-                yield connection
-            folder.put_in_place(part, path)
-        finally:
-            folder.clear(part)
-
-
-def _inodes(*paths: Path) -> dict[Path, int]:
-    return {path: path.stat().st_ino for path in paths}

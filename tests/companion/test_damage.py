@@ -73,10 +73,10 @@ def reopened(folder):
 @pytest.mark.parametrize("name", [DATABASE, COPY])
 def test_a_changed_value_that_sqlite_cannot_see_is_mended_from_the_other_copy(tmp_path, name, table):
     play(tmp_path)
-    sound = Journal.as_stored(tmp_path).snapshot()[1]
+    sound = Journal.as_stored(tmp_path).snapshot().everything()
     garble(tmp_path / name, f"UPDATE {table} SET value = CAST(value || ' ' AS BLOB)")
     journal = reopened(tmp_path)
-    assert (journal.snapshot()[1], "Nothing is lost" in journal.losses[0].text) == (sound, True)
+    assert (journal.snapshot().everything(), "Nothing is lost" in journal.losses[0].text) == (sound, True)
     assert not reopened(tmp_path).losses
 
 

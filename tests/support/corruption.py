@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from companion.storage import logs, portraits
+from companion.storage import portraits
 from companion.storage.folder import COPY, DATABASE
 from companion.storage.journal import Journal
 from companion.storage.lessons import Lessons
@@ -50,7 +50,7 @@ def lay_out(files, folder):
 def evening_in(folder, scratch):
     """Gives the evening that a fixture's journal holds."""
     lay_out(files := files_in(folder), scratch)
-    return Evening(files, files, {}, Journal.as_stored(scratch).snapshot()[1])
+    return Evening(files, files, {}, Journal.as_stored(scratch).snapshot().everything())
 
 
 def play_an_evening(folder):
@@ -68,7 +68,7 @@ def play_an_evening(folder):
                 if n == 30:
                     early = files_in(folder)
             game.do("save party Us", "next")
-            files, rows = files_in(folder), journal.snapshot()[1]
+            files, rows = files_in(folder), journal.snapshot().everything()
     return Evening(files, files_in(folder), early, rows)
 
 
@@ -99,7 +99,7 @@ def start_from(evening, files, folder):
     """Asserts what must always hold, and returns what was lost."""
     lay_out(files, folder)
     with closing(Journal(folder)) as journal:
-        told, resumed, rows = list(journal.losses), max(journal.states, default=-1), journal.snapshot()[1]
+        told, resumed, rows = list(journal.losses), max(journal.states, default=-1), journal.snapshot().everything()
         lost = [row for row, value in evening.rows.items() if rows.get(row) != value]
         commands = max(key for shelf, key in evening.rows if shelf == STATES) - resumed
         rosters = sum(shelf == ROSTERS for shelf, _ in lost)
@@ -112,12 +112,12 @@ def start_from(evening, files, folder):
             assert journal.kept("count", Count()).is_lost
         if told and "is kept as" in told[0].text:
             assert next(folder.glob("journal-*-1.sqlite")).read_bytes() == files[DATABASE]
-        assert not any("Sniper" in loss.public for loss in told)
+        assert not any("Sniper" in (loss.public or loss.text) for loss in told)
         game = Play().open(None if resumed >= 0 else CROWD, 1, journal)
         game.do("add Late", "save all After")
         assert not journal.trouble
     (folder / DATABASE).unlink()  # so that what follows is read from the copy
     again = Journal.as_stored(folder)
     assert (max(again.states), "After" in again.rosters, again.trouble) == (game.revision, True, "")
-    assert (folder / COPY).exists() and logs.read_log(again, game.fight.number)[-1].command == "add Late"
+    assert (folder / COPY).exists() and again.snapshot(LOG).value(LOG, game.revision).command == "add Late"
     return Outcome(bool(told), commands, rosters, others)
