@@ -15,6 +15,7 @@ from companion.storage import export, journal, logs
 from companion.storage.folder import COPY, DATABASE
 from companion.storage.journal import Journal
 from companion.storage.lessons import Lessons
+from companion.storage.records import Line, State
 from tests.support.corruption import Count
 from tests.support.devices import eventually
 from tests.support.drawn import spread
@@ -310,3 +311,54 @@ def test_a_deleted_or_overwritten_roster_comes_back_after_a_restart(start):
     sizes = {label: len(table.sheets) for label, table in game.session.journal.rosters.items()}
     assert sizes == {"Us": 1, "Us 2": 2, "Aria alone": 1}
     assert game.refuse("unforget Us") == "unknown deleted roster 'Us': there are none"
+
+
+def test_every_old_version_of_a_label_comes_back_the_newest_first(start):
+    game = start()
+    game.do("save all Us", "add Cy", "save all Us", "add Di", "save all Us", "add Ed", "save all Us", "forget Us")
+    game = start()
+    game.do(*["unforget Us"] * 4)
+    sizes = {label: len(table.sheets) for label, table in game.session.journal.rosters.items()}
+    assert (sizes, game.session.library.deleted) == ({"Us": 5, "Us 2": 4, "Us 3": 3, "Us 4": 2}, {})
+
+
+def test_an_edit_keeps_the_old_version_and_the_last_twenty_are_kept_in_all(start):
+    library = start().session.library
+    library.keep("Camp", table_of("Orc 0"), replace=False)
+    for n in range(1, 25):
+        library.keep("Camp", table_of(f"Orc {n}"), replace=False, was="Camp")
+    library.keep("Cave", table_of("Troll"), replace=False, was="Camp")
+    store = start().session.journal
+    assert [table.sheets[0].name for _, table in store.old_rosters] == [f"Orc {n}" for n in range(5, 25)]
+    assert list(store.rosters) == ["Cave"]
+
+
+def test_a_second_copy_that_is_deleted_during_play_is_made_again(start, tmp_path):
+    game = start()
+    game.do("save all Us")
+    for name in (COPY, f"{COPY}-wal"):
+        (tmp_path / name).unlink()
+        game.do("next", "next")
+    game.session.journal.close()
+    (tmp_path / DATABASE).unlink()
+    assert (start().revision, list(game.session.journal.losses)) == (4, [])
+
+
+def test_the_log_is_by_default_that_of_the_newest_fight_that_was_played():
+    store = Journal()
+    for revision, (fight, round) in enumerate([(1, 0), (1, 1), (2, 0), (2, 1), (3, 0)]):
+        store.append(State(revision, None, None, "", b""), Line(revision, fight, round, "next", ""))
+        assert logs.read_log(store)[0].fight == logs.read_story(store)[0].fight == (1 if revision < 3 else 2)
+
+
+def test_other_programs_read_and_teach_beside_a_running_service(rig, tmp_path):
+    shutil.copytree(FIXTURES / "evening-4/state", rig.state_dir)
+    rig.boot(screen=False).do("add Late")
+
+    def said(*words):
+        return turncrier(*words, "--state-dir", rig.state_dir).stdout
+
+    assert said("learn", "d12:7", "--forget") == "Forgot d12:7\n"
+    assert ([name for name, _ in rig.core.lessons.pictures()], said("learn")) == (["QS"], "QS\n")
+    assert "add Late" in said("log")
+    assert "5 seats" in said("seats", "--out", tmp_path / "seats.pdf")

@@ -1,0 +1,118 @@
+"""Each release played the same evening, and left a state folder and a backup. All of them open whole."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+
+from companion.storage import logs, portraits
+from companion.storage.folder import COPY, DATABASE, HEAD
+from companion.storage.journal import Journal
+from tests.support.drawn import spread
+from tests.support.play import Play, table_of
+from tests.support.process import turncrier
+from vision.drawing.simulation import SimulatedTable
+from vision.reader import Reader
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+FORMATS = (1, 2, 3, 4)
+
+
+def lay_out(format, folder):
+    return shutil.copytree(FIXTURES / f"evening-{format}/state", folder, dirs_exist_ok=True)
+
+
+def stored_format(folder):
+    with closing(sqlite3.connect(folder / DATABASE)) as database:
+        return database.execute("PRAGMA user_version").fetchone()[0]
+
+
+def check_the_evening(rig, format):
+    session, state = rig.core.session, rig.http("GET", "/api/state")[1]
+    assert (state["hands"]["Bo"], session.fight.roster[1].wounds, rig.core.board.warning) == (["9C"], 2, None)
+    assert (sorted(state["setup"]["saved"]), session.may_redo) == (["Bridge", "Us"], True)
+    assert logs.read_log(session.journal)[-1].command == "undo (wound 3 Bo)"
+    assert sorted(name for name, _ in rig.core.lessons.pictures()) == (["QS"] if format < 3 else ["QS", "d12:7"])
+    if format >= 3:
+        assert session.last_command == "Bo takes 2 wounds."
+        faces = {row["name"]: row["portrait"] for row in state["view"]["rows"]}
+        assert (faces["Bo"], faces["Goblin 1"]) == ("", faces["Goblin 2"])
+        assert session.journal.rosters["Us"].sheets[0].portrait == faces["Zoë"] != faces["Goblin 1"]
+        assert [rig.http("GET", f"/api/portraits/{faces[name]}.jpg")[0] for name in ("Zoë", "Goblin 1")] == [200, 200]
+        rig.do("undo", "undo")
+        assert session.fight.roster[0].sheet.portrait == faces["Zoë"]
+        rig.do("redo", "redo")
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_state_folder_opens_whole_and_is_still_whole_in_the_new_format(rig, format):
+    lay_out(format, rig.state_dir)
+    for label in ("After", "Again"):
+        check_the_evening(rig.boot(screen=False), format)
+        if format >= 3:
+            setup = rig.http("GET", "/api/state")[1]["setup"]
+            assert (setup["seated"], setup["timer"], rig.service.machine.choices.settings.rotation) == (["Zoë"], 45, 90)
+            assert rig.core.players.is_seated((FIXTURES / f"evening-{format}/seat").read_text())
+            troll = rig.core.session.library.deleted["Bridge"].sheets[-1]
+            assert (troll.name, bool(portraits.picture(rig.core.session.journal, troll.portrait))) == ("Troll", True)
+        rig.do(f"save all {label}", f"forget {label}", "redo", "undo")
+        rig.shut_down()
+    assert {path.name for path in rig.state_dir.iterdir()} == {DATABASE, COPY, HEAD, "token", "address"}
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_backup_is_restored_whole(rig, format):
+    backup = (FIXTURES / f"evening-{format}/backup.zip").read_bytes()
+    assert rig.boot(table_of("Zed"), screen=False).http("POST", "/api/restore", backup)[0] == 200
+    check_the_evening(rig, format)
+    seen = Reader(rig.core.lessons).read(spread(SimulatedTable(4), ["VH"]))
+    assert [(one.card, one.sure) for one in seen] == [("QH", True)]
+
+
+@pytest.mark.parametrize("format", FORMATS[:-1])
+def test_an_upgrade_that_gets_no_further_than_starting_leaves_the_older_release_all_it_had(rig, format):
+    files = {path: path.read_bytes() for path in lay_out(format, rig.state_dir).rglob("*") if path.is_file()}
+    rig.boot(appliance=True).pass_time(6)
+    rig.shut_down()
+    assert {path: path.read_bytes() for path in files} == files
+
+
+def test_the_hotspots_key_is_saved_after_an_upgrade_as_soon_as_it_is_asked_for(rig):
+    lay_out(2, rig.state_dir)
+    password = rig.boot(appliance=True, screen=False).service.machine.network.keeper.hotspot.password
+    assert password in turncrier("link", "--state-dir", rig.state_dir).stdout
+    renewed = turncrier("link", "--new-hotspot", "--state-dir", rig.state_dir).stdout
+    rig.shut_down()
+    new = rig.boot(appliance=True, screen=False).service.machine.network.keeper.hotspot.password
+    assert (new in renewed, new == password) == (True, False)
+
+
+def test_the_older_files_stay_until_the_store_has_them(tmp_path):
+    lay_out(3, tmp_path)
+    (tmp_path / "journal.next.part").mkdir()  # the new store cannot be made
+    with closing(Journal(tmp_path)) as journal:
+        Play().open(None, 1, journal).do("add Late")
+        assert journal.trouble
+    assert (stored_format(tmp_path), (tmp_path / "seats.json").exists()) == (3, True)
+    assert len(list(tmp_path.glob("portraits/*"))) == 4
+
+
+def test_an_older_portrait_that_nobody_bears_goes_to_whoever_first_comes_by_its_name(tmp_path):
+    with closing(Journal(lay_out(3, tmp_path))) as journal:
+        game = Play().open(None, 1, journal)
+        game.do("add Late")
+    with closing(Journal(tmp_path)) as journal:
+        game = Play().open(None, 1, journal)
+        before = game.fight
+        game.do("add wen")
+        first, after_an_undo = game.fight.copy(), game.fight.copy()
+        for fight in (first, after_an_undo):
+            fight.roster[-1].sheet = replace(fight.roster[-1].sheet, portrait="")
+            assert portraits.hand_down(journal, before, fight)
+            assert portraits.picture(journal, fight.roster[-1].sheet.portrait)
+        removed = first.copy()
+        removed.roster[-1].sheet = replace(removed.roster[-1].sheet, portrait="")
+        assert not portraits.hand_down(journal, first, removed)
