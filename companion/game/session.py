@@ -275,7 +275,8 @@ class Session:
         """Returns whether it was done in secret."""
         before, seen_before = self.fight, self.public
         told, public = self._narrate(before, command, fight), as_players_see_it(fight, seen_before)
-        is_secret = public is seen_before and (is_to_the_hidden or differs_only_in_secret(before, fight))
+        is_unseen = public is seen_before and seen_before.names().keys().isdisjoint(command.concerns)
+        is_secret = is_unseen and (is_to_the_hidden or differs_only_in_secret(before, fight))
         deed = told.deed if isinstance(command, Change) else state.deed
         self._state = state._replace(deed=deed, secrets=self._state.secrets + is_secret)
         self.fight, self.public = fight, public

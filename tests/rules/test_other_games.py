@@ -90,3 +90,18 @@ def test_the_system_changes_between_rounds_and_the_party_stays(table):
         8,
         ["A", "B"],
     )
+
+
+def test_in_troika_each_standing_member_of_a_group_has_their_tokens(table):
+    table.seat(who("Goblins", count=8, tokens=2, side="foes"), system="troika")
+    assert table.view.rows[0].detail == "16 of 16 in the bag"
+    table.do("out Goblins")
+    assert table.view.note == "In the bag: 14 tokens and the end of the round"
+
+
+def test_in_troika_any_enemy_may_use_an_enemys_token_and_a_delay_puts_it_back(table):
+    table.seat(who("Orc", tokens=50, side="foes"), who("Imp", tokens=0, side="foes"), system="troika").press()
+    assert (table.acting, table.view.rows[0].detail) == (["Orc", "Imp"], "49 of 50 in the bag")
+    table.do("hold Imp")
+    assert (table.acting, table.view.rows[0].detail) == ([], "50 of 50 in the bag")
+    assert "not holding" in table.refuse("act Imp")

@@ -91,6 +91,8 @@ def check(fight):
     assert all(len(entry.taken) == len(set(entry.taken)) for entry in round.entries.values())
     assert len({combatant.name.casefold() for combatant in fight.roster}) == len(fight.roster)
     assert round.playing or not round.acting
+    assert round.hidden() == fight.hidden() & round.entries.keys() and round.hidden().isdisjoint(round.acting)
+    assert all(prompt.acting and prompt.acting.keys() <= standing for prompt in fight.prompts)
     assert not (fight.over and (round.entries or round.begun))
     assert not (round.begun and round.debts) or flow.owed_real(fight) is not None, round
     view_of(fight)
@@ -113,7 +115,7 @@ def test_any_evening(tmp_path, system, seed):
             game = Play().open(None, None, Journal(tmp_path))
         if rng.random() < 0.04:
             revision, table = game.session.revision, table_of(*any_roster(rng), system=system)
-            assert game.session.follow_file(table), game.error
+            assert game.session.follow_file(table) or "who is hidden" in game.error, game.error
             past, future = ([*past, snapshot()], []) if game.session.revision > revision else (past, future)
             check(game.fight)
         line, revision = any_command(rng, game.fight), game.session.revision

@@ -61,7 +61,8 @@ def test_no_d6_counts_in_the_middle_of_a_round(table):
 
 def test_turncriers_own_d6s_are_d6s(table):
     table.seat(*RUNNERS, system="sr").press()
-    assert table.hands["Joe"] == [own := f"d6:{scores(table)['Joe'] - 3}"]
+    own = f"d6:{scores(table)['Joe'] - 3}"
+    assert table.hands["Joe"] == [own]
     other = D6[(D6.index(own) + 1) % 6]
     table.do(f"mend {own} {other} Joe")
     assert (table.hands["Joe"], table.session.last_command[:19]) == ([other], f"Joe's {own[-1]} was really ")

@@ -107,3 +107,35 @@ def test_a_bad_command_names_its_cause_and_changes_nothing(table, line, cause):
 def test_names_match_in_any_case_and_composition(table):
     table.seat("Aria", "Zoë Ångström", "ドラゴン").do("CARD th  zoe\u0308 ångström", "card a♠\ufe0f ドラゴン")
     assert table.hands == {"Aria": [], "Zoë Ångström": ["10H"], "ドラゴン": ["AS"]}
+
+
+@pytest.mark.parametrize("verb", ["out", "remove", "wound +2", "stun 1", "condition Prone 0", "condition Blind turn"])
+def test_a_command_for_several_is_each_ones_own_and_one_undo_takes_it_back(table, verb):
+    table.seat("A", "B", "Old Wen", system="sr")
+    before = table.fight.roster
+    table.do(f"{verb} A", f"{verb} Old Wen")
+    one_by_one = table.fight.roster
+    table.do("undo", "undo", f'{verb} "A" "Old Wen"')
+    assert table.fight.roster == one_by_one
+    table.do("undo")
+    assert table.fight.roster == before
+    assert "Nobody" in table.refuse(f'{verb} "A" "Nobody"')
+
+
+def test_several_are_added_at_once(table):
+    table.seat("A").do('add side=foes "Dee" "Eve"')
+    assert [(one["name"], one["side"]) for one in table.combatants[1:]] == [("Dee", "foes"), ("Eve", "foes")]
+
+
+def test_a_key_after_the_name_is_refused_and_shows_nobody(table):
+    assert table.seat("A").refuse("add Orc hidden=yes") == "keys come before the name: add KEY=VALUE NAME"
+
+
+def test_wounds_past_the_limit_are_refused(table):
+    table.seat("A").do("wound 46 A")
+    assert table.refuse("wound +60 A") == "that would give A 106 wounds, and the limit is 99"
+
+
+def test_where_several_hold_a_face_give_asks_whose_it_is(table):
+    table.seat(*"ABC", system="u13-d12").deal(7, 7)
+    assert table.refuse("give 7 C") == "several hold 7: put from=NAME before the card"

@@ -1,0 +1,56 @@
+"""No button is offered that would be refused."""
+
+import random
+
+import pytest
+
+from companion.core import Core
+from companion.rules.cards import DECK
+from companion.rules.registry import SYSTEMS
+from companion.storage.journal import Journal
+from companion.views import audiences, phones
+from tests.rules.test_properties import ROSTER, any_command
+from tests.support.play import table_of
+
+
+def commands_in(view):
+    for row in view.rows:
+        yield from (action.command for action in row.actions)
+        for menu in row.menus:
+            yield from (f"{action.command} {row.name}" for action in view.menus[menu][::7])
+    if view.may_next:
+        yield "next"
+    if view.card_pad:
+        yield next(f"card {card}" for card in DECK[::3] if card not in view.barred_cards)
+    if view.pad and view.pad.before == "roll ":
+        yield "roll 7"
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_whatever_is_offered_would_be_accepted(system):
+    rng, core, tried = random.Random(system), Core(Journal(), table_of(*ROSTER, system=system), 1, lambda: 0), 0
+    session, token = core.session, core.players.seat("Aria")
+    core.pages.hear_the_gm()
+    for _ in range(40):
+        while not session.enter(any_command(rng, session.fight), "phone"):
+            pass
+        status = core.status()
+        commands = [session.read(line, "phone") for line in commands_in(audiences.for_gm(status))]
+        commands += [session.read(line, "screen") for line in commands_in(audiences.for_table(status))]
+        for seat in filter(None, phones.for_players(status).seats.taken.values()):
+            lines = [action.command for action in seat.actions] + ["next"] * seat.may_end_turn
+            commands += [core.players.read(line, token) for line in lines]
+        for command in {command.typed: command for command in commands}.values():
+            session.rehearse(command)
+            tried += 1
+    assert tried > 500
+
+
+def test_hold_is_not_offered_to_someone_whose_own_turn_is_next():
+    core = Core(Journal(), table_of("A", "B", system="sr2"), 1)
+    for line in ("score 25 A", "score 3 B"):
+        assert core.session.enter(line, "phone")
+    assert "Hold" not in [action.label for action in audiences.for_gm(core.status()).rows[0].actions]
+    assert core.session.enter("hold then=next A", "phone")
+    view = audiences.for_gm(core.status())
+    assert ("holding" in view.rows[0].badges, view.next_hint) == (True, "ends the hold of A")
