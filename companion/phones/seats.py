@@ -1,14 +1,20 @@
 """Players take and leave their seats."""
 
 from collections.abc import Callable
+from datetime import timedelta
 
 import segno
 from msgspec import Struct
+from werkzeug.http import dump_cookie
 
 from companion.inputs.players import seat_id
 from companion.phones.desk import Desk, refused
 from companion.rules.refusal import Refusal
 from display.web.routes import Call, Reply, Route, answer, failure
+
+# Safari deletes what a page has stored after seven days without a visit, but keeps a cookie that the server has set.
+_COOKIE, _OWN_SEAT = "seat", "/api/seats/mine"
+_COOKIE_LIFE = timedelta(days=400)  # the most that Chrome allows
 
 
 class Wish(Struct):
@@ -30,6 +36,7 @@ class Seats:
         self._desk, self._players, self._link = desk, desk.core.players, link
         self.routes = [
             Route("POST", "/api/seats", self._take, lambda _: True),
+            Route("GET", _OWN_SEAT, self._hand_back, lambda _: True),
             Route("DELETE", "/api/seats", self._leave, self._players.is_seated),
             Route("GET", "/api/invitation", self._invite, self._players.is_code),
         ]
@@ -45,9 +52,14 @@ class Seats:
             except Refusal as refusal:
                 return refused(409, refusal)
             self._desk.core.loop.publish()
-            return answer(Seated(token, seat_id(token)))
+            return _seated(token)
 
         return self._desk.on_the_loop(seat)
+
+    def _hand_back(self, call: Call) -> Reply:
+        """The cookie is good for nothing but this: only a page of ours can read the answer, and so use the token."""
+        token = call.cookies.get(_COOKIE, "")
+        return _seated(token) if self._players.is_seated(token) else failure(401, "this phone has no seat")
 
     def _leave(self, call: Call) -> Reply:
         def leave() -> Reply:
@@ -56,6 +68,13 @@ class Seats:
 
         return self._desk.on_the_loop(leave)
 
-    def _invite(self, _: Call) -> Reply:
+    def _invite(self, call: Call) -> Reply:
         link = self._link()
+        if not (call.from_gm or self._players.is_code(call.token)):  # it was changed as the link was fetched
+            return failure(401, "the players' code has been changed")
         return answer(Invitation(link, segno.make_qr(link, error="l").svg_data_uri(scale=8, border=3, light="white")))
+
+
+def _seated(token: str) -> Reply:
+    cookie = dump_cookie(_COOKIE, token, _COOKIE_LIFE, path=_OWN_SEAT, httponly=True, samesite="Strict")
+    return answer(Seated(token, seat_id(token)))._replace(cookie=cookie)

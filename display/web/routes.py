@@ -10,6 +10,7 @@ from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException
 
 from display.web.broadcast import MOST_STREAMS, Broadcast, Connection, Full
+from display.web.repeats import Repeats
 
 CONNECTION = "turncrier.connection"  # a key of the WSGI environment
 OWN_AGENT = "Turncrier"  # what its other programs call themselves: they have the GM's token, but are no phone
@@ -36,6 +37,7 @@ class Call(NamedTuple):
     token: str
     from_gm: bool
     gone: Callable[[], bool]
+    cookies: Mapping[str, str]
 
     def json(self, kind: type[T], example: str) -> T:
         try:
@@ -49,6 +51,7 @@ class Reply(NamedTuple):
     body: bytes
     type: str = "application/json"
     lasting: bool = False  # a browser may keep it for good
+    cookie: str = ""  # for the header Set-Cookie
 
 
 class Route(NamedTuple):
@@ -82,11 +85,15 @@ def bearer(authorization: str) -> str:
 
 def _send(reply: Reply) -> Response:
     caching = "private, max-age=31536000, immutable" if reply.lasting else "no-store"
-    return Response(reply.body, reply.status, {"Cache-Control": caching}, mimetype=reply.type)
+    response = Response(reply.body, reply.status, {"Cache-Control": caching}, mimetype=reply.type)
+    if reply.cookie:
+        response.headers["Set-Cookie"] = reply.cookie
+    return response
 
 
 def create_app(api: Api) -> Flask:
     app, broadcast = Flask(__name__, static_folder=PAGES, static_url_path="/pages"), api.broadcast
+    repeats = Repeats[Reply]()
 
     def token() -> str:
         return bearer(request.headers.get("Authorization", ""))
@@ -102,13 +109,21 @@ def create_app(api: Api) -> Flask:
         return connection
 
     def serve(route: Route) -> None:
-        def view(**parts: str) -> Response:
+        def carry_out(parts: Mapping[str, str]) -> Reply:
             from_gm = audience() == "gm"
             if not (from_gm or route.also_for(token())):
                 abort(401, "this needs the GM's token")
             if (request.content_length or 0) > route.limit.bytes:
                 abort(413, route.limit.refusal)
-            return _send(route.answer(Call(request.get_data(), request.args, token(), from_gm, phone().gone), **parts))
+            call = Call(request.get_data(), request.args, token(), from_gm, phone().gone, request.cookies)
+            return route.answer(call, **parts)
+
+        def view(**parts: str) -> Response:
+            key = request.headers.get("Idempotency-Key")
+            if not key:
+                return _send(carry_out(parts))
+            # A repeat is not asked for a good token, as the first may have been the one that revoked it.
+            return _send(repeats.once((token(), request.method, request.full_path, key), lambda: carry_out(parts)))
 
         app.add_url_rule(route.rule, f"{route.method} {route.rule}", view, methods=[route.method])
 

@@ -1,4 +1,4 @@
-"""Players' seats, over HTTP; and who may see the GM's code."""
+"""Players' seats, over HTTP."""
 
 import json
 import random
@@ -6,10 +6,7 @@ import random
 import pytest
 
 from companion.game.syntax import VERBS
-from companion.inputs.pages import RECOVERY_SECONDS
-from companion.phones.address import ask_json
 from companion.rules.registry import SYSTEMS
-from companion.views import audiences
 from tests.rules.test_properties import any_command
 from tests.support.play import table_of, who
 
@@ -43,7 +40,7 @@ def test_a_seat_needs_the_code_or_the_gm_and_a_hidden_name_is_an_unknown_one(rig
     assert rig.http("POST", "/api/seats", b"[]", code(rig))[0] == 400
     assert rig.http("POST", "/api/seats", {"name": "Bo"})[0] == 200
     assert says(rig, code(rig), "next")[0] == 401
-    assert aria not in (rig.state_dir / "seats.json").read_text()
+    assert aria.encode() not in rig.core.session.journal.shelf("kept")["seats"]
 
 
 def test_players_roll_in_any_order_and_play_the_round_with_no_gm(rig):
@@ -165,11 +162,12 @@ def test_a_players_token_and_the_code_open_no_other_route(rig):
             status, answer = rig.http(route.method, f"{path}?name=x.csv&save=x&label=x", b"name\nOrc", offered)
             assert "Sniper" not in str(answer)
             if status != 401:
-                opened.setdefault(kind, []).append(f"{route.method} {route.rule}")
+                opened.setdefault(kind, set()).add(f"{route.method} {route.rule}")
             before = rig.core.status() if route.method == "DELETE" else before
+    for_anyone = {"GET /api/login", "POST /api/login", "GET /api/portraits/<digest>.jpg"}
     assert opened == {
-        "code": ["POST /api/seats", "GET /api/invitation", "GET /api/portraits/<digest>.jpg"],
-        "player": ["POST /api/command", "GET /api/portraits/<digest>.jpg", "DELETE /api/seats"],
+        "code": {"POST /api/seats", "GET /api/invitation", *for_anyone},
+        "player": {"POST /api/command", "DELETE /api/seats", *for_anyone},
     }
 
 
@@ -178,42 +176,3 @@ def test_no_state_holds_a_code_or_a_token(rig):
     token = sit(rig, "Aria")
     state = str(rig.http("GET", "/api/state", token=token))
     assert [secret for secret in (token, code(rig), rig.service.token.value) if secret in state] == []
-
-
-def shown_link(rig):
-    code = audiences.for_table(rig.core.status()).code
-    return code.link if code else ""
-
-
-def test_once_a_gms_phone_has_joined_the_screen_no_longer_gives_the_code_away(rig):
-    rig.boot(table_of(*RUNNERS))
-    token = rig.service.token.value
-    assert rig.meanwhile(ask_json, rig.state_dir, "/api/state")["setup"]  # as `doctor` does
-    assert token in shown_link(rig)
-    rig.http("GET", "/api/state")
-    for _ in range(2):
-        rig.keys("q", *":show phone\r")
-        assert (token in shown_link(rig), "Only the GM's phone can show" in rig.screen) == (False, True)
-        rig.shut_down()
-        rig.boot(table_of(*RUNNERS))
-    assert says(rig, True, "show phone")[0] == 200
-    assert token in shown_link(rig)
-    rig.pass_time(121)
-    assert token not in shown_link(rig)
-
-
-def test_a_gm_who_lost_the_phone_gets_in_at_the_screen_and_one_who_did_not_can_stop_it(rig):
-    rig.boot(table_of(*RUNNERS)).http("GET", "/api/state")
-    old = rig.service.token.value
-    rig.keys(*":recover\r")
-    assert "locked out" in rig.screen and "is lost" in rig.http("GET", "/api/state")[1]["setup"]["recovery"]
-    says(rig, True, "next")
-    rig.pass_time(RECOVERY_SECONDS + 1)
-    assert (rig.service.token.value, "/gm" in shown_link(rig)) == (old, False)
-    rig.keys(*":recover\r")
-    rig.pass_time(RECOVERY_SECONDS - 2)
-    assert "/gm" not in shown_link(rig)
-    rig.pass_time(4)
-    new = shown_link(rig).partition("/gm#")[2]
-    assert [says(rig, token, "next")[0] for token in (old, new)] == [401, 200]
-    assert new not in shown_link(rig)

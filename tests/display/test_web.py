@@ -4,6 +4,7 @@ import json
 import select
 import socket
 import struct
+from contextlib import closing
 
 import pytest
 
@@ -183,3 +184,19 @@ def test_a_roster_by_upload(rig):
         "Orc",
     ]
     assert list(rig.http("POST", "/api/roster?name=foes.csv", b"name\nOrc")[1]["hands"]) == ["Orc"]
+
+
+def test_a_request_that_repeats_a_key_gets_the_first_answer_and_acts_once(rig):
+    rig.boot(AMBUSH, screen=False)
+    old_token = rig.service.token.value
+
+    def post(route, body, key):
+        with closing(http.client.HTTPConnection("127.0.0.1", rig.service.server.port, timeout=30)) as link:
+            link.request("POST", route, body, {"Authorization": f"Bearer {old_token}", "Idempotency-Key": key})
+            return json.load(link.getresponse())
+
+    for key in ("one", "one", "two"):
+        rig.meanwhile(post, "/api/roster?name=a.csv&join", b"name,side\nWolf,foes", key)
+    assert list(rig.state["hands"])[3:] == ["Wolf 1", "Wolf 2"]
+    renewals = [rig.meanwhile(post, "/api/token", b"", key).get("token") for key in ("one", "one", "two")]
+    assert renewals == [rig.service.token.value, rig.service.token.value, None]
