@@ -21,6 +21,7 @@ WHITE, GREY, DIM = (244, 241, 232), (176, 186, 203), (128, 139, 159)
 GOLD, TEAL, ALARM = (255, 200, 87), (116, 214, 200), (176, 44, 52)
 PAPER, RED, BLACK = (252, 250, 243), (198, 32, 44), (22, 22, 26)
 _LARGEST_KEPT = 100  # pixels across a disc; larger ones would fill the memory
+_GREYED = (84, 94, 112)
 _RED_SUIT = (255, 140, 140)
 _LEADING = 1.15
 _HALF_A_CAPITAL = 0.365  # ems
@@ -163,11 +164,18 @@ class Canvas:
     def mark(self, key: object, box: Box, way: Way, content: object, colour: Colour = NIGHT) -> None:
         self.marks[key] = Mark(self.rect(box), way, content, colour)
 
-    def button(self, box: Box, label: str, target: Target, size: float = 20, lit: bool = False) -> None:
-        ink = NIGHT if lit else _RED_SUIT if label.endswith(("♥", "♦")) else WHITE
-        self.fill(box, GOLD if lit else RAISED)
+    def button(self, box: Box, label: str, target: Target | None, size: float = 20, lit: bool = False) -> None:
+        """With no target it is greyed, and takes no tap."""
+        if target is None:
+            ground, ink = PANEL, _GREYED
+        elif lit:
+            ground, ink = GOLD, NIGHT
+        else:
+            ground, ink = RAISED, _RED_SUIT if label.endswith(("♥", "♦")) else WHITE
+        self.fill(box, ground)
         self.paragraph(label.split(), box.inset(6, 3), size, size * 0.6, ink, True, "centre")
-        self.tap(box, target)
+        if target is not None:
+            self.tap(box, target)
 
     def measure(self, text: str, size: float, bold: bool = False) -> float:
         return lettering.width(text, 64, bold) * size / 64

@@ -6,7 +6,7 @@ from typing import Literal
 
 import pygame
 
-from display.view import SIGNS, Action, Pad, View
+from display.view import SIGNS, Action, Pad, View, face_text
 
 NEXT, UNDO = "press next", "press undo"
 
@@ -31,7 +31,7 @@ class Switch(Enum):
 
 
 Target = str | Menu | Pad | PadKey | Switch  # a command's line, or something that the screen does by itself
-Buttons = list[tuple[str, Target]]
+Buttons = list[tuple[str, Target | None]]  # one with no target would be refused, and is greyed
 
 _RANKS = ("A", *map(str, range(2, 11)), "J", "Q", "K")
 _DIGITS = {getattr(pygame, f"K_{prefix}{n}"): str(n) for n in range(10) for prefix in ("", "KP")}
@@ -97,13 +97,14 @@ class Controls:
         """The open menu's title and buttons."""
         match self.menu:
             case Menu("fight"):
-                return "The table", [("Start a fight…", Menu("encounters")), *_buttons(view.actions)]
+                start: Buttons = [("Start a fight…", Menu("encounters"))] if view.encounters else []
+                return "The table", [*start, *_buttons(view.actions)]
             case Menu("encounters"):
-                return "Start a fight" if view.encounters else "No encounter is saved yet", _buttons(view.encounters)
+                return "Start a fight" if view.encounters else view.no_encounters, _buttons(view.encounters)
             case Menu("card", "") if view.card_pad:
-                return "Which card?", [*((r, Menu("card", r)) for r in _RANKS), ("Joker", f"{view.card_pad} JOKER")]
+                return "Which card?", [*(_rank_button(view, rank) for rank in _RANKS), _card_button(view, "JOKER")]
             case Menu("card", rank) if view.card_pad:
-                return "Which suit?", [(rank + sign, f"{view.card_pad} {rank}{suit}") for suit, sign in SIGNS.items()]
+                return "Which suit?", [_card_button(view, rank + suit) for suit in SIGNS]
             case Menu("row", name, part) if row := next((row for row in view.rows if row.name == name), None):
                 if part in row.menus:
                     return f"{name}: {part}", _buttons(view.menus[part], f" {name}")
@@ -159,6 +160,15 @@ class Controls:
             return line if key in _ENTER and line.strip() else None
         self.line = line[:-1] if key == pygame.K_BACKSPACE else (line + character * character.isprintable())[:300]
         return None
+
+
+def _rank_button(view: View, rank: str) -> tuple[str, Target | None]:
+    is_left = any(rank + suit not in view.barred_cards for suit in SIGNS)
+    return rank, Menu("card", rank) if is_left else None
+
+
+def _card_button(view: View, card: str) -> tuple[str, Target | None]:
+    return face_text(card), None if card in view.barred_cards else f"{view.card_pad} {card}"
 
 
 def _buttons(actions: list[Action], ending: str = "") -> Buttons:

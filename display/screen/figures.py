@@ -7,11 +7,13 @@ from functools import lru_cache
 
 import pygame
 import segno
+from PIL import Image
 
 from display.screen.canvas import BLACK, DIM, GOLD, NIGHT, PANEL, PAPER, RAISED, RED, WHITE, Box, Canvas, disc, rgb
 from display.screen.lettering import Colour
 from display.view import SIGNS, Held, Row, face_text, is_d6, is_red
 
+_LARGEST_PORTRAIT = 1024  # pixels on a side: ours are far smaller, but a backup could hold anything
 CARD = 0.71  # its width for its height
 _PIPS = (4,), (2, 6), (2, 4, 6), (0, 2, 6, 8), (0, 2, 4, 6, 8), (0, 2, 3, 5, 6, 8)  # places in a 3 x 3 grid
 _QUIET_ZONE = 3  # modules
@@ -122,8 +124,11 @@ def avatar(canvas: Canvas, box: Box, row: Row) -> None:
 @lru_cache(maxsize=64)
 def _round_portrait(fetch: Callable[[str], bytes], digest: str, side: int, dimmed: bool) -> pygame.Surface | None:
     try:
-        picture = pygame.image.load(io.BytesIO(fetch(digest)), "portrait.jpg").convert_alpha()
-    except pygame.error:  # its file is gone, or damaged
+        file = fetch(digest)
+        if max(Image.open(io.BytesIO(file), formats=["JPEG"]).size) > _LARGEST_PORTRAIT:
+            return None
+        picture = pygame.image.load(io.BytesIO(file), "portrait.jpg").convert_alpha()
+    except (pygame.error, OSError, Image.DecompressionBombError):  # its file is gone, or damaged
         return None
     picture = pygame.transform.smoothscale(picture, (side, side))
     picture.blit(disc(side, DIM if dimmed else (255, 255, 255)), (0, 0), special_flags=pygame.BLEND_RGBA_MULT)

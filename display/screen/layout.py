@@ -88,7 +88,10 @@ def _buttons(view: View) -> Buttons:
         return [*buttons, *back, ("Skip" if view.guide.onward == "Skip" else "Next", "guide next")]
     buttons += [("Card", Menu("card"))] if view.card_pad == "card" else []
     buttons += [("123", Switch.PAD)] if view.pad and (view.pad.urgent or view.card_pad != "card") else []
-    return [*buttons, ("Undo", UNDO), ("Start", Menu("encounters")) if view.resting else ("Next", NEXT)]
+    buttons.append(("Undo", UNDO if view.may_undo else None))
+    if view.resting:
+        return [*buttons, ("Start", Menu("encounters") if view.encounters else None)]
+    return [*buttons, ("Next", NEXT if view.may_next else None)]
 
 
 def _footer(canvas: Canvas, box: Box, text: str, alarm: bool, buttons: Buttons) -> None:
@@ -109,5 +112,7 @@ def _message(view: View, controls: Controls) -> tuple[str, bool]:
     if view.question and view.undo_means:
         taking, refusing = _HINTS[view.question.of]
         return taking.format(view.next_means) * bool(view.next_means) + refusing, False
-    both = ". ".join(filter(None, [view.notice, view.prompt]))
-    return both if len(both) < 92 else view.notice or view.prompt, False
+    cannot_start = view.resting and view.rows and not view.encounters
+    prompt = view.no_encounters if cannot_start else view.prompt
+    both = ". ".join(filter(None, [view.notice, prompt]))
+    return both if len(both) < 92 else view.notice or prompt, False

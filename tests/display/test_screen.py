@@ -165,19 +165,20 @@ def test_the_timer_counts_down_once_a_second_and_stops(table):
         assert (list(dict.fromkeys(shown)), screen.draws) == (["0:03", "0:02", "0:01", "Time"], 4)
 
 
-def test_a_portrait_that_is_gone_or_damaged_gives_way_to_initials(table):
+def test_a_portrait_that_is_gone_damaged_or_huge_gives_way_to_initials(table):
     view, pictures = table.seat("Aria").view, []
     for digest, file in (
         ("", b""),
         ("gone", b""),
         ("damaged", b"\xff\xd8\xff nonsense"),
+        ("huge", cv2.imencode(".jpg", np.zeros((8, 1025, 3), np.uint8))[1].tobytes()),
         ("sound", gallery.drawn_face()),
     ):
         view.rows[0].portrait = digest
         with closing(Screen((800, 480), lambda _, file=file: file)) as screen:
             screen.show(view)
             pictures.append(pixels().tobytes())
-    assert [picture == pictures[0] for picture in pictures] == [True, True, True, False]
+    assert [picture == pictures[0] for picture in pictures] == [True, True, True, True, False]
 
 
 def test_sdls_silent_fallback_is_no_screen(monkeypatch):

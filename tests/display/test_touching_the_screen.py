@@ -3,7 +3,7 @@
 import pygame
 import pytest
 
-from display.screen.controls import NEXT, Menu, PadKey, Switch
+from display.screen.controls import NEXT, UNDO, Menu, PadKey, Switch
 from tests.support.play import table_of
 
 
@@ -70,3 +70,19 @@ def test_a_row_that_has_just_taken_anothers_place_is_not_opened(rig):
     assert spot_of(rig, Menu("row", "Cy")) == bo
     rig.touch(bo)
     assert "Wound…" not in rig.screen
+
+
+def targets(rig):
+    return [target for _, target in rig.service.screen.window._canvas.targets]
+
+
+def test_what_would_be_refused_takes_no_tap(rig):
+    rig.boot(table_of("Aria", "Bo", "Cy"))
+    assert NEXT in targets(rig)
+    rig.do("card 2S", "card 2H", "card 2D", "card 2C", "card KH")
+    rig.tap(Menu("card"))
+    assert [Menu("card", rank) in targets(rig) for rank in "23"] == [False, True]
+    rig.tap(Menu("card", "K"))
+    assert [f"card {card}" in targets(rig) for card in ("KH", "KS")] == [False, True]
+    rig.do("new", "out Aria", "out Bo", "out Cy")
+    assert (UNDO in targets(rig), NEXT in targets(rig), Menu("card") in targets(rig)) == (True, False, False)
