@@ -1,15 +1,20 @@
 // The page's side of the API: its token, the latest state, and commands.
 
-/** @import {GmState, Order, PlayersState} from "./types.js" */
-import { find } from "./dom.js";
+/** @import {GmState, Moment, Order, PlayersState} from "./types.js" */
+import { complain, showSending } from "./notices.js";
 
 export const SILENT = "The table does not answer.";
-const MOVED_ON = "The fight had just moved on. Look, and tap again.";
-const [ANSWER_MS, UPLOAD_MS, RETRY_MS, COMPLAINT_MS] = [6000, 120_000, 400, 8000];
+export const MOVED_ON = "The fight has moved on. Look, and tap again.";
+const IN_DOUBT = "No answer came in time, so that may have been done or not. Look before you try again.";
+const STILL_TRYING = "No answer yet. Still trying: it will count once.";
+const [ANSWER_MS, UPLOAD_MS, RETRY_MS] = [6000, 120_000, 700];
+const [TRIES, BUSY] = [3, 503];
 
 export const page = {
   /** @type {GmState | PlayersState | undefined} */
   state: undefined,
+  /** @type {Moment | undefined} Of the state that is on show, which a finger on the page may keep from being the latest. */
+  drawn: undefined,
   tokenKey: "token", // in the browser's storage
   redraw() {},
 };
@@ -49,7 +54,8 @@ export const pairs = (values) =>
  * @param {RequestInit} [request]
  * @param {string} [token] If not the page's own.
  */
-export const call = (route, request, token) => fetch(route, { ...request, headers: headers(token) });
+export const call = (route, request, token) =>
+  fetch(route, { ...request, headers: { ...request?.headers, ...headers(token) } });
 
 /**
  * @template Answer
@@ -75,54 +81,99 @@ export async function download(route, name) {
   }).click();
 }
 
-let fading = 0;
-/** @param {string} text It stays in a sheet for as long as that is open. */
-export function complain(text) {
-  const inSheet = document.querySelector("dialog[open] .alarm");
-  const textContent = /^\S*[.:]\S*/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
-  find("#error").hidden = true;
-  Object.assign(inSheet ?? find("#error"), { hidden: !text, textContent });
-  clearTimeout(fading);
-  fading = setTimeout(() => Object.assign(find("#error"), { hidden: true }), COMPLAINT_MS);
-}
-
-/** @type {Set<string>} */
-const underWay = new Set();
+/** @type {Map<string, string>} What is said of each request that is on its way. */
+const underWay = new Map();
 
 /**
- * Shows the state or the error that comes back. What is already on its way is not sent again.
- * @template Answer
- * @param {string} route
- * @param {string | Blob} [body]
- * @param {{method?: string, token?: string, tries?: number, gist?: string}} how More than one try is only for what is
- *   safe to repeat. The `gist` tells this request from others to its route.
- * @returns {Promise<{ok: boolean, answer: Partial<Answer & {error_code: string}>}>}
+ * @param {string} request
+ * @param {string} words With none, it is no longer on its way.
  */
-export async function post(route, body, { method = "POST", token, tries = 1, gist = "" } = {}) {
-  const key = `${method} ${route} ${gist}`;
-  if (underWay.has(key)) return { ok: false, answer: {} };
-  underWay.add(key);
-  let response;
-  for (let left = tries; left > 0 && !response; left--) {
-    const signal = AbortSignal.timeout(typeof body === "object" ? UPLOAD_MS : ANSWER_MS);
-    response = await call(route, { method, body, signal }, token).catch(() => pause(RETRY_MS));
+function report(request, words) {
+  if (words) underWay.set(request, words);
+  else underWay.delete(request);
+  showSending([...underWay.values()][0] ?? "");
+}
+
+const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/**
+ * @template Answer
+ * @typedef {{ok: boolean, answer: Partial<Answer & {error: string, error_code: string, moment: Moment}>}} Outcome
+ */
+
+/**
+ * One try. It gives nothing if no whole answer comes.
+ * @param {string} route
+ * @param {RequestInit} request
+ * @param {string} [token]
+ */
+async function attempt(route, request, token) {
+  const signal = AbortSignal.timeout(request.body instanceof Blob ? UPLOAD_MS : ANSWER_MS);
+  try {
+    const response = await call(route, { ...request, signal }, token);
+    return { ok: response.ok, status: response.status, answer: await response.json() };
+  } catch {
+    return undefined;
   }
-  const answer = (await response?.json().catch(() => null)) ?? { error: SILENT };
-  underWay.delete(key);
+}
+
+/**
+ * Shows the state or the error that has come back.
+ * @template Answer
+ * @param {{ok: boolean, answer: any}} reply
+ * @returns {Outcome<Answer>}
+ */
+function takeIn({ ok, answer }) {
   // At the same revision the stream may have brought a later view.
   if (answer.revision > (page.state?.revision ?? -1)) page.state = answer;
   page.redraw();
-  complain(response?.ok ? "" : answer.error_code === "stale" ? MOVED_ON : answer.error);
-  return { ok: Boolean(response?.ok), answer };
+  complain(ok ? "" : answer.error);
+  return { ok, answer };
 }
 
 /**
- * @param {string} command
- * @param {boolean} asSeen Refuse it if the fight has changed since the page was drawn.
+ * Asks the table for something that is no command. Each try has the same key, so that it is done once.
+ * @template Answer
+ * @param {string} route
+ * @param {string | Blob} [body]
+ * @param {{method?: string, token?: string}} how
+ * @returns {Promise<Outcome<Answer>>}
  */
-export async function send(command, asSeen = false) {
-  const id = crypto.getRandomValues(new Uint32Array(3)).join("-"); // so that a retry acts once
-  /** @type {Order} */
-  const order = { command, id, revision: (asSeen ? page.state?.revision : null) ?? null };
-  return (await post("/api/command", JSON.stringify(order), { tries: 3, gist: command })).ok;
+export async function post(route, body, { method = "POST", token } = {}) {
+  const request = `${method} ${route} ${body}`;
+  if (underWay.has(request)) return { ok: false, answer: {} };
+  report(request, body instanceof File ? `Uploading ${body.name}…` : "Sending…");
+  const sent = { method, body, headers: { "Idempotency-Key": newId() } };
+  let reply = await attempt(route, sent, token);
+  for (let tries = 1; !reply && tries < TRIES; tries++) {
+    report(request, STILL_TRYING);
+    await pause(RETRY_MS);
+    reply = await attempt(route, sent, token);
+  }
+  report(request, "");
+  return takeIn(reply ?? { ok: false, answer: { error: IN_DOUBT } });
+}
+
+/**
+ * Sends a command until the table answers. Its id makes it count once, and `seen` keeps it from counting too late.
+ * @param {string} command
+ * @param {Moment | undefined} seen
+ * @returns {Promise<Outcome<unknown>>}
+ */
+export async function send(command, seen) {
+  if (underWay.has(command)) return { ok: false, answer: {} };
+  report(command, "Sending…");
+  /** @type {Omit<Order, "revision">} */
+  const order = { command, id: newId(), seen: seen ?? null };
+  const sent = { method: "POST", body: JSON.stringify(order) };
+  let [reply, ifStale] = [await attempt("/api/command", sent), MOVED_ON];
+  while (!reply || reply.status === BUSY) {
+    report(command, STILL_TRYING);
+    ifStale = IN_DOUBT; // a table that has restarted meanwhile has forgotten the id
+    await pause(RETRY_MS);
+    reply = await attempt("/api/command", sent);
+  }
+  report(command, "");
+  if (reply.answer.error_code === "stale") reply.answer.error = ifStale;
+  return takeIn(reply);
 }

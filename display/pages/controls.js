@@ -1,87 +1,58 @@
-// Buttons, form fields and the pop-up sheet.
+// Buttons and form fields.
 
-import { complain, send } from "./api.js";
-/** @import {Child, Content} from "./dom.js" */
-import { find, h, render } from "./dom.js";
-
-const LONGEST_TEXT = 100;
-const [DOUBLE_TAP_MS, SAME_SPOT] = [400, 30]; // the second is in pixels
-
-// The second of a double tap would act twice, or land on whatever the first has uncovered.
-let lastTap = { timeStamp: -Infinity, x: 0, y: 0, repeats: false };
-/** @param {MouseEvent} event */
-function dropDoubleTap(event) {
-  const { target, timeStamp, x, y, detail } = event;
-  if (!(detail && target instanceof Element) || target.closest("label, input")) return;
-  const repeats = target.closest(".repeats") && lastTap.repeats; // such as the keys of a number pad
-  if (
-    !repeats &&
-    timeStamp - lastTap.timeStamp < DOUBLE_TAP_MS &&
-    Math.hypot(x - lastTap.x, y - lastTap.y) < SAME_SPOT
-  ) {
-    event.preventDefault();
-    event.stopPropagation();
-  } else lastTap = { timeStamp, x, y, repeats: Boolean(target.closest(".repeats")) };
-}
-addEventListener("click", dropDoubleTap, { capture: true });
-
-const sheet = /** @type {HTMLDialogElement} */ (find("dialog"));
-sheet.onclick = (event) => {
-  const onBackdrop = event.target === sheet && event.clientY < sheet.getBoundingClientRect().top;
-  if (onBackdrop) sheet.close();
-};
+/** @import {Child, Content, Description} from "./dom.js" */
+/** @import {Values} from "./sheet.js" */
+import { h } from "./dom.js";
+import { complain } from "./notices.js";
+import { run, valuesIn } from "./sheet.js";
 
 const picker = Object.assign(document.createElement("input"), { type: "file", hidden: true });
 document.body.append(picker);
 
-export const closeSheet = () => sheet.close();
-
 /**
- * @param {string} title
- * @param {Content[]} content
- */
-export function openSheet(title, ...content) {
-  sheet.replaceChildren();
-  const header = h("header", "", h("h1", "", title), button("Close", closeSheet));
-  render(sheet, h("div", "heading", header, h("p", { className: "alarm", role: "alert", hidden: true })), ...content);
-  if (!sheet.open) sheet.showModal();
-}
-
-/**
- * Sends a command, and closes the sheet if it is accepted.
- * @param {string} command
- * @param {boolean} [asSeen]
- */
-export async function run(command, asSeen) {
-  if (await send(command, asSeen)) closeSheet();
-}
-
-/**
- * @param {string} label
+ * @param {Child} label
  * @param {() => unknown} onclick
  */
 export const button = (label, onclick, className = "") => h("button", { className, onclick, type: "button" }, label);
 
 /**
- * @param {string} label
+ * Says which commands a button can lead to. In a sheet, it is greyed while the table would refuse them all.
+ * @param {string[]} commands
+ * @param {Description} control
+ * @returns {Description}
+ */
+export const leadingTo = (commands, control) => ({ ...control, props: { ...control.props, commands } });
+
+/**
+ * @param {Child} label
  * @param {string} command
  */
-export const commandButton = (label, command, className = "") => button(label, () => run(command), className);
+export const commandButton = (label, command, className = "") =>
+  leadingTo(
+    [command],
+    button(label, () => run(command), className),
+  );
 
 /** @param {Content[]} content */
 export const buttons = (...content) => h("div", "buttons", ...content);
 
 /**
- * A line of a list, to tap.
+ * A line of a list.
  * @param {string} title
  * @param {string} detail
- * @param {() => unknown} onclick
+ * @param {(() => unknown) | null} onclick With none, it is only to be read.
  * @param {Child} [picture]
  * @param {Child} [action] A button of its own.
  */
 export function item(title, detail, onclick, picture, action) {
   const words = h("span", "", h("bdi", "name", title), h("small", "", detail));
-  return h("div", "row", h("button", { className: "who", type: "button", onclick }, picture, words), action);
+  if (!onclick) return h("div", "row", h("span", "who idle", picture, words), action);
+  return h(
+    "div",
+    "row",
+    h("button", { className: "who", type: "button", means: title, onclick }, picture, words),
+    action,
+  );
 }
 
 /**
@@ -106,19 +77,6 @@ export function fileButton(label, { accept, most, capture }, chosen) {
   return button(label, open);
 }
 
-/** @typedef {Record<string, string | boolean>} Values */
-
-/**
- * @param {Element} element
- * @returns {Values}
- */
-export function valuesIn(element) {
-  const inputs = /** @type {HTMLInputElement[]} */ ([...element.querySelectorAll("[name]")]);
-  return Object.fromEntries(
-    inputs.map((input) => [input.name, input.type === "checkbox" ? input.checked : input.value]),
-  );
-}
-
 /**
  * @param {(values: Values) => unknown} submit
  * @param {Content[]} content
@@ -127,6 +85,7 @@ export function form(submit, ...content) {
   /** @param {Event} event */
   function onsubmit(event) {
     event.preventDefault();
+    /** @type {HTMLElement | null} */ (document.activeElement)?.blur(); // or the keyboard could hide a refusal
     submit(valuesIn(/** @type {Element} */ (event.target)));
   }
   return h("form", { onsubmit }, ...content);
@@ -147,9 +106,10 @@ export function field(name, label, value, { choices = [], range = [], hint = "" 
     return h("label", "", label, h("select", { name }, options));
   }
   const [min, max] = range.map(String);
-  const kind = typeof value === "number" ? { type: "number", min, max } : { maxLength: LONGEST_TEXT };
+  const kind = typeof value === "number" ? { type: "number", min, max } : {};
   const input = h("input", {
     ...kind,
+    className: "repeats", // a double tap selects a word
     name,
     value: String(value),
     required: !hint,
@@ -158,5 +118,3 @@ export function field(name, label, value, { choices = [], range = [], hint = "" 
   });
   return h("label", ["name", "text"].includes(name) ? "wide" : "", label, input);
 }
-
-export const focusSheet = () => sheet.querySelector("input")?.focus();

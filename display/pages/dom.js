@@ -1,18 +1,28 @@
 // Describes elements, and brings the page into line with a description by changing only what differs.
 // So a button stays under the finger, and a form keeps what was typed. Text only ever becomes a text node.
 
+/**
+ * @typedef {object} Notes What a description can say besides the element's own properties.
+ * @property {string} [key] It keeps an element the same one when it moves among its siblings.
+ * @property {Record<string, unknown>} [vars] For its CSS.
+ * @property {string} [means] What a tap on it, or within it, is about, where its words do not say.
+ * @property {string[]} [commands] Those that a button sends, or can lead to.
+ */
 /** @typedef {{tag: string, props: Record<string, unknown>, children: Child[]}} Description */
 /** @typedef {Description | string | number | false | null | undefined} Child Those that are false or null show nothing. */
 /** @typedef {Child | Child[] | Child[][]} Content */
 
 /** @type {WeakMap<Node, {key: string, props: Record<string, unknown>}>} */
 const lastDescribed = new WeakMap();
+const NOT_FOR_THE_ELEMENT = ["key", "means", "commands"];
+
+/** @type {(element: Element) => Notes} */
+export const described = (element) => lastDescribed.get(element)?.props ?? {};
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {string | (Partial<HTMLElementTagNameMap[Tag]> & {key?: string, vars?: Record<string, unknown>})} props Text
- *   alone is the class. A `key` keeps an element the same one when it moves among its siblings. `vars` are for its CSS.
+ * @param {string | (Partial<HTMLElementTagNameMap[Tag]> & Notes)} props Text alone is the class.
  * @param {Content[]} children
  * @returns {Description}
  */
@@ -53,7 +63,9 @@ function update(element, { props, children }) {
     if (name === "vars") {
       const vars = Object.entries(props.vars ?? {}).filter(([, value]) => value !== undefined);
       Reflect.set(element, "style", vars.map(([key, value]) => `--${key}: ${value}`).join(";"));
-    } else if (name !== "key" && props[name] !== before[name]) Reflect.set(element, name, props[name] ?? "");
+    } else if (props[name] !== before[name] && !NOT_FOR_THE_ELEMENT.includes(name)) {
+      Reflect.set(element, name, props[name] ?? "");
+    }
   }
 }
 

@@ -136,8 +136,8 @@ export function rows(view, taps) {
     const words = h("span", "words", h("span", "name", MARKS[row.state], h("bdi", "", row.name)), notes(row));
     return h(
       "div",
-      { key: row.name, className: `row ${row.state}`, vars: { colour: row.colour } },
-      h(tag, { className: "who", onclick: () => taps?.name(row) }, avatar(row), words),
+      { key: row.name, means: row.name, className: `row ${row.state}`, vars: { colour: row.colour } },
+      h(tag, { className: "who", means: "name", onclick: () => taps?.name(row) }, avatar(row), words),
       h("div", "hand", isPool ? pool : hand(row, taps?.card)),
       row.score !== null && h("b", "score", row.score),
     );

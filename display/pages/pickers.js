@@ -1,146 +1,150 @@
 // Sheets that ask for a card, a roll, some d6s, a number or some text.
 
-import { button, buttons, field, focusSheet, form, openSheet } from "./controls.js";
-/** @import {Content} from "./dom.js" */
-import { classes, find, h, render } from "./dom.js";
+/** @import {Child, Content} from "./dom.js" */
+import { button, buttons, commandButton, field, form, leadingTo } from "./controls.js";
+import { classes, h } from "./dom.js";
 import { d6, faceText, ink } from "./fight.js";
+import { focusSheet, openSheet, refillSheet, run } from "./sheet.js";
 
 const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
 const SUITS = ["S", "H", "D", "C"];
+const D6 = [..."123456"].map((n) => `d6:${n}`);
 const [MOST_DIGITS, MOST_CHOICES] = [3, 30];
 
-/** @typedef {(picked: string) => unknown} Picked */
+/** @typedef {(picked: string) => string | (() => unknown)} Meaning The command that a choice sends, or what else it does. */
+/** @typedef {{least: number, most: number}} Span */
+
+/**
+ * @param {Child} label
+ * @param {ReturnType<Meaning>} meaning
+ */
+const choice = (label, meaning, className = "") =>
+  typeof meaning === "string" ? commandButton(label, meaning, className) : button(label, meaning, className);
 
 /**
  * @param {string} title
- * @param {Picked} picked
+ * @param {Meaning} meaning
  * @param {Content[]} more
  */
-export function pickCard(title, picked, ...more) {
-  /** @param {string} card */
-  const suited = (card) => button(faceText(card), () => picked(card), classes("held", ink(card)));
+export function pickCard(title, meaning, ...more) {
   /** @param {string} rank */
-  const pickSuit = (rank) =>
-    openSheet(
-      title,
-      h(
-        "div",
-        "grid",
-        SUITS.map((suit) => suited(rank + suit)),
-      ),
-    );
-  const ranks = RANKS.map((rank) => button(rank, () => pickSuit(rank)));
-  openSheet(
-    title,
-    h(
-      "div",
-      "grid",
-      ranks,
-      button("Joker", () => picked("JOKER")),
-    ),
-    ...more,
-  );
+  function rankButton(rank) {
+    const cards = SUITS.map((suit) => rank + suit);
+    const suits = cards.map((card) => choice(faceText(card), meaning(card), classes("held", ink(card))));
+    const opener = button(rank, () => openSheet(title, h("div", "grid", suits)));
+    const commands = cards.map(meaning).filter((one) => typeof one === "string");
+    return commands.length === cards.length ? leadingTo(commands, opener) : opener;
+  }
+  openSheet(title, h("div", "grid", RANKS.map(rankButton), choice("Joker", meaning("JOKER"))), ...more);
 }
 
 /**
  * @param {string} title
- * @param {Picked} picked
+ * @param {Meaning} meaning
  * @param {Content[]} more
  */
-export function pickRoll(title, picked, ...more) {
-  const faces = Array.from({ length: 12 }, (_, n) => String(n + 1));
-  openSheet(
-    title,
-    h(
-      "div",
-      "grid",
-      faces.map((face) => button(face, () => picked(face))),
-    ),
-    ...more,
-  );
+export function pickRoll(title, meaning, ...more) {
+  const faces = Array.from({ length: 12 }, (_, n) => String(n + 1)).map((face) => choice(face, meaning(face)));
+  openSheet(title, h("div", "grid", faces), ...more);
 }
 
 /**
  * @param {string} title
- * @param {Picked} picked
+ * @param {Meaning} meaning
  * @param {Content[]} more
  */
-export function pickD6(title, picked, ...more) {
-  const faces = [..."123456"].map((n) => `d6:${n}`);
-  const dice = faces.map((face) =>
-    h("button", { className: "cube", type: "button", onclick: () => picked(face) }, d6(face)),
-  );
-  openSheet(title, h("div", "grid three repeats", dice), ...more);
+export function pickD6(title, meaning, ...more) {
+  const dice = D6.map((face) => choice(d6(face), meaning(face), "cube"));
+  openSheet(title, h("div", "grid three", dice), ...more);
 }
 
 /**
- * A tap for each die; the last sends them all.
+ * A tap for each die; the last sends them all. Every die has its place from the start, so that the pad never moves.
  * @param {string} name
  * @param {number} count
- * @param {Picked} picked
- * @param {string[]} sofar
+ * @param {(faces: string) => string} command
  */
-export function pickThrow(name, count, picked, sofar = []) {
-  /** @param {string[]} faces */
-  const goOn = (faces) => (faces.length < count ? pickThrow(name, count, picked, faces) : picked(faces.join(" ")));
-  pickD6(
-    count > 1 ? `${name}'s die ${sofar.length + 1} of ${count}` : `${name}'s die`,
-    (face) => goOn([...sofar, face]),
-    sofar.length > 0 && [
-      h("div", "thrown", sofar.map(d6)),
-      buttons(button("Take one back", () => goOn(sofar.slice(0, -1)))),
-    ],
-  );
+export function pickThrow(name, count, command) {
+  /**
+   * @param {string[]} sofar
+   * @returns {Content[]}
+   */
+  function content(sofar) {
+    const dice = D6.map((face) => {
+      const faces = [...sofar, face];
+      const roll = command(faces.join(" "));
+      const goOn = () => (faces.length < count ? refillSheet(...content(faces)) : run(roll));
+      return leadingTo([roll], button(d6(face), goOn, "cube"));
+    });
+    const empty = Array.from({ length: count - sofar.length }, () => h("span", "d6 empty"));
+    const onclick = () => refillSheet(...content(sofar.slice(0, -1)));
+    return [
+      count > 1 && [h("p", "", `Die ${sofar.length + 1} of ${count}`), h("div", "thrown", sofar.map(d6), empty)],
+      h("div", "grid three repeats", dice),
+      count > 1 && buttons(h("button", { type: "button", disabled: !sofar.length, onclick }, "Take one back")),
+    ];
+  }
+  openSheet(count > 1 ? `${name}'s dice` : `${name}'s die`, ...content([]));
 }
 
 /**
  * @param {string} title
- * @param {Picked} picked
+ * @param {(number: string) => string} command
+ * @param {Span} span
  */
-export function pickNumber(title, picked) {
-  let typed = "";
-  /** @param {string} key */
-  function press(key) {
-    typed = key === "⌫" ? typed.slice(0, -1) : (typed + key).slice(0, MOST_DIGITS);
-    render(find("dialog .typed"), typed);
+export function pickNumber(title, command, { least, most } = { least: 0, most: Infinity }) {
+  /**
+   * @param {string} typed
+   * @returns {Content[]}
+   */
+  function content(typed) {
+    /** @param {string} key */
+    const after = (key) => (key === "⌫" ? typed.slice(0, -1) : (typed + key).slice(0, MOST_DIGITS));
+    const keys = [..."123456789⌫0"].map((key) => button(key, () => refillSheet(...content(after(key))), "repeats"));
+    const isPossible = typed !== "" && least <= Number(typed) && Number(typed) <= most;
+    const sent = command(isPossible ? typed : String(least));
+    const ok = h(
+      "button",
+      { className: "lit", commands: [sent], disabled: !isPossible, onclick: () => run(sent) },
+      "OK",
+    );
+    return [h("div", "typed", typed), h("div", "grid three", keys, ok)];
   }
-  const keys = [..."123456789⌫0"].map((key) => button(key, () => press(key), "repeats"));
-  const ok = button("OK", () => typed && picked(typed), "lit");
-  openSheet(title, h("div", "typed"), h("div", "grid three", keys, ok));
+  openSheet(Number.isFinite(most) ? `${title} (${least} to ${most})` : title, ...content(""));
 }
 
 /**
  * A button for each number, if there are few enough to show.
- * @param {{least: number, most: number}} span
- * @param {Picked} picked
+ * @param {Span} span
+ * @param {Meaning} meaning
  * @param {string} [lit]
  */
-export function between({ least, most }, picked, lit) {
+export function between({ least, most }, meaning, lit) {
   const numbers = Array.from({ length: most - least + 1 }, (_, n) => String(least + n));
-  const choices = numbers.map((number) => button(number, () => picked(number), number === lit ? "lit" : ""));
+  const choices = numbers.map((number) => choice(number, meaning(number), number === lit ? "lit" : ""));
   return numbers.length <= MOST_CHOICES && h("div", "grid six", choices);
 }
 
 /**
  * @param {string} title
- * @param {{least: number, most: number}} span
- * @param {Picked} picked
+ * @param {Span} span
+ * @param {(number: string) => string} command
  */
-export function pickBetween(title, span, picked) {
-  const choices = between(span, picked);
-  return choices ? openSheet(title, choices) : pickNumber(title, picked);
+export function pickBetween(title, span, command) {
+  const choices = between(span, command);
+  return choices ? openSheet(title, choices) : pickNumber(title, command, span);
 }
 
 /**
  * @param {string} title
  * @param {string} label
- * @param {Picked} picked
+ * @param {(text: string) => unknown} given
  */
-export function askText(title, label, picked, text = "") {
+export function askText(title, label, given, text = "") {
   const ok = buttons(h("button", "lit", "OK"));
   openSheet(
     title,
-    form((values) => picked(String(values.text)), field("text", label, text), ok),
+    form((values) => given(String(values.text)), field("text", label, text), ok),
   );
   focusSheet();
 }

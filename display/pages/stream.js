@@ -1,7 +1,10 @@
 // The stream of states from the table. EventSource cannot send a token, so this reads the stream itself.
 
-import { page } from "./api.js";
+/** @import {GmState, PlayersState} from "./types.js" */
+import { headers, page } from "./api.js";
 import { find } from "./dom.js";
+import { checkSheet } from "./sheet.js";
+import { whenUntouched } from "./taps.js";
 
 const SILENCE_MS = 12_000; // the table speaks every five seconds
 const [RETRY_MS, TICK_MS] = [1000, 500];
@@ -16,9 +19,16 @@ const warn = (textContent) => Object.assign(find("#offline"), { hidden: !textCon
 
 /**
  * Draws the page for every state, for ever.
- * @param {() => Record<string, string>} headers
+ * @param {(state: GmState | PlayersState) => void} draw
  */
-export async function follow(headers) {
+export async function follow(draw) {
+  function drawLatest() {
+    if (!page.state) return;
+    page.drawn = page.state.moment;
+    draw(page.state);
+    checkSheet();
+  }
+  page.redraw = () => whenUntouched(drawLatest);
   let connection = new AbortController();
   let wake = () => {};
   function reconnect() {
@@ -41,7 +51,6 @@ export async function follow(headers) {
       if (!response.ok) trouble = (await response.json()).error;
       else if (response.body) {
         clockAhead = Number(response.headers.get("Table-Clock")) - Date.now() / 1000;
-        find("#error").hidden = true;
         dispatchEvent(new Event("table-found"));
         await readEvents(response.body, (latest) => {
           clearTimeout(silence);

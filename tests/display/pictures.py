@@ -15,7 +15,7 @@ from playwright.sync_api import sync_playwright
 
 from display.view import Timer, View
 from tests.display import gallery
-from tests.display.test_evenings import players_route
+from tests.display.test_evenings import give_a_portrait, players_route
 from tests.support.devices import FakeRibbon
 from tests.support.network_manager import FakeManager
 from tests.support.phone import CHROMIUM, FLAGS, Phone
@@ -59,7 +59,8 @@ def setting_up(browser, scratch):
 
 
 def pages(browser, service):
-    request(service.port, "POST", "/api/portrait?name=Razor", gallery.drawn_face(), TOKEN)
+    give_a_portrait(service, "Razor")
+    request(service.port, "POST", "/api/pin", {"pin": "4711"}, TOKEN)
     service.do("save foes Checkpoint", "timer 60")
     gm, player = (Phone(browser, service, route, (375, 720)) for route in (f"/gm#{TOKEN}", players_route(service)))
     gm.tap("Encounters", "New encounter…")
@@ -84,6 +85,9 @@ def pages(browser, service):
     yield "screen-passes", screen((1200, 720), view)
     gm.tap("Wisp")
     yield "gm-combatant", picture(gm, "Interrupts")
+    gm.tap("Close")
+    service.do("add side=foes hidden=yes initiative=25+0d6 Sniper", "next")
+    yield "gm-private", picture(gm, "Only you see this")
 
 
 def side_by_side(pictures):

@@ -1,7 +1,7 @@
 """What the cameras and the tower ask of the GM's page, in real Chromium."""
 
-import cv2
-
+from companion.storage.journal import Journal
+from companion.storage.lessons import Lessons
 from tests.support.devices import FakeRibbon, PtyTower, eventually
 from tests.support.dice import runic_die
 from tests.support.phone import needs_chromium
@@ -11,6 +11,10 @@ from vision.drawing.simulation import SimulatedTable
 from vision.drawing.tray import DiceTable
 
 pytestmark = needs_chromium
+
+
+def learned(tmp_path):
+    return [name for name, _ in Lessons(Journal.as_stored(tmp_path / "state")).pictures()]
 
 
 def test_a_card_with_no_index_is_named_on_the_phone_while_the_deal_goes_on(tmp_path, monkeypatch, phone):
@@ -53,7 +57,7 @@ def test_the_camera_and_the_tower_reach_the_phone(tmp_path, monkeypatch, phone):
         gm.done()
         assert service.state()["hands"]["Aria"] == ["JS", "11"]
     tower.unplug()
-    assert cv2.imread(str(tmp_path / "state/learned/JS-1.png")) is not None
+    assert learned(tmp_path) == ["JS"]
 
 
 def test_d6s_are_entered_corrected_asked_about_and_forgotten_on_the_phone(tmp_path, monkeypatch, phone):
@@ -64,7 +68,7 @@ def test_d6s_are_entered_corrected_asked_about_and_forgotten_on_the_phone(tmp_pa
         gm.tap("Dice…", "d6: 5")
         gm.shows("Joe rolled 5")
         gm.tap("Dice…", "d6: 1", "Take one back", "d6: 2")
-        gm.shows("Helena's die 2 of 2", "dialog", picture="d6-entry")
+        gm.shows("Die 2 of 2", "dialog", picture="d6-entry")
         gm.tap("d6: 6")
         gm.shows("Helena rolled 2 and 6", picture="d6-thrown")
         player.shows("Helena rolled", picture="d6-player")
@@ -80,9 +84,9 @@ def test_d6s_are_entered_corrected_asked_about_and_forgotten_on_the_phone(tmp_pa
         gm.shows("Sam rolled 3")
         hands = {name: sorted(hand) for name, hand in service.state()["hands"].items()}
         assert hands == {"Joe": ["d6:4"], "Helena": ["d6:2", "d6:6"], "Sam": ["d6:3"], "Merou": []}
-        eventually(lambda: list(tmp_path.glob("state/learned/*.png")))
+        eventually(lambda: learned(tmp_path))
         gm.tap("Table", "Camera", "Dice camera")
         gm.shows("No die counts while this page is open", picture="dice-camera")
         gm.tap("Forget the learned dice…", "Forget")
         gm.shows("Forgot what was learned of every die")
-    assert list(tmp_path.glob("state/learned/*")) == []
+    assert learned(tmp_path) == []

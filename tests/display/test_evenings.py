@@ -17,6 +17,11 @@ def players_route(service):
     return "/#" + request(service.port, "GET", "/api/invitation", token=TOKEN)[1]["link"].partition("#")[2]
 
 
+def give_a_portrait(service, name):
+    digest = request(service.port, "POST", "/api/portrait", drawn_face(), TOKEN)[1]["portrait"]
+    service.do(f"set portrait={digest} {name}")
+
+
 def seated(phone, service, name, **more):
     player = phone(service, players_route(service), **more)
     player.shows("Who are you?", "main", picture="player-choosing")
@@ -35,7 +40,7 @@ def sleep(player, asleep=True):
 def test_a_shadowrun_evening_through_a_restart_and_a_sleeping_phone(tmp_path, phone):
     with running(tmp_path / "state", "examples/sr5.toml", "--seed", 1) as service:
         service.do("add side=foes hidden=yes initiative=1+0d6 Sniper", "save foes Checkpoint", "timer 60")
-        request(service.port, "POST", "/api/portrait?name=Razor", drawn_face(), TOKEN)
+        give_a_portrait(service, "Razor")
         gm, port = phone(service), service.port
         players = razor, wisp, glitch = [seated(phone, service, name) for name in ("Razor", "Wisp", "Glitch")]
         for player, number in ((glitch, "6"), (razor, "18"), (wisp, "5")):
@@ -66,7 +71,6 @@ def test_a_shadowrun_evening_through_a_restart_and_a_sleeping_phone(tmp_path, ph
         sleep(wisp, False)
         wisp.shows("Your turn!", "#alert")
         wisp.tap("End my turn")
-        wisp.shows("Wait for the GM", "#alert", picture="player-done")
         gm.shows("Sniper", ".names")
         assert [player for player in players if "Sniper" in player.page.content()] == []
         gm.tap("#undo")
@@ -102,13 +106,14 @@ def test_a_card_evening_in_which_each_turn_alerts_twice_running_too_and_under_a_
         for player in (aria, bo, dax, watcher):
             expect(player.page.locator("#asleep")).to_be_hidden()
         service.do(*(f"card {card}" for card in ["KH", "QC", "9D", "10S", "4C", "3H", "2C", "8S", "7D", "5H"]))
-        aria.shows("Your turn! And next, too", "#alert", picture="player-cards")
+        aria.shows("Your turn!", "#alert", picture="player-cards")
+        expect(aria.page.locator("#alert")).not_to_contain_text("next")  # that depends on the action card
         watcher.shows("Your turn", "#alert")
         service.do(f"set name={NASTY.replace(' ', '_').replace(chr(34), '')} Aria", "card 2D")
         for player in (aria, watcher):
             player.shows("onerror", "#me")
             eventually(lambda player=player: player.alerts(YOUR_TURN) == 2)
-        dax.shows("You are next", "#alert")
+        dax.shows("You may be next", "#alert")
         assert (dax.alerts(NEXT), bo.alerts(YOUR_TURN)) == (1, 0)
         aria.page.mouse.wheel(0, 5000)
         expect(aria.page.locator("#alert")).to_be_in_viewport()
@@ -121,6 +126,8 @@ def test_a_card_evening_in_which_each_turn_alerts_twice_running_too_and_under_a_
 def test_a_turn_that_two_share_is_the_gms_to_end(tmp_path, phone):
     with running(tmp_path / "state", "examples/u13.toml") as service:
         aria = seated(phone, service, "Aria")
+        aria.shows("Your card or roll is due", "#alert")
+        expect(aria.page.locator("#presses")).to_be_empty()
         service.do(*(f"card {card}" for card in ["KH", "KC", "KD", "10S", "4C", "3H", "2C", "8S", "7D", "5H"]))
         assert len(service.state()["acting"]) > 1
         aria.shows("The GM ends this turn", "footer", picture="player-sharing")

@@ -1,5 +1,7 @@
 """Spreadsheets, encounters and backups on the GM's page, in real Chromium."""
 
+from playwright.sync_api import expect
+
 from tests.display.gallery import drawn_face
 from tests.support.phone import NASTY, needs_chromium
 from tests.support.process import running
@@ -37,12 +39,12 @@ def test_the_library_is_kept_from_the_phone_while_the_fight_stands_still(tmp_pat
         gm.page.locator("dialog").get_by_label("Name").fill("Ganger")
         gm.fill(Initiative="8+2d6")
         gm.choose("Choose one", "notes.txt", b"no picture")
-        gm.shows("not a picture", "dialog", picture="no-picture")
+        gm.shows("Not a picture", "dialog", picture="no-picture")
         gm.choose("Take a photo", "face.png", drawn_face())
-        gm.shows("No portrait", picture="portrait")
+        expect(gm.button("No portrait")).to_be_enabled()
+        gm.shows("Portrait", picture="portrait")
         gm.tap("Add", "Ganger", "Duplicate")
         gm.page.reload()
-        gm.tap("Encounters")
         gm.shows("initiative 8+2d6", picture="draft")
         gm.tap("Save the encounter")
         gm.shows("Ganger 1, Ganger 2")
@@ -77,10 +79,12 @@ def test_a_backup_is_saved_and_restored_from_the_phone(tmp_path, phone):
         gm.tap("Backup")
         with gm.page.expect_download() as download:
             gm.tap("Save a backup")
+        expect(gm.button("Undo the last restore…")).to_have_count(0)
         service.do("remove Aria", "next")
         gm.choose("Restore one…", "tuesday.zip", download.value.path().read_bytes())
         gm.tap("Restore")
         gm.shows("Restored tuesday.zip", picture="backup")
+        expect(gm.button("Undo the last restore…")).to_be_visible()
         gm.tap("Fight")
         gm.shows("Aria", ".names")
         gm.tap("#next")

@@ -1,21 +1,16 @@
-"""Encounters, portraits, past fights and backups, over HTTP."""
+"""Encounters, portraits and past fights, over HTTP."""
 
 import http.client
 import io
-import shutil
-import zipfile
 from contextlib import closing
-from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from companion.storage import backups
 from tests.support.play import table_of, who
 
 TABLE = table_of("Aria", "Bo", who("Sniper", hidden=True, side="foes"))
-FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 def saved(rig):
@@ -28,6 +23,12 @@ def picture(size=(600, 400), format="JPEG", mode="RGB", **options):
     image.paste("red", (0, 0, size[0] // 2, size[1]))
     image.convert(mode).save(file, format, **options)
     return file.getvalue()
+
+
+def give(rig, name, file):
+    digest = rig.http("POST", "/api/portrait", file)[1]["portrait"]
+    rig.do(f"set portrait={digest} {name}")
+    return digest
 
 
 def portraits(rig, token=True):
@@ -68,7 +69,7 @@ def test_a_photograph_from_a_phone_is_stored_upright_small_and_without_its_notes
     )
     Image.fromarray(noisy).save(photo := io.BytesIO(), "JPEG", exif=notes, quality=90)
     assert len(photo.getvalue()) > 2_000_000
-    digest = rig.boot(TABLE).http("POST", "/api/portrait?name=aria", photo.getvalue())[1]["portrait"]
+    digest = give(rig.boot(TABLE), "Aria", photo.getvalue())
     assert portraits(rig, None) == {"Aria": digest, "Bo": ""}
     stored = rig.http("GET", f"/api/portraits/{digest}.jpg", token=None)[1]
     image = Image.open(io.BytesIO(stored))
@@ -81,8 +82,9 @@ def test_a_photograph_from_a_phone_is_stored_upright_small_and_without_its_notes
     [("PNG", "RGBA"), ("PNG", "P"), ("PNG", "I;16"), ("JPEG", "CMYK"), ("WEBP", "RGB"), ("GIF", "P"), ("AVIF", "RGB")],
 )
 def test_any_usual_picture_serves(rig, format, mode):
-    status, answer = rig.boot(TABLE).http("POST", "/api/portrait?name=Bo", picture(format=format, mode=mode))
-    assert (status, portraits(rig)["Bo"]) == (200, answer["portrait"])
+    digest = give(rig.boot(TABLE), "Bo", picture(format=format, mode=mode))
+    stored = rig.http("GET", f"/api/portraits/{digest}.jpg")[1]
+    assert Image.open(io.BytesIO(stored)).format == "JPEG"
 
 
 def test_what_is_no_picture_or_too_large_is_refused_and_says_so(rig):
@@ -96,36 +98,21 @@ def test_what_is_no_picture_or_too_large_is_refused_and_says_so(rig):
         (bytes(25_000_001), 413, "limit of 25 MB"),
     ]
     for body, wanted, words in uploads:
-        status, answer = rig.http("POST", "/api/portrait?name=Bo", body)
+        status, answer = rig.http("POST", "/api/portrait", body)
         assert (status, words in answer["error"]) == (wanted, True), answer
-    assert rig.http("POST", "/api/portrait?name=Bo", bytes(3_000_000), None)[0] == 401
+    assert rig.http("POST", "/api/portrait", bytes(3_000_000), None)[0] == 401
     assert rig.http("POST", "/api/command", bytes(3_000_000))[1] == {
         "error": "the body is larger than the limit of 64 kB"
     }
-    assert list(rig.state_dir.glob("portraits/*")) == []
+    assert rig.core.session.journal.shelf("portraits") == {}
 
 
 def test_a_huge_upload_is_refused_from_its_headers(rig):
     with closing(http.client.HTTPConnection("127.0.0.1", rig.boot(TABLE).service.server.port, timeout=30)) as link:
         headers = {"Authorization": f"Bearer {rig.service.token.value}", "Content-Length": str(10**10)}
-        link.request("POST", "/api/portrait?name=Bo", headers=headers)
+        link.request("POST", "/api/portrait", headers=headers)
         response = link.getresponse()
         assert (response.status, b"limit of 25 MB" in response.read()) == (413, True)
-
-
-def test_a_portrait_follows_a_new_name_serves_numbered_twins_and_keeps_a_secret(rig):
-    rig.boot(TABLE)
-    wide, tall, secret = (
-        rig.http("POST", f"/api/portrait?name={name}", picture(size, mode=mode))[1]["portrait"]
-        for name, size, mode in (("Aria", (90, 60), "RGB"), ("Orc", (60, 90), "RGB"), ("Sniper", (9, 9), "L"))
-    )
-    rig.do("set name=Razor Aria", "add Orc", "add Orc")
-    rig.shut_down()
-    assert portraits(rig.boot(), None) == {"Razor": wide, "Bo": "", "Orc 1": tall, "Orc 2": tall}
-    assert secret not in str(rig.http("GET", "/api/state", token=None))
-    assert rig.http("GET", "/api/portraits/*.jpg", token=None)[0] == 404
-    rig.http("DELETE", "/api/portrait?name=Orc%202")
-    assert portraits(rig)["Orc 1"] == ""
 
 
 def test_past_fights_are_listed_and_exported(rig):
@@ -142,46 +129,3 @@ def test_past_fights_are_listed_and_exported(rig):
         404,
         404,
     ]
-
-
-def test_a_backup_from_the_phone_is_restored_in_play_whole_and_that_can_be_undone(rig):
-    rig.boot(TABLE).do("save all Roof", "next", "wound 2 Bo")
-    digest = rig.http("POST", "/api/portrait?name=Bo", picture())[1]["portrait"]
-    (rig.state_dir / "learned").mkdir()
-    (rig.state_dir / "learned/JS-1.png").write_bytes(picture(format="PNG"))
-    then, backup = rig.state, rig.http("GET", "/api/backup.zip")[1]
-    assert rig.service.token.value.encode() not in b"".join(
-        map(zipfile.ZipFile(io.BytesIO(backup)).read, ["journal.sqlite"])
-    )
-    rig.shut_down()
-    shutil.rmtree(rig.state_dir)
-    rig.boot(table_of("Zed")).do(*["next"] * 9)
-    other = rig.state
-    assert rig.http("POST", "/api/restore", backup)[0] == 200
-    assert (rig.state, list(saved(rig)), portraits(rig)["Bo"], "Aria" in rig.screen) == (then, ["Roof"], digest, True)
-    assert (rig.state_dir / "learned/JS-1.png").exists()
-    assert rig.http("GET", "/api/fights/1.json")[1][-1]["text"] == "Bo takes 2 wounds."
-    assert (rig.http("POST", "/api/restore?undo")[0], rig.state) == (200, other)
-    rig.http("POST", "/api/restore?undo")
-    rig.do("undo", "out Aria")
-    rig.shut_down()
-    rig.boot()
-    assert (rig.state["combatants"][0]["out"], rig.core.board.warning, list(saved(rig))) == (True, None, ["Roof"])
-
-
-def test_a_first_release_backup_is_restored_from_the_phone(rig, tmp_path):
-    backup = backups.packed(shutil.copytree(FIXTURES / "format-1", tmp_path / "old"))
-    assert rig.boot(TABLE).http("POST", "/api/restore", backup)[1]["acting"] == [{"name": "Zoë", "moves": 1}]
-    rig.do("undo", "load The party")
-    assert rig.http("GET", "/api/fights")[1][-1]["title"] == "Fight 1"
-
-
-def test_what_is_no_backup_changes_nothing(rig):
-    rig.boot(TABLE, screen=False).do("next")
-    backup, state = rig.http("GET", "/api/backup.zip")[1], rig.state
-    with zipfile.ZipFile(other := io.BytesIO(), "w") as archive:
-        archive.writestr("notes.txt", "hello")
-    for body in (b"", picture(), backup[:-40], backup[:99] + bytes(50) + backup[149:], other.getvalue()):
-        status, answer = rig.http("POST", "/api/restore", body)
-        assert (status, answer["error"].startswith("the upload: not a backup")) == (400, True), answer
-    assert (rig.http("POST", "/api/restore?undo")[0], rig.state) == (400, state)

@@ -26,7 +26,7 @@ def test_the_odds_and_the_log_say_so_when_the_table_is_out_of_reach(tmp_path, ph
 def test_an_old_link_keeps_the_good_token_and_a_stranger_gets_nothing(tmp_path, phone):
     with running(tmp_path / "state", "examples/u13.toml") as service:
         gm, stranger = phone(service), phone(service, "/gm#%E0wrong")
-        stranger.shows("does not have the GM's token", picture="stranger")
+        stranger.shows("is not known as the GM's", picture="stranger")
         gm.shows("Deal to")
         gm.page.goto(f"{gm.site}/gm#an-old-token")
         gm.page.wait_for_url(f"{gm.site}/gm")

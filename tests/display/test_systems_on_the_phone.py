@@ -37,8 +37,9 @@ def test_a_round_of_the_fifth_edition_from_the_phone(tmp_path, phone):
         gm.shows("Wisp can roll 13 to 38, not 9, but it counts")
         gm.tap("Dice…", "d6: 6")
         gm.done()
-        gm.tap("Wisp", "Full Defense")
-        gm.shows("Full Defense costs 10, and Wisp has 9 left", "dialog", picture="sr5-combatant")
+        gm.tap("Wisp")
+        gm.shows("Dodge", "dialog", picture="sr5-combatant")
+        expect(gm.button("Full Defense").and_(gm.page.locator(":not([aria-disabled=true])"))).to_have_count(0)
         gm.tap("Dodge")
         gm.done()
         gm.tap("Glitch", "Full Defense")
@@ -79,6 +80,7 @@ def test_the_phone_offers_only_what_the_system_in_play_has(tmp_path, phone):
         "u13": set(),
     }
     with running(tmp_path / "state", "examples/sr5.toml", "--seed", 1) as service:
+        service.do("set logic=4 Wisp")
         gm = phone(service)
         for system, wanted in systems.items():
             service.do(f"system {system}", "new", "next")

@@ -22,10 +22,15 @@ needs_chromium = pytest.mark.skipif(
 )
 expect.set_options(timeout=20_000)
 
-# Counts the alerts, by the first note of each.
+# Counts the alerts, by the first note of each, and the vibrations, and keeps the last click.
 _LISTEN = """window.notes = [];
+window.vibrations = 0;
+navigator.vibrate = () => ++vibrations;
+addEventListener("click", (event) => { if (event.isTrusted) window.lastClick = event; }, true);
 const start = OscillatorNode.prototype.start;
 OscillatorNode.prototype.start = function (when) { notes.push(this.frequency.value); start.call(this, when); };"""
+
+_PUT_NOTICE_AWAY = "document.querySelector('#error').hidden = true"  # it may lie over the button
 
 
 class Phone:
@@ -33,6 +38,7 @@ class Phone:
         self.page = browser.new_context(viewport={"width": size[0], "height": size[1]}, has_touch=True).new_page()
         self.errors, self.taps, self._last_tap = [], 0, (0, (0, 0))
         self.site = f"http://{host}:{service.port}"
+        self._glass = self.page.context.new_cdp_session(self.page)
         self.page.add_init_script(_LISTEN)
         self.page.on("pageerror", lambda error: self.errors.append(error))
         self.page.on("dialog", lambda dialog: self.errors.append(dialog))
@@ -44,27 +50,46 @@ class Phone:
         return within.get_by_role("button", name=label, exact=len(label) < 4 or label in TABS).or_(row).first
 
     def tap(self, *labels):
-        """Each is a button's name, or a selector that begins with #. No two are so close as to be a double tap."""
+        """Each is a button's name, or a selector that begins with #. No two are so close as to be a double tap.
+
+        A test is quicker than any finger, so the page may drop a tap on what has only just appeared. It taps again.
+        """
         for label in labels:
             button = self.page.locator(label) if label.startswith("#") else self.button(label)
             button.scroll_into_view_if_needed()
+            self.page.evaluate(_PUT_NOTICE_AWAY)
             spot = centre(button)
             if math.dist(spot, self._last_tap[1]) < 150:
                 time.sleep(max(0, self._last_tap[0] + 0.45 - time.monotonic()))
             button.tap()
+            if self.page.evaluate("window.lastClick?.defaultPrevented"):
+                time.sleep(0.45)
+                button.tap()
             self._last_tap, self.taps = (time.monotonic(), spot), self.taps + 1
 
-    def double_tap(self, label):
-        """With a pause between, in which the first tap's sheet closes."""
-        time.sleep(0.45)
-        spot, touch = centre(self.button(label)), self.page.context.new_cdp_session(self.page)
-        began = time.time()
-        for delay in (0, 0.25):
-            for kind, points in (("touchStart", [{"x": spot[0], "y": spot[1]}]), ("touchEnd", [])):
-                touch.send(
-                    "Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": began + delay}
-                )
+    def touch(self, kind, spot=None, when=None):
+        """`kind` is one such as "touchStart". The page is told that it happened at `when`, by `time.time`."""
+        points = [{"x": spot[0], "y": spot[1]}] if spot else []
+        self._glass.send(
+            "Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": when or time.time()}
+        )
+
+    def tap_at(self, *spots, when=None):
+        """Whatever lies there. By the page's clock they are 0.25 s apart, however slow the machine is."""
+        began = when or time.time()
+        for number, spot in enumerate(spots):
+            self.touch("touchStart", spot, began + number / 4)
+            self.touch("touchEnd", when=began + number / 4)
             self.page.wait_for_timeout(250)
+
+    def look(self):
+        """Takes long enough that the next tap, and the next change, have nothing to do with the last."""
+        self.page.wait_for_timeout(500)
+
+    def double_tap(self, label):
+        """With a pause between, in which the first tap's sheet opens or closes."""
+        self.look()
+        self.tap_at(*[centre(self.button(label))] * 2)
 
     def choose(self, label, name, content):
         with self.page.expect_file_chooser() as chooser:

@@ -2,10 +2,11 @@
 
 /** @import {GmState, Row} from "../types.js" */
 import { pairs, quote } from "../api.js";
-import { button, buttons, closeSheet, commandButton, openSheet, run } from "../controls.js";
+import { buttons, commandButton } from "../controls.js";
 import { classes, h } from "../dom.js";
 import { faceText, ink, isD6 } from "../fight.js";
 import { pickCard, pickD6, pickRoll } from "../pickers.js";
+import { closeSheet, openSheet } from "../sheet.js";
 
 /**
  * @param {GmState} state
@@ -21,24 +22,25 @@ export function showCard(state, { name }, face) {
   const swap = (holder, theirs) => `swap ${pairs({ from: name, to: holder.name })} ${face} ${theirs}`;
   /** @param {string} right */
   function mendTo(right) {
-    if (right === face) return closeSheet();
+    if (right === face) return closeSheet;
     const mend = `mend ${face} ${right} ${name}`;
     const holders = others.filter((other) => other.cards.some((held) => held.face === right));
-    if (!holders.length || /\d$/.test(right)) return run(mend);
+    if (!holders.length || /\d$/.test(right)) return mend;
     const swaps = holders.map((one) =>
       commandButton(`Swap: ${one.name} gets the ${faceText(face)}`, swap(one, right), "lit"),
     );
     const names = holders.map((holder) => holder.name).join(" and ");
-    return openSheet(
-      `The ${faceText(right)} is with ${names}`,
-      buttons(swaps),
-      buttons(commandButton(`Change only ${name}'s`, mend)),
-    );
+    return () =>
+      openSheet(
+        `The ${faceText(right)} is with ${names}`,
+        buttons(swaps),
+        buttons(commandButton(`Change only ${name}'s`, mend)),
+      );
   }
   /** @param {Row} other */
   function line(other) {
     const theirs = [...new Set(other.cards.map((held) => held.face))].filter((one) => one !== face);
-    const swaps = theirs.map((one) => button(faceText(one), () => run(swap(other, one)), classes("held", ink(one))));
+    const swaps = theirs.map((one) => commandButton(faceText(one), swap(other, one), classes("held", ink(one))));
     const give = commandButton(`Give to ${other.name}`, `give from=${quote(name)} ${face} ${other.name}`, "who");
     return h("div", "row", give, h("div", "hand", swaps));
   }

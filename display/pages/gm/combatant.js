@@ -1,11 +1,12 @@
 // Sheets for one combatant: what can be done to them.
 
 import { quote } from "../api.js";
-import { button, buttons, closeSheet, commandButton, field, form, openSheet, run } from "../controls.js";
+import { button, buttons, commandButton, field, form, leadingTo } from "../controls.js";
 /** @import {GmState, Row} from "../types.js" */
-/** @import {Values} from "../controls.js" */
+/** @import {Values} from "../sheet.js" */
 import { h } from "../dom.js";
 import { pickBetween, pickCard, pickNumber, pickThrow } from "../pickers.js";
+import { closeSheet, openSheet, run } from "../sheet.js";
 import { capital, editCombatant } from "./editor.js";
 
 const TRACKS = ["Wound", "Stun"];
@@ -25,9 +26,9 @@ const MOST_IN_THREES = 12;
  * @param {Row} row
  */
 export function showCombatant(state, { name, actions, menus }) {
-  const { takes, sums } = state.setup;
-  const rescore = () => pickNumber(`${name}'s total, as rolled`, (total) => run(`rescore ${total} ${name}`));
-  const deal = () => pickCard(`A card for ${name}`, (card) => run(`card ${card} ${name}`));
+  const { takes, sums, owed } = state.setup;
+  const rescore = () => pickNumber(`${name}'s total, as rolled`, (total) => `rescore ${total} ${name}`);
+  const deal = () => pickCard(`A card for ${name}`, (card) => `card ${card} ${name}`);
   /** @param {string} group */
   const inGroup = (group) =>
     buttons(actions.filter((one) => one.group === group).map((one) => commandButton(one.label, one.command)));
@@ -40,12 +41,13 @@ export function showCombatant(state, { name, actions, menus }) {
     h("h2", "", "More"),
     buttons(
       !state.view.resting && button("Condition…", () => addCondition(name, actions)),
-      menus
-        .filter((menu) => !TRACKS.includes(menu))
-        .map((menu) => button(`${menu}…`, () => showMenu(state, name, menu))),
+      menus.filter((menu) => !TRACKS.includes(menu)).map((menu) => menuButton(state, name, menu)),
       diceButtons(state, name),
-      takes.scores && !state.view.resting && !sums[name]?.alone && button("Score…", rescore),
-      takes.cards && state.awaiting === "deal" && button("Deal a card…", deal),
+      takes.scores &&
+        !state.view.resting &&
+        !sums[name]?.alone &&
+        leadingTo([`rescore 1 ${name}`], button("Score…", rescore)),
+      takes.cards && name in owed && button("Deal a card…", deal),
       button("Edit…", () => editCombatant(state, name)),
     ),
   );
@@ -57,13 +59,25 @@ export function showCombatant(state, { name, actions, menus }) {
  * @param {string} menu
  */
 function track(state, name, menu) {
-  const usual = (state.view.menus[menu] ?? [])
-    .slice(0, BOXES_AT_A_TAP)
-    .map(({ label, command }) =>
-      h("button", { ariaLabel: `${menu} ${label}`, onclick: () => run(`${command} ${name}`) }, label),
-    );
+  const usual = (state.view.menus[menu] ?? []).slice(0, BOXES_AT_A_TAP).map(({ label, command }) => {
+    const whole = `${command} ${name}`;
+    return h("button", { ariaLabel: `${menu} ${label}`, commands: [whole], onclick: () => run(whole) }, label);
+  });
   const more = h("button", { ariaLabel: `${menu}: more, or heal`, onclick: () => showMenu(state, name, menu) }, "…");
   return [h("h2", "", menu), h("div", "grid six", usual, more)];
+}
+
+/**
+ * @param {GmState} state
+ * @param {string} name
+ * @param {string} menu
+ */
+function menuButton(state, name, menu) {
+  const commands = (state.view.menus[menu] ?? []).map(({ command }) => `${command} ${name}`);
+  return leadingTo(
+    commands,
+    button(`${menu}…`, () => showMenu(state, name, menu)),
+  );
 }
 
 /**
@@ -86,9 +100,12 @@ function showMenu({ view }, name, menu) {
 export function diceButtons({ setup }, name, className = "") {
   const [count, sum] = [setup.owed[name], setup.sums[name]];
   if (!count || !sum) return [];
-  const faces = () => pickThrow(name, count, (thrown) => run(`roll ${thrown} ${quote(name)}`));
-  const whole = () => pickBetween(`${name}'s dice: the ${sum.noun}`, sum, (n) => run(`dice ${n} ${name}`));
-  return [button("Dice…", faces, className), count > 1 && button(`${capital(sum.noun)}…`, whole, className)];
+  const faces = () => pickThrow(name, count, (thrown) => `roll ${thrown} ${quote(name)}`);
+  const whole = () => pickBetween(`${name}'s dice: the ${sum.noun}`, sum, (n) => `dice ${n} ${name}`);
+  return [
+    leadingTo([`roll d6:1 ${quote(name)}`], button("Dice…", faces, className)),
+    count > 1 && leadingTo([`dice ${sum.least} ${name}`], button(`${capital(sum.noun)}…`, whole, className)),
+  ];
 }
 
 /** @param {GmState} state */

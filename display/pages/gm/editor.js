@@ -2,31 +2,27 @@
 
 /** @import {Content} from "../dom.js" */
 /** @import {GmState, Setup} from "../types.js" */
-/** @import {Values} from "../controls.js" */
-import { complain, pairs, post, quote } from "../api.js";
-import {
-  button,
-  buttons,
-  commandButton,
-  field,
-  fileButton,
-  focusSheet,
-  form,
-  openSheet,
-  run,
-  valuesIn,
-} from "../controls.js";
-import { find, h, render } from "../dom.js";
+/** @import {Outcome} from "../api.js" */
+/** @import {Values} from "../sheet.js" */
+import { pairs, post, quote } from "../api.js";
+import { buttons, commandButton, field, fileButton, form } from "../controls.js";
+import { find, h } from "../dom.js";
 import { avatar } from "../fight.js";
+import { focusSheet, openSheet, refillSheet, run, valuesIn, whileBusy } from "../sheet.js";
 
 /** @typedef {Setup["blank"]} Keys */
-/** @typedef {{colour?: string, initials: string, portrait: string}} Looks */
+/** @typedef {{colour?: string, initials: string}} Looks */
+/**
+ * @typedef {object} OpenForm
+ * @property {() => Keys | undefined} keys As they now stand in it, unless a field must be put right first.
+ * @property {() => void} redraw
+ */
 
 const SELDOM = ["astral", "data_processing", "cold_sim", "hot_sim"];
 const PICTURES = { accept: "image/*", most: 25_000_000 };
 /** @type {Record<string, string>} */
 const LABELS = {
-  dice: "Initiative dice, if not printed",
+  dice: "Initiative dice",
   initiative: "Initiative, as printed",
   astral: "Astral: yes, or as printed",
   data_processing: "Data Processing",
@@ -47,7 +43,7 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
  * @param {Setup} setup
  * @returns {Keys}
  */
-export const blankFoe = (setup) => ({ ...setup.blank, side: "foes", auto: setup.takes.d6 });
+export const blankFoe = (setup) => ({ ...asWritten(setup, setup.blank), side: "foes", auto: setup.takes.d6 });
 
 /**
  * @param {Setup} setup
@@ -55,37 +51,47 @@ export const blankFoe = (setup) => ({ ...setup.blank, side: "foes", auto: setup.
  */
 export function summary(setup, keys) {
   const read = setup.systems[setup.system]?.keys ?? [];
-  const overruled = keys.initiative && read.includes("initiative") ? ["reaction", "intuition", "dice"] : [];
-  const own = read.filter((key) => String(keys[key]) !== String(setup.blank[key]) && !overruled.includes(key));
-  const general = [keys.side, keys.count !== 1 && `×${keys.count}`, keys.hidden ? "hidden" : keys.auto && "auto"];
+  const printed = keys.initiative && read.includes("initiative") ? ["reaction", "intuition", "dice"] : [];
+  const given = read.filter((key) => key in keys && !printed.includes(key));
+  const own = given.filter((key) => String(keys[key]) !== String(setup.blank[key]));
+  const general = [
+    keys.side,
+    Number(keys.count) !== 1 && `×${keys.count}`,
+    keys.hidden ? "hidden" : keys.auto && "auto",
+  ];
   return [...general, ...own.map((key) => `${key.replace("_", " ")} ${keys[key]}`)].filter(Boolean).join(" · ");
 }
 
 /**
- * A portrait goes by name, and is kept at once.
+ * The form holds the portrait as one more key, so it is kept only if the form is.
  * @param {Looks} looks
- * @param {string} bearer The name that they have, if they are not new.
- * @returns {Content}
+ * @param {string} portrait
+ * @param {(portrait: string) => void} chosen
  */
-function portraitControls(looks, bearer) {
-  /** @param {File} [file] With none, the portrait is removed. */
-  async function change(file) {
-    const name = bearer || String(valuesIn(find("dialog")).name).trim();
-    if (!name) return complain("Give the name first.");
-    /** @type {{ok: boolean, answer: {portrait?: string}}} */
-    const { ok, answer } = await post(`/api/portrait?${new URLSearchParams({ name })}`, file, {
-      method: file ? "POST" : "DELETE",
-    });
-    if (!ok) return;
-    looks.portrait = answer.portrait ?? "";
-    const place = document.querySelector("dialog .portrait");
-    if (place) render(place, portraitControls(looks, bearer));
+function portraitControls(looks, portrait, chosen) {
+  /** @param {File} file */
+  async function upload(file) {
+    /** @type {Outcome<{portrait: string}> & {isStillOpen: boolean}} */
+    const { answer, isStillOpen } = await whileBusy(() => post("/api/portrait", file));
+    if (answer.portrait && isStillOpen) chosen(answer.portrait);
   }
   const takes = [
-    fileButton("Take a photo", { ...PICTURES, capture: "environment" }, change),
-    fileButton("Choose one", PICTURES, change),
+    fileButton("Take a photo", { ...PICTURES, capture: "environment" }, upload),
+    fileButton("Choose one", PICTURES, upload),
+    h("button", { type: "button", disabled: !portrait, onclick: () => chosen("") }, "No portrait"),
   ];
-  return [avatar(looks), buttons(takes, looks.portrait && button("No portrait", () => change()))];
+  const key = h("input", { type: "hidden", name: "portrait", value: portrait });
+  return [h("h2", "", "Portrait"), h("div", "portrait", avatar({ ...looks, portrait }), buttons(takes), key)];
+}
+
+/**
+ * Their keys, without the dice of a printed initiative: the two would clash as soon as one of them was changed.
+ * @param {Setup} setup
+ * @param {Keys} keys
+ * @returns {Keys}
+ */
+export function asWritten(setup, { dice = "", ...others }) {
+  return others.initiative || dice === setup.blank.dice ? others : { ...others, dice };
 }
 
 /**
@@ -103,45 +109,69 @@ function keyFields(setup, key, value) {
     colour: ["", ...Object.keys(setup.colours)],
   };
   return [
-    field(key, LABELS[key] ?? capital(key), value, {
+    field(key, LABELS[key] ?? capital(key), value ?? "", {
       choices: choices[key],
       range: setup.ranges[key],
-      hint: HINTS[key],
+      hint: key === "dice" ? `${setup.blank.dice}, or as printed` : HINTS[key],
     }),
   ];
 }
 
 /**
  * @param {Setup} setup
- * @param {Keys} shown
+ * @param {Keys} shown As `asWritten` gives them.
  * @param {Looks} looks
- * @param {(keys: Keys) => unknown} submit It gets the keys that the system in play reads.
- * @param {Content[]} more
+ * @param {(keys: Keys) => unknown} submit It gets all the keys, as they were typed: the table checks them.
+ * @param {(form: OpenForm) => Content} more
  */
-export function openEditor(setup, shown, looks, submit, ...more) {
+export function openEditor(setup, shown, looks, submit, more) {
   const keys = ["name", ...(setup.systems[setup.system]?.keys ?? []), "side", "count", "colour", "auto", "hidden"];
-  /** @param {Values} given */
-  function onsubmit(given) {
-    /** @param {string} key */
-    const read = (key) => (typeof shown[key] === "number" ? Number(given[key]) : (given[key] ?? ""));
-    submit(
-      Object.fromEntries(
-        keys.map((key) => [key, key === "edges" ? setup.edges.filter((edge) => given[edge]) : read(key)]),
-      ),
-    );
-  }
   const name = String(shown.name);
-  const [fields, others] = [false, true].map((seldom) =>
+  let portrait = String(shown.portrait);
+  /** @param {Values} given */
+  function read(given) {
+    const edges = setup.edges.filter((edge) => given[edge]);
+    const typed = Object.fromEntries(keys.map((key) => [key, key === "edges" ? edges : (given[key] ?? "")]));
+    /** @type {Keys} */
+    const all = { ...shown, ...typed, portrait };
+    if (all.dice === "") delete all.dice;
+    return all;
+  }
+  /** @type {OpenForm["keys"]} */
+  const keysNow = () => (opened.reportValidity() ? read(valuesIn(opened)) : undefined);
+  /** @param {string} chosen */
+  function choosePortrait(chosen) {
+    portrait = chosen;
+    redraw();
+  }
+  const [fields = [], others = []] = [false, true].map((seldom) =>
     keys.filter((key) => SELDOM.includes(key) === seldom).flatMap((key) => keyFields(setup, key, shown[key])),
   );
-  const folded = others?.length
-    ? h("details", "", h("summary", "", "Astral and VR"), h("div", "fields", others))
-    : null;
-  const portrait = [h("h2", "", "Portrait"), h("div", "portrait", portraitControls(looks, name))];
-  const ok = buttons(h("button", "lit", name ? "Save" : "Add"));
-  openSheet(name || "A new combatant", form(onsubmit, h("div", "fields", fields), folded, portrait, ok), ...more);
+  const content = () => [
+    form(
+      (given) => submit(read(given)),
+      h("div", "fields", fields),
+      others.length > 0 && h("details", "", h("summary", "", "Astral and VR"), h("div", "fields", others)),
+      portraitControls(looks, portrait, choosePortrait),
+      buttons(h("button", "lit", name ? "Save" : "Add")),
+    ),
+    more({ keys: keysNow, redraw }),
+  ];
+  function redraw() {
+    if (document.querySelector("dialog[open] form") === opened) refillSheet(...content());
+  }
+  openSheet(name || "A new combatant", ...content());
+  const opened = /** @type {HTMLFormElement} */ (find("dialog form"));
   if (!name) focusSheet();
 }
+
+/**
+ * @param {Keys} keys
+ * @param {Keys} before
+ * @returns {Keys}
+ */
+export const differences = (keys, before) =>
+  Object.fromEntries(Object.entries(keys).filter(([key, value]) => String(value) !== String(before[key])));
 
 /**
  * @param {GmState} state
@@ -149,27 +179,39 @@ export function openEditor(setup, shown, looks, submit, ...more) {
  */
 export function editCombatant(state, name, isFoe = state.round > 1 || state.acting.length > 0) {
   const { setup } = state;
-  const place = setup.roster.findIndex((one) => one.name === name);
-  const before = setup.roster[place] ?? setup.blank;
+  let place = setup.roster.findIndex((one) => one.name === name);
+  const whole = setup.roster[place] ?? setup.blank;
+  const before = asWritten(setup, whole);
   /** @param {Keys} keys */
   function submit(keys) {
-    // Only what was changed, or dice that nobody touched would overrule a printed initiative.
-    const changed = Object.entries(keys).filter(
-      ([key, value]) => key === "name" || String(value) !== String(before[key]),
-    );
-    const chosen = pairs(Object.fromEntries(changed));
-    run(name ? `set ${chosen} ${quote(name)}` : `add ${chosen}`);
+    const changes = { name: keys.name, ...differences(keys, before) };
+    if (!name) return run(`add ${pairs({ ...changes, side: keys.side })}`);
+    const hasLostItsDice = !keys.initiative && !("dice" in keys) && whole.dice !== setup.blank.dice;
+    return run(`set ${pairs(hasLostItsDice ? { ...changes, dice: setup.blank.dice } : changes)} ${quote(name)}`);
   }
-  openEditor(
-    setup,
-    name || !isFoe ? before : blankFoe(setup),
-    { initials: "", portrait: "", ...state.view.rows[place] },
-    submit,
-    name &&
+  /** @param {OpenForm} open A move in the order leaves it open, with what has been typed. */
+  function placeButtons(open) {
+    /**
+     * @param {string} label
+     * @param {number} to
+     */
+    function mover(label, to) {
+      async function onclick() {
+        if (!(await run(`place ${to + 1} ${name}`, { closes: false }))) return;
+        place = to;
+        open.redraw();
+      }
+      return h("button", { type: "button", disabled: to < 0 || to >= setup.roster.length, onclick }, label);
+    }
+    return [
+      h("p", "quiet", `Number ${place + 1} of ${setup.roster.length} in the deal order`),
       buttons(
-        place > 0 && commandButton("Deal earlier", `place ${place} ${name}`),
-        place < setup.roster.length - 1 && commandButton("Deal later", `place ${place + 2} ${name}`),
+        mover("Deal earlier", place - 1),
+        mover("Deal later", place + 1),
         commandButton("Remove", `remove ${name}`),
       ),
-  );
+    ];
+  }
+  const looks = state.view.rows[place] ?? { initials: "" };
+  openEditor(setup, !name && isFoe ? blankFoe(setup) : before, looks, submit, (open) => name && placeButtons(open));
 }

@@ -1,10 +1,13 @@
 // Saved encounters: starting, keeping and uploading them.
 
 /** @import {GmState, Saved, UploadRefused} from "../types.js" */
-import { page, post, send } from "../api.js";
-import { button, buttons, closeSheet, fileButton, item, openSheet } from "../controls.js";
+/** @import {Outcome} from "../api.js" */
+import { page, post } from "../api.js";
+import { button, buttons, fileButton, item, leadingTo } from "../controls.js";
 import { h } from "../dom.js";
+import { tell } from "../notices.js";
 import { askText, confirmFirst } from "../pickers.js";
+import { finishWith, openSheet, run } from "../sheet.js";
 import { place, turnTo } from "./places.js";
 
 const ROSTERS = { accept: ".csv,.xlsx,.toml,.tsv,.txt", most: 64_000 };
@@ -15,10 +18,19 @@ export const members = ({ party, foes }) =>
 
 /** @param {string} command One that the Fight tab shows the result of. */
 export async function play(command) {
-  if (!(await send(command))) return;
-  closeSheet();
-  turnTo("Fight");
+  const { left } = place;
+  if ((await run(command)) && left === place.left) turnTo("Fight");
 }
+
+/**
+ * @param {string} label
+ * @param {string} command
+ */
+export const playButton = (label, command, className = "") =>
+  leadingTo(
+    [command],
+    button(label, () => play(command), className),
+  );
 
 /**
  * @param {GmState} state
@@ -70,12 +82,13 @@ export const askLabel = (title, keep, text = "", was = "") =>
  * @param {Record<string, string>} query
  */
 async function upload(file, query) {
-  /** @type {{ok: boolean, answer: Partial<UploadRefused>}} */
-  const { ok, answer } = await post(`/api/roster?${new URLSearchParams({ name: file.name, ...query })}`, file);
+  const route = `/api/roster?${new URLSearchParams({ name: file.name, ...query })}`;
+  /** @type {Outcome<UploadRefused> & {isStillOpen: boolean}} */
+  const { ok, answer, isStillOpen } = await finishWith(() => post(route, file));
   const columns = Object.entries(answer.columns ?? {});
-  if (ok) closeSheet();
-  if (ok && !query.save && place.tab === "Encounters") turnTo("Fight");
-  if (columns.length) {
+  if (ok) tell(query.save ? `Saved ${file.name} as ${query.save}, under Encounters.` : `Uploaded ${file.name}.`);
+  if (ok && isStillOpen && !query.save && place.tab === "Encounters") turnTo("Fight");
+  if (columns.length && isStillOpen) {
     const choices = columns.map(([column, cells]) =>
       item(cells.join(", "), "", () => upload(file, { ...query, column })),
     );

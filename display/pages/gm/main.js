@@ -1,15 +1,17 @@
 // The GM's page: its tabs, and Next and Undo beneath them all.
 
 /** @import {Child} from "../dom.js" */
-/** @import {GmState} from "../types.js" */
-import { adoptToken, call, headers, page, send } from "../api.js";
-import { button, run } from "../controls.js";
+/** @import {GmState, View} from "../types.js" */
+import { adoptToken, call } from "../api.js";
+import { button, commandButton } from "../controls.js";
 import { find, h, render } from "../dom.js";
 import { heading } from "../fight.js";
 import { pickRoll } from "../pickers.js";
+import { isSheetOpen, run } from "../sheet.js";
 import { follow } from "../stream.js";
 import { play } from "./library.js";
-import { place, turnTo } from "./places.js";
+import { pinReminder, wayIn } from "./pin.js";
+import { beat, place, turnTo } from "./places.js";
 import * as encounters from "./tabs/encounters.js";
 import * as fight from "./tabs/fight.js";
 import * as guide from "./tabs/guide.js";
@@ -19,34 +21,60 @@ import * as table from "./tabs/table.js";
 
 /** @type {Record<string, {draw: (state: GmState) => Child[]}>} */
 const TABS = { Fight: fight, Roster: roster, Encounters: encounters, Log: log, Table: table };
-let dieFell = false;
+const BUZZ = [200, 100, 200];
+let hasAskedOfTheDie = false;
+let lastPrivateCall = "";
 
 function showStranger() {
-  for (const part of ["header", "nav", "#recovery", "#presses"]) render(find(part));
-  render(
-    find("main"),
-    h("p", "alarm", "This phone does not have the GM's token."),
-    h(
-      "p",
-      "",
-      "The GM's phone can show its code, under Table, then Players. With no such phone, tap ☰ on the table's screen.",
-    ),
-    h("a", { className: "button", href: "/" }, "The players' page"),
-  );
+  for (const part of ["header", "nav", "#recovery", "#captions", "#presses"]) render(find(part));
+  document.body.classList.remove("private");
+  render(find("main"), wayIn(beat()));
 }
 
 /** @param {GmState} state */
-function presses({ view, undo }) {
-  const last = view.undo_means || undo;
+function presses({ view, moment }) {
+  const undo = { id: "undo", means: `${moment.revision} ${moment.turn}`, onclick: () => run("press undo") };
+  const next = { id: "next", means: moment.turn, className: "lit", onclick: () => run("press next") };
   return [
-    h("button", { id: "undo", disabled: !last, onclick: () => send("press undo", true) }, "Undo", h("small", "", last)),
+    h("button", { ...undo, disabled: !view.may_undo }, "Undo"),
     h(
       "button",
-      { id: "next", className: "lit", disabled: view.resting, onclick: () => send("press next", true) },
+      { ...next, disabled: view.resting || !view.may_next },
       "Next",
       h("small", "", view.next_means || view.next_hint),
     ),
   ];
+}
+
+/**
+ * They lie above Next and Undo, where they can be as long as they need to be.
+ * @param {GmState} state
+ */
+function captions({ view, undo }) {
+  const last = view.undo_means || undo;
+  const names = new Intl.ListFormat("en-GB").format(view.names);
+  return [
+    view.private &&
+      h("p", { className: "secret", role: "alert" }, h("small", "", "Only you see this"), `${view.lead}: ${names}`),
+    last && h("p", "quiet", h("b", "", "Undo: "), last),
+  ];
+}
+
+/** @param {View} view */
+function buzzIfPrivate({ private: isPrivate, lead, names, turn }) {
+  const privateCall = isPrivate ? `${turn} ${lead} ${names}` : "";
+  if (privateCall && privateCall !== lastPrivateCall) navigator.vibrate?.(BUZZ);
+  lastPrivateCall = privateCall;
+  document.body.classList.toggle("private", isPrivate);
+}
+
+/** @param {View} view It waits for a sheet that is open, which may hold typing. */
+function askOfAFallenDie({ pad }) {
+  if (!pad?.urgent) hasAskedOfTheDie = false;
+  else if (!(hasAskedOfTheDie || isSheetOpen())) {
+    hasAskedOfTheDie = true;
+    pickRoll(pad.label, (face) => `roll ${face}`);
+  }
 }
 
 /** @param {GmState} state */
@@ -62,20 +90,26 @@ function showGm(state) {
   const tabs = Object.keys(TABS).map((name) =>
     h("button", { onclick: () => turnTo(name), ariaCurrent: String(name === place.tab) }, name),
   );
-  const stop = button("Stop it", () => send("show table"), "lit");
+  const stop = commandButton("Stop it", "show table", "lit");
+  const reminder = place.tab === "Fight" && !setup.has_pin && pinReminder();
+  const isAtEase = view.resting || Boolean(view.guide);
   render(find("header"), heading(view), !view.resting && button("End fight", () => play("end")));
   render(find("nav"), tabs);
   render(
     find("#recovery"),
     setup.recovery && h("div", { className: "alarm bar", role: "alert" }, h("p", "", setup.recovery), stop),
   );
-  render(find("main"), h("div", { key: `${place.tab} ${place.within}` }, content(state)));
+  render(
+    find("main"),
+    isAtEase && reminder,
+    h("div", { key: `${place.tab} ${place.within}` }, content(state)),
+    !isAtEase && reminder,
+  );
+  render(find("#captions"), captions(state));
   render(find("#presses"), presses(state));
-  const asked = dieFell;
-  dieFell = Boolean(view.pad?.urgent);
-  if (view.pad && dieFell && !asked) pickRoll(view.pad.label, (face) => run(`roll ${face}`));
+  buzzIfPrivate(view);
+  askOfAFallenDie(view);
 }
 
-page.redraw = () => page.state && ("setup" in page.state ? showGm(page.state) : showStranger());
 await adoptToken("token", async (token) => "setup" in (await (await call("/api/state", {}, token)).json()));
-follow(headers);
+follow((state) => ("setup" in state ? showGm(state) : showStranger()));

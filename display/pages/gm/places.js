@@ -1,17 +1,29 @@
-// Where the GM's page is: a tab, and perhaps a page within it.
+// Where the GM's page is: a tab, and perhaps a page within it. The browser's history keeps it, for Back and a reload.
 
 /** @import {Content} from "../dom.js" */
 import { getJson, page } from "../api.js";
 import { button } from "../controls.js";
 import { h } from "../dom.js";
+import { visit } from "../trail.js";
 
-export const place = { tab: "Fight", within: "", left: new AbortController() };
+/** @type {() => {tab: string, within: string}} */
+const placeInHistory = () => ({ tab: history.state?.tab ?? "Fight", within: history.state?.within ?? "" });
 
-/** @param {string} tab */
-export function turnTo(tab, within = "") {
+export const place = { ...placeInHistory(), left: new AbortController() };
+
+function followHistory() {
+  const { tab, within } = placeInHistory();
+  if (tab === place.tab && within === place.within) return;
   place.left.abort();
   Object.assign(place, { tab, within, left: new AbortController() });
   page.redraw();
+}
+addEventListener("popstate", followHistory);
+
+/** @param {string} tab */
+export function turnTo(tab, within = "") {
+  if (tab !== place.tab || within !== place.within) visit({ tab, within });
+  followHistory();
   scrollTo(0, 0);
 }
 

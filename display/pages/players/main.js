@@ -2,27 +2,29 @@
 
 /** @import {Child} from "../dom.js" */
 /** @import {PlayersState, Row} from "../types.js" */
-import { adoptToken, headers, page } from "../api.js";
+import { adoptToken, page } from "../api.js";
+import { buttons } from "../controls.js";
 import { find, h, render } from "../dom.js";
 import { avatar, call, heading, rows, timeline } from "../fight.js";
 import { follow } from "../stream.js";
 import { chime, isAwake, wake } from "./awake.js";
 import {
-  checkCode,
   chooser,
   hasLostSeat,
   hasSeat,
-  invitation,
+  invitationOf,
+  isAsking,
   isTheCode,
-  maySit,
   myRow,
   offerChange,
+  regainSeat,
   seatOf,
 } from "./seat.js";
-import { hasEnded, presses, reactions, rollPanel } from "./turn.js";
+import { followRoll, presses, reactions, rollPanel } from "./turn.js";
 
 const TUNES = { acting: [660, 880, 1100], soon: [587], roll: [784, 784] };
 const [ROOMY_LINES, LINES_FOR_A_COLUMN] = [12, 8];
+const WATCHING = "You have no seat, so this page only alerts you.";
 const television = matchMedia("(min-width: 56rem) and (orientation: landscape)");
 let alerted = "";
 
@@ -35,10 +37,11 @@ function news(state, { name, state: standing }) {
   const seat = seatOf(state);
   const isNext = state.view.following.includes(name);
   if (seat?.owed || standing === "owed")
-    return { kind: "roll", text: seat?.owed ? "Roll initiative" : "You are owed a card or a roll" };
-  if (standing !== "acting") return isNext ? { kind: "soon", text: "You are next" } : undefined;
-  if (hasEnded(state)) return { kind: "acting", text: "Done. Wait for the GM" };
-  return { kind: "acting", text: isNext ? "Your turn! And next, too" : "Your turn!" };
+    return { kind: "roll", text: seat?.owed ? "Roll initiative" : "Your card or roll is due" };
+  const isSure = !(state.view.condition && state.system.startsWith("u13")); // there the action card decides
+  if (standing === "acting")
+    return { kind: "acting", text: isNext && isSure ? "Your turn! And next, too" : "Your turn!" };
+  return isNext ? { kind: "soon", text: isSure ? "You are next" : "You may be next" } : undefined;
 }
 
 /**
@@ -47,8 +50,9 @@ function news(state, { name, state: standing }) {
  */
 function alertTo(state, row) {
   const now = row && news(state, row);
-  const className = now?.kind === "soon" ? "soon" : "";
-  Object.assign(find("#alert"), { hidden: !now, textContent: now?.text ?? "", className });
+  // It keeps its place while there is no news, so that the page beneath it does not jump.
+  const calm = state.view.resting ? "Between fights" : "Not your turn";
+  Object.assign(find("#alert"), { hidden: !row, textContent: now?.text ?? calm, className: now?.kind ?? "" });
   document.title = now?.text ?? "Turncrier";
   const cause = now ? `${now.kind} ${state.view.turn}` : "";
   if (now && cause !== alerted) {
@@ -63,7 +67,8 @@ function alertTo(state, row) {
  * @param {PlayersState} state
  * @param {Child[]} own What the player can do out of turn.
  */
-function table({ view }, own, rolling = false) {
+function table(state, own, rolling = false) {
+  const [{ view }, invitation] = [state, invitationOf(state)];
   const count = Math.max(1, view.rows.length);
   const columns = count > ROOMY_LINES ? Math.ceil(Math.sqrt(count / LINES_FOR_A_COLUMN)) : 1;
   const lines = Math.ceil(count / columns);
@@ -83,49 +88,62 @@ function table({ view }, own, rolling = false) {
       "div",
       { id: "stage" },
       !rolling && call(view),
-      view.notice && h("p", "quiet", view.notice),
       own,
+      view.notice && h("p", "quiet", view.notice),
       timeline(view),
-      invites && h("img", { className: "code", src: invitation?.picture, alt: "The players' code" }),
+      invites && h("img", { className: "code", src: invitation.picture, alt: "The players' code" }),
       invites && h("p", "quiet invites", "Players: scan to take a seat"),
     ),
     h("div", lines > ROOMY_LINES ? "tight" : "", rows(view)),
   );
 }
 
+/**
+ * @param {PlayersState} state
+ * @param {Row | undefined} row
+ */
+function whoIAm(state, row) {
+  if (!hasSeat(state)) return row ? h("bdi", "", h("small", "", "Watching "), row.name) : "Who are you?";
+  return row ? [avatar(row), h("bdi", "", row.name)] : "Your seat";
+}
+
 /** @param {PlayersState} state */
 function show(state) {
   const [row, seat] = [myRow(state), seatOf(state)];
-  const asking = maySit(state) && !television.matches && (localStorage.getItem("me") === null || hasLostSeat(state));
-  const me = row ? [avatar(row), h("bdi", "", row.name)] : hasSeat(state) ? "Your seat" : "Who are you?";
-  const isGm = Boolean(localStorage.getItem("token")) && !television.matches; // who has scanned the players' code
-  document.body.classList.toggle("watching", !hasSeat(state));
+  const asking = isAsking(state, !television.matches);
+  const isGm = Boolean(localStorage.getItem("token")); // who has scanned the players' code
+  const gmLink =
+    !television.matches &&
+    h("a", { className: isGm ? "button" : "button plain", href: "/gm" }, isGm ? "The GM's page" : "I am the GM");
+  document.body.classList.toggle("watching", !hasSeat(state) && !asking);
   render(
     find("header"),
     heading(state.view),
-    !asking && h("button", { id: "me", onclick: () => offerChange(state) }, me),
+    !asking && h("button", { id: "me", onclick: () => offerChange(state) }, whoIAm(state, row)),
   );
   alertTo(state, row);
+  followRoll(state, seat);
   render(
     find("main"),
-    isGm && h("p", "", h("a", { className: "button", href: "/gm" }, "The GM's page")),
+    isGm && buttons(gmLink),
     hasLostSeat(state) && h("p", "quiet", "The GM has freed your seat."),
     hasSeat(state) && !state.seats.open && h("p", "quiet", "The GM has turned the seats off: tell them your rolls."),
-    hasSeat(state) && !row && h("p", "quiet", "Your character is not in this fight."),
-    asking && h("section", "panel", h("h1", "", "Who are you?"), chooser(state)),
+    hasSeat(state) && !row && h("p", "quiet", "Your character is not shown just now. You keep your seat."),
+    row && !hasSeat(state) && !asking && !television.matches && h("p", "quiet", WATCHING),
+    asking && chooser(state),
     seat && row && rollPanel(state, seat, row),
     table(state, seat ? reactions(seat) : [], Boolean(seat?.owed)),
+    !isGm && buttons(gmLink),
   );
   render(find("#presses"), seat && presses(state, seat));
 }
 
 page.tokenKey = "player";
-page.redraw = () => page.state && "seats" in page.state && show(page.state);
 addEventListener("click", () => {
   wake();
 });
-television.onchange = page.redraw;
+television.onchange = () => page.redraw();
 // A code that has just been scanned is a wish to sit down.
 if (await adoptToken("code", isTheCode)) localStorage.removeItem("me");
-checkCode();
-follow(headers);
+await regainSeat();
+follow((state) => "seats" in state && show(state));

@@ -1,25 +1,58 @@
 // Whose phone this is: a seat, if the player has scanned the table's code; or else a name to be alerted for.
 
+/** @import {Outcome} from "../api.js" */
 /** @import {Invitation, PlayersState, Row, Seated} from "../types.js" */
-import { call, page, post } from "../api.js";
-import { button, buttons, closeSheet, item, openSheet } from "../controls.js";
+import { call, getJson, page, post } from "../api.js";
+import { button, buttons, item } from "../controls.js";
 import { h } from "../dom.js";
 import { avatar } from "../fight.js";
+import { finishWith, openSheet } from "../sheet.js";
 
 const code = () => localStorage.getItem("code") ?? "";
-/** @type {Invitation | undefined} Known only to a page that has the table's present code. */
-export let invitation;
+/** @type {{codeId?: number, invitation?: Invitation}} What the table said of this page's code, and which code it had. */
+let checked = {};
+let isChoosing = false;
 /** @type {string[]} */
 let namesBefore = [];
 
 /** @param {string} offered */
-export async function isTheCode(offered) {
-  const response = await call("/api/invitation", {}, offered);
-  if (response.ok) invitation = await response.json();
-  return response.ok;
+export const isTheCode = async (offered) => (await call("/api/invitation", {}, offered)).ok;
+
+/**
+ * It is known only to a page that has the table's present code, so a new code takes it from every other.
+ * @param {PlayersState} state
+ */
+export function invitationOf({ seats }) {
+  if (checked.codeId !== seats.code_id && code()) {
+    /** @type {typeof checked} */
+    const asked = { codeId: seats.code_id };
+    checked = asked;
+    call("/api/invitation", {}, code())
+      .then(async (response) => {
+        if (response.ok) asked.invitation = await response.json();
+        page.redraw();
+      })
+      .catch(() => {}); // it is asked again when the table is found
+  }
+  return checked.invitation;
+}
+addEventListener("table-found", () => {
+  checked = { invitation: checked.invitation };
+});
+
+/** @param {Seated} seated */
+function keepSeat({ token, seat }) {
+  localStorage.setItem("player", token);
+  localStorage.setItem("seat", seat);
+  localStorage.removeItem("me");
 }
 
-export const checkCode = () => code() && isTheCode(code()).then(page.redraw, () => {});
+/** A browser that has wiped what the page stored may still have the table's cookie. Asking also renews that. */
+export async function regainSeat() {
+  /** @type {Seated | {error: string}} */
+  const seated = await getJson("/api/seats/mine");
+  if ("token" in seated) keepSeat(seated);
+}
 
 /** @param {PlayersState} state */
 export const hasSeat = ({ seats }) => (localStorage.getItem("seat") ?? "") in seats.taken;
@@ -47,13 +80,11 @@ export function myRow(state) {
 
 /** @param {string} name */
 async function sit(name) {
-  /** @type {{ok: boolean, answer: Partial<Seated>}} */
+  /** @type {Outcome<Seated>} */
   const { answer } = await post("/api/seats", JSON.stringify({ name }), { token: code() });
   if (!(answer.token && answer.seat)) return;
-  localStorage.setItem("player", answer.token);
-  localStorage.setItem("seat", answer.seat);
-  localStorage.removeItem("me");
-  closeSheet();
+  keepSeat({ token: answer.token, seat: answer.seat });
+  isChoosing = false;
   page.redraw();
 }
 
@@ -61,19 +92,27 @@ async function sit(name) {
 function watch(name) {
   localStorage.removeItem("seat");
   localStorage.setItem("me", name);
-  closeSheet();
+  isChoosing = false;
   page.redraw();
 }
 
 async function leave() {
-  if (!(await post("/api/seats", undefined, { method: "DELETE" })).ok) return;
+  if (!(await finishWith(() => post("/api/seats", undefined, { method: "DELETE" }))).ok) return;
   localStorage.removeItem("seat");
-  closeSheet();
   page.redraw();
 }
 
 /** @param {PlayersState} state */
-export const maySit = (state) => Boolean(invitation) && state.seats.open && !hasSeat(state);
+const maySit = (state) => Boolean(invitationOf(state)) && state.seats.open && !hasSeat(state);
+
+/**
+ * @param {PlayersState} state
+ * @param {boolean} unprompted Whether to ask someone who could take a seat, and has yet to choose.
+ */
+export function isAsking(state, unprompted) {
+  const isUndecided = localStorage.getItem("me") === null || hasLostSeat(state);
+  return isChoosing || (unprompted && isUndecided && maySit(state));
+}
 
 /** @param {PlayersState} state */
 export function chooser(state) {
@@ -81,22 +120,30 @@ export function chooser(state) {
   const party = rows.filter((row) => row.party);
   /** @param {Row} row */
   function choice(row) {
-    if (!maySit(state)) return item(row.name, "", () => watch(row.name), avatar(row));
-    const why = row.seated ? "Taken: the GM can free it" : "Turncrier rolls for them: alerts only";
-    if (!free.includes(row.name)) return item(row.name, why, () => watch(row.name), avatar(row));
-    return item(row.name, "", () => sit(row.name), avatar(row));
+    if (!maySit(state)) return item(row.name, "Alerts only", () => watch(row.name), avatar(row));
+    if (free.includes(row.name)) return item(row.name, "", () => sit(row.name), avatar(row));
+    if (row.seated) return item(row.name, "Taken. If it is yours, ask the GM to free it", null, avatar(row));
+    return item(row.name, "Turncrier rolls for them: alerts only", () => watch(row.name), avatar(row));
   }
   const onlyAlerts = open ? "To take a seat, scan the code on the table's screen." : "The GM has turned the seats off.";
-  return [
+  return h(
+    "section",
+    "panel",
+    h("h1", "", "Who are you?"),
     !maySit(state) && h("p", "quiet", `${onlyAlerts} This page can still alert you.`),
-    rows.length === 0 && h("p", "quiet", "The GM has not added anyone yet."),
+    rows.length === 0 && h("p", "quiet", "Nobody is here yet."),
     h("div", "rows", (party.length ? party : rows).map(choice)),
     buttons(button("Just watch", () => watch(""), "plain")),
-  ];
+  );
 }
 
 /** @param {PlayersState} state */
 export function offerChange(state) {
-  if (!hasSeat(state)) return openSheet("Who are you?", chooser(state));
-  openSheet("Your seat", h("p", "", "Leave it, and anyone can take it."), buttons(button("Leave the seat", leave)));
+  if (hasSeat(state)) {
+    openSheet("Your seat", h("p", "", "Leave it, and anyone can take it."), buttons(button("Leave the seat", leave)));
+    return;
+  }
+  isChoosing = true;
+  page.redraw();
+  scrollTo(0, 0);
 }

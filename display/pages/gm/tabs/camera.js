@@ -2,10 +2,11 @@
 
 /** @import {CameraReport, GmState} from "../../types.js" */
 import { call, getJson, page, pause } from "../../api.js";
-import { button, buttons, run } from "../../controls.js";
+import { button, buttons } from "../../controls.js";
 import { h } from "../../dom.js";
 import { faceText } from "../../fight.js";
 import { confirmFirst, pickCard } from "../../pickers.js";
+import { run } from "../../sheet.js";
 import { place } from "../places.js";
 import { notice } from "./fight.js";
 
@@ -81,11 +82,14 @@ export function preview(dice = false) {
 export function draw({ view, setup }) {
   const onlyDice = view.devices.some(({ name, state }) => name === "Camera" && state === "off");
   ofDice = setup.dice_camera && (ofDice || onlyDice);
-  const learn = () => pickCard("The only card in view is", (card) => run(`learn ${card}`));
+  const learn = () => pickCard("The only card in view is", (card) => `learn ${card}`);
   return [
     setup.dice_camera && buttons(cameraSwitch("Card camera", false), cameraSwitch("Dice camera", true)),
     preview(ofDice),
-    buttons(!ofDice && button("Learn the card in view…", learn), button("Forget the learned dice…", offerForgetting)),
+    buttons(
+      !ofDice && h("button", { disabled: typeof camera !== "object", onclick: learn }, "Learn the card in view…"),
+      setup.has_learned_dice && button("Forget the learned dice…", offerForgetting),
+    ),
     notice(view),
   ];
 }

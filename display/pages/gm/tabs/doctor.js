@@ -2,9 +2,10 @@
 
 /** @import {Finding} from "../../types.js" */
 import { post } from "../../api.js";
-import { button, buttons, closeSheet, openSheet } from "../../controls.js";
+import { button, buttons } from "../../controls.js";
 import { h } from "../../dom.js";
 import { confirmFirst } from "../../pickers.js";
+import { closeSheet, openSheet, whileBusy } from "../../sheet.js";
 import { beat, fetched } from "../places.js";
 
 const MARKS = { ok: "✓", absent: "–", FAIL: "✗" };
@@ -38,7 +39,7 @@ function offerEnding(how, unsaved) {
     ? "The fight is not being saved, and its last moves will be lost. Save a backup to this phone first."
     : "The fight is saved, and goes on where it was.";
   async function end() {
-    if (!(await post("/api/power", JSON.stringify({ how, unsaved }))).ok) return;
+    if (!(await whileBusy(() => post("/api/power", JSON.stringify({ how, unsaved })))).ok) return;
     openSheet(how === "off" ? "Switching off" : "Restarting", h("p", "", after), buttons(button("OK", closeSheet)));
     addEventListener("table-found", closeSheet, { once: true });
   }

@@ -1,17 +1,19 @@
 // An encounter that is being written or edited. The fight goes on untouched, and the draft outlasts a reload.
 
 /** @import {Encounter, GmState, Setup} from "../../types.js" */
-/** @import {Keys, Looks} from "../editor.js" */
-import { complain, getJson, page, post } from "../../api.js";
-import { button, buttons, closeSheet, item } from "../../controls.js";
+/** @import {Keys, OpenForm} from "../editor.js" */
+import { getJson, page, post } from "../../api.js";
+import { button, buttons, item } from "../../controls.js";
 import { h } from "../../dom.js";
 import { avatar } from "../../fight.js";
+import { complain } from "../../notices.js";
 import { confirmFirst } from "../../pickers.js";
-import { blankFoe, openEditor, summary } from "../editor.js";
+import { closeSheet, finishWith } from "../../sheet.js";
+import { asWritten, blankFoe, differences, openEditor, summary } from "../editor.js";
 import { keepAs } from "../library.js";
 import { turnTo } from "../places.js";
 
-/** @typedef {{label: string, was: string, changed: boolean, members: {keys: Keys, looks: Looks}[]}} Draft */
+/** @typedef {{label: string, was: string, changed: boolean, members: {keys: Keys}[]}} Draft */
 /** @type {Draft | null} */
 export let draft = JSON.parse(localStorage.getItem("draft") ?? "null");
 
@@ -19,30 +21,32 @@ export let draft = JSON.parse(localStorage.getItem("draft") ?? "null");
 function keep(now) {
   draft = now;
   localStorage.setItem("draft", JSON.stringify(now));
-  closeSheet();
   page.redraw();
 }
 
 /**
+ * @param {Setup} setup
  * @param {string} label
  * @returns {Promise<Draft | undefined>}
  */
-export async function draftOf(label) {
+export async function draftOf(setup, label) {
   /** @type {Encounter | {error: string}} */
   const saved = await getJson(`/api/encounter?${new URLSearchParams({ label })}`);
   if ("error" in saved) return void complain(saved.error);
-  const members = saved.combatants.map((keys, n) => ({
-    keys,
-    looks: { initials: "", portrait: saved.portraits[n] ?? "" },
-  }));
+  const members = saved.combatants.map((keys) => ({ keys: asWritten(setup, keys) }));
   return { label, was: label, changed: false, members };
 }
 
-/** @param {string} [label] With none, a new one. */
-export async function edit(label) {
-  const opened = label ? await draftOf(label) : { label: "", was: "", changed: false, members: [] };
-  if (opened) keep(opened);
-  if (opened) turnTo("Encounters");
+/**
+ * @param {Setup} setup
+ * @param {string} [label] With none, a new one.
+ */
+export async function edit(setup, label) {
+  const opened = label ? await draftOf(setup, label) : { label: "", was: "", changed: false, members: [] };
+  if (!opened) return;
+  closeSheet();
+  keep(opened);
+  turnTo("Encounters");
 }
 
 /**
@@ -51,16 +55,25 @@ export async function edit(label) {
  * @param {string} label
  * @param {boolean} replace
  */
-export async function save(setup, { members, was }, label, replace) {
-  // Dice beside a printed initiative would overrule it.
-  const combatants = members.map(({ keys }) =>
-    Object.fromEntries(
-      Object.entries(keys).filter(
-        ([key, value]) => String(value) !== String(setup.blank[key]) && !(key === "dice" && keys.initiative),
-      ),
-    ),
-  );
-  if ((await post("/api/encounter", JSON.stringify({ label, was, replace, combatants }))).ok) keep(null);
+export async function save(setup, written, label, replace) {
+  const blank = asWritten(setup, setup.blank);
+  const combatants = written.members.map(({ keys }) => ({ ...differences(keys, blank), side: keys.side }));
+  const body = JSON.stringify({ label, was: written.was, replace, combatants });
+  const { ok } = await finishWith(() => post("/api/encounter", body));
+  if (ok && draft === written) keep(null);
+}
+
+/**
+ * After Guard 1 comes the next Guard. Equal names with no number are numbered as the encounter is saved.
+ * @param {string} name
+ * @param {string[]} taken
+ */
+function nameOfACopy(name, taken) {
+  const [, kind, digits] = /^(.* )(\d{1,3})$/.exec(name) ?? [];
+  if (!kind) return name;
+  let number = Number(digits) + 1;
+  while (taken.includes(`${kind}${number}`)) number++;
+  return `${kind}${number}`;
 }
 
 /**
@@ -69,19 +82,29 @@ export async function save(setup, { members, was }, label, replace) {
  * @param {number} place Past the last, for a new one.
  */
 function editMember(setup, now, place) {
-  const { keys, looks } = now.members[place] ?? { keys: blankFoe(setup), looks: { initials: "", portrait: "" } };
   /** @param {Keys[]} instead */
   function put(...instead) {
-    now.members.splice(place, 1, ...instead.map((own) => ({ keys: own, looks })));
-    keep({ ...now, changed: true });
+    const members = [
+      ...now.members.slice(0, place),
+      ...instead.map((keys) => ({ keys })),
+      ...now.members.slice(place + 1),
+    ];
+    closeSheet();
+    keep({ ...now, members, changed: true });
   }
-  const others =
+  /** @param {Keys | undefined} keys */
+  function duplicate(keys) {
+    const taken = now.members.map((member) => String(member.keys.name));
+    if (keys) put(keys, { ...keys, name: nameOfACopy(String(keys.name), taken) });
+  }
+  /** @param {OpenForm} open */
+  const others = (open) =>
     place < now.members.length &&
     buttons(
-      button("Duplicate", () => put(keys, keys)),
+      button("Duplicate", () => duplicate(open.keys())),
       button("Remove", () => put()),
     );
-  openEditor(setup, keys, looks, (given) => put({ ...keys, ...given }), others);
+  openEditor(setup, { ...blankFoe(setup), ...now.members[place]?.keys }, { initials: "" }, put, others);
 }
 
 /**
@@ -92,21 +115,27 @@ export function draw({ setup }, now) {
   /** @param {Event} event */
   const oninput = (event) =>
     keep({ ...now, label: /** @type {HTMLInputElement} */ (event.target).value, changed: true });
-  function submit() {
-    if (!now.label.trim()) return complain("Give the encounter a name.");
-    if (!now.members.length) return complain("Add a foe first.");
-    return keepAs(now.label, (label, replace) => save(setup, now, label, replace), now.was);
+  const submit = () => keepAs(now.label, (label, replace) => save(setup, now, label, replace), now.was);
+  function discard() {
+    closeSheet();
+    keep(null);
   }
-  const discard = () =>
-    now.changed ? confirmFirst("Discard the changes?", "They are not saved.", "Discard", () => keep(null)) : keep(null);
-  const lines = now.members.map(({ keys, looks }, place) =>
-    item(String(keys.name), summary(setup, keys), () => editMember(setup, now, place), looks.portrait && avatar(looks)),
-  );
+  const cancel = () =>
+    now.changed ? confirmFirst("Discard the changes?", "They are not saved.", "Discard", discard) : discard();
+  const lines = now.members.map(({ keys }, place) => {
+    const face = keys.portrait ? avatar({ initials: "", portrait: String(keys.portrait) }) : null;
+    return item(String(keys.name), summary(setup, keys), () => editMember(setup, now, place), face);
+  });
+  const lacks = [!now.label.trim() && "a name", !now.members.length && "a foe"].filter(Boolean);
   return [
     h("h1", "", now.was ? "Edit the encounter" : "A new encounter"),
-    h("p", "", h("label", "", "Its name", h("input", { value: now.label, maxLength: 100, oninput }))),
+    h("p", "", h("label", "", "Its name", h("input", { value: now.label, oninput }))),
     h("div", "rows", lines),
     buttons(button("Add a foe…", () => editMember(setup, now, now.members.length))),
-    buttons(button("Cancel", discard), button("Save the encounter", submit, "lit")),
+    buttons(
+      button("Cancel", cancel),
+      h("button", { className: "lit", disabled: lacks.length > 0, onclick: submit }, "Save the encounter"),
+    ),
+    lacks.length > 0 && h("p", "quiet", `It needs ${lacks.join(" and ")}.`),
   ];
 }

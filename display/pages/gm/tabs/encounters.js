@@ -1,8 +1,9 @@
 /** @import {GmState} from "../../types.js" */
-import { page, send } from "../../api.js";
-import { button, buttons, closeSheet, item, openSheet, run } from "../../controls.js";
+import { page } from "../../api.js";
+import { button, buttons, commandButton, item } from "../../controls.js";
 import { h } from "../../dom.js";
-import { askLabel, encounters, members, play, uploadButton } from "../library.js";
+import { openSheet, run } from "../../sheet.js";
+import { askLabel, encounters, members, playButton, uploadButton } from "../library.js";
 import * as drafting from "./draft.js";
 import { notice } from "./fight.js";
 
@@ -10,9 +11,8 @@ let justDeleted = "";
 
 /** @param {string} label */
 async function forget(label) {
-  if (!(await send(`forget ${label}`))) return;
+  if (!(await run(`forget ${label}`))) return;
   justDeleted = label;
-  closeSheet();
   page.redraw();
   scrollTo(0, 0);
 }
@@ -25,19 +25,19 @@ export function showEncounter({ setup }, label) {
   const saved = setup.saved[label];
   /** @type {(to: string, replace: boolean) => Promise<void>} */
   async function rename(to, replace) {
-    const whole = await drafting.draftOf(label);
+    const whole = await drafting.draftOf(setup, label);
     if (whole) drafting.save(setup, whole, to, replace);
   }
   openSheet(
     label,
     saved && h("p", "quiet", members(saved)),
-    buttons(button("Start, with this party", () => play(`start ${label}`), "lit")),
+    buttons(playButton("Start, with this party", `start ${label}`, "lit")),
     buttons(
-      button("They join this fight", () => play(`join ${label}`)),
-      button("A new fight with them alone", () => play(`load ${label}`)),
+      playButton("They join this fight", `join ${label}`),
+      playButton("A new fight with them alone", `load ${label}`),
     ),
     buttons(
-      button("Edit…", () => drafting.edit(label)),
+      button("Edit…", () => drafting.edit(setup, label)),
       button("Rename…", () => askLabel(`Rename ${label}`, rename, label, label)),
       button("Delete", () => forget(label)),
     ),
@@ -56,8 +56,8 @@ export function draw(state) {
   const { setup, view } = state;
   if (drafting.draft) return drafting.draw(state, drafting.draft);
   /** @param {string} label */
-  const bringBack = (label) => button("Bring back", () => run(`unforget ${label}`));
-  const deleted = setup.deleted.map((label) => item(label, "", () => {}, null, bringBack(label)));
+  const bringBack = (label) => commandButton("Bring back", `unforget ${label}`);
+  const deleted = setup.deleted.map((label) => item(label, "", null, null, bringBack(label)));
   return [
     view.alarm && notice(view),
     setup.deleted.includes(justDeleted) &&
@@ -70,12 +70,16 @@ export function draw(state) {
           "An encounter is the foes of one fight. Write it here at any time: the fight in play goes on untouched.",
         ),
     buttons(
-      button("New encounter…", () => drafting.edit(), "lit"),
+      button("New encounter…", () => drafting.edit(setup), "lit"),
       uploadButton(),
     ),
     setup.roster.length > 0 && h("h2", "", "Save from this fight"),
     setup.roster.length > 0 &&
-      buttons(saveButton("The foes", "foes"), saveButton("The party", "party"), saveButton("Everyone", "all")),
+      buttons(
+        view.rows.some((row) => !row.party) && saveButton("The foes", "foes"),
+        view.rows.some((row) => row.party) && saveButton("The party", "party"),
+        saveButton("Everyone", "all"),
+      ),
     deleted.length > 0 && h("details", "panel", h("summary", "", "Deleted or replaced"), h("div", "rows", deleted)),
   ];
 }

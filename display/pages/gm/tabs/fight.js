@@ -1,13 +1,16 @@
+/** @import {Child} from "../../dom.js" */
 /** @import {GmState, Question, Row, View} from "../../types.js" */
 
-import { button, buttons, item, openSheet, run } from "../../controls.js";
+import { quote } from "../../api.js";
+import { button, buttons, commandButton, item } from "../../controls.js";
 import { h } from "../../dom.js";
 import { call, hand, rows, timeline } from "../../fight.js";
 import { pickCard, pickD6, pickNumber, pickRoll } from "../../pickers.js";
+import { openSheet } from "../../sheet.js";
 import { showCard } from "../cards.js";
 import { diceButtons, pickSurprised, showCombatant } from "../combatant.js";
 import { editCombatant } from "../editor.js";
-import { encounters, play, uploadButton } from "../library.js";
+import { encounters, playButton, uploadButton } from "../library.js";
 import { turnTo } from "../places.js";
 
 /** @param {View} view */
@@ -21,14 +24,14 @@ function otherAnswers({ of, choices }, { setup }) {
   if (of === "card")
     return [
       button(choices.length > 1 ? "Another card…" : "Name it…", () =>
-        pickCard("This card is", (card) => run(`answer ${card}`, true)),
+        pickCard("This card is", (card) => `answer ${card}`),
       ),
-      button("Learn it…", () => pickCard("Always read this card as", (card) => run(`learn ${card}`))),
+      button("Learn it…", () => pickCard("Always read this card as", (card) => `learn ${card}`)),
     ];
   if (of === "throw" || !setup.takes.d6) return [];
   return choices[0]?.command.includes("d6:")
-    ? [button("It is a d12…", () => pickRoll("The d12 shows", (face) => run(`answer d12:${face}`, true)))]
-    : [button("It is a d6…", () => pickD6("The d6 shows", (face) => run(`answer ${face}`, true)))];
+    ? [button("It is a d12…", () => pickRoll("The d12 shows", (face) => `answer d12:${face}`))]
+    : [button("It is a d6…", () => pickD6("The d6 shows", (face) => `answer ${face}`))];
 }
 
 /**
@@ -37,13 +40,11 @@ function otherAnswers({ of, choices }, { setup }) {
  */
 function asking(question, state) {
   const { text, note, picture, choices, likeliest, of } = question;
-  const answers = choices.map(({ label, command }, n) =>
-    button(label, () => run(command, true), n === likeliest ? "lit" : ""),
-  );
+  const answers = choices.map(({ label, command }, n) => commandButton(label, command, n === likeliest ? "lit" : ""));
   const faces = of === "die" ? answers.splice(0, answers.length - 1) : [];
   return h(
     "section",
-    "panel question",
+    { className: "panel question", means: state.moment.turn },
     h("h1", "", text),
     note && h("p", "quiet", note),
     h("img", { className: "picture", src: `data:image/jpeg;base64,${picture}`, alt: `The ${of} in question` }),
@@ -57,17 +58,22 @@ function asking(question, state) {
 function inputs(state) {
   const owed = state.awaiting_for;
   const { takes, sums, surprisable } = state.setup;
-  const score = () => pickNumber(`${owed}'s total`, (total) => run(`score ${total} ${owed}`));
-  const deal = () => pickCard(owed ? `A card for ${owed}` : "The card", (card) => run(`card ${card}`));
-  const roll = () => pickRoll("The d12 shows", (face) => run(`roll ${face}`));
+  const whose = owed ? ` ${quote(owed)}` : "";
+  const score = () => pickNumber(`${owed}'s total`, (total) => `score ${total}${whose}`);
+  const deal = () => pickCard(owed ? `A card for ${owed}` : "The card", (card) => `card ${card}${whose}`);
+  const roll = () => pickRoll(owed ? `${owed}'s d12 shows` : "The d12 shows", (face) => `roll ${face}${whose}`);
+  const takesAReal = Boolean(owed) || state.awaiting === "next"; // not while Turncrier alone has any to deal
+  /** @type {(label: string, onclick: () => void, className?: string) => Child} */
+  const forTheOwed = (label, onclick, className = "") =>
+    h("button", { means: `${label}${whose}`, className, onclick }, label);
   return buttons(
     owed && diceButtons(state, owed, "lit"),
-    owed && takes.scores && !sums[owed]?.alone && button("Total…", score, "lit"),
-    takes.cards && button("Card…", deal),
-    takes.rolls && button("d12…", roll),
+    owed && takes.scores && !sums[owed]?.alone && forTheOwed("Total…", score, "lit"),
+    takes.cards && takesAReal && forTheOwed("Card…", deal),
+    takes.rolls && takesAReal && forTheOwed("d12…", roll),
     state.round === 1 && surprisable.length > 1 && button("Surprise…", () => pickSurprised(state)),
     button("Add…", () => editCombatant(state)),
-    state.setup.may_redo && button("Redo", () => run("redo", true)),
+    state.setup.may_redo && commandButton("Redo", "redo"),
   );
 }
 
@@ -96,7 +102,11 @@ function addParty(state) {
 
 /** @param {GmState} state */
 function betweenFights(state) {
-  const again = [button("The same foes again", () => play("new")), button("The party alone", () => play("new party"))];
+  const { rows } = state.view;
+  const again = [
+    rows.some((row) => !row.party) && playButton("The same foes again", "new"),
+    rows.some((row) => row.party) && playButton("The party alone", "new party"),
+  ];
   const story = button("Its story", () => turnTo("Log", String(state.setup.fight)));
   return [
     h("div", "bar", h("h1", "", "The fight is over"), story),

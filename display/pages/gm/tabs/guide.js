@@ -6,6 +6,7 @@ import { button, buttons, commandButton, item } from "../../controls.js";
 import { h } from "../../dom.js";
 import { turnTo } from "../places.js";
 import * as camera from "./camera.js";
+import { notice } from "./fight.js";
 import * as roster from "./roster.js";
 import { choice, editPins, healths, loadSettings } from "./settings.js";
 
@@ -16,7 +17,7 @@ import { choice, editPins, healths, loadSettings } from "./settings.js";
 export function banner({ number, of, title, text, passed, onward, step }, ...content) {
   return h(
     "section",
-    "panel guide",
+    { className: "panel guide", means: step },
     h("p", "quiet", passed && `✓ ${passed} · `, `Step ${number} of ${of}`),
     h("h1", "", title),
     h("p", "", text),
@@ -38,7 +39,7 @@ function help(state, { step }) {
   const now = loaded && "settings" in loaded && loaded;
   if (step === "party") {
     const system = item("System", setup.systems[setup.system]?.title ?? "", () => turnTo("Table", "System"));
-    return [h("div", "rows", system), ...roster.editor(state)];
+    return [view.alarm && notice(view), h("div", "rows", system), ...roster.editor(state)];
   }
   if (!now) return [];
   const troubles = healths({ ...view, devices: view.devices.filter(({ state }) => state === "trouble") });

@@ -2,9 +2,10 @@
 
 /** @import {GmState, PastFight, StoryLine} from "../../types.js" */
 import { download, quote } from "../../api.js";
-import { button, buttons, item, run } from "../../controls.js";
+import { button, buttons, item } from "../../controls.js";
 import { h } from "../../dom.js";
 import { askText } from "../../pickers.js";
+import { run } from "../../sheet.js";
 import { fetched, place, subheading, turnTo } from "../places.js";
 
 const LATEST_LINES = 8;

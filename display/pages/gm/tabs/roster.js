@@ -3,7 +3,7 @@ import { button, buttons, item } from "../../controls.js";
 import { h } from "../../dom.js";
 import { avatar } from "../../fight.js";
 import { editCombatant, summary } from "../editor.js";
-import { play, uploadButton } from "../library.js";
+import { playButton, uploadButton } from "../library.js";
 import { notice } from "./fight.js";
 
 /** @param {GmState} state */
@@ -36,8 +36,8 @@ export function draw(state) {
         "",
         h("h2", "", "A new fight"),
         buttons(
-          button("With everyone", () => play("new")),
-          button("With the party alone", () => play("new party")),
+          playButton("With everyone", "new"),
+          view.rows.some((row) => row.party) && playButton("With the party alone", "new party"),
         ),
       ),
   ];

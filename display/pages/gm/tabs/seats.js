@@ -1,46 +1,46 @@
-// The players' seats, and the GM's own code.
+// The players' seats, and the GM's own ways in.
 
 /** @import {GmState, Invitation} from "../../types.js" */
-import { page, post } from "../../api.js";
-import { button, buttons, commandButton, item, run } from "../../controls.js";
+import { post } from "../../api.js";
+import { button, buttons, commandButton, item } from "../../controls.js";
 import { h } from "../../dom.js";
 import { avatar } from "../../fight.js";
 import { confirmFirst } from "../../pickers.js";
+import { run, whileBusy } from "../../sheet.js";
+import { choosePin, login } from "../pin.js";
 import { fetched } from "../places.js";
 import { loadNetwork, networkHealth } from "./network.js";
 
 /** @type {(route: string, version?: unknown) => Invitation | {error: string} | undefined} */
 const invitation = fetched();
-let resets = 0;
 
 function offerReset() {
-  async function reset() {
-    await run("seats reset");
-    resets++;
-    page.redraw();
-  }
+  const reset = () => run("seats reset");
   confirmFirst("A new code for the players?", "Every seat is freed, and the old code takes none.", "New code", reset);
 }
 
 function offerRenewal() {
   async function renew() {
     /** @type {{answer: {token?: string}}} */
-    const { answer } = await post("/api/token");
+    const { answer } = await whileBusy(() => post("/api/token"));
     if (!answer.token) return;
     localStorage.setItem("token", answer.token);
     location.reload();
   }
-  confirmFirst("Lock other GMs out?", "Every other phone that has the GM's page loses it.", "Lock them out", renew);
+  const warning = "Every other phone that has the GM's page loses it. Whoever knows your PIN can get back in.";
+  confirmFirst("Lock other GMs out?", warning, "Lock them out", renew);
 }
 
 /** @param {GmState} state */
 export function draw({ setup, view }) {
-  const code = invitation("/api/invitation", resets);
+  const code = invitation(`/api/invitation?code_id=${setup.code_id}`); // a new route, so that the old code goes at once
+  const ways = login("/api/login");
+  const mayRenew = ways && "may_renew_token" in ways && ways.may_renew_token;
   const wifi = networkHealth(view) && loadNetwork();
   const seats = setup.seated.map((name) => {
     const row = view.rows.find((one) => one.name === name);
     const free = h("button", { ariaLabel: `Free ${name}`, onclick: () => run(`free ${name}`) }, "Free");
-    return item(name, row ? "" : "not in this fight", () => {}, row && avatar(row), free);
+    return item(name, row ? "" : "not in this fight", null, row && avatar(row), free);
   });
   return [
     h(
@@ -70,9 +70,11 @@ export function draw({ setup, view }) {
     h("div", "rows", seats),
     buttons(button("A new code…", offerReset)),
     h("h2", "", "Another phone for the GM"),
+    h("p", "quiet", setup.has_pin ? `On it, open the players' page and tap "I am the GM".` : "You have no PIN yet."),
+    buttons(button(setup.has_pin ? "Change the PIN…" : "Choose a PIN…", () => choosePin(), setup.has_pin ? "" : "lit")),
     buttons(
       commandButton("Show the GM's code on the screen", "show phone"),
-      button("Lock other GMs out…", offerRenewal),
+      mayRenew && button("Lock other GMs out…", offerRenewal),
     ),
   ];
 }

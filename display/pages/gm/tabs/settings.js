@@ -3,8 +3,9 @@
 /** @import {Content} from "../../dom.js" */
 /** @import {GmState, Settings, SettingsForm, View} from "../../types.js" */
 import { page, post } from "../../api.js";
-import { button, buttons, closeSheet, field, form, openSheet } from "../../controls.js";
+import { button, buttons, field, form } from "../../controls.js";
 import { h } from "../../dom.js";
+import { finishWith, openSheet } from "../../sheet.js";
 import { beat, fetched, turnTo } from "../places.js";
 
 const MARKS = { ok: "✓", starting: "–", off: "–", absent: "–", trouble: "✗" };
@@ -20,11 +21,9 @@ export const loadSettings = () => settingsForm("/api/settings", `${tries} ${beat
 
 /** @param {Record<string, unknown>} changes */
 export async function change(changes) {
-  const body = JSON.stringify(changes);
-  const { ok } = await post("/api/settings", body, { gist: body });
+  await finishWith(() => post("/api/settings", JSON.stringify(changes)));
   tries++;
   page.redraw();
-  return ok;
 }
 
 /**
@@ -77,9 +76,9 @@ export function editPins({ settings }) {
     field(name, Reflect.get(PINS, name), pin === false ? "" : String(pin), { choices, hint: "Not wired" }),
   );
   /** @param {Record<string, string | boolean>} values */
-  async function submit(values) {
+  function submit(values) {
     const pins = Object.entries(values).map(([name, pin]) => [name, pin !== "" && Number(pin)]);
-    if (await change({ pins: Object.fromEntries(pins) })) closeSheet();
+    change({ pins: Object.fromEntries(pins) });
   }
   const note = h("p", "quiet", "These are GPIO numbers, and not places on the header.");
   openSheet("The pins", note, form(submit, h("div", "fields", fields), buttons(h("button", "lit", "Use these"))));

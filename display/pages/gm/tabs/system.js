@@ -1,17 +1,19 @@
 /** @import {GmState, Odds, Setup} from "../../types.js" */
-/** @import {Values} from "../../controls.js" */
+/** @import {Values} from "../../sheet.js" */
 
-import { getJson, page, pairs, send } from "../../api.js";
-import { button, buttons, field, form, valuesIn } from "../../controls.js";
+import { getJson, page, pairs } from "../../api.js";
+import { button, buttons, field, form } from "../../controls.js";
 import { find, h } from "../../dom.js";
+import { run, valuesIn } from "../../sheet.js";
 import { place, turnTo } from "../places.js";
 
 const COLUMNS = ["", "Acts in a round", "Moves a round", "Opens", "Sits out three"];
-/** @type {string | undefined} The system in the form, if the GM has picked another. */
-let picked;
+/** @type {{system: string, options: Values} | undefined} What the GM has put in the form, and not yet used. */
+let entered;
 /** @type {Odds | {error: string} | "playing" | undefined} */
 let odds;
 let asking = new AbortController();
+let oddsAreOf = ""; // the fight's combatants and options
 
 /** The table stops playing rounds as soon as the request is dropped. */
 function dropOdds() {
@@ -19,9 +21,11 @@ function dropOdds() {
   odds = undefined;
 }
 
-function leave() {
+/** @param {typeof entered} now */
+function enter(now) {
   dropOdds();
-  picked = undefined;
+  entered = now;
+  page.redraw();
 }
 
 /** @param {string} system */
@@ -76,29 +80,30 @@ function chances(system) {
  */
 function optionFields(setup, system) {
   const fields = Object.entries(setup.systems[system]?.options ?? {}).map(([key, option]) => {
-    const value = system === setup.system ? setup.options[key] : option.default;
+    const usual = system === setup.system ? setup.options[key] : option.default;
+    const typed = entered?.options[key] ?? usual;
+    const value = typeof usual === "number" ? Number(typed) : typed;
     return field(key, option.help, value, { choices: option.choices, range: [option.least, option.most] });
   });
-  function onchange() {
-    dropOdds();
-    page.redraw();
-  }
+  const onchange = () => enter({ system, options: valuesIn(find("main .fields")) });
   return h("div", { key: system, className: "fields", onchange }, fields);
 }
 
 /** @param {GmState} state */
-export function draw({ setup }) {
-  place.left.signal.onabort = leave;
-  const system = picked ?? setup.system;
+export function draw({ setup, combatants }) {
+  place.left.signal.onabort = dropOdds;
+  const system = entered?.system ?? setup.system;
+  const standing = setup.roster.filter((_, n) => !combatants[n]?.out);
+  const subject = JSON.stringify([standing, system, entered?.options ?? setup.options]);
+  if (subject !== oddsAreOf) dropOdds();
+  oddsAreOf = subject;
   /** @param {Event} event */
-  function onchange(event) {
-    dropOdds();
-    picked = /** @type {HTMLSelectElement} */ (event.target).value;
-    page.redraw();
-  }
+  const onchange = (event) => enter({ system: /** @type {HTMLSelectElement} */ (event.target).value, options: {} });
   /** @param {Values} options */
   async function submit(options) {
-    if (await send(`system ${system} ${pairs(options)}`)) turnTo("Fight");
+    if (!(await run(`system ${system} ${pairs(options)}`))) return;
+    entered = undefined;
+    turnTo("Fight");
   }
   const choices = Object.entries(setup.systems).map(([name, { title }]) => h("option", { value: name }, title));
   return [
@@ -108,6 +113,7 @@ export function draw({ setup }) {
       optionFields(setup, system),
       buttons(h("button", "lit", "Use it from the next deal")),
     ),
-    setup.roster.length > 0 && h("section", "", h("h2", "", "What it does to this party"), chances(system)),
+    entered && h("p", "quiet", `This is not in use yet. The table plays ${setup.systems[setup.system]?.title}.`),
+    standing.length > 0 && h("section", "", h("h2", "", "What it does to this party"), chances(system)),
   ];
 }

@@ -32,9 +32,10 @@ export function draw(state) {
   if (within) return [subheading(place.within), ...within.draw(state)];
   const wifi = network.networkHealth(view);
   const troubles = view.devices.filter(({ state }) => state === "trouble").map(({ name }) => name);
+  const seating = setup.seats_open ? `Their code, and ${setup.seated.length || "nobody"} seated` : "Seats are off";
   const details = {
     System: setup.systems[setup.system]?.title ?? "",
-    Players: setup.seats_open ? `Their code, and ${setup.seated.length || "nobody"} seated` : "Seats are off",
+    Players: `${seating} · ${setup.has_pin ? "Your PIN" : "You have no PIN yet"}`,
     Camera: "Aim it, or teach it a card",
     Settings: "Cameras, tower, pins, screen and voice",
     ...(wifi && { Network: wifi.text }),
