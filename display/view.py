@@ -116,6 +116,7 @@ class View(Struct):
     called: list[str] = []  # the rows that `names` stands for
     following: list[str] = []  # those who are next
     condition: str = ""  # on which they are
+    by_chance: bool = False  # they may not get to act at all
     turn: str = ""  # differs for each turn, also when someone has two running
     timer: Timer | None = None
     resting: bool = False  # between fights

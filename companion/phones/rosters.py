@@ -73,7 +73,7 @@ class Rosters:
         except Refusal as refusal:
             return refused(404, refusal)
         sheets = sides.as_meant(self._session.fight, table).sheets
-        return answer(phones.Encounter(label, list(map(phones.keys_of, sheets)), [sheet.portrait for sheet in sheets]))
+        return answer(phones.Encounter(label, list(map(phones.keys_of, sheets))))
 
     def _write(self, call: Call) -> Reply:
         draft = call.json(Draft, '{"label": "Ambush", "combatants": [{"name": "Orc", "side": "foes"}]}')

@@ -65,6 +65,7 @@ class Readout(Struct):
     token: str | None = None  # else a number or a few words
     caption: str = ""
     condition: str = ""  # on which the next actor acts
+    by_chance: bool = False  # it may not be met
     prompt: str = "Press Next"
     note: str = ""
     timeline: bool = False

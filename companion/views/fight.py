@@ -52,6 +52,7 @@ def view_of(played: Fight, told: Fight | None = None) -> View:
     if up_next:
         shown.following, shown.condition = [names[id] for id in up_next], readout.condition
         shown.then = ", ".join(filter(None, [f"Next: {listed(shown.following)}", readout.condition]))
+        shown.by_chance = readout.by_chance
         if lapsing := [names[id] for id in up_next if fight.who(id).holding]:
             shown.next_hint = f"ends the hold of {listed(lapsing)}"
     elif why := flow.last_action(fight):

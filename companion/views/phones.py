@@ -52,7 +52,6 @@ class Encounter(Struct):
 
     label: str
     combatants: list[Keys]
-    portraits: list[str]
 
 
 class PastFight(Struct):

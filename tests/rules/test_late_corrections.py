@@ -81,7 +81,7 @@ def late_correction(system, seed):
     assert was_owed in (None, name) or table.round > 1, seed
     wrong.deal()
     calls = wrong.play()
-    if [*finished, acting] == right[: len(finished) + 1] and system != "u13-d12":
+    if [*finished, acting] == right[: len(finished) + 1]:
         assert calls == right, (seed, correction)
         return "owed, exact" if was_owed else "exact"
     if not system.startswith("u13"):  # there, the turns that were played have had their action cards

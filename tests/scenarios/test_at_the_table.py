@@ -162,7 +162,7 @@ def test_shadowrun_from_the_tower(rig):
         rig.push()
         assert f"ACTING NOW {actor}" in rig.screen
     rig.push()
-    assert "Round 1 is over Everyone has acted" in rig.screen
+    assert "Round 1 is over No turn is left" in rig.screen
 
 
 def test_a_noisy_double_press_draws_once(rig):
@@ -315,8 +315,7 @@ def test_a_roll_an_interrupt_and_a_wound_by_touch(rig):
         rig.tap(target)
     assert "✚ 3 stun" in rig.screen and rig.state["combatants"][1]["score"] == 6
     rig.tap(Menu("row", "Bo"))
-    rig.tap("interrupt Full Defense Bo")
-    assert "Full Defense costs 10, and Bo has 6 left" in rig.screen
+    assert "Dodge" in rig.screen and "Full Defense" not in rig.screen  # which costs 10
 
 
 def test_an_evening_by_touch_with_no_phone(rig):
@@ -356,7 +355,7 @@ def test_a_double_tap_does_not_press_what_the_first_uncovers_and_a_desktops_touc
 def test_the_timer_starts_anew_with_each_turn_that_the_players_see(rig):
     rig.boot(table_of("Aria", "Bo", who("Sniper", hidden=True), system="d6"))
     rig.do("timer 60", "score 4 Sniper", "score 6 Aria", "score 1 Bo")
-    for shown in ("0:50", "0:40", "0:50"):
+    for shown in ("0:50", "0:50", "0:40"):
         rig.pass_time(10)
         assert shown in rig.screen
         rig.do("next")

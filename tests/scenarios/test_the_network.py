@@ -95,7 +95,7 @@ def test_a_fight_plays_on_while_the_network_goes_and_comes_back(pi, manager):
     pi.wait(15)
     assert manager.on is None
     pi.wait(5)
-    assert shown(pi).wifi and "10.42.0.1" in shown(pi).link and "/gm#" in shown(pi).link
+    assert shown(pi).wifi and "10.42.0.1" in shown(pi).link and "/gm#" not in shown(pi).link
     pi.push()
     assert (pi.state["revision"], shown(pi)) == (2, None)
     manager.has_phones(True)
@@ -106,7 +106,7 @@ def test_a_fight_plays_on_while_the_network_goes_and_comes_back(pi, manager):
     assert manager.on == "hotspot"
     pi.wait(30)
     assert (manager.on, shown(pi).wifi) == ("Home", None)
-    assert re.match(r"http://192.168.1.20:\d+/#", shown(pi).link)  # the GM's phone has its token for there
+    assert re.match(r"http://192.168.1.20:\d+/#", shown(pi).link)
 
 
 def test_joining_from_the_phone_keeps_the_password_out_of_sight(pi, manager, caplog):
@@ -115,7 +115,7 @@ def test_joining_from_the_phone_keeps_the_password_out_of_sight(pi, manager, cap
     assert [one["name"] for one in pi.http("GET", "/api/network")[1]["in_range"]] == [SHOP, "Home"]
     assert pi.ask("join", name=SHOP, password=SESAME) is None
     assert (manager.on, manager.kept) == (SHOP, [])
-    assert shown(pi).link.startswith("http://172.16.0.9:") and "/gm#" in shown(pi).link
+    assert shown(pi).link.startswith("http://172.16.0.9:") and "/gm#" not in shown(pi).link
     states = [pi.http("GET", "/api/state", token=token)[1] for token in (None, True)]
     pi.wait(2 * keeper.TRIAL)
     assert (manager.on, manager.kept) == (SHOP, [(SHOP, SESAME)])

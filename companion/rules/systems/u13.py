@@ -180,6 +180,7 @@ class Unlucky(System):
                 if level <= lowest
                 else f"on {under}" + " or lower" * (level - 1 > lowest)
             )
+            readout.by_chance = True
             if ways and not fight.hidden().issuperset(best[0].claims):  # a hidden one's miss ends no round
                 readout.note = f"{beaten / sum(ways.values()):.0%} that play goes on ({beaten}/{sum(ways.values())})"
             readout.prompt = f"Press Next, or {'flip an action card' if thing == 'card' else 'roll the d12'}"
