@@ -32,9 +32,9 @@ class Voice:
         before, self._last = self._last or (None, "", None, ""), now
         news = view.aloud * (view.aloud != before[3])
         if view.question and now[2] != before[2]:
-            self.say(view.question.text + f" {view.next_means}?" * bool(view.next_means))
+            self.say(view.question.text + (f" {view.next_means}?" if view.next_means else ""))
         elif turn != before[0]:
-            round = f"Round {view.round}" * (view.round != self._round)
+            round = f"Round {view.round}" if view.round != self._round else ""
             self.say(". ".join(filter(None, [news, round, view.call, view.reminder])))
             self._round = view.round
         elif alarm and alarm != before[1]:
@@ -68,7 +68,7 @@ class Voice:
             assert speaker.stderr
             # With no sound card it exits with 0 all the same.
             errors = re.findall(r"(?im)^error: (.*)", speaker.stderr.read().decode(errors="replace"))
-            why = errors[-1] if errors else f"{PROGRAM} failed" * bool(speaker.returncode)
+            why = errors[-1] if errors else (f"{PROGRAM} failed" if speaker.returncode else "")
             self._trouble = why and f"no sound comes out: {why}"
             self.hush()
         return self._trouble

@@ -41,7 +41,7 @@ def for_table(status: Status) -> View:
         name = "Dice camera" if dice else "Camera"
         lost = any(health.name == name and health.state in ("trouble", "absent") for health in status.devices)
         advice = ("The camera is not giving a picture",) if lost else aim.advice
-        view.notice, view.alarm = ". ".join(advice) or verdict * bool(view.live), bool(advice)
+        view.notice, view.alarm = ". ".join(advice) or (verdict if view.live else ""), bool(advice)
     if status.guide and not status.public.roster:
         view.guide, view.prompt = guide.guidance(status, status.guide, False), ""
         if not (status.page == "players" or (status.codes.links.gm and status.guide.step != "button")):
@@ -116,7 +116,7 @@ def _notice(status: Status) -> Notice | None:
 def _devices(status: Status) -> list[Health]:
     return [
         *sorted(status.devices, key=lambda health: health.name),
-        *[Health(NOT_SAVING, "trouble", status.unsaved)] * bool(status.unsaved),
+        *([Health(NOT_SAVING, "trouble", status.unsaved)] if status.unsaved else []),
     ]
 
 

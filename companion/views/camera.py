@@ -42,7 +42,7 @@ def _of_dice(doubt: WhichFace | WasItThrown, notes: list[str], names: dict[int, 
         return Question("Was this a throw?", choices, doubt.picture, ". ".join(notes), 0, "throw")
     faces = D6 if doubt.kind == "d6" else D12
     choices = [Action(pretty(face), f"answer {doubt.kind}:{pretty(face)}") for face in faces]
-    notes += ["Turncrier's own die plays for now"] * doubt.passed
+    notes += ["Turncrier's own die plays for now"] if doubt.passed else []
     return Question(
         "This die is cocked. Which face counts?" if doubt.cocked else "Which face is up?",
         [*choices, Action("Leave it" if doubt.passed else "Roll again", "answer none")],

@@ -60,7 +60,7 @@ def view_of(played: Fight, told: Fight | None = None) -> View:
         shown.then, shown.next_hint = "The round's last turn" if round.acting else shown.then, "ends the round"
         if holders := [c.name for c in fight.roster if c.holding]:
             lasts = flow.holds_outlast_the_round(fight)
-            shown.then = f"{listed(holders)} can still use a held action" + ", or keep it" * lasts
+            shown.then = f"{listed(holders)} can still use a held action" + (", or keep it" if lasts else "")
             shown.prompt += "" if lasts else ": held actions then lapse"
             shown.next_hint += "" if lasts else ", and held actions"
     if not round.acting:
@@ -146,8 +146,9 @@ def _show_the_deal(shown: View, fight: Fight, owed: int | None) -> None:
     shown.lead, shown.names = "Deal to" if thing == "card" else "Roll for", [name]
     what = f"Throw {real.count(owed)}d6" if system.takes_d6 else "Deal a card" if thing == "card" else "Roll the d12"
     span = system.span(fight, owed) if system.takes_scores else Span(0, 0)
-    shown.reminder *= not round.playing  # it is for those who act
-    shown.prompt = f"{what}{' to take off' * span.lost}, or press Next for the rest"
+    if round.playing:
+        shown.reminder = ""  # it is for those who act
+    shown.prompt = f"{what}{' to take off' if span.lost else ''}, or press Next for the rest"
     if round.begun or not round.ending:
         after = next((f"Then {fight.who(id).name}. " for id in real if id != owed), "")
         one, many = ("die", "dice") if system.takes_d6 else (thing, f"{thing}s")

@@ -64,7 +64,7 @@ def title(fight: Fight) -> str:
 
 
 def introduced(sheet: Sheet) -> str:
-    return sheet.name + f" ×{sheet.count}" * (sheet.count > 1) + " (hidden)" * sheet.hidden
+    return sheet.name + (f" ×{sheet.count}" if sheet.count > 1 else "") + (" (hidden)" if sheet.hidden else "")
 
 
 def _is_under_way(fight: Fight) -> bool:
@@ -133,7 +133,7 @@ def _changes(before: Fight, command: c.Command, fight: Fight) -> Iterator[str]:
         deed = (
             f"roll {command.sum}, for initiative {score}" if isinstance(command, c.Sum) else f"have initiative {score}"
         )
-        yield _does(fight.who(command.who), deed + " after all" * (again and isinstance(command, c.Rescore)))
+        yield _does(fight.who(command.who), deed + (" after all" if again and isinstance(command, c.Rescore) else ""))
 
 
 def _differences(was: Combatant, now: Combatant) -> Iterator[str]:
@@ -150,7 +150,7 @@ def _differences(was: Combatant, now: Combatant) -> Iterator[str]:
     for noun, then, boxes in (("wound", was.wounds, now.wounds), ("stun", was.stun, now.stun)):
         if by := abs(boxes - then):
             deed = f"{'take' if boxes > then else 'heal'} {by} {noun}{'s' * (by > 1 and noun == 'wound')}"
-            yield _does(now, deed + f" ({boxes} in all)" * bool(then and boxes))
+            yield _does(now, deed + (f" ({boxes} in all)" if then and boxes else ""))
     yield from (_does(now, f"are {label}") for label in now.conditions if label not in was.conditions)
 
 
@@ -170,13 +170,13 @@ def _deal(fight: Fight, dealt: list[events.Dealt]) -> Iterator[str]:
     for id in dict.fromkeys(event.who for event in dealt if event.who is not None):
         faces, score = [_counted(fight, event.face) for event in dealt if event.who == id], flow.score_of(fight, id)
         deed = f"{'draw' if is_card(faces[0]) else 'roll'} {listed(list(map(_a, faces)))}"
-        yield _does(fight.who(id), deed + f", for initiative {score}" * (score is not None))
+        yield _does(fight.who(id), deed + (f", for initiative {score}" if score is not None else ""))
 
 
 def _turn(fight: Fight, actors: list[Combatant]) -> str:
     deed = _does(actors[0], "act") if len(actors) == 1 else f"{listed([one.name for one in actors])} act together"
     label = flow.system_of(fight).label(fight.round.turns[-1], fight) if fight.round.turns else ""
-    return deed + f" ({label})" * bool(label)
+    return deed + (f" ({label})" if label else "")
 
 
 def _event(fight: Fight, event: Event) -> str:

@@ -17,7 +17,7 @@ class Seize(Move["LaterInPasses"]):
     comes_first = True
 
     def bar(self) -> str:
-        return "{name} has seized the initiative already" * (_SEIZED in self.combatant.marks)
+        return "{name} has seized the initiative already" if _SEIZED in self.combatant.marks else ""
 
     def offers(self) -> dict[str, str]:
         return {"Seize": ""}
@@ -54,5 +54,5 @@ class LaterInPasses(Later, InPasses):
     def readout(self, fight: Fight) -> Readout:
         readout = super().readout(fight)
         for combatant in fight.roster:
-            readout.badges[combatant.id] += ["seized"] * (_SEIZED in combatant.marks)
+            readout.badges[combatant.id] += ["seized"] if _SEIZED in combatant.marks else []
         return readout

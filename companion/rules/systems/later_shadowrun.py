@@ -40,7 +40,8 @@ class Switch(Move["Later"]):
     phrases = ("cold sim", "hot sim")
 
     def bar(self) -> str:
-        return "{name} has yet to roll for the last switch" * (self.id in self.round.debts and self.entry.is_dealt_anew)
+        is_owed_dice = self.id in self.round.debts and self.entry.is_dealt_anew
+        return "{name} has yet to roll for the last switch" if is_owed_dice else ""
 
     def offers(self) -> dict[str, str]:
         sheet, now = self.combatant.sheet, self.combatant.mode or PHYSICAL
@@ -179,12 +180,12 @@ class Later(Shadowrun):
         if len(round.turns) > 1 and any(isinstance(event, TurnCalled) for event in fight.events):
             return f"At {self.label(round.turns[-1], fight)}"
         scores = [f"{fight.who(id).name} {self.score_of(fight, id)}" for id in round.entries if id not in round.debts]
-        return f"Scores: {', '.join(scores)}" * bool(scores)
+        return f"Scores: {', '.join(scores)}" if scores else ""
 
     def readout(self, fight: Fight) -> Readout:
         readout = super().readout(fight)
         for combatant in fight.roster:
-            readout.badges[combatant.id] = [combatant.mode] * bool(combatant.mode)
+            readout.badges[combatant.id] = [combatant.mode] if combatant.mode else []
         for id, entry in fight.round.entries.items():
             lost = [str(d6(face)) for roll, faces, _ in _throws(entry) if roll.dice < 0 for face in faces]
             if lost and id not in fight.round.debts:

@@ -34,7 +34,7 @@ class Adjust(Move["Scored"]):
             raise self.refusal(f"{{name}}'s score can be changed by {HIGHEST_SCORE} at most")
         self.entry.arrival = None  # whatever they missed then, a turn that is still to come is theirs
         score = self.system.score_of(self.fight, self.id)
-        self.announce(f"takes {signed(by)}" + f", for a score of {score}" * (score is not None))
+        self.announce(f"takes {signed(by)}" + (f", for a score of {score}" if score is not None else ""))
 
 
 class Scored(System):

@@ -19,7 +19,7 @@ class FourthEdition(LaterInPasses):
 
     def doubts(self, sheets: tuple[Sheet, ...]) -> list[str]:
         lost = (sheet for sheet in sheets if sheet.initiative is not None and not sheet.reaction + sheet.intuition)
-        return ["sr4 does not read initiative: give reaction and intuition"] * any(lost)
+        return ["sr4 does not read initiative: give reaction and intuition"] if any(lost) else []
 
     def initiative(self, combatant: Combatant, sheet: Sheet) -> Roll:
         matrix = sheet.data_processing + sheet.intuition

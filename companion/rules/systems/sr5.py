@@ -23,7 +23,7 @@ class Interrupt(Move["FifthEdition"]):
     phrases = ("full defense", "full defence", "hit the dirt")
 
     def bar(self) -> str:
-        return "{name} has no score to pay with yet" * (self.id in self.round.debts or not self.round.begun)
+        return "{name} has no score to pay with yet" if self.id in self.round.debts or not self.round.begun else ""
 
     def offers(self) -> dict[str, str]:
         left, marks = self.system.left(self.fight, self.combatant), self.combatant.marks
@@ -56,7 +56,7 @@ class Blitz(Move["FifthEdition"]):
     def bar(self) -> str:
         if self.entry.hand or self.entry.is_dealt_anew or self.system.has_rolled(self.fight, self.combatant):
             return "Blitz comes before the roll, and {name} has rolled"
-        return "{name} has a Blitz already" * (_BLITZ in self.combatant.marks)
+        return "{name} has a Blitz already" if _BLITZ in self.combatant.marks else ""
 
     def offers(self) -> dict[str, str]:
         return {"Blitz": ""}

@@ -35,6 +35,6 @@ class SixthEdition(Later):
         readout, acting = super().readout(fight), fight.round.acting
         for combatant in map(fight.who, acting):
             minors = 1 + sum(roll.dice for roll in fight.round.entries[combatant.id].rolls)
-            whose = f"{combatant.name}: " * (len(acting) > 1)
+            whose = f"{combatant.name}: " if len(acting) > 1 else ""
             readout.reminders.append(f"{whose}1 major and {minors} minor action{'s' * (minors > 1)}")
         return readout

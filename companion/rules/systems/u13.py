@@ -178,7 +178,7 @@ class Unlucky(System):
             readout.condition = (
                 f"but cannot beat any {thing}"
                 if level <= lowest
-                else f"on {under}" + " or lower" * (level - 1 > lowest)
+                else f"on {under}" + (" or lower" if level - 1 > lowest else "")
             )
             readout.by_chance = True
             if ways and not fight.hidden().issuperset(best[0].claims):  # a hidden one's miss ends no round
