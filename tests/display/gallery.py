@@ -35,7 +35,7 @@ SCRIPTS = "李小龍", "ドラゴン 🐉", "علي بن سعيد", "Ж" * 60, "
 
 
 def drawn_face(ground="#41608c", hair="#7a3b1d"):
-    """A portrait, as a PNG."""
+    """A portrait, as a JPEG."""
     image, file = Image.new("RGB", (800, 800), ground), io.BytesIO()
     draw = ImageDraw.Draw(image)
     for box, colour in (
@@ -48,7 +48,7 @@ def drawn_face(ground="#41608c", hair="#7a3b1d"):
     ):
         draw.ellipse(box, colour)
     draw.arc((335, 440, 465, 540), 25, 155, "#8c3a32", 14)
-    image.save(file, "PNG")
+    image.save(file, "JPEG", quality=95)
     return file.getvalue()
 
 

@@ -85,7 +85,7 @@ def pages(browser, service):
     yield "screen-passes", screen((1200, 720), view)
     gm.tap("Wisp")
     yield "gm-combatant", picture(gm, "Interrupts")
-    gm.tap("Close")
+    gm.tap("Close", "Fight")
     service.do("add side=foes hidden=yes initiative=25+0d6 Sniper", "next")
     yield "gm-private", picture(gm, "Only you see this")
 

@@ -40,7 +40,7 @@ def test_the_library_is_kept_from_the_phone_while_the_fight_stands_still(tmp_pat
         gm.fill(Initiative="8+2d6")
         gm.choose("Choose one", "notes.txt", b"no picture")
         gm.shows("Not a picture", "dialog", picture="no-picture")
-        gm.choose("Take a photo", "face.png", drawn_face())
+        gm.choose("Take a photo", "face.jpg", drawn_face())
         expect(gm.button("No portrait")).to_be_enabled()
         gm.shows("Portrait", picture="portrait")
         gm.tap("Add", "Ganger", "Duplicate")

@@ -84,7 +84,7 @@ def test_a_portrait_is_kept_only_with_its_form_and_undo_takes_it_back(tmp_path, 
         gm.tap("Roster")
         for way_out, has_portrait in ((["Close", "Discard it"], False), (["Save"], True)):
             gm.tap("Aria")
-            gm.choose("Choose one", "face.png", drawn_face())
+            gm.choose("Choose one", "face.jpg", drawn_face())
             expect(gm.page.locator("dialog img.avatar")).to_be_visible()
             gm.tap(*way_out)
             gm.done()

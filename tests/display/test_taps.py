@@ -4,7 +4,7 @@ import time
 
 from playwright.sync_api import expect
 
-from tests.display.test_evenings import seated
+from tests.display.test_evenings import players_route, seated
 from tests.support.devices import eventually
 from tests.support.phone import centre, needs_chromium
 from tests.support.process import running
@@ -153,7 +153,13 @@ def lose_replies(one, service, route):
 def test_a_tap_whose_answer_is_lost_is_shown_as_on_its_way_and_counts_once(tmp_path, phone):
     with running(tmp_path / "state", "examples/sr5.toml", "--seed", 1) as service:
         service.do("score 30 Razor", "score 23 Wisp", "score 12 Glitch")
-        wisp = seated(phone, service, "Wisp")
+        wisp = phone(service, players_route(service))
+        losing = lose_replies(wisp, service, "**/api/seats")
+        wisp.tap("Wisp")
+        eventually(lambda: len(losing) > 1, lambda: wisp.page.wait_for_timeout(20))
+        losing.clear()
+        wisp.shows("Wisp", "#me")
+
         losing = lose_replies(wisp, service, "**/api/command")
         wisp.tap("Dodge")
         wisp.shows("Still trying", "footer", picture="still-trying")

@@ -77,12 +77,12 @@ def targets(rig):
 
 
 def test_what_would_be_refused_takes_no_tap(rig):
-    rig.boot(table_of("Aria", "Bo", "Cy"))
+    rig.boot(table_of(*"ABCDEF"))
     assert NEXT in targets(rig)
     rig.do("card 2S", "card 2H", "card 2D", "card 2C", "card KH")
     rig.tap(Menu("card"))
     assert [Menu("card", rank) in targets(rig) for rank in "23"] == [False, True]
     rig.tap(Menu("card", "K"))
     assert [f"card {card}" in targets(rig) for card in ("KH", "KS")] == [False, True]
-    rig.do("new", "out Aria", "out Bo", "out Cy")
+    rig.do("new", *(f"out {name}" for name in "ABCDEF"))
     assert (UNDO in targets(rig), NEXT in targets(rig), Menu("card") in targets(rig)) == (True, False, False)
