@@ -85,7 +85,8 @@ def read(connection: sqlite3.Connection, shelves: Collection[str] = SHELVES) -> 
 def _read_file(path: Path, shelves: Collection[str], is_live: bool) -> Reading:
     if not (path.is_file() and path.stat().st_size):
         return Reading()
-    path.open("rb").close()  # a file that may not be read is not damaged
+    with path.open("rb") as file:  # if it may not be read, that is no damage
+        is_writable = file.read(19)[-1] <= 2  # SQLite's check passes a garbled byte here, which forbids all writing
     address, wal = f"{path.resolve().as_uri()}?mode=ro", folder.side_file(path, "-wal")
     if is_live:
         with suppress(*DAMAGE), closing(sqlite3.connect(address, timeout=1, uri=True)) as connection:
@@ -95,7 +96,9 @@ def _read_file(path: Path, shelves: Collection[str], is_live: bool) -> Reading:
     address += "&vfs=unix-none" if wal.is_file() and wal.stat().st_size else "&immutable=1"
     with suppress(*DAMAGE), closing(sqlite3.connect(address, uri=True)) as connection:
         connection.execute("PRAGMA locking_mode = EXCLUSIVE")
-        return read(connection, shelves)
+        reading = read(connection, shelves)
+        reading.is_sound &= is_writable
+        return reading
     return Reading()
 
 

@@ -80,6 +80,11 @@ def test_a_changed_value_that_sqlite_cannot_see_is_mended_from_the_other_copy(tm
     assert not reopened(tmp_path).losses
 
 
+def test_a_header_that_forbids_writing_is_damage(evening, tmp_path):
+    sound = evening.closed[DATABASE]
+    assert start_from(evening, evening.closed | {DATABASE: sound[:18] + b"\6" + sound[19:]}, tmp_path / "state").told
+
+
 def test_what_is_garbled_in_both_copies_costs_only_itself(rig):
     play(rig.state_dir)
     garble(
