@@ -6,7 +6,6 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from msgspec.structs import replace
 
 from companion.storage import logs, portraits
 from companion.storage.folder import COPY, DATABASE, HEAD
@@ -106,13 +105,9 @@ def test_an_older_portrait_that_nobody_bears_goes_to_whoever_first_comes_by_its_
         game.do("add Late")
     with closing(Journal(tmp_path)) as journal:
         game = Play().open(None, 1, journal)
-        before = game.fight
         game.do("add wen")
-        first, after_an_undo = game.fight.copy(), game.fight.copy()
-        for fight in (first, after_an_undo):
-            fight.roster[-1].sheet = replace(fight.roster[-1].sheet, portrait="")
-            assert portraits.hand_down(journal, before, fight)
-            assert portraits.picture(journal, fight.roster[-1].sheet.portrait)
-        removed = first.copy()
-        removed.roster[-1].sheet = replace(removed.roster[-1].sheet, portrait="")
-        assert not portraits.hand_down(journal, first, removed)
+        first = game.fight.roster[-1].sheet.portrait
+        game.do("undo", "add Wen")
+        assert (game.fight.roster[-1].sheet.portrait, bool(portraits.picture(journal, first))) == (first, True)
+        game.do('set portrait="" Wen', "remove Wen", "add Wen")
+        assert game.fight.roster[-1].sheet.portrait == ""
