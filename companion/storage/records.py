@@ -6,10 +6,10 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from companion.rules import older_fights
 from companion.rules.colours import settle_colours
 from companion.rules.registry import SYSTEMS
 from companion.rules.state import Fight
-from companion.storage import format_1
 
 UNREADABLE = (zlib.error, ValueError, TypeError, msgspec.MsgspecError)  # what decoding a damaged record can raise
 
@@ -28,7 +28,7 @@ class State(NamedTuple):
         """Raises one of UNREADABLE if it is garbled, or names a system that this release does not have."""
         stored = zlib.decompress(self.packed)
         try:
-            fight = _with_every_option(format_1.upgrade(msgspec.json.decode(stored, type=Fight), stored))
+            fight = _with_every_option(older_fights.upgrade(msgspec.json.decode(stored, type=Fight), stored))
         except KeyError as system:
             raise ValueError(f"there is no system {system}") from None
         settle_colours(fight.roster)  # an older fight has none
