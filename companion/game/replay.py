@@ -135,8 +135,10 @@ def _may_stand(replayed: Fight, before: Fight, change: c.Change, mended: Fight) 
         return False  # a later step has overruled it
     if before.hidden().issuperset(change.concerns):
         return differs_only_in_secret(before, replayed)
+    if isinstance(change, c.BringIn):  # unless the tape is from a release in which a press did less
+        return len(replayed.round.turns) <= max(1, len(before.round.turns))
     just_begun = max(len(before.round.turns), len(replayed.round.turns)) <= 1
-    return just_begun or isinstance(change, c.BringIn) or _calls(replayed) in (_calls(before), _calls(mended))
+    return just_begun or _calls(replayed) in (_calls(before), _calls(mended))
 
 
 def _is_needless(fight: Fight, step: Step) -> bool:

@@ -54,7 +54,9 @@ def main(args: Namespace) -> int:
             warn()
             fight, refusal = session.public if args.players else session.fight, session.refusal
             if args.json:
-                shown = state(fight, session.revision, None if args.players else refusal)
+                shown = (
+                    state(fight, session.players_revision) if args.players else state(fight, session.revision, refusal)
+                )
                 print(json.dumps(msgspec.to_builtins(shown)), flush=True)
             elif refusal:
                 explain = refusals.for_table if args.players else refusals.for_gm

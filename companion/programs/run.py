@@ -89,8 +89,10 @@ def main(args: Namespace) -> int:
     elif settings.system and not table and not service.core.session.resumed:
         service.core.session.do(ChooseSystem(settings.system, sender="file"))
     service.core.loop.publish()
-    if not service.screen.window and sys.stdout.isatty() and service.server:  # never into a log
-        print_link(service.server.host, service.server.port, service.token.value)
+    server = service.server
+    has_no_code_to_scan = not service.screen.window or service.core.pages.codes().links.is_local
+    if server and has_no_code_to_scan and sys.stdout.isatty():  # never into a log
+        print_link(server.host, server.port, service.token.value)
     status = serve(service)
     if any(thread.name in ("camera", "reader", "journal") for thread in threading.enumerate()):
         os._exit(status)  # it is stalled in a driver, and would abort the interpreter's own exit

@@ -12,7 +12,7 @@ from companion.rules.events import Dealt, FacesReplaced, HoldLapsed, Reason, Rou
 from companion.rules.names import same, unnumbered
 from companion.rules.refusal import Refusal
 from companion.rules.registry import SYSTEMS
-from companion.rules.state import Arrival, Combatant, Ending, Entry, Fight, Round, Table
+from companion.rules.state import EDITION, Arrival, Combatant, Ending, Entry, Fight, Round, Table
 from companion.rules.system import Claim, System
 
 
@@ -24,7 +24,14 @@ def new_fight(table: Table, seed: int) -> Fight:
     options = SYSTEMS[table.system].defaults() | table.options
     roster = [Combatant(id, sheet, listed_as=sheet.name) for id, sheet in enumerate(table.sheets, 1)]
     fight = Fight(
-        table.system, options, roster, Round(1, table.system, options), seed, next_id=len(roster) + 1, source=table
+        table.system,
+        options,
+        roster,
+        Round(1, table.system, options),
+        seed,
+        EDITION,
+        next_id=len(roster) + 1,
+        source=table,
     )
     settle_colours(roster)
     reopen(fight)

@@ -99,7 +99,7 @@ def as_called(fight: Fight) -> Fight:
         if later.round == round.number:
             _give_back(shown, later.turn.claims)
     for first in shown.prompts[:1]:
-        if is_shared(shown, first):
+        if is_shared(shown, first) and (round.acting or not first.turn.claims):
             _share_the_call(shown, first)
         elif first.round == round.number and round.playing and first.turn.claims:
             if round.acting and round.turns:

@@ -20,6 +20,7 @@ from companion.rules.refusal import Refusal
 Value = str | int | bool
 Speed = Literal["fast", "normal", "slow"]
 PARTY = "party"
+EDITION = 1  # of the way in which a fight is laid out
 
 
 class Sheet(Struct, frozen=True, omit_defaults=True):
@@ -226,6 +227,7 @@ class Fight(Struct, omit_defaults=True):
     roster: list[Combatant]
     round: Round
     seed: int
+    edition: int = 0  # older_fights.py brings an earlier one up to date
     draws: int = 0
     secret_draws: int = 0  # for the hidden, whose luck is their own
     next_id: int = 1

@@ -35,14 +35,6 @@ class State(NamedTuple):
         return fight
 
 
-class Words(NamedTuple):
-    """What the log says of a command."""
-
-    result: str
-    story: str
-    title: str  # of the fight; "" until it is under way
-
-
 class Line(NamedTuple):
     """Of the log. One from before format 3 ends at its result."""
 

@@ -108,9 +108,9 @@ class Status(Struct, frozen=True, kw_only=True):
     refusal: Refusal | None
     last_command: str
     may_redo: bool
-    table_may_undo: bool = True
-    table_may_redo: bool = True
-    has_learned_dice: bool = True
+    table_may_undo: bool
+    table_may_redo: bool
+    has_learned_dice: bool
     rosters: dict[str, Table]
     deleted: dict[str, Table]
     unsaved: str  # why the journal is not saving

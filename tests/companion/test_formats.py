@@ -111,3 +111,12 @@ def test_an_older_portrait_that_nobody_bears_goes_to_whoever_first_comes_by_its_
         assert (game.fight.roster[-1].sheet.portrait, bool(portraits.picture(journal, first))) == (first, True)
         game.do('set portrait="" Wen', "remove Wen", "add Wen")
         assert game.fight.roster[-1].sheet.portrait == ""
+
+
+def test_a_fight_that_was_stored_in_a_hidden_ones_turn_goes_on_from_that_turn(tmp_path):
+    """Aria has acted on the K♥ and gone out, and the hidden Sniper acts on the Q♥."""
+    with closing(Journal(shutil.copytree(FIXTURES / "format-3-hidden", tmp_path / "state"))) as journal:
+        game = Play().open(None, 1, journal)
+        assert (game.acting, game.view.face, game.players["acting"]) == (["Sniper"], "QH", [])
+        game.do("in Aria", "card QH")
+        assert game.order() == "Sniper Bo Cy"

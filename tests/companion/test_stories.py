@@ -116,3 +116,27 @@ def test_an_older_log_is_whole_before_and_after_it_is_migrated(tmp_path, fixture
         assert list(journal.states.values())[:-1] == list(states.values())
     assert (logs.read_log(journal)[:-1], logs.read_story(journal)[:-1]) == (log, told)
     assert logs.read_story(journal)[-1].story == "Zoë falls."
+
+
+def test_what_is_done_between_fights_belongs_to_the_next(journal):
+    game = Play().open(table_of("Aria", who("Orc", side="foes")), 1, journal)
+    game.do("next", "end")
+    ended, titles = logs.read_log(journal), [line.title for line in logs.read_fights(journal)]
+    game.do("remove Orc", "add side=foes Troll", "wound 1 Aria", "undo")
+    assert (logs.read_log(journal), [line.title for line in logs.read_fights(journal)]) == (ended, titles)
+    game.do("new", "next")
+    assert logs.read_log(journal, 1) == ended
+    assert story(journal, 2)[:3] == ["Orc leaves the fight.", "Troll joins the fight.", "Aria against Troll."]
+
+
+@pytest.mark.parametrize(
+    "line", ["speed fast Aria", "place 2 Aria", "title Ambush", "hide Aria", "system u13 ace=high"]
+)
+def test_undo_is_captioned_in_words_also_after_a_restart(tmp_path, line):
+    with closing(Journal(tmp_path)) as journal:
+        game = Play().open(table_of("Aria", "Bo"), 1, journal)
+        game.do(line)
+        caption = game.session.last_command
+    with closing(Journal(tmp_path)) as journal:
+        assert Play().open(None, 1, journal).session.last_command == caption
+    assert caption[0].isupper() and caption.endswith(".")
