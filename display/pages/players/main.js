@@ -38,7 +38,7 @@ function news(state, { name, state: standing }) {
   const isNext = state.view.following.includes(name);
   if (seat?.owed || standing === "owed")
     return { kind: "roll", text: seat?.owed ? "Roll initiative" : "Your card or roll is due" };
-  const isSure = !(state.view.condition && state.system.startsWith("u13")); // there the action card decides
+  const isSure = !state.view.by_chance;
   if (standing === "acting")
     return { kind: "acting", text: isNext && isSure ? "Your turn! And next, too" : "Your turn!" };
   return isNext ? { kind: "soon", text: isSure ? "You are next" : "You may be next" } : undefined;
