@@ -202,7 +202,7 @@ def _taken_out_just_now(steps: list[Step], who: int) -> int | None:
     for place, step in reversed(list(enumerate(steps))):
         if isinstance(step.change, c.TakeOut) and step.change.who == who:
             return place
-        if isinstance(step.change, c.Next | c.Deal | c.Score | c.Sum):
+        if isinstance(step.change, c.Next | c.Deal | c.Score | c.Sum) and not step.secret:
             break
     return None
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from companion.game import commands as c
-from companion.game.session import Told, is_preparation
+from companion.game.history import Told, is_preparation
 from companion.rules import events, flow
 from companion.rules.cards import JOKER, is_card, pretty
 from companion.rules.events import Event

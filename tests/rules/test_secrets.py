@@ -148,8 +148,9 @@ def play_both(system, seed, steps=130):
         both(line, sender)
         if rng.random() < 0.08:
             alone(in_secret(rng, table.session.fight))
-            if both("undo", "button") and rng.random() < 0.5:
-                both("redo", "screen")
+            both("undo", "button")
+        if rng.random() < 0.1:
+            both("redo", "screen")
     return prompted
 
 

@@ -50,7 +50,11 @@ def test_a_killed_process_resumes_at_the_same_actor(tmp_path):
             "Razor pays 10 for Full Defense",
         ),
         ("sr6", "next; adjust +9 Guards; next; next; next; condition Dazed turn Wisp", "Guards takes +9"),
-        ("savage-worlds", "hold Red; card JOKER; next; redraw Doc", "Gabe draws a joker: a Benny for every player"),
+        (
+            "savage-worlds",
+            "hold Red; card 9C; card JOKER; next; redraw Doc",
+            "Gabe draws a joker: a Benny for every player",
+        ),
     ],
 )
 def test_a_killed_process_keeps_each_systems_own_doings(tmp_path, table, system, lines, logged):
