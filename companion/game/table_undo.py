@@ -34,10 +34,11 @@ class TableUndo:
         history, (last_seen, in_secret) = self._history, self._last_seen()
         _, earlier = history.state_after(undo, last_seen)
         # A restart forgets which changes were secret, and how to make them again.
-        is_forgotten = differs_only_in_secret(last_seen.fight(), earlier)
+        made = history.made.get(last_seen.back)
+        is_forgotten = not made and differs_only_in_secret(last_seen.fight(), earlier)
         if is_forgotten or not self.may_undo:
             raise Refusal("needs-the-phone")
-        undone, made = self._undone if self.may_redo else [], history.made.get(last_seen.back)
+        undone = self._undone if self.may_redo else []
         for _ in range(len(in_secret) + 1):
             history.step(undo)
         for change in in_secret:

@@ -65,6 +65,7 @@ def reopen(fight: Fight) -> None:
     }
     still_owed = [id for id in round.debts if id in dealt_early and id in round.entries]
     round.debts = [id for id in system.debts(round) if id not in dealt_early] + still_owed
+    system.reckon(fight)
     round.first = [id for id in round.first if id in round.entries and fight.who(id).rolled]
 
 

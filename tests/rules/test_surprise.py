@@ -60,3 +60,9 @@ def test_a_surprise_that_was_a_slip_is_cleared_as_if_never_given(table, system, 
 def test_later_whoever_is_surprised_no_more_joins_as_an_arrival(table):
     table.seat(*"ABC", system="sr").do("surprise C", "score 9 A", "score 5 B", "next", "clear surprised C", "score 2 C")
     assert table.order() == "B C"
+
+
+def test_whoever_was_surprised_takes_up_their_sides_lasting_roll(table):
+    table.seat("A", "B", who("Orc", side="foes"), system="d6", by_side=True, reroll=False)
+    table.do("surprise B", "score 5 A", "score 2 Orc")
+    assert (table.order(), table.order()) == ("A Orc", "A+B Orc")
