@@ -114,18 +114,19 @@ def joining(guest, phone):
         assert why in network["failure"] and (network["state"], network["known"]) == ("hotspot", []), network
     passed("a wrong password, or a network that is not there, brings the hotspot back and says why")
 
+    phone.api("pin", pin="4711")
     phone.api("network/join", name=SHOP, password=SHOP_PASSWORD)
     guest.becomes("Network", f"ok: on {SHOP}")
     phone.join(SHOP, SHOP_PASSWORD)
-    (link,) = guest.until(
-        lambda: [code for code in codes(guest) if re.match(r"http://192\.168\.7\.\d+:8013/gm#", code)]
-    )
+    (link,) = guest.until(lambda: [code for code in codes(guest) if re.match(r"http://192\.168\.7\.\d+:8013/#", code)])
     phone.open(link)
+    phone.token = ""  # a browser keeps it for one address alone
+    phone.token = phone.api("login", pin="4711")["token"]
     assert fight(phone.api("state")) == before
     guest.until(lambda: guest.sh("ls /etc/NetworkManager/system-connections"))
     phone.api("network/scan", now=True)
     guest.until(lambda: SHOP in [network["name"] for network in phone.api("network")["in_range"]])
-    passed("it joins a network with an awkward name, and the screen's code follows to the same fight")
+    passed("it joins a network with an awkward name, and the players' code and the PIN lead to the same fight")
 
 
 def losing_it(guest, phone):
