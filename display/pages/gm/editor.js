@@ -162,7 +162,13 @@ export function openEditor(setup, shown, looks, submit, more) {
   }
   openSheet(name || "A new combatant", ...content());
   const opened = /** @type {HTMLFormElement} */ (find("dialog form"));
-  if (!name) focusSheet();
+  if (name) return;
+  focusSheet();
+  opened.addEventListener("change", ({ target }) => {
+    const side = opened.elements.namedItem("side");
+    const hides = target instanceof HTMLInputElement && target.name === "hidden" && target.checked;
+    if (hides && side instanceof HTMLSelectElement && side.value === "party") side.value = "foes";
+  });
 }
 
 /**
@@ -173,11 +179,15 @@ export function openEditor(setup, shown, looks, submit, more) {
 export const differences = (keys, before) =>
   Object.fromEntries(Object.entries(keys).filter(([key, value]) => String(value) !== String(before[key])));
 
+/** @param {GmState} state Then a newcomer is more likely to be a foe than one of the party. */
+const isUnderWay = ({ round, acting, combatants }) =>
+  round > 1 || acting.length > 0 || combatants.some(({ side }) => side !== "party");
+
 /**
  * @param {GmState} state
  * @param {string} [name] With none, a new combatant.
  */
-export function editCombatant(state, name, isFoe = state.round > 1 || state.acting.length > 0) {
+export function editCombatant(state, name, isFoe = isUnderWay(state)) {
   const { setup } = state;
   let place = setup.roster.findIndex((one) => one.name === name);
   const whole = setup.roster[place] ?? setup.blank;

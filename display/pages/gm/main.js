@@ -2,10 +2,11 @@
 
 /** @import {Child} from "../dom.js" */
 /** @import {GmState, View} from "../types.js" */
-import { adoptToken, call } from "../api.js";
+import { adoptToken, call, page } from "../api.js";
 import { button, commandButton } from "../controls.js";
 import { find, h, render } from "../dom.js";
 import { heading } from "../fight.js";
+import { complain } from "../notices.js";
 import { pickRoll } from "../pickers.js";
 import { isSheetOpen, run } from "../sheet.js";
 import { follow } from "../stream.js";
@@ -21,6 +22,7 @@ import * as table from "./tabs/table.js";
 
 /** @type {Record<string, {draw: (state: GmState) => Child[]}>} */
 const TABS = { Fight: fight, Roster: roster, Encounters: encounters, Log: log, Table: table };
+const JUST_MOVED_ON = "Play had only just moved on, so that press did not count.";
 const BUZZ = [200, 100, 200];
 let hasAskedOfTheDie = false;
 let lastPrivateCall = "";
@@ -31,10 +33,17 @@ function showStranger() {
   render(find("main"), wayIn(beat()));
 }
 
+/** The table ignores a press that comes just after a card, a player or another press has moved play on. */
+async function pressNext() {
+  const before = page.drawn;
+  const isIgnored = (await run("press next")) && JSON.stringify(page.drawn) === JSON.stringify(before);
+  if (isIgnored && !page.state?.view.guide && page.state?.combatants.length) complain(JUST_MOVED_ON);
+}
+
 /** @param {GmState} state */
 function presses({ view, moment }) {
   const undo = { id: "undo", means: `${moment.revision} ${moment.turn}`, onclick: () => run("press undo") };
-  const next = { id: "next", means: moment.turn, className: "lit", onclick: () => run("press next") };
+  const next = { id: "next", means: moment.turn, className: "lit", onclick: pressNext };
   return [
     h("button", { ...undo, disabled: !view.may_undo }, "Undo"),
     h(
@@ -112,4 +121,7 @@ function showGm(state) {
 }
 
 await adoptToken("token", async (token) => "setup" in (await (await call("/api/state", {}, token)).json()));
-follow((state) => ("setup" in state ? showGm(state) : showStranger()));
+follow((state) => {
+  document.body.classList.toggle("stranger", !("setup" in state));
+  return "setup" in state ? showGm(state) : showStranger();
+});

@@ -9,9 +9,12 @@ import { finishWith, focusSheet, openSheet } from "../sheet.js";
 import { fetched } from "./places.js";
 
 const WHY = "With it you can get back in from any phone, on any network.";
+const AT_THE_SCREEN =
+  "If that phone is lost, tap ☰ on the table's screen: it offers a way in once the phone has been silent for an hour.";
 const WITHOUT_A_PIN =
   "No PIN is set, so scan the GM's code. Until a GM has joined, it is on the table's screen. After that the GM's phone " +
-  "can show it, under Table, then Players. If that phone is lost, tap ☰ on the screen.";
+  `can show it, under Table, then Players. ${AT_THE_SCREEN}`;
+const WITH_IT_FORGOTTEN = `If you have forgotten it, the GM's phone can change it. ${AT_THE_SCREEN}`;
 /** @type {(route: string, version?: unknown) => {has_pin: boolean, may_renew_token: boolean} | {error: string} | undefined} */
 export const login = fetched();
 
@@ -67,7 +70,7 @@ export function wayIn(version) {
     h("h1", "", "The GM's page"),
     h("p", "", "This phone is not known as the GM's."),
     hasPin && form(logIn, pinField("pin", "Your PIN"), buttons(h("button", "lit", "Let me in"))),
-    hasPin && h("p", "quiet", "If you have forgotten it, tap ☰ on the table's screen."),
+    hasPin && h("p", "quiet", WITH_IT_FORGOTTEN),
     hasPin === false && h("p", "", WITHOUT_A_PIN),
     buttons(h("a", { className: "button plain", href: "/" }, "The players' page")),
   ];

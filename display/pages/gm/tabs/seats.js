@@ -31,6 +31,14 @@ function offerRenewal() {
   confirmFirst("Lock other GMs out?", warning, "Lock them out", renew);
 }
 
+function offerSigningOut() {
+  function signOut() {
+    localStorage.removeItem("token");
+    location.reload();
+  }
+  confirmFirst("Sign this phone out?", "It will need your PIN to open the GM's page again.", "Sign out", signOut);
+}
+
 /** @param {GmState} state */
 export function draw({ setup, view }) {
   const code = invitation(`/api/invitation?code_id=${setup.code_id}`); // a new route, so that the old code goes at once
@@ -75,6 +83,7 @@ export function draw({ setup, view }) {
     buttons(
       commandButton("Show the GM's code on the screen", "show phone"),
       mayRenew && button("Lock other GMs out…", offerRenewal),
+      setup.has_pin && button("Sign this phone out…", offerSigningOut),
     ),
   ];
 }
