@@ -17,7 +17,7 @@ from msgspec.structs import replace
 from companion.game import commands as c
 from companion.game import handlers
 from companion.rules import corrections
-from companion.rules.events import Dealt, SetAside
+from companion.rules.events import Dealt, Deed, Event, SetAside
 from companion.rules.names import same
 from companion.rules.refusal import Refusal
 from companion.rules.rulings import SURPRISED
@@ -101,8 +101,16 @@ def corrected(
     fight, needed = played
     if not _may_stand(fight, before, change, mended):
         return None
-    fight.events = [] if isinstance(change, c.BringIn) else mended.events
+    fight.events = [] if isinstance(change, c.BringIn) else mended.events + _dealt_anew(fight, mended, change)
     return fight, Tape(tape.start, needed)
+
+
+def _dealt_anew(replayed: Fight, mended: Fight, change: c.Change) -> list[Event]:
+    """Tells of those whose cards from Turncrier are not what they were, though the correction did not name them."""
+    now, then = replayed.round.entries, mended.round.entries
+    others = (id for id in now if id in then and id not in change.concerns and now[id].sheet.automatic)
+    changed = (id for id in others if then[id].hand and now[id].hand != then[id].hand)
+    return [Deed("is dealt anew, as that changed what was left to deal", who=id) for id in changed]
 
 
 def _play(fight: Fight, steps: list[Step]) -> tuple[Fight, tuple[Step, ...]] | None:

@@ -22,7 +22,8 @@ _FOR_THE_GMS_PHONE = (
 
 def is_for_the_gms_phone(line: str) -> bool:
     """Whether a command could reveal, read or change what is the GM's."""
-    return syntax.verb_of(line) in _FOR_THE_GMS_PHONE or line == syntax.FILE_EDITED
+    verb = syntax.verb_of(line)
+    return verb in _FOR_THE_GMS_PHONE or (verb == "add" and "hidden=" in line.lower()) or line == syntax.FILE_EDITED
 
 
 def may_end_turn(fight: Fight, who: int) -> bool:

@@ -39,9 +39,10 @@ class Session:
         self.refusal: Refusal | None = None  # of the last command
         self.on_outcome: list[Callable[[Outcome], None]] = []
         self.on_refusal: list[Callable[[Refusal, Sender], None]] = []
+        self.on_lost_secret: list[Callable[[str], None]] = []  # with the story of what the table's undo took along
         self.phone_is_about: Callable[[], bool] = lambda: False  # the GM's; then the table's keys are not the GM's
         self._history = History(journal, narrate, self._tell)
-        self._table_undo = TableUndo(self._history)
+        self._table_undo = TableUndo(self._history, self._tell_of_a_lost_secret)
         self.library = library = Library(journal)
         self.handlers: dict[type[Command], Callable[[Any], None]] = {
             **dict.fromkeys([*handlers.CHANGES, c.Several], self._change),
@@ -133,7 +134,7 @@ class Session:
     def take_up_restored(self) -> None:
         """A backup has taken the place of all that the journal held."""
         self._history.resume()
-        self._table_undo = TableUndo(self._history)
+        self._table_undo = TableUndo(self._history, self._tell_of_a_lost_secret)
         self._tell(c.Restore(sender="phone"), public=True)
 
     def attempt(self, act: Callable[[], None], sender: Sender) -> bool:
@@ -164,6 +165,10 @@ class Session:
             self._table_undo.undo(command)
         else:
             self._table_undo.redo(command)
+
+    def _tell_of_a_lost_secret(self, story: str) -> None:
+        for listener in self.on_lost_secret:
+            listener(story)
 
     def _tell(self, command: Command, public: bool) -> None:
         for listener in self.on_outcome:

@@ -1,9 +1,10 @@
 """Undo and redo at the table's keys, while the GM's phone is about.
 
 The table takes back and brings back only what it saw, so both work as they would with nobody hidden. What the GM
-has done in secret meanwhile stays done.
+has done in secret meanwhile stays done, unless it rested on what is taken back.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from companion.game import rights
@@ -16,8 +17,9 @@ from companion.storage.records import State
 
 
 class TableUndo:
-    def __init__(self, history: History) -> None:
-        self._history = history
+    def __init__(self, history: History, tell_the_gm: Callable[[str], None]) -> None:
+        """`tell_the_gm` takes the story of what was done in secret, and could not stay done."""
+        self._history, self._tell_the_gm = history, tell_the_gm
         self._undone: list[Change] = []  # the next to redo last
         self._undone_at = -1  # the players' revision: once that moves on, there is nothing to redo
 
@@ -41,8 +43,8 @@ class TableUndo:
         undone = self._undone if self.may_redo else []
         for _ in range(len(in_secret) + 1):
             history.step(undo)
-        for change in in_secret:
-            self._make_again(change)
+        if lost := [deed for change, deed in in_secret if not self._make_again(change)]:
+            self._tell_the_gm(" ".join(lost))
         self._undone, self._undone_at = [*undone, made.change] if made else [], history.players_revision
 
     def redo(self, _: Redo) -> None:
@@ -52,20 +54,22 @@ class TableUndo:
         self._history.change(self._undone[-1])
         self._undone, self._undone_at = self._undone[:-1], self._history.players_revision
 
-    def _last_seen(self) -> tuple[State, list[Change]]:
-        """The state that the last change in the open brought about, and the secret ones that have followed."""
-        history, in_secret = self._history, list[Change]()
+    def _last_seen(self) -> tuple[State, list[tuple[Change, str]]]:
+        """The state that the last change in the open brought about, and the secret ones since, with their deeds."""
+        history, in_secret = self._history, list[tuple[Change, str]]()
         state = history.state
         while (made := history.made.get(state.back)) and made.is_secret and state.back in history.states:
-            in_secret.insert(0, made.change)
+            in_secret.insert(0, (made.change, state.deed))
             state = history.states[state.back]
         return state, in_secret
 
-    def _make_again(self, change: Change) -> None:
-        """It is left undone if it would now show, or if it passed a turn that has yet to come again."""
+    def _make_again(self, change: Change) -> bool:
+        """It is left undone if it would now show, or if it belongs to a turn that has yet to come again."""
         history = self._history
         if isinstance(change, PassPrompt) and not any(prompts.of(history.fight, id) for id in change.claims):
-            return
+            return False
         with suppress(Refusal):
             if differs_only_in_secret(history.fight, history.changed_by(change)[0]):
                 history.change(change)
+                return True
+        return False

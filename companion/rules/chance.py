@@ -66,8 +66,11 @@ def draw(fight: Fight) -> str | None:
 def draw_in_secret(fight: Fight) -> str:
     """A card that nobody holds. It stays in the table's deck, where its absence would show."""
     left = Counter(unseen(fight.round)) - Counter(_held_in_secret(fight.round))
-    cards = list(left.elements()) if left.keys() - {JOKER} else DECK
-    return cards[below(fight, len(cards), in_secret=True)]
+    pack = [*DECK, *[JOKER] * int(fight.round.options["jokers"])]
+    while True:  # so a correction at the table changes their card only if it names that very one
+        card = pack[below(fight, len(pack), in_secret=True)]
+        if card in left or not left.keys() - {JOKER}:
+            return card
 
 
 def _held_in_secret(round: Round) -> list[str]:

@@ -59,9 +59,9 @@ def _put_back_the_hidden_cards(fight: Fight, buried: list[str]) -> None:
 def _part_the_hidden_turns(fight: Fight) -> None:
     """They used to be among the table's. The one in play becomes a prompt, after which Next calls whoever follows."""
     round, hidden = fight.round, fight.hidden()
-    for id in reversed([id for id in round.acting if id in hidden]):
-        claims = round.turns[-1].claims.get(id, []) if round.turns else []
-        prompts.join_the_call(fight, id, round.acting.pop(id), claims)
-    round.turns = [turn for turn in round.turns if not (turn.claims and hidden.issuperset(turn.claims))]
+    their_own = [bool(turn.claims) and hidden.issuperset(turn.claims) for turn in round.turns]
+    for id in [id for id in round.acting if id in hidden]:
+        prompts.go_on_unseen(fight, id)
+    round.turns = [turn for turn, is_theirs in zip(round.turns, their_own, strict=True) if not is_theirs]
     for prompt in fight.prompts:
         prompt.after = len(round.turns) - 1

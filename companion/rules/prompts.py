@@ -34,17 +34,27 @@ def apart(fight: Fight) -> Prompt | None:
     return fight.prompts[0] if fight.prompts and not is_shared(fight, fight.prompts[0]) else None
 
 
-def join_the_call(fight: Fight, id: int, moves: int, claims: list[int]) -> None:
-    """A hidden one acts now, ahead of whoever else is acting."""
+def interrupt(fight: Fight, id: int) -> None:
+    """A hidden one uses a held action, ahead of whoever is acting. Passing it ends no other turn."""
     round = fight.round
-    if not fight.prompts:
-        turn = replace(round.turns[-1], claims={}, lapsed=[]) if round.turns else Turn({})
-        fight.prompts.append(Prompt(round.number, turn, {}, len(round.turns) - 1, together=True))
-    prompt = fight.prompts[0]
-    moves += prompt.acting.pop(id, 0)
-    prompt.acting = {id: moves, **prompt.acting}
-    if claims and prompt.round == round.number:
-        prompt.turn.claims[id] = claims
+    fight.prompts.insert(0, Prompt(round.number, _beside_the_call(fight), {id: 1}, len(round.turns) - 1))
+
+
+def go_on_unseen(fight: Fight, id: int) -> None:
+    """Someone who is acting at the table has been hidden. The press that ends the table's turn still ends theirs."""
+    round = fight.round
+    prompt = next((prompt for prompt in fight.prompts if is_shared(fight, prompt)), None)
+    if not prompt:
+        prompt = Prompt(round.number, _beside_the_call(fight), {}, len(round.turns) - 1, together=True)
+        fight.prompts.append(prompt)
+    prompt.acting[id] = round.acting.pop(id)
+    if round.turns and id in round.turns[-1].claims:
+        prompt.turn.claims[id] = round.turns[-1].claims.pop(id)
+
+
+def _beside_the_call(fight: Fight) -> Turn:
+    turns = fight.round.turns
+    return replace(turns[-1], claims={}, lapsed=[]) if turns else Turn({})
 
 
 def finish(fight: Fight, prompt: Prompt, whom: Collection[int]) -> None:
@@ -84,7 +94,8 @@ def gather_the_oldest(fight: Fight) -> None:
     old = [prompt for prompt in fight.prompts if prompt.round < fight.round.number]
     if len(old) > 1:
         moves = sum((Counter(prompt.acting) for prompt in old), Counter[int]())
-        fight.prompts[: len(old)] = [Prompt(old[-1].round, Turn({}), dict(moves))]
+        gathered = Prompt(max(prompt.round for prompt in old), Turn({}), dict(moves))
+        fight.prompts = [gathered, *(prompt for prompt in fight.prompts if prompt.round == fight.round.number)]
 
 
 def as_called(fight: Fight) -> Fight:

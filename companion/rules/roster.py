@@ -119,9 +119,8 @@ def rewrite(fight: Fight, combatant: Combatant, sheet: Sheet) -> None:
 
 def _vanish(fight: Fight, id: int) -> None:
     """A turn that they are in goes on as a prompt."""
-    round = fight.round
-    if moves := round.acting.pop(id, 0):
-        prompts.join_the_call(fight, id, moves, round.turns[-1].claims.pop(id, []) if round.turns else [])
+    if id in fight.round.acting:
+        prompts.go_on_unseen(fight, id)
     flow.system_of(fight).reckon(fight)
 
 

@@ -141,7 +141,7 @@ def use_held(fight: Fight, combatant: Combatant) -> None:
     round.entries.setdefault(id, flow.system_of(fight).enter(fight, combatant))
     flow.system_of(fight).use_held(fight, id)
     if combatant.sheet.hidden:
-        prompts.join_the_call(fight, id, 1, [])
+        prompts.interrupt(fight, id)
     else:
         moves = round.acting.pop(id, 0) + 1
         round.acting = {id: moves, **round.acting}

@@ -89,6 +89,7 @@ class System:
     suits_matter: ClassVar[bool] = False
     admits_arrivals: ClassVar[bool] = True  # into the round being played
     arrivals_miss_the_past: ClassVar[bool] = True  # the claims that lie above the count
+    hold_label: ClassVar[str] = "Hold"  # as the game calls it
     holds_last: ClassVar[bool] = False  # beyond the round's end
     holds_end_with: ClassVar[tuple[str, ...]] = ()  # conditions
     ambushers_hold: ClassVar[bool] = False  # from before a fight's first deal

@@ -77,6 +77,8 @@ def view_of(played: Fight, told: Fight | None = None) -> View:
     shown.private = not fight.hidden().isdisjoint(call.acting)
     if call.prompt:
         _show_the_prompt(shown, call, call.prompt, played)
+    elif shown.private and played.round.acting and not round.debts:
+        shown.next_hint = f"also ends the turn of {listed([names[id] for id in played.round.acting])}"
     if not (shown.face or shown.token) and (throw := news.thrown(fight, events)):
         shown.caption, shown.thrown = f"{names[throw[0]]} rolled", throw[1]
     roll_is_of_use = system.takes_rolls and (not system.takes_scores or flow.last_action(fight))
@@ -108,7 +110,9 @@ def _show_the_prompt(shown: View, call: Call, prompt: Prompt, table: Fight) -> N
         shown.face, shown.token = prompt.action_card, None if prompt.action_card else prompt.label or None
         shown.caption, shown.reminder = "Drawn for them alone" if prompt.action_card else "", ""
     if prompt.round != round.number:
-        shown.then = f"From round {prompt.round}. The table has gone on to round {round.number}"
+        shown.then = f"A turn from round {prompt.round}"
+        if shown.private:
+            shown.then += f". The table has gone on to round {round.number}"
     elif shown.private and round.acting:
         shown.then = f"The table is shown {listed(_actors(table, round.acting))} acting"
     else:

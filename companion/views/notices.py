@@ -6,7 +6,7 @@ from collections.abc import Callable
 from companion.game.commands import AT_THE_TABLE, Sender
 from companion.game.session import Outcome, Session
 from companion.rules.refusal import Refusal
-from companion.views import refusals
+from companion.views import phrases, refusals
 from companion.views.status import Notice
 from display.view import Health, printable
 
@@ -27,6 +27,7 @@ class Noticeboard:
         self._warnings: dict[str, tuple[Notice, int]] = {}  # by source, each with the commands that it has left
         session.on_outcome.append(self._move_on)
         session.on_refusal.append(self._refused)
+        session.on_lost_secret.append(lambda story: self.warn("Undo", phrases.ALSO_UNDONE.format(story), public=""))
 
     @property
     def notice(self) -> Notice | None:

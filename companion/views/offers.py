@@ -128,7 +128,7 @@ def _rulings(fight: Fight, combatant: Combatant, tied: bool, in_order: bool) -> 
     actions = {
         ("One falls" if combatant.standing > 1 else "Out", "out"): combatant.standing,
         ("Back in", "in"): combatant.fallen,
-        ("Hold", holding(in_order)): may_hold(fight, combatant, in_order),
+        (system.hold_label, holding(in_order)): may_hold(fight, combatant, in_order),
         ("Start on Hold", "hold"): rulings.may_ambush(fight, combatant)
         and not rulings.barred_from_holding(fight, combatant),
         ("Act now", "act"): may_act(fight, combatant),

@@ -28,6 +28,7 @@ RECOVERY = "In {} s the GM's phone is locked out, and a new code is shown. To st
 RECOVERY_FOR_GM = "Someone at the screen says that the GM's phone is lost. In {} s this one is locked out"
 WRONG_PINS = "Someone has tried to get in as the GM. Wrong PINs so far: {}"
 REVEALED_WHILE_AWAY = "While your phone was away, someone revealed the hidden at the table's screen"
+ALSO_UNDONE = "The table's Undo also took back what you had done since: {}"
 START_ON_THE_PHONE = "The GM's phone starts each fight"
 STUCK = "{} is stuck down"
 NO_SCREEN = "no screen, so playing on without: {}"

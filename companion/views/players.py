@@ -54,7 +54,7 @@ def _seat(fight: Fight, combatant: Combatant, in_order: bool) -> Seat:
     system, round, id = flow.system_of(fight), fight.round, combatant.id
     actions = [Action("Act now", "act")] if offers.may_act(fight, combatant) else []
     if offers.may_hold(fight, combatant, in_order):
-        actions.append(Action("Hold", offers.holding(in_order)))
+        actions.append(Action(system.hold_label, offers.holding(in_order)))
     for kind in (kind for kind in system.moves if kind.verb() in rights.VERBS and id in round.entries):
         if not (move := kind(system, fight, combatant)).bar():
             actions += [Action(label, f"{move.verb()} {word}", move.group) for label, word in move.offers().items()]

@@ -42,7 +42,7 @@ def test_the_prompt_outlasts_the_tables_turns_and_its_rounds(ambush):
         by_the_button(ambush)
     ambush.do("score 4 A")
     assert (ambush.acting, ambush.round, ambush.awaiting_for) == (["Sniper"], 2, "B")
-    assert ambush.view.then == "From round 1. The table has gone on to round 2"
+    assert ambush.view.then == "A turn from round 1. The table has gone on to round 2"
     ambush.press()
     assert (ambush.acting, ambush.awaiting_for) == ([], "B")
 
@@ -65,6 +65,7 @@ def test_for_the_gm_a_round_ends_after_its_last_hidden_turn(table):
 def test_in_a_tie_one_press_ends_both_turns_unless_the_gm_parts_it(table):
     table.seat("A", SNIPER, "B", system="d6").do("score 5 Sniper", "score 5 A", "score 1 B")
     assert (table.acting, at_the_table(table)) == (["A", "Sniper"], ["A"])
+    assert table.view.next_hint == "also ends the turn of A"
     table.do("next")
     assert table.acting == ["B"]
     table.do("undo", "first Sniper")
@@ -92,7 +93,7 @@ def test_a_hidden_one_holds_and_acts_later(ambush):
     ambush.do("next", "hold then=next Sniper")
     assert ambush.acting == ["B"]
     ambush.do("act Sniper")
-    assert (at_the_table(ambush), ambush.order()) == (["B"], "Sniper+B C")
+    assert (at_the_table(ambush), ambush.order()) == (["B"], "Sniper B C")
 
 
 def test_a_player_who_ends_the_round_does_not_cost_a_hidden_one_their_held_action(ambush):
@@ -142,6 +143,24 @@ def test_in_u13_a_hidden_one_has_an_action_card_of_their_own_and_a_miss_ends_no_
             assert table.view.notice.startswith("Sniper misses a move") and not table.players_view.notice
         outcomes.add(table.acting[0])
     assert outcomes == {"Sniper", "B"}
+
+
+def test_a_correction_changes_a_hidden_ones_card_only_if_it_names_it_and_the_gm_is_told(table):
+    table.seat("A", "B", SNIPER, **SW).do("card KH", "card 2D")
+    (theirs,) = table.fight.round.entries[3].hand
+    table.do("mend 2D 2S")
+    assert table.fight.round.entries[3].hand == [theirs]
+    table.do(f"mend 2S {theirs} B")
+    assert table.view.notice.startswith("Sniper is dealt anew") and not table.players_view.notice
+
+
+def test_the_players_never_go_back_a_round_for_someone_who_is_revealed(table):
+    table.seat("A", SNIPER, **SW).do("card 2C Sniper", "card KH", "next", "reveal Sniper")
+    assert (table.players["round"], at_the_table(table), table.players_view.then) == (
+        2,
+        ["Sniper"],
+        "A turn from round 1",
+    )
 
 
 def test_a_hidden_ones_real_card_is_not_named_as_seen(table):

@@ -114,6 +114,7 @@ def test_while_the_phone_is_about_the_keys_neither_reveal_nor_read_nor_change_wh
     joined.do("save foes Room9")
     before = gm_state(joined)
     lines = ["unveil", "REVEAL Sniper", "set hidden=no Sniper", "load Room9", "join Room9", "start Room9", "new party"]
+    lines += ["add hidden=yes Spy"]
     for line in [*lines, "save all Room9", "forget Room9", "out Sniper", "wound 3 Sniper", "seats reset"]:
         assert not joined.core.session.enter(line, "screen"), line
         joined.settle()
@@ -142,3 +143,10 @@ def test_with_the_phone_away_the_keys_are_the_gms_and_the_phone_is_told_of_a_rev
     joined.keys("u")
     gm_state(joined)
     assert "someone revealed the hidden" in gm_state(joined)["view"]["notice"]
+
+
+def test_the_gm_is_told_when_the_tables_undo_takes_a_hidden_turn_back_too(joined):
+    joined.do("score 4 Sniper", "score 6 Aria", "score 1 Bo", "next", "hold Sniper")
+    joined.keys("u")
+    assert "also took back what you had done since: Sniper holds an action" in gm_state(joined)["view"]["notice"]
+    assert (joined.acting, "Sniper" in joined.screen) == (["Aria"], False)

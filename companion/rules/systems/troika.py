@@ -32,6 +32,7 @@ class Troika(System):
     keys = ("tokens",)
     deals = ""
     takes_rolls = False
+    hold_label = "Delay"
 
     def owed(self, round: Round, entry: Entry) -> int:
         return 0

@@ -181,7 +181,9 @@ class Unlucky(System):
                 else f"on {under}" + (" or lower" if level - 1 > lowest else "")
             )
             readout.by_chance = True
-            if ways and not fight.hidden().issuperset(best[0].claims):  # a hidden one's miss ends no round
+            if fight.hidden().issuperset(best[0].claims):
+                readout.condition += f", by a {thing} of their own"
+            elif ways:
                 readout.note = f"{beaten / sum(ways.values()):.0%} that play goes on ({beaten}/{sum(ways.values())})"
             readout.prompt = f"Press Next, or {'flip an action card' if thing == 'card' else 'roll the d12'}"
         readout.details = {id: e.sheet.speed for id, e in round.entries.items() if e.sheet.speed != "normal"}
