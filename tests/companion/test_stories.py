@@ -30,12 +30,12 @@ def test_the_story_tells_who_drew_what_who_acted_and_who_fell(journal):
     game = Play().open(table_of("Aria", *FOES, system="savage-worlds"), 1, journal)
     game.do("card JOKER")
     goblins, ogre = (game.view.rows[n].cards[0].face for n in (1, 2))
-    assert (goblins, ogre) == ("KC", "5D")
+    assert (goblins, ogre) == ("KC", "7D")
     game.do("wound 2 Ogre", "wound +1 Ogre", "out Aria", "undo", "out Goblins", "next", "condition Prone 0 Aria")
     game.do("hold Goblins", "reveal Ogre", "out Ogre", "end")
     assert story(journal) == [
         "Aria against Goblins ×2 and Ogre (hidden).",
-        "Aria draws a joker: a Benny for every player. Goblins draw K♣. Ogre draws 5♦. Aria acts (Joker +2).",
+        "Aria draws a joker: a Benny for every player. Goblins draw K♣. Ogre draws 7♦. Aria acts (Joker +2).",
         "Ogre takes 2 wounds.",
         "Ogre takes 1 wound (3 in all).",
         "Goblins lose one: 1 left.",

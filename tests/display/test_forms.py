@@ -118,3 +118,15 @@ def test_the_odds_go_when_those_whom_they_are_of_change(tmp_path, phone):
             gm.shows("Glitch", "table")
             service.do(change)
             expect(gm.page.locator("table")).to_have_count(0)
+
+
+def test_a_hidden_newcomer_is_a_foe(tmp_path, phone):
+    with running(tmp_path / "state") as service:
+        service.do("add Aria", "guide end")
+        gm = phone(service)
+        gm.tap("Add…")
+        gm.fill(Name="Ghoul")
+        gm.page.locator("dialog input[name=hidden]").check()
+        gm.tap("Add")
+        gm.shows("Ghoul")
+        assert [one["side"] for one in service.state()["combatants"]] == ["party", "foes"]

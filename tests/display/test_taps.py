@@ -210,3 +210,15 @@ def test_a_hidden_ones_turn_is_a_private_prompt_on_every_tab(tmp_path, phone):
         expect(gm.page.locator(".secret")).to_have_count(0)
         service.do("hide Razor")
         razor.shows("Your character is not shown just now")
+
+
+def test_a_next_that_the_table_ignores_says_so_and_one_that_counts_does_not(tmp_path, phone):
+    with running(tmp_path / "state", "examples/u13.toml") as service:
+        gm = phone(service)
+        # As the table answers a press that comes just after a card or a player has moved play on.
+        gm.page.route("**/api/command", lambda route: route.fulfill(json=service.state()), times=1)
+        gm.tap("#next")
+        gm.shows("that press did not count", "#error")
+        gm.tap("#next")
+        gm.shows("Acting")
+        expect(gm.page.locator("#error")).to_be_hidden()

@@ -31,6 +31,10 @@ def test_the_gm_is_asked_for_a_pin_until_there_is_one_and_gets_in_by_it(tmp_path
         other.fill(Your_PIN="4711")
         other.tap("Let me in")
         other.shows("Encounters", "nav")
+        other.tap("Table", "Players", "Sign this phone out…")
+        other.page.wait_for_timeout(450)  # or it is taken for a double tap
+        other.page.get_by_role("button", name="Sign out", exact=True).tap()
+        other.shows("This phone is not known as the GM's")
 
 
 def test_a_seat_comes_back_by_itself_after_the_browser_has_wiped_the_pages_storage(tmp_path, phone):
