@@ -80,10 +80,13 @@ class Restore:
             now = self._before.shelves[shelf]
             wanted = now | rows.shelves[shelf] if backup and shelf in _ADDED_TO else rows.shelves[shelf]
             self._changes |= difference(shelf, now, wanted)
-        for unused in folder.numbered(state, "before-restore").keys() - {state / name for name in ways}:
-            unused.unlink()
+        ages = {path.name: number for path, number in folder.numbered(state, "before-restore").items()}
+        for unused in ages.keys() - ways:
+            (state / unused).unlink()
+        if backup and len(ways) >= _MOST_WAYS_BACK:  # the farthest may be the newest, so they go by when they were made
+            ways.remove(min(ways, key=lambda name: ages.get(name, 0)))
         self.way_back = new = folder.free_name(state, "before-restore", ".zip")
-        self._ways = [*ways, new.name][-_MOST_WAYS_BACK:] if backup else [new.name, *ways[:-1]]
+        self._ways = [*ways, new.name] if backup else [new.name, *ways[:-1]]
         folder.write_whole(new, packed(journal))
 
     def carry_out(self) -> None:

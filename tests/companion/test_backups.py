@@ -161,6 +161,15 @@ def test_the_ways_back_do_not_pile_up(pi):
     assert (ways_back(pi), len(list(pi.state_dir.glob("before-*"))), list(pi.state_dir.glob("journal-*"))) == (5, 6, [])
 
 
+def test_what_an_undone_restore_replaced_is_not_the_next_to_be_dropped(pi):
+    for n in range(5):
+        restore(pi, backup_of(f"P{n}"))
+    pi.do("add Prep", "remove P4")
+    restore(pi)
+    restore(pi, backup_of("New"))
+    assert (200, "Prep") in [restore(pi) for _ in range(5)]
+
+
 def test_what_is_no_backup_changes_nothing(pi):
     backup, before = backup_of("Bo"), held(pi.core.session.journal)
     image = zipfile.ZipFile(io.BytesIO(backup)).read(DATABASE)
