@@ -3,6 +3,7 @@ from argparse import Namespace
 from datetime import date
 
 from companion.programs.notices import to_stderr
+from companion.programs.saving import is_up_to_date
 from companion.rules.refusal import BadInput
 from companion.settings import state_folder
 from companion.storage import export, logs
@@ -20,6 +21,8 @@ def main(args: Namespace) -> int:
         raise BadInput(f"{state}: {journal.trouble or 'no fight has been saved'}")
     if journal.trouble:
         to_stderr(journal.trouble)
+    if not is_up_to_date(state):
+        to_stderr("Turncrier is not saving, so the latest commands are missing here: the GM's phone has them all")
     if args.list:
         text = "".join(f"{line.fight}\t{line.title}\t{_day(line.time)}\n" for line in logs.read_fights(journal))
     elif args.story:

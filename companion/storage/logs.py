@@ -16,7 +16,7 @@ def read_log(journal: Journal, fight: int | None = None, most: int | None = None
 
 def read_story(journal: Journal, fight: int | None = None) -> list[Line]:
     number = fight or _newest_played(journal)
-    since = takewhile(lambda line: line.fight >= number, _standing(journal))
+    since = takewhile(lambda line: not _is_from_before(line, number), _standing(journal))
     return _in_order(fight, (_told(line) for line in since if line.fight == number))
 
 
@@ -43,11 +43,18 @@ def _commands(journal: Journal, fight: int) -> Iterator[Line]:
     """Gives a fight's lines, the newest first. One that was undone whole leaves its number to the next."""
     later: Line | None = None
     for line in _newest_first(journal):
-        if later and later.fight == fight > line.fight and not later.command.startswith("redo ("):
-            return
         if line.fight == fight:
             yield line
+        elif line.fight < fight and not _is_from_before(line, fight):
+            continue
+        elif later and later.fight == fight > line.fight and not later.command.startswith("redo ("):
+            return
         later = line
+
+
+def _is_from_before(line: Line, fight: int) -> bool:
+    """A fight that has ended can be given a title while the next is being prepared."""
+    return line.fight < fight and not line.command.startswith("title ")
 
 
 def _standing(journal: Journal) -> Iterator[Line]:

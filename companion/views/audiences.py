@@ -109,7 +109,11 @@ def _notice(status: Status) -> Notice | None:
     if status.unsaved:
         text = f"{NOT_SAVING}: {status.unsaved}"
         also = status.warning or Notice("", "", True)
-        return Notice(". ".join(filter(None, [text, also.text])), ". ".join(filter(None, [text, also.public])), True)
+        return Notice(
+            ". ".join(filter(None, [text, phrases.SAVE_A_BACKUP, also.text])),
+            ". ".join(filter(None, [text, also.public])),
+            True,
+        )
     return None if status.holdup.overfull else status.warning
 
 

@@ -29,6 +29,7 @@ RECOVERY_FOR_GM = "Someone at the screen says that the GM's phone is lost. In {}
 WRONG_PINS = "Someone has tried to get in as the GM. Wrong PINs so far: {}"
 REVEALED_WHILE_AWAY = "While your phone was away, someone revealed the hidden at the table's screen"
 ALSO_UNDONE = "The table's Undo also took back what you had done since: {}"
+SAVE_A_BACKUP = "Save a backup to this phone, under Table"
 START_ON_THE_PHONE = "The GM's phone starts each fight"
 STUCK = "{} is stuck down"
 NO_SCREEN = "no screen, so playing on without: {}"

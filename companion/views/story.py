@@ -52,6 +52,8 @@ def _unremarkable(before: Fight, command: c.Command, fight: Fight) -> str:
             return f"The fight is named {text}."
         case c.ChooseSystem():
             return "The system's options change."
+        case c.TakeRoster(_, label):
+            return f"{label} joins, with nobody new."
         case c.FollowFile():
             return "The table file is edited."
     return f"A change to {names}." if names else "Play moves on."

@@ -124,8 +124,8 @@ def test_what_is_done_between_fights_belongs_to_the_next(journal):
     ended, titles = logs.read_log(journal), [line.title for line in logs.read_fights(journal)]
     game.do("remove Orc", "add side=foes Troll", "wound 1 Aria", "undo")
     assert (logs.read_log(journal), [line.title for line in logs.read_fights(journal)]) == (ended, titles)
-    game.do("new", "next")
-    assert logs.read_log(journal, 1) == ended
+    game.do("title Docks", "new", "next")
+    assert (logs.read_log(journal, 1)[:-1], logs.read_log(journal)[0].command) == (ended, "remove Orc")
     assert story(journal, 2)[:3] == ["Orc leaves the fight.", "Troll joins the fight.", "Aria against Troll."]
 
 
