@@ -54,9 +54,14 @@ class Rosters:
         table = replace(table, options=fight.options) if system else table
         notices = [f"Uploaded {notice}" for notice in notices]
         if label:
-            return self._with_notices(lambda: self._library.keep(label, table, replacing), notices)
+            return self._with_notices(lambda: self._save_upload(label, table, replacing), notices)
         take = TakeRoster(table, name, "join" in query, sender="phone")
         return self._with_notices(lambda: self._session.run(take), notices)
+
+    def _save_upload(self, label: str, table: Table, replacing: bool) -> None:
+        replaced = [old for known, old in self._session.journal.rosters.items() if same(known) == same(label)]
+        earlier = (sheet for old in replaced for sheet in old.sheets)
+        self._library.keep(label, sides.with_the_portraits_of(earlier, table), replacing)
 
     def _with_notices(self, act: Callable[[], None], notices: list[str]) -> Reply:
         def act_and_tell() -> None:

@@ -61,7 +61,9 @@ def _rested(c: Combatant) -> Combatant:
 
 def load(fight: Fight, table: Table, label: str) -> None:
     """A new fight with another roster."""
-    combatants = [Combatant(id, sheet) for id, sheet in enumerate(table.sheets, fight.next_id)]
+    party = (combatant.sheet for combatant in sides.already_here(fight, table).values())
+    sheets = sides.with_the_portraits_of(party, table).sheets
+    combatants = [Combatant(id, sheet) for id, sheet in enumerate(sheets, fight.next_id)]
     fight.next_id += len(combatants)
     fight.system, fight.options = table.system, read_options(registry.named(table.system), table.options)
     _start_with(fight, combatants, label)

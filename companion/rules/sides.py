@@ -1,6 +1,6 @@
 """Who, in a saved or uploaded roster, is a foe, and who is at the table already."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
@@ -34,6 +34,13 @@ def already_here(fight: Fight, table: Table) -> dict[Sheet, Combatant]:
                 pairs[sheet] = match
                 unpaired.remove(match)
     return pairs
+
+
+def with_the_portraits_of(earlier: Iterable[Sheet], table: Table) -> Table:
+    """No file holds a portrait, so a roster that takes the place of the same characters keeps theirs."""
+    faces = {same(sheet.name): sheet.portrait for sheet in earlier}
+    sheets = (replace(s, portrait=s.portrait or faces.get(same(s.name), "")) for s in table.sheets)
+    return replace(table, sheets=tuple(sheets))
 
 
 def _was_called(sheet: Sheet, name: str) -> bool:

@@ -54,3 +54,12 @@ def test_a_portrait_of_a_saved_or_deleted_roster_never_gives_way(monkeypatch):
     for n in range(9):
         portraits.keep(session.journal, bytes([n]))
     assert [portraits.picture(session.journal, portrait) for portrait in (old, new)] == [b"old", b"new"]
+
+
+def test_a_revised_sheet_keeps_the_portraits_of_the_characters_that_it_replaces(rig):
+    face, sheet = "a" * 32, b"name,side,reaction\nBlade,party,9\nOrc,foes,2\n"
+    rig.boot(screen=False).do(f"add portrait={face} Blade", f"add side=foes portrait={face} Orc", "save all Gate")
+    for query in ("&save=Gate&replace", ""):
+        assert rig.http("POST", f"/api/roster?name=p.csv{query}", sheet)[0] == 200
+    assert [one.portrait for one in rig.core.session.journal.rosters["Gate"].sheets] == [face, face]
+    assert [one.sheet.portrait for one in rig.core.session.fight.roster] == [face, ""]  # that Orc is another
