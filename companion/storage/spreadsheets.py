@@ -25,10 +25,12 @@ _LONGEST_HEADER = 100_000  # characters
 _SAMPLES, _SAMPLE_LENGTH = 3, 30
 # A heading with one of these may say who is hidden, or who is not; and so may a cell that has nothing else.
 _HIDING_HEAD = re.compile(
-    r"hid+e?n|hidd|\bhid(e|ing)?\b|secre|visib|concealed|reveal|unseen|\bshown?\b|\b[gd]m only|\bpublic\b"
+    r"hid+e?n|hidd|\bhid(e|ing)?\b|secre|visib|invis|concealed|reveal|unseen|\bshown?\b|\b[gd]m only|\bpublic\b"
     r"|\bprivate\b|versteck|verborg|geheim|sichtbar|\bcach[eé]|masqu|ocult|escondid|nascost|ukryt|скрыт|隠|隐藏|非表示"
 )
-_HIDING_CELL = re.compile(r"(.*\()?(hidden|secret|invisible)( (foe|enemy|enemie|npc|monster)s?)?\)?")
+_HIDING_CELL = re.compile(
+    r"(.*[(\[]|.* [-–—] )?(hidden|hiding|unseen|secret|invisible)( (foe|enemy|enemie|npc|monster)s?)?[)\]]?"
+)
 
 
 class NoHeader(BadInput):
@@ -132,14 +134,18 @@ def _entries(grid: Grid, header: Header, notify: Notify) -> Iterator[Entry]:
     body = {n: row for n, row in enumerate(grid.rows, 1) if n > header.row + 1 and list(map(_text, row)) != texts}
     _check_the_ignored(heads, list(body.values()), set(columns.values()), notify)
     keyed = {number: keys for number, row in body.items() if (keys := _keys(row, columns))}
+    given = [same(str(keys.get("side", ""))) for keys in keyed.values() if "name" in keys]
+    if any(given) and not (all(given) or set(given) & set(PARTY_WORDS)):
+        notify("those whose `side` is empty are taken for the party")
     for number, keys in keyed.items():
         name = _text(keys.get("name"))
+        is_spare = not name and all(switch_of(cell) is False for cell in keys.values())  # but for its empty tick boxes
         for key in (key for key, cell in keys.items() if cell == UNCOMPUTED):
             raise BadInput(f"row {number}: {key} is {UNCOMPUTED}: open the workbook and save it again")
         if _is_total(body[number], keys):
             if number != next(reversed(keyed)):
                 notify(f"row {number} is taken for a total, and left out")
-        elif not name.startswith("```"):  # the fence around text that was copied from a chat
+        elif not (name.startswith("```") or is_spare):  # that is the fence around text that was copied from a chat
             if doubt := _sign_of_hiding(body[number], texts, columns, number in grid.folded):
                 raise BadInput(f"row {number} may be meant to be hidden, as {doubt}")
             if len(keys) == 1 and (name in _SECTIONS or ":" in name):

@@ -110,3 +110,15 @@ def test_no_stray_mark_in_the_row_shows_a_hidden_foe(place, slip):
     except Refusal:
         seen = ["Aria"]
     assert seen == ["Aria"]
+
+
+@pytest.mark.parametrize(
+    "text", ["name\nSniper - hidden", "name\nMage [unseen]", "name,Status\nA,Hiding", "name,Invis\nA,y"]
+)
+def test_other_words_for_it_are_refused_too(text):
+    assert "hidden" in why_not(text.encode())
+
+
+def test_tick_boxes_that_run_on_below_the_last_name_are_no_combatants():
+    assert visible(b"Name,Hidden\nOrc,FALSE\nSniper,TRUE\n,FALSE\n,FALSE\n") == ["Orc"]
+    assert "name is missing" in why_not(b"Name,Hidden\nOrc,FALSE\n,TRUE\n")

@@ -245,7 +245,7 @@ def test_a_formula_that_gives_empty_text_is_an_empty_cell():
 
 
 def test_a_merged_cell_counts_for_each_of_its_rows():
-    book = book_of([["name", "side", "hidden"], ["Orc", "foes", True], ["Troll"], [], ["Aria"], []])
+    book = book_of([["name", "side", "hidden"], ["Orc", "foes", True], ["Troll"], [], ["Aria", "party"], []])
     for merged in ("B2:B4", "C2:C4", "A5:A6"):
         book.active.merge_cells(merged)
     foes = [who(name, side="foes", hidden=True) for name in ("Orc", "Troll")]
@@ -313,3 +313,10 @@ def test_a_bad_settings_file(tmp_path, text, cause):
     with refused() as refusal:
         read_settings(tmp_path / "s.toml")
     assert re.search(rf"s\.toml: .*{cause}", refusal.text)
+
+
+@pytest.mark.parametrize(("rows", "is_told"), [("Orc,foes\nTroll,", True), ("Aria,party\nBo,\nOrc,foes", False)])
+def test_empty_sides_among_foes_get_a_notice(rows, is_told):
+    notices = []
+    parse_table(f"Name,Side\n{rows}\n".encode(), "r.csv", "u13", notices.append)
+    assert ("taken for the party" in str(notices)) == is_told
