@@ -29,5 +29,7 @@ def call_in(fight: Fight) -> Call:
         up_next = [*(id for one in later for id in one.acting), *round.acting] or flow.up_next(shown)
     needs_no_deal = round.playing and len(round.turns) <= 1 and flow.system_of(fight).rolled_once(round.options)
     is_last_of_its_round = prompt.round == round.number - 1 and (needs_no_deal or not round.begun)
-    ends_a_round = is_last_of_its_round and not fight.hidden().isdisjoint(prompt.acting)  # the table has seen it end
+    # The players have seen that round end, and their fight has no hidden one's prompt.
+    is_private = any(one.round == prompt.round and fight.hidden() & one.acting.keys() for one in fight.prompts)
+    ends_a_round = is_last_of_its_round and is_private
     return Call(shown, prompt.acting, [] if ends_a_round and not later else up_next, prompt, ends_a_round)

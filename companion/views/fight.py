@@ -13,6 +13,7 @@ from companion.views.call import Call, call_in
 from display.view import Held, Pad, Row, Step, Tone, View, listed
 
 _TIMES = {1: "", 2: " (twice)", 3: " (three times)"}
+_IN_ORDER = "Acting in this order"
 _MOST_STEPS = 40  # of the timeline, either side of now
 
 
@@ -48,7 +49,7 @@ def view_of(played: Fight, told: Fight | None = None) -> View:
     shown.reminder = ". ".join(readout.reminders)
     if len(round.acting) > 1:
         called = round.turns[-1].claims if round.turns else {}
-        shown.lead = "Acting together" if called.keys() >= round.acting.keys() else "Acting in this order"
+        shown.lead = "Acting together" if called.keys() >= round.acting.keys() else _IN_ORDER
     if up_next:
         shown.following, shown.condition = [names[id] for id in up_next], readout.condition
         shown.then = ", ".join(filter(None, [f"Next: {listed(shown.following)}", readout.condition]))
@@ -79,6 +80,8 @@ def view_of(played: Fight, told: Fight | None = None) -> View:
         _show_the_prompt(shown, call, call.prompt, played)
     elif shown.private and played.round.acting and not round.debts:
         shown.next_hint = f"also ends the turn of {listed([names[id] for id in played.round.acting])}"
+    elif shown.lead == _IN_ORDER and not shown.next_hint:
+        shown.next_hint = "once all of them have acted"
     if not (shown.face or shown.token) and (throw := news.thrown(fight, events)):
         shown.caption, shown.thrown = f"{names[throw[0]]} rolled", throw[1]
     roll_is_of_use = system.takes_rolls and (not system.takes_scores or flow.last_action(fight))

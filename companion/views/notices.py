@@ -27,7 +27,9 @@ class Noticeboard:
         self._warnings: dict[str, tuple[Notice, int]] = {}  # by source, each with the commands that it has left
         session.on_outcome.append(self._move_on)
         session.on_refusal.append(self._refused)
-        session.on_lost_secret.append(lambda story: self.warn("Undo", phrases.ALSO_UNDONE.format(story), public=""))
+        session.on_lost_secret.append(
+            lambda story: self.warn("Undo", phrases.ALSO_UNDONE.format(story.rstrip(".")), public="")
+        )
 
     @property
     def notice(self) -> Notice | None:

@@ -35,6 +35,8 @@ def narrate(before: Fight | None, command: c.Command | None, fight: Fight) -> To
     story = " ".join(f"{s}." for s in sentences if s and not any(other.startswith(f"{s}:") for other in sentences))
     is_titled = _is_under_way(fight) and not (before and command and is_preparation(before, command, fight))
     deed = story or (_unremarkable(before, command, fight) if before and command else "")
+    if before and before.number != fight.number:
+        deed = f"A new fight: {story}"
     return Told(log_line(fight), story, title(fight) if is_titled else "", deed)
 
 

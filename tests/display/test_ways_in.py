@@ -28,6 +28,7 @@ def test_the_gm_is_asked_for_a_pin_until_there_is_one_and_gets_in_by_it(tmp_path
         other.fill(Your_PIN="1234")
         other.tap("Let me in")
         other.shows("PIN", "#error", picture="login")
+        other.page.locator("#error").tap(trial=True)  # which fails if anything lies over it
         other.fill(Your_PIN="4711")
         other.tap("Let me in")
         other.shows("Encounters", "nav")
