@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from msgspec.structs import replace
 
 from companion.rules.events import TakenForFoes
-from companion.rules.names import same
+from companion.rules.names import same, unnumbered
 from companion.rules.state import PARTY, Combatant, Fight, Sheet, Table
 
 FOES = "foes"
@@ -39,8 +39,12 @@ def already_here(fight: Fight, table: Table) -> dict[Sheet, Combatant]:
 def with_the_portraits_of(earlier: Iterable[Sheet], table: Table) -> Table:
     """No file holds a portrait, so a roster that takes the place of the same characters keeps theirs."""
     faces = {same(sheet.name): sheet.portrait for sheet in earlier}
-    sheets = (replace(s, portrait=s.portrait or faces.get(same(s.name), "")) for s in table.sheets)
-    return replace(table, sheets=tuple(sheets))
+
+    def dressed(sheet: Sheet) -> Sheet:
+        own, of_their_kind = faces.get(same(sheet.name)), faces.get(same(unnumbered(sheet.name)), "")
+        return replace(sheet, portrait=sheet.portrait or (of_their_kind if own is None else own))
+
+    return replace(table, sheets=tuple(map(dressed, table.sheets)))
 
 
 def _was_called(sheet: Sheet, name: str) -> bool:

@@ -31,6 +31,7 @@ _HIDING_HEAD = re.compile(
 _HIDING_CELL = re.compile(
     r"(.*[(\[]|.* [-–—] )?(hidden|hiding|unseen|secret|invisible)( (foe|enemy|enemie|npc|monster)s?)?[)\]]?"
 )
+_HIDING_NAME = re.compile(r"[-–—,:(\[] *(hidden|hiding|unseen)\b|\b(hidden|hiding|unseen)$")
 
 
 class NoHeader(BadInput):
@@ -135,7 +136,8 @@ def _entries(grid: Grid, header: Header, notify: Notify) -> Iterator[Entry]:
     _check_the_ignored(heads, list(body.values()), set(columns.values()), notify)
     keyed = {number: keys for number, row in body.items() if (keys := _keys(row, columns))}
     given = [same(str(keys.get("side", ""))) for keys in keyed.values() if "name" in keys]
-    if any(given) and not (all(given) or set(given) & set(PARTY_WORDS)):
+    hides_one = any(switch_of(keys.get("hidden")) and "side" not in keys for keys in keyed.values())
+    if any(given) and not all(given) and (hides_one or set(PARTY_WORDS).isdisjoint(given)):
         notify("those whose `side` is empty are taken for the party")
     for number, keys in keyed.items():
         name = _text(keys.get("name"))
@@ -167,8 +169,9 @@ def _sign_of_hiding(row: Cells, heads: list[str], columns: dict[str, int], folde
         return ""
     if folded:
         return "the workbook does not show it: unfold it or its sheet, or write yes under `hidden`"
-    for cell in row:
-        if answer is None and _HIDING_CELL.fullmatch(_head(cell)):
+    for n, cell in enumerate(row):
+        is_in_the_name = n == columns["name"] and _HIDING_NAME.search(_text(cell))
+        if answer is None and (is_in_the_name or _HIDING_CELL.fullmatch(_head(cell))):
             return f"it says {cell!r}: write yes or no in a column that is headed `hidden`"
     for cell in _astray(row, heads, columns):
         if switch_of(cell):

@@ -119,6 +119,15 @@ def test_other_words_for_it_are_refused_too(text):
     assert "hidden" in why_not(text.encode())
 
 
+@pytest.mark.parametrize("name", ["Sniper (hidden on roof)", "(hidden) Sniper", '"Sniper, hidden"', "Sniper hidden"])
+def test_a_name_that_says_so_is_refused(name):
+    assert "may be meant to be hidden" in why_not(f"name,dice\n{name},1\n".encode())
+
+
+def test_a_hidden_one_with_an_empty_side_gets_a_notice():
+    assert "taken for the party" in read(b"name,side,hidden\nAria,party,\nSniper,,yes\n", "r.csv")[1]
+
+
 def test_tick_boxes_that_run_on_below_the_last_name_are_no_combatants():
     assert visible(b"Name,Hidden\nOrc,FALSE\nSniper,TRUE\n,FALSE\n,FALSE\n") == ["Orc"]
     assert "name is missing" in why_not(b"Name,Hidden\nOrc,FALSE\n,TRUE\n")
