@@ -15,6 +15,8 @@ def send(state: Path, changes: Changes) -> Path:
     """Returns the file, which is deleted once they are saved."""
     letter = state / f"inbox-{time.time_ns()}.msgpack"
     folder.write_whole(letter, msgspec.msgpack.encode(changes))
+    with suppress(FileNotFoundError):  # root may have sent it to the service's user; the folder keeps others out
+        letter.chmod(0o644)
     return letter
 
 

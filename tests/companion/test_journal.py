@@ -3,6 +3,7 @@ import json
 import resource
 import shutil
 import sqlite3
+import stat
 import threading
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -11,7 +12,7 @@ import pytest
 
 from companion.game import replay
 from companion.rules.refusal import Refusal
-from companion.storage import export, journal, logs
+from companion.storage import export, inbox, journal, logs
 from companion.storage.folder import COPY, DATABASE
 from companion.storage.journal import Journal
 from companion.storage.lessons import Lessons
@@ -362,3 +363,7 @@ def test_other_programs_read_and_teach_beside_a_running_service(rig, tmp_path):
     assert ([name for name, _ in rig.core.lessons.pictures()], said("learn")) == (["QS"], "QS\n")
     assert "add Late" in said("log")
     assert "5 seats" in said("seats", "--out", tmp_path / "seats.pdf")
+
+
+def test_what_root_leaves_in_the_inbox_can_be_read_by_the_services_own_user(tmp_path):
+    assert inbox.send(tmp_path, {}).stat().st_mode & stat.S_IROTH
