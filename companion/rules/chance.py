@@ -1,12 +1,11 @@
 """Turncrier's own dice and deck."""
 
-from collections import Counter
-
 from companion.rules.cards import DECK, JOKER
 from companion.rules.refusal import Refusal
 from companion.rules.state import Fight, Round
 
 _64 = 2**64 - 1
+_MOST_TRIES = 50  # for a hidden one's card: after these the deck is all but out, and any card serves
 
 
 def below(fight: Fight, limit: int, in_secret: bool = False) -> int:
@@ -65,12 +64,14 @@ def draw(fight: Fight) -> str | None:
 
 def draw_in_secret(fight: Fight) -> str:
     """A card that nobody holds. It stays in the table's deck, where its absence would show."""
-    left = Counter(unseen(fight.round)) - Counter(_held_in_secret(fight.round))
-    pack = [*DECK, *[JOKER] * int(fight.round.options["jokers"])]
-    while True:  # so a correction at the table changes their card only if it names that very one
-        card = pack[below(fight, len(pack), in_secret=True)]
-        if card in left or not left.keys() - {JOKER}:
-            return card
+    round, held = fight.round, _held_in_secret(fight.round)
+    # It tries places in a full deck, so a correction at the table changes the card only if it names that very one.
+    for _ in range(_MOST_TRIES):
+        place = below(fight, len(DECK) + int(round.options["jokers"]), in_secret=True)
+        card = DECK[place] if place < len(DECK) else JOKER
+        if round.seen.get(card, 0) + round.discards.get(card, 0) + held.count(card) < copies(round, card):
+            break
+    return card
 
 
 def _held_in_secret(round: Round) -> list[str]:

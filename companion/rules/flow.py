@@ -248,7 +248,7 @@ def settle(fight: Fight, supply_all: bool = False) -> None:
     if not round.begun or not (supply_all or owed_real(fight) is None):
         return
     while round.debts:
-        id = min(round.debts, key=lambda id: round.entries[id].sheet.hidden)  # the table's come first
+        id = next((id for id in round.debts if not round.entries[id].sheet.hidden), round.debts[0])  # the table's first
         _pay(fight, id, system.supply(fight, round.entries[id].sheet.hidden), real=False)
     if not round.playing:
         round.playing = True

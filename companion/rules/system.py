@@ -9,6 +9,7 @@ What the table plays must never depend on the hidden: go through `round.entrants
 """
 
 import math
+from collections.abc import Iterator
 from typing import ClassVar, NamedTuple
 
 from msgspec import Struct
@@ -204,7 +205,7 @@ class System:
 
     def exhausted(self, fight: Fight) -> Reason | None:
         """Why the round is over once those acting have finished, if it is."""
-        return None if self.upcoming(fight, 1) else "all acted"
+        return None if any(True for _ in self._unused_claims(fight, hidden=False)) else "all acted"
 
     def advance(self, fight: Fight, face: str | None = None) -> Reason | None:
         """Move on, by a press or by a real `face`. Returns why the round ends, if it does."""
@@ -219,19 +220,25 @@ class System:
             self.take(fight, turn)
         return None
 
+    def _unused_claims(self, fight: Fight, hidden: bool) -> Iterator[tuple[int, int, int, Claim]]:
+        """Each comes with its holder's place in the round, their id, and its own number."""
+        round = fight.round
+        for place, (id, entry) in enumerate(round.entries.items()):
+            if entry.sheet.hidden == hidden and id not in round.debts and not (round.closing and entry.taken):
+                for number, claim in enumerate(self.claims(fight, id, entry)):
+                    if number not in entry.taken and claim.level > PAST.level:
+                        yield place, id, number, claim
+
     def upcoming(self, fight: Fight, most: int | None = None, hidden: bool = False) -> list[Turn]:
         """The turns still to come at the table, in order; or else those of the hidden."""
         round = fight.round
         ahead = {id: len(round.first) - place for place, id in enumerate(round.first)}
-        waiting, floor = [], math.nextafter(PAST.level, 0)
-        for place, (id, entry) in enumerate(round.entries.items()):
-            if entry.sheet.hidden != hidden or id in round.debts or (round.closing and entry.taken):
-                continue
-            for number, claim in enumerate(self.claims(fight, id, entry)):
-                if claim.level >= floor and number not in entry.taken:
-                    waiting.append((claim.level, ahead.get(id, 0), claim.tiebreak, -place, id, number, claim.phase))
-                    if most == 1:  # the odds spend most of their time here
-                        floor = claim.level
+        waiting, floor = [], PAST.level
+        for place, id, number, claim in self._unused_claims(fight, hidden):
+            if claim.level >= floor:
+                waiting.append((claim.level, ahead.get(id, 0), claim.tiebreak, -place, id, number, claim.phase))
+                if most == 1:  # the odds spend most of their time here
+                    floor = claim.level
         waiting.sort(reverse=True)
         turns: list[Turn] = []
         key = None
