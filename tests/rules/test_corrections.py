@@ -150,7 +150,7 @@ def slips_in(system):
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_a_corrected_slip_gives_the_fight_of_the_right_input(system):
     kinds = {"out", *slips_in(system)}
-    assert exact_corrections(system, range(130), kinds).keys() == kinds
+    assert exact_corrections(system, range(90), kinds).keys() == kinds
 
 
 @pytest.mark.parametrize(

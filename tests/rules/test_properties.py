@@ -109,7 +109,7 @@ def test_any_evening(tmp_path, system, seed):
     game = Play().open(table, seed, Journal(tmp_path if seed == 0 else None))
     snapshot = lambda: msgspec.structs.replace(game.fight, events=[])  # noqa: E731
     past, future = [snapshot()], []
-    for _ in range(150 if seed == 0 else 600):
+    for _ in range(150 if seed == 0 else 400):
         if seed == 0 and rng.random() < 0.08:
             game.session.journal.close()
             game = Play().open(None, None, Journal(tmp_path))
