@@ -11,7 +11,7 @@ demo: .venv/run
 	$(BIN)/turncrier demo
 
 test: .venv/dev
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: .venv/dev lint-pages
 	$(BIN)/ruff check .
