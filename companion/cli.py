@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from companion.rules.refusal import Refusal
-from companion.rules.registry import SYSTEMS
+from companion.rules.systems.registry import SYSTEMS
 from companion.views import refusals
 
 

@@ -11,9 +11,10 @@ import math
 from msgspec import Struct
 
 from companion.analysis import odds
-from companion.rules import flow, registry
-from companion.rules.sheets import read_options
+from companion.rules.reading.sheets import read_options
+from companion.rules.round import flow
 from companion.rules.state import Sheet, Table, Value
+from companion.rules.systems import registry
 from companion.rules.systems.shadowrun import actions
 
 

@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from companion.rules import fights, flow
+from companion.rules.lineup import fights
+from companion.rules.round import flow
 from companion.rules.state import Fight, Table, Turn
 
 _DROUGHT = 3

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from companion.game import commands as c
-from companion.rules import corrections, fights, flow, following, joining, prompts, roster, rulings
-from companion.rules.colours import settle_colours
+from companion.rules.lineup import fights, following, joining, roster
+from companion.rules.lineup.colours import settle_colours
 from companion.rules.refusal import Refusal
+from companion.rules.round import corrections, flow, prompts, rulings
 from companion.rules.state import Fight
 
 CHANGES: dict[type[c.Change], Callable[[Fight, Any], None]] = {

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from companion.game import commands as c
 from companion.game import handlers, replay
 from companion.game.commands import Change, Command, Redo, Undo
-from companion.rules import corrections, flow
 from companion.rules.events import Redone, TurnsStand, Undone
 from companion.rules.refusal import Refusal
-from companion.rules.secrecy import as_players_see_it, differs_only_in_secret
+from companion.rules.round import corrections, flow
+from companion.rules.round.secrecy import as_players_see_it, differs_only_in_secret
 from companion.rules.state import Fight, Table
 from companion.storage import portraits
 from companion.storage.journal import KEPT_STATES, Journal

@@ -1,10 +1,10 @@
 """Saved rosters: parties and encounters. Nothing here touches the fight."""
 
 from companion.game.commands import Load, Save, StartEncounter, TakeRoster
-from companion.rules import registry
-from companion.rules.names import free_name, same
+from companion.rules.reading.names import free_name, same
 from companion.rules.refusal import Refusal, unknown
 from companion.rules.state import PARTY, Fight, Table
+from companion.rules.systems import registry
 from companion.storage.journal import Journal
 
 _MOST_ROSTERS, _MOST_OLD = 200, 20

@@ -3,7 +3,7 @@
 A slip can have touched more than one hand: who was owed what, which turns an arrival missed, and which cards
 Turncrier's own deck still held. So each state keeps the round's changes on a *tape*. The tape is amended and played
 again, and the result is taken unless it would alter a turn that has been played. If it would, or if there is no tape,
-the round as `rules/corrections.py` mended it stands.
+the round as `rules/round/corrections.py` mended it stands.
 """
 
 import zlib
@@ -16,12 +16,12 @@ from msgspec.structs import replace
 
 from companion.game import commands as c
 from companion.game import handlers
-from companion.rules import corrections
 from companion.rules.events import Dealt, Deed, Event, SetAside
-from companion.rules.names import same
+from companion.rules.reading.names import same
 from companion.rules.refusal import Refusal
-from companion.rules.rulings import SURPRISED
-from companion.rules.secrecy import differs_only_in_secret
+from companion.rules.round import corrections
+from companion.rules.round.rulings import SURPRISED
+from companion.rules.round.secrecy import differs_only_in_secret
 from companion.rules.state import Fight
 
 _LONGEST_TAPE = 1000  # changes; this bounds the work of a correction

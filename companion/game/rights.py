@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from companion.game import commands as c
 from companion.game import syntax
-from companion.rules import prompts
-from companion.rules.names import same
+from companion.rules.reading.names import same
 from companion.rules.refusal import Code, Refusal
+from companion.rules.round import prompts
 from companion.rules.state import Fight
 
 VERBS = ("roll", "dice", "score", "hold", "act", "interrupt", "next")

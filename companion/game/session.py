@@ -13,8 +13,8 @@ from companion.game.commands import Change, Command, Redo, Sender, Undo
 from companion.game.history import History, Narrator
 from companion.game.library import Library
 from companion.game.table_undo import TableUndo
-from companion.rules import following
 from companion.rules.events import Event
+from companion.rules.lineup import following
 from companion.rules.refusal import Refusal
 from companion.rules.state import Fight, Table
 from companion.storage.journal import Journal

@@ -6,14 +6,15 @@ from typing import Any, NamedTuple, get_args
 
 from companion.game import commands as c
 from companion.game.commands import Command, Sender
-from companion.rules import corrections, flow, registry
 from companion.rules.cards import D6, DIE, is_card, read_card, read_face, read_roll
 from companion.rules.move import Move
-from companion.rules.names import same
+from companion.rules.reading.names import same
+from companion.rules.reading.sheets import KEYS, MOST_COMBATANTS, read_sheet
+from companion.rules.reading.values import HIGHEST_SCORE, read_name, read_number
 from companion.rules.refusal import Refusal, unknown
-from companion.rules.sheets import KEYS, MOST_COMBATANTS, read_sheet
+from companion.rules.round import corrections, flow
 from companion.rules.state import Fight
-from companion.rules.values import HIGHEST_SCORE, read_name, read_number
+from companion.rules.systems import registry
 
 LONGEST_LINE = 1000
 FILE_EDITED = "(the table file was edited)"  # as the log tells of it

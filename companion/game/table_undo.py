@@ -10,9 +10,9 @@ from contextlib import suppress
 from companion.game import rights
 from companion.game.commands import Change, PassPrompt, Redo, Undo
 from companion.game.history import History
-from companion.rules import prompts
 from companion.rules.refusal import Refusal
-from companion.rules.secrecy import differs_only_in_secret
+from companion.rules.round import prompts
+from companion.rules.round.secrecy import differs_only_in_secret
 from companion.storage.records import State
 
 

@@ -12,10 +12,10 @@ from companion.inputs.laid import Laid, Regret, Stretch
 from companion.inputs.places import Place, coming, is_spent
 from companion.inputs.recounts import Recounts
 from companion.inputs.seats import Seats
-from companion.rules import flow
 from companion.rules.cards import JOKER, is_card
 from companion.rules.events import Dealt
 from companion.rules.refusal import Refusal
+from companion.rules.round import flow
 from companion.views.status import ACTION_SPOT, Holdup, WhichCard, WhoseCard
 from vision.tracking.events import Arrived, Event, Left, Lying
 

@@ -10,7 +10,7 @@ from companion.inputs.pages import ScreenPages
 from companion.inputs.referee import Referee
 from companion.inputs.tower import TowerInput
 from companion.loop import Work
-from companion.rules import flow
+from companion.rules.round import flow
 from companion.views import phrases
 from companion.views.status import Aim
 from vision.throws.events import Throw

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from companion.rules import flow
 from companion.rules.cards import JOKER
 from companion.rules.refusal import Refusal
+from companion.rules.round import flow
 from companion.rules.state import Fight
 
 

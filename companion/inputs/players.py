@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from companion.game import rights
 from companion.game.commands import Command, FreeSeat, Restore, SetSeats
 from companion.game.session import Outcome, Session
-from companion.rules.names import same
+from companion.rules.reading.names import same
 from companion.rules.refusal import Refusal
 from companion.views.status import Seating
 

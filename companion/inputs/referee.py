@@ -6,7 +6,7 @@ from collections.abc import Callable
 from companion.game.session import Outcome, Session
 from companion.inputs.roller import Roller, kind_of, kinds_taken
 from companion.inputs.seats import marked_places
-from companion.rules import flow
+from companion.rules.round import flow
 from companion.rules.state import Fight
 from companion.views import phrases
 from companion.views.notices import Noticeboard

@@ -15,10 +15,10 @@ from companion.game.commands import Answer, Deal, Mend, Next, Sender, Throw, Und
 from companion.game.session import Outcome, Session
 from companion.inputs.places import coming
 from companion.inputs.teacher import Teacher
-from companion.rules import flow
 from companion.rules.cards import is_card, read_roll
 from companion.rules.events import Dealt
 from companion.rules.refusal import Refusal
+from companion.rules.round import flow
 from companion.rules.state import Fight
 from companion.views.status import WasItThrown, WhichFace
 from vision.throws.events import Landed

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from companion.rules import flow
+from companion.rules.round import flow
 from companion.rules.state import Fight
 from companion.views.status import ACTION_SPOT
 from vision.tracking import markers

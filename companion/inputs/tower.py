@@ -9,7 +9,7 @@ from companion.game.session import Outcome, Session
 from companion.inputs.places import coming
 from companion.inputs.roller import Roller, kind_of, kinds_taken
 from companion.loop import Work
-from companion.rules import flow
+from companion.rules.round import flow
 from companion.views import phrases
 from companion.views.notices import Noticeboard
 from hardware.tower_lines import Heard

@@ -7,10 +7,10 @@ from collections.abc import Callable
 import msgspec
 
 from companion.analysis.odds import simulate
-from companion.rules import registry
+from companion.rules.reading.sheets import read_options
 from companion.rules.refusal import Refusal
-from companion.rules.sheets import read_options
 from companion.rules.state import Fight, Table
+from companion.rules.systems import registry
 from companion.views import refusals
 from display.web.routes import Reply, failure
 

@@ -7,12 +7,13 @@ from msgspec.structs import replace
 
 from companion.game.commands import TakeRoster
 from companion.phones.desk import Desk, refused
-from companion.rules import registry, sides
-from companion.rules.names import same
+from companion.rules.lineup import sides
+from companion.rules.reading.names import same
+from companion.rules.reading.sheets import read_roster
+from companion.rules.reading.values import read_name, read_switch
 from companion.rules.refusal import Refusal
-from companion.rules.sheets import read_roster
 from companion.rules.state import PARTY, Sheet, Table, Value
-from companion.rules.values import read_name, read_switch
+from companion.rules.systems import registry
 from companion.storage.spreadsheets import NoHeader
 from companion.storage.table_files import parse_table
 from companion.views import phones, refusals

@@ -5,11 +5,11 @@ import msgspec
 from rich.text import Text
 
 from companion.analysis.evenness import compare
-from companion.rules.names import number_equal_names
+from companion.rules.reading.names import number_equal_names
+from companion.rules.reading.sheets import MOST_COMBATANTS
+from companion.rules.reading.values import HIGHEST_SCORE, read_name, read_number
 from companion.rules.refusal import BadInput, Refusal
-from companion.rules.sheets import MOST_COMBATANTS
 from companion.rules.state import Sheet
-from companion.rules.values import HIGHEST_SCORE, read_name, read_number
 from display import terminal
 from display.paper import charts
 

@@ -8,7 +8,7 @@ import cv2
 from companion.core import Core
 from companion.programs.demo_cards import CardDemo
 from companion.programs.demo_dice import DiceDemo
-from companion.rules import flow
+from companion.rules.round import flow
 from companion.storage.journal import Journal
 from companion.storage.table_files import example, read_table
 from companion.views import audiences, news

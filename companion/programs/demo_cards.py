@@ -5,8 +5,8 @@ from functools import partial
 
 from companion.core import Core
 from companion.game.commands import Answer, ChooseSystem, Deal, Next
-from companion.rules import flow
 from companion.rules.cards import DECK, JOKER
+from companion.rules.round import flow
 from display.view import face_text
 from vision.cards.annotate import annotated
 from vision.drawing.simulation import FRAME_RATE, Frames, SimulatedTable

@@ -5,8 +5,8 @@ from functools import partial
 
 from companion.core import Core
 from companion.game.commands import Answer, Next, Throw, Undo
-from companion.rules import flow
 from companion.rules.cards import read_roll
+from companion.rules.round import flow
 from companion.views.status import WhichFace
 from display.view import Health
 from hardware.tower_lines import Heard

@@ -8,10 +8,10 @@ from rich.table import Table as Grid
 
 from companion.analysis.odds import Odds, simulate
 from companion.programs.notices import to_stderr
-from companion.rules import registry
+from companion.rules.reading.sheets import read_options
 from companion.rules.refusal import BadInput
-from companion.rules.sheets import read_options
 from companion.rules.state import Table
+from companion.rules.systems import registry
 from companion.storage.table_files import read_table
 from display import terminal
 from display.paper import charts

@@ -15,8 +15,8 @@ import cv2
 from companion.devices.choices import Choices, check_cameras_differ
 from companion.game.commands import ChooseSystem
 from companion.programs.link import print_link
-from companion.rules import registry
 from companion.rules.refusal import BadInput, Refusal
+from companion.rules.systems import registry
 from companion.service import Service
 from companion.settings import Settings, flags_of, read_address, read_settings, state_folder, with_flags
 from companion.storage.journal import Journal

@@ -16,10 +16,10 @@ from msgspec import Struct
 
 from companion.rules import chance
 from companion.rules.cards import D6, D12, JOKER, PIPS, is_card
-from companion.rules.conditions import count_turn
 from companion.rules.events import HoldLapsed, Prompted, Reason, TurnCalled
 from companion.rules.move import Moves
 from companion.rules.refusal import Refusal
+from companion.rules.round.conditions import count_turn
 from companion.rules.state import Combatant, Entry, Fight, Prompt, Round, Sheet, Turn, Value
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from companion.rules.names import tidy, unnumbered
+from companion.rules.reading.names import tidy, unnumbered
 from companion.storage.records import UNREADABLE
 from companion.storage.rows import KEPT, LESSONS, OLD_ROSTERS, PORTRAITS, ROSTERS, STATES, UNCLAIMED, Rows, digest
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from companion.rules import older_fights
-from companion.rules.colours import settle_colours
-from companion.rules.registry import SYSTEMS
+from companion.rules.lineup.colours import settle_colours
 from companion.rules.state import Fight
+from companion.rules.systems.registry import SYSTEMS
+from companion.storage import older_fights
 
 UNREADABLE = (zlib.error, ValueError, TypeError, msgspec.MsgspecError)  # what decoding a damaged record can raise
 

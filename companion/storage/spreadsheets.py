@@ -6,10 +6,10 @@ from difflib import get_close_matches
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
-from companion.rules.names import same
+from companion.rules.reading.names import same
+from companion.rules.reading.sheets import KEYS, PARTY_WORDS, Entry, Notify
+from companion.rules.reading.values import switch_of
 from companion.rules.refusal import BadInput, nearest
-from companion.rules.sheets import KEYS, PARTY_WORDS, Entry, Notify
-from companion.rules.values import switch_of
 from companion.storage import cells
 from companion.storage.cells import MOST_COLUMNS, UNCOMPUTED, Cells, Grid, Repeated
 

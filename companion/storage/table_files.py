@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from companion.rules import registry
+from companion.rules.reading.sheets import Notify, read_options, read_roster
 from companion.rules.refusal import BadInput, Refusal, unknown
-from companion.rules.sheets import Notify, read_options, read_roster
 from companion.rules.state import Table
+from companion.rules.systems import registry
 from companion.storage import cells, spreadsheets
 from companion.storage.text import GUESSED, LARGEST_FILE, check_size, decode, read_toml
 

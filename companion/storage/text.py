@@ -3,8 +3,8 @@
 import re
 import tomllib
 
+from companion.rules.reading.sheets import Notify
 from companion.rules.refusal import BadInput
-from companion.rules.sheets import Notify
 
 LARGEST_FILE = 1_000_000
 GUESSED = "it is not valid UTF-8, and is read as"

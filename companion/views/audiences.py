@@ -3,7 +3,7 @@
 The last two are made from the players' fight alone, and from the public wording of each notice.
 """
 
-from companion.rules import flow
+from companion.rules.round import flow
 from companion.rules.state import Fight
 from companion.views import camera, guide, offers, phrases
 from companion.views.fight import view_of

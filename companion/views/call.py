@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from companion.rules import flow, prompts
+from companion.rules.round import flow, prompts
 from companion.rules.state import Fight, Prompt
 
 

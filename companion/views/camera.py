@@ -1,8 +1,8 @@
 """The camera's questions and holdups, in words."""
 
 from companion.game.syntax import quote
-from companion.rules import flow
 from companion.rules.cards import D6, D12, JOKER, pretty
+from companion.rules.round import flow
 from companion.rules.state import Fight
 from companion.views.status import ACTION_SPOT, Doubt, Holdup, WasItThrown, WhichFace, WhoseCard
 from display.view import Action, Question, face_text, listed

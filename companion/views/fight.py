@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from companion.rules import flow
 from companion.rules.cards import pretty
-from companion.rules.colours import colours
 from companion.rules.events import RoundEnded
+from companion.rules.lineup.colours import colours
+from companion.rules.round import flow
 from companion.rules.state import PARTY, Combatant, Fight, Prompt, Turn
 from companion.rules.system import Readout, Span, as_d6
 from companion.views import looks, news

@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from companion.rules import flow
+from companion.rules.round import flow
 from companion.views.status import GuideStep, Progress, Status
 from display.view import Guidance
 

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from companion.rules.colours import COLOURS
+from companion.rules.lineup.colours import COLOURS
 
 # All are light enough to bear dark letters, and to show on the dark screen.
 _SHADES = "#ff7b72 #ffa657 #f2d65c #b5e06a #62d28f #5fd4d0 #7cc4ff #8f9dff #c49bff #ff9bd2 #d9b99b #c3cad6"

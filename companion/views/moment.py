@@ -5,7 +5,7 @@ import zlib
 from msgspec import Struct
 
 from companion.game import commands as c
-from companion.rules import flow
+from companion.rules.round import flow
 from companion.rules.state import Fight
 from companion.views.status import Doubt
 

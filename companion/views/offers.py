@@ -3,10 +3,11 @@
 from companion.game import handlers
 from companion.game.commands import Deal
 from companion.game.syntax import quote
-from companion.rules import chance, conditions, flow, prompts, rulings
+from companion.rules import chance
 from companion.rules.cards import DECK, JOKER
-from companion.rules.names import in_order
+from companion.rules.reading.names import in_order
 from companion.rules.refusal import Refusal
+from companion.rules.round import conditions, flow, prompts, rulings
 from companion.rules.state import Combatant, Fight
 from companion.views import phrases
 from companion.views.status import Status, WhichCard

@@ -5,10 +5,12 @@ from collections import Counter
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from companion.rules import flow, registry, rulings, sides
-from companion.rules.names import in_order
-from companion.rules.sheets import KEYS, RANGES
+from companion.rules.lineup import sides
+from companion.rules.reading.names import in_order
+from companion.rules.reading.sheets import KEYS, RANGES
+from companion.rules.round import flow, rulings
 from companion.rules.state import PARTY, Fight, Sheet, Table, Value
+from companion.rules.systems import registry
 from companion.rules.systems.savage_worlds import EDGES
 from companion.views import audiences, camera, looks, phrases, players, story
 from companion.views.moment import Moment, moment_of

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from companion.game import rights
-from companion.rules import flow
+from companion.rules.round import flow
 from companion.rules.state import Combatant, Fight
 from companion.views import offers
 from companion.views.status import Seating

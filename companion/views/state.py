@@ -4,8 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from companion.rules import flow
 from companion.rules.refusal import Refusal
+from companion.rules.round import flow
 from companion.rules.state import Combatant, Fight
 from companion.views import refusals
 from companion.views.call import call_in

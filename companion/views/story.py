@@ -5,13 +5,14 @@ from itertools import groupby
 
 from companion.game import commands as c
 from companion.game.history import Told, is_preparation
-from companion.rules import events, flow
+from companion.rules import events
 from companion.rules.cards import JOKER, is_card, pretty
 from companion.rules.events import Event
-from companion.rules.names import unnumbered
-from companion.rules.registry import SYSTEMS
+from companion.rules.reading.names import unnumbered
+from companion.rules.round import flow
 from companion.rules.state import PARTY, Combatant, Fight, Sheet
 from companion.rules.system import as_d6
+from companion.rules.systems.registry import SYSTEMS
 from companion.views import news
 from companion.views.fight import log_line
 from display.view import listed

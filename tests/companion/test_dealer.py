@@ -7,8 +7,8 @@ import pytest
 from msgspec.structs import replace
 
 from companion.core import Core
-from companion.rules import flow
 from companion.rules.cards import DECK, JOKER
+from companion.rules.round import flow
 from companion.storage.journal import Journal
 from companion.views import audiences
 from tests.support.play import Play, table_of, who

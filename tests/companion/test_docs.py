@@ -10,7 +10,7 @@ import pytest
 
 from companion.game.syntax import VERBS
 from companion.rules.refusal import Code
-from companion.rules.registry import SYSTEMS
+from companion.rules.systems.registry import SYSTEMS
 from companion.settings import Settings, read_settings
 from companion.storage.table_files import example, read_table
 from companion.views.refusals import WORDING
@@ -27,7 +27,7 @@ def test_following_the_manual_is_enough_to_add_a_system(tmp_path):
     module, registration, test, manual = re.findall(r"```\w+\n(.*?)```", page, re.S)
     assert module == (ROOT / "examples/countdown.py").read_text()
     (copy / "companion/rules/systems/countdown.py").write_text(module)
-    registry = copy / "companion/rules/registry.py"
+    registry = copy / "companion/rules/systems/registry.py"
     imported, listed = registration.split("...\n")
     registry.write_text(registry.read_text().replace("_ALL = (\n", imported + "_ALL = (\n" + listed))
     (copy / "tests/rules/test_countdown.py").write_text(test)

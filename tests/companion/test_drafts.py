@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.rules.sheets import read_sheet
+from companion.rules.reading.sheets import read_sheet
 from companion.views.phones import keys_of
 from tests.support.play import table_of, who
 

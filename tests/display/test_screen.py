@@ -8,7 +8,7 @@ import pygame
 import pypdfium2
 import pytest
 
-from companion.rules.registry import SYSTEMS
+from companion.rules.systems.registry import SYSTEMS
 from display import fonts
 from display.screen import lettering, motion
 from display.screen.window import NoScreen, Screen

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from companion.game.syntax import VERBS
-from companion.rules.registry import SYSTEMS
+from companion.rules.systems.registry import SYSTEMS
 from tests.rules.test_properties import any_command
 from tests.support.play import table_of, who
 

@@ -7,8 +7,8 @@ from itertools import count
 import pytest
 
 from companion.game import handlers, syntax
-from companion.rules import flow
 from companion.rules.refusal import Refusal
+from companion.rules.round import flow
 from tests.support.naive import MODELS, Runner
 from tests.support.play import table_of
 

@@ -7,10 +7,10 @@ from collections import Counter
 import pytest
 
 from companion.game import replay
-from companion.rules import flow
 from companion.rules.cards import D12, DECK, JOKER
-from companion.rules.registry import SYSTEMS
+from companion.rules.round import flow
 from companion.rules.system import CardSystem
+from companion.rules.systems.registry import SYSTEMS
 from companion.storage.table_files import example, read_table
 from tests.support.play import Play, table_of, who
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.rules.registry import SYSTEMS
+from companion.rules.systems.registry import SYSTEMS
 from tests.support.play import who
 
 PARTY = who("Aria"), who("Bo")

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from companion.analysis.odds import simulate
-from companion.rules.registry import SYSTEMS
+from companion.rules.systems.registry import SYSTEMS
 from tests.support.play import Play, table_of, who
 
 SNIPER = who("Sniper", hidden=True, side="foes")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.rules.registry import SYSTEMS
+from companion.rules.systems.registry import SYSTEMS
 from tests.support.play import Play, who
 
 ORDERED = [name for name, system in SYSTEMS.items() if system.deals]

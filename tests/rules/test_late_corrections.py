@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from companion.rules.cards import D6, D12, DECK, JOKER, is_card
-from companion.rules.registry import SYSTEMS
+from companion.rules.systems.registry import SYSTEMS
 from companion.storage.table_files import example, read_table
 from tests.support.play import Play, table_of, who
 

@@ -6,7 +6,7 @@ import pytest
 
 from companion.core import Core
 from companion.rules.cards import DECK
-from companion.rules.registry import SYSTEMS
+from companion.rules.systems.registry import SYSTEMS
 from companion.storage.journal import Journal
 from companion.views import audiences, phones
 from tests.rules.test_properties import ROSTER, any_command

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from companion.game.commands import Throw
 from companion.game.syntax import parse, written
 from companion.rules.cards import D6
-from companion.rules.registry import SYSTEMS
+from companion.rules.systems.registry import SYSTEMS
 from companion.storage.journal import Journal
 from tests.support.play import Play, table_of, who
 

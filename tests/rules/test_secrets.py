@@ -10,7 +10,7 @@ from companion.game import handlers
 from companion.game.commands import Next, PassPrompt
 from companion.rules.cards import D6, D12, DECK, JOKER
 from companion.rules.refusal import Refusal
-from companion.rules.registry import SYSTEMS
+from companion.rules.systems.registry import SYSTEMS
 from companion.storage.journal import Journal
 from companion.views import audiences, phones, refusals
 from tests.support.play import table_of, who

@@ -1,6 +1,6 @@
 import pytest
 
-from companion.rules.registry import SYSTEMS
+from companion.rules.systems.registry import SYSTEMS
 from tests.support.play import who
 
 SITTING_OUT = [name for name, system in SYSTEMS.items() if system.sits_out_surprise]

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from companion.core import Core
 from companion.game.commands import Deal, Mend, Next, Undo
-from companion.rules import flow
 from companion.rules.cards import DECK, JOKER
+from companion.rules.round import flow
 from companion.rules.state import Sheet, Table
 from companion.storage.journal import Journal
 from companion.views.status import WhoseCard

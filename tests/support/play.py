@@ -3,8 +3,8 @@
 import msgspec
 
 from companion.game.session import Session
-from companion.rules import registry
-from companion.rules.sheets import make_table, read_sheet
+from companion.rules.reading.sheets import make_table, read_sheet
+from companion.rules.systems import registry
 from companion.storage.journal import Journal
 from companion.views.fight import view_of
 from companion.views.state import state

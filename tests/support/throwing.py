@@ -4,8 +4,8 @@ from collections import Counter
 
 from companion.core import Core
 from companion.game.commands import Throw
-from companion.rules import flow
 from companion.rules.cards import read_roll
+from companion.rules.round import flow
 from companion.storage.journal import Journal
 from companion.views import audiences
 from companion.views.status import WasItThrown, WhichFace

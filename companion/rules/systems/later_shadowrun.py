@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from companion.rules.events import TurnCalled
 from companion.rules.move import Move, Moves
-from companion.rules.names import same
+from companion.rules.reading.names import same
+from companion.rules.reading.values import printed, read_printed
 from companion.rules.refusal import Refusal, unknown
 from companion.rules.state import Combatant, Entry, Fight, Roll, Round, Sheet
 from companion.rules.system import Readout, Span, d6
 from companion.rules.systems.scored import Adjust, signed
 from companion.rules.systems.shadowrun import Shadowrun
-from companion.rules.values import printed, read_printed
 
 PHYSICAL, ASTRAL, COLD_SIM, HOT_SIM = MODES = "physical", "astral", "cold-sim", "hot-sim"
 MOST_DICE = 5

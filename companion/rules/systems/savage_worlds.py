@@ -3,12 +3,12 @@
 from collections import Counter
 from functools import lru_cache
 
-from companion.rules import prompts
 from companion.rules.cards import JOKER, PIPS, SUITS, is_card, pretty
-from companion.rules.conditions import borne
 from companion.rules.events import Deed
 from companion.rules.move import Move
 from companion.rules.refusal import Refusal
+from companion.rules.round import prompts
+from companion.rules.round.conditions import borne
 from companion.rules.state import PARTY, Entry, Fight, Round, Turn
 from companion.rules.system import DECK_OPTIONS, CardSystem, Claim, Readout, is_at_first_call
 

@@ -5,9 +5,9 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from companion.rules.move import Move, Moves
+from companion.rules.reading.values import HIGHEST_SCORE, read_number
 from companion.rules.state import Combatant, Entry, Fight
 from companion.rules.system import System
-from companion.rules.values import HIGHEST_SCORE, read_number
 
 ADJUSTED = "adjusted"  # the mark: all that has been added to a score since it was rolled
 

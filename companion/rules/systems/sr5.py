@@ -3,14 +3,14 @@
 import re
 
 from companion.rules.move import Move
-from companion.rules.names import same
+from companion.rules.reading.names import same
+from companion.rules.reading.values import read_number
 from companion.rules.refusal import unknown
 from companion.rules.state import Combatant, Entry, Fight, Roll, Sheet
 from companion.rules.system import Readout
 from companion.rules.systems.later_passes import LaterInPasses
 from companion.rules.systems.later_shadowrun import MOST_DICE
 from companion.rules.systems.scored import shift
-from companion.rules.values import read_number
 
 _FULL_DEFENSE, _BLITZ = "Full Defense", "Blitz"  # the marks, too
 _COSTS = {"Block": 5, "Dodge": 5, "Parry": 5, "Intercept": 5, "Hit the Dirt": 5, _FULL_DEFENSE: 10}

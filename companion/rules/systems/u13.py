@@ -1,9 +1,10 @@
 """Unlucky 13: the highest card moves, and each later move must beat a fresh action card."""
 
-from companion.rules import chance, prompts
+from companion.rules import chance
 from companion.rules.cards import D12, JOKER, PIPS, a_rank, pretty
 from companion.rules.events import ActionCardShown, Deed, Reason, SetAside, TwoMoreOwed
 from companion.rules.refusal import Refusal
+from companion.rules.round import prompts
 from companion.rules.state import Entry, Fight, Round, Turn, Value
 from companion.rules.system import DECK_OPTIONS, DISCARDED, CardSystem, Claim, Option, Readout, System, is_die
 

@@ -5,15 +5,15 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from companion.rules import conditions, prompts
 from companion.rules.cards import JOKER, is_card
-from companion.rules.colours import settle_colours
 from companion.rules.events import Dealt, FacesReplaced, HoldLapsed, Reason, RoundEnded, SetAside
-from companion.rules.names import same, unnumbered
+from companion.rules.lineup.colours import settle_colours
+from companion.rules.reading.names import same, unnumbered
 from companion.rules.refusal import Refusal
-from companion.rules.registry import SYSTEMS
+from companion.rules.round import conditions, prompts
 from companion.rules.state import EDITION, Arrival, Combatant, Ending, Entry, Fight, Round, Table
 from companion.rules.system import Claim, System
+from companion.rules.systems.registry import SYSTEMS
 
 
 def system_of(fight: Fight) -> System:

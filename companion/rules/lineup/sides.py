@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from msgspec.structs import replace
 
 from companion.rules.events import TakenForFoes
-from companion.rules.names import same, unnumbered
+from companion.rules.reading.names import same, unnumbered
 from companion.rules.state import PARTY, Combatant, Fight, Sheet, Table
 
 FOES = "foes"

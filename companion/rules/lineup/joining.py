@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from companion.rules import roster, sides
 from companion.rules.events import AlreadyHere
-from companion.rules.names import same, unnumbered
+from companion.rules.lineup import roster, sides
+from companion.rules.reading.names import same, unnumbered
 from companion.rules.state import PARTY, Combatant, Fight, Sheet, Table
 
 

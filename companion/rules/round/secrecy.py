@@ -5,8 +5,8 @@ The rules play the table's round as if the hidden were absent (see prompts.py), 
 
 from msgspec.structs import replace
 
-from companion.rules import prompts
 from companion.rules.events import Redone, Undone
+from companion.rules.round import prompts
 from companion.rules.state import Fight
 
 

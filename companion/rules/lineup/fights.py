@@ -2,9 +2,11 @@
 
 from msgspec.structs import replace
 
-from companion.rules import flow, registry, roster, sides
-from companion.rules.sheets import read_options
+from companion.rules.lineup import roster, sides
+from companion.rules.reading.sheets import read_options
+from companion.rules.round import flow
 from companion.rules.state import PARTY, Combatant, Fight, Round, Table
+from companion.rules.systems import registry
 
 
 def end(fight: Fight) -> None:

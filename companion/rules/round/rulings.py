@@ -2,13 +2,15 @@
 
 from contextlib import AbstractContextManager, nullcontext
 
-from companion.rules import conditions, flow, prompts, registry, roster
 from companion.rules.events import HoldLost, Surprised
-from companion.rules.names import same
-from companion.rules.recall import prompted_again, recalled
+from companion.rules.lineup import roster
+from companion.rules.reading.names import same
 from companion.rules.refusal import Code, Refusal
+from companion.rules.round import conditions, flow, prompts
+from companion.rules.round.recall import prompted_again, recalled
 from companion.rules.state import Combatant, Fight, Prompt, Turn
 from companion.rules.system import is_at_first_call
+from companion.rules.systems import registry
 
 SURPRISED = "surprised"
 

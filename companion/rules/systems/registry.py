@@ -1,6 +1,6 @@
 """The systems, by the names that table files use."""
 
-from companion.rules.names import same
+from companion.rules.reading.names import same
 from companion.rules.refusal import unknown
 from companion.rules.system import System
 from companion.rules.systems.d6 import D6

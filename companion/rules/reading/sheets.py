@@ -7,13 +7,21 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from companion.rules.colours import COLOURS
-from companion.rules.names import number_equal_names, same
+from companion.rules.lineup.colours import COLOURS
+from companion.rules.reading.names import number_equal_names, same
+from companion.rules.reading.values import (
+    HIGHEST_SCORE,
+    printed,
+    read_name,
+    read_number,
+    read_printed,
+    read_switch,
+    switch_of,
+)
 from companion.rules.refusal import BadInput, Refusal, unknown
 from companion.rules.state import PARTY, Sheet, Table, Value
 from companion.rules.system import Option, System
 from companion.rules.systems.savage_worlds import EDGES
-from companion.rules.values import HIGHEST_SCORE, printed, read_name, read_number, read_printed, read_switch, switch_of
 
 MOST_COMBATANTS = 200
 KEYS = tuple(key for key in Sheet.__struct_fields__ if key != "former_names")

@@ -10,7 +10,7 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from companion.rules import conditions
+from companion.rules.round import conditions
 from companion.rules.state import Fight, Prompt, Turn
 
 

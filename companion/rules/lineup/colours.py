@@ -2,7 +2,7 @@
 
 import zlib
 
-from companion.rules.names import same
+from companion.rules.reading.names import same
 from companion.rules.state import PARTY, Combatant
 
 COLOURS = ("red", "orange", "yellow", "lime", "green", "teal", "sky", "blue", "violet", "pink", "sand", "grey")

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
-from companion.rules import chance, flow
+from companion.rules import chance
 from companion.rules.cards import D6, JOKER, is_card
-from companion.rules.recall import prompted_again, recalled
 from companion.rules.refusal import Refusal
+from companion.rules.round import flow
+from companion.rules.round.recall import prompted_again, recalled
 from companion.rules.state import Fight
 from companion.rules.system import DISCARDED, PAST, as_d6
 

@@ -5,8 +5,8 @@ from collections import Counter
 import msgspec
 from msgspec.structs import replace
 
-from companion.rules import prompts
 from companion.rules.events import Reason
+from companion.rules.round import prompts
 from companion.rules.state import EDITION, Ending, Fight
 
 _REASONS: dict[str, Reason] = {

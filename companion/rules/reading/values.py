@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from companion.rules.names import LONGEST_NAME, same, tidy
+from companion.rules.reading.names import LONGEST_NAME, same, tidy
 from companion.rules.refusal import BadInput, Refusal
 from companion.rules.state import Roll
 

@@ -4,13 +4,15 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from companion.rules import chance, flow, prompts, registry
+from companion.rules import chance
 from companion.rules.cards import is_card
 from companion.rules.events import MemberFell, SystemDeferred, WaitsForDeal
-from companion.rules.names import free_name, same, unnumbered
+from companion.rules.reading.names import free_name, same, unnumbered
+from companion.rules.reading.sheets import MOST_COMBATANTS, read_options, read_sheet
 from companion.rules.refusal import Refusal
-from companion.rules.sheets import MOST_COMBATANTS, read_options, read_sheet
+from companion.rules.round import flow, prompts
 from companion.rules.state import PARTY, Combatant, Entry, Fight, Sheet
+from companion.rules.systems import registry
 
 _MOST_WOUNDS, _MOST_FORMER_NAMES = 99, 10
 

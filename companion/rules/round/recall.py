@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-from companion.rules import flow, prompts
 from companion.rules.events import HoldLapsed, TurnCalled
+from companion.rules.round import flow, prompts
 from companion.rules.state import Fight
 
 

@@ -5,9 +5,10 @@ from collections.abc import Callable, Hashable
 
 from msgspec.structs import asdict, replace
 
-from companion.rules import flow, roster
-from companion.rules.names import same, unnumbered
+from companion.rules.lineup import roster
+from companion.rules.reading.names import same, unnumbered
 from companion.rules.refusal import BadInput
+from companion.rules.round import flow
 from companion.rules.state import Combatant, Fight, Sheet, Table
 
 

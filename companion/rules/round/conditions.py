@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from companion.rules.events import ConditionEnded
-from companion.rules.names import same
+from companion.rules.reading.names import same
 from companion.rules.refusal import Refusal
 from companion.rules.state import Combatant, Fight, Round, Turns
 

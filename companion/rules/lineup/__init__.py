@@ -1,0 +1,1 @@
+"""Who is in the fight, and how one fight follows another."""
