@@ -6,10 +6,10 @@ from functools import partial
 
 from companion.core import Core
 from companion.devices.part import Part
-from companion.inputs.camera_reader import CameraReader
-from companion.inputs.dice_reader import DiceCameraReader, DiceEye
-from companion.inputs.panel import PanelInput
-from companion.inputs.screen import TableScreen
+from companion.inputs.cameras.camera_reader import CameraReader
+from companion.inputs.cameras.dice_reader import DiceCameraReader, DiceEye
+from companion.inputs.controls.panel import PanelInput
+from companion.inputs.controls.screen import TableScreen
 from companion.loop import Work, every
 from companion.settings import Settings
 from companion.storage import portraits

@@ -1,8 +1,8 @@
 """A camera's view, for aiming it."""
 
 from companion.core import Core
-from companion.inputs.camera import CameraInput
-from companion.inputs.dice import DiceInput
+from companion.inputs.cameras.camera import CameraInput
+from companion.inputs.cameras.dice import DiceInput
 from companion.phones.desk import refused
 from companion.rules.refusal import Refusal
 from companion.views import phones

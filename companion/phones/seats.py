@@ -7,7 +7,7 @@ import segno
 from msgspec import Struct
 from werkzeug.http import dump_cookie
 
-from companion.inputs.players import seat_id
+from companion.inputs.access.players import seat_id
 from companion.phones.desk import Desk, refused
 from companion.rules.refusal import Refusal
 from display.web.routes import Call, Reply, Route, answer, failure

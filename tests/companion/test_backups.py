@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from companion import cli
-from companion.inputs.players import seat_id
+from companion.inputs.access.players import seat_id
 from companion.programs import saving
 from companion.rules.refusal import Refusal
 from companion.storage import backups, journal, portraits

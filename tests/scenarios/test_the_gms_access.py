@@ -2,9 +2,9 @@
 
 import pytest
 
-from companion.inputs import pages
-from companion.inputs.pages import ABOUT_SECONDS, RECOVERY_SECONDS, RECOVERY_SECONDS_WITH_A_PIN
-from companion.inputs.pages import only_this_machine_reaches as really_only_this_machine_reaches
+from companion.inputs.controls import pages
+from companion.inputs.controls.pages import ABOUT_SECONDS, RECOVERY_SECONDS, RECOVERY_SECONDS_WITH_A_PIN
+from companion.inputs.controls.pages import only_this_machine_reaches as really_only_this_machine_reaches
 from companion.views import audiences
 from tests.support.play import table_of, who
 

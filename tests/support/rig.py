@@ -9,7 +9,7 @@ import gpiozero
 import pygame
 from gpiozero.pins.mock import MockFactory
 
-from companion.inputs import pages
+from companion.inputs.controls import pages
 from companion.service import Service
 from companion.settings import Settings
 from tests.support.devices import FakeRibbon, PtyTower, eventually

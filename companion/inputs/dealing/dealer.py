@@ -8,10 +8,10 @@ from collections.abc import Callable
 
 from companion.game.commands import Answer, Deal, Give, Mend, Next, Redo, Undo
 from companion.game.session import Outcome, Session
-from companion.inputs.laid import Laid, Regret, Stretch
-from companion.inputs.places import Place, coming, is_spent
-from companion.inputs.recounts import Recounts
-from companion.inputs.seats import Seats
+from companion.inputs.dealing.laid import Laid, Regret, Stretch
+from companion.inputs.dealing.places import Place, coming, is_spent
+from companion.inputs.dealing.recounts import Recounts
+from companion.inputs.dealing.seats import Seats
 from companion.rules.cards import JOKER, is_card
 from companion.rules.events import Dealt
 from companion.rules.refusal import Refusal

@@ -4,7 +4,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from itertools import count
 
-from companion.inputs.places import Place
+from companion.inputs.dealing.places import Place
 from companion.views.status import WhichCard, WhoseCard
 from vision.tracking.events import Lying
 

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from companion.game.commands import Guide, Page, Sender
 from companion.game.session import Session
-from companion.inputs.pages import ScreenPages
+from companion.inputs.controls.pages import ScreenPages
 from companion.rules.refusal import Refusal
 from companion.views.guide import STEPS
 from companion.views.status import GuideStep, Progress

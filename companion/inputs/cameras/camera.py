@@ -5,10 +5,10 @@ from functools import partial
 
 from companion.game.commands import Learn, Restore
 from companion.game.session import Outcome, Session
-from companion.inputs.camera_reader import CameraReader
-from companion.inputs.dealer import Dealer
-from companion.inputs.live_view import PhoneWatch
-from companion.inputs.pages import ScreenPages
+from companion.inputs.cameras.camera_reader import CameraReader
+from companion.inputs.cameras.live_view import PhoneWatch
+from companion.inputs.controls.pages import ScreenPages
+from companion.inputs.dealing.dealer import Dealer
 from companion.loop import Work
 from companion.rules.refusal import Refusal
 from companion.views.status import Aim

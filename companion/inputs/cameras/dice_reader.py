@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from companion.inputs.live_view import LiveView
+from companion.inputs.cameras.live_view import LiveView
 from companion.views.status import Aim
 from hardware.camera import Camera
 from hardware.worker import Report, Worker

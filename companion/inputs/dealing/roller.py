@@ -13,8 +13,8 @@ from msgspec.structs import replace
 
 from companion.game.commands import Answer, Deal, Mend, Next, Sender, Throw, Undo
 from companion.game.session import Outcome, Session
-from companion.inputs.places import coming
-from companion.inputs.teacher import Teacher
+from companion.inputs.dealing.places import coming
+from companion.inputs.dealing.teacher import Teacher
 from companion.rules.cards import is_card, read_roll
 from companion.rules.events import Dealt
 from companion.rules.refusal import Refusal

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from companion.game.commands import AT_THE_TABLE, Edit, Page, Recover, Show, Unveil
 from companion.game.session import Outcome, Session
-from companion.inputs.pin import Pin
+from companion.inputs.access.pin import Pin
 from companion.loop import every
 from companion.rules.refusal import Refusal
 from companion.views.status import Codes, Links

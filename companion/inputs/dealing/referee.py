@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable
 
 from companion.game.session import Outcome, Session
-from companion.inputs.roller import Roller, kind_of, kinds_taken
-from companion.inputs.seats import marked_places
+from companion.inputs.dealing.roller import Roller, kind_of, kinds_taken
+from companion.inputs.dealing.seats import marked_places
 from companion.rules.round import flow
 from companion.rules.state import Fight
 from companion.views import phrases

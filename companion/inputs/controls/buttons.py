@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from companion.game.commands import Answer, Command, Next, Press, Sender, Throw, Undo
 from companion.game.session import Session
-from companion.inputs.one_draw import OneDraw
+from companion.inputs.dealing.one_draw import OneDraw
 from companion.views.status import ACTION_SPOT, Doubt, WasItThrown, WhichCard, WhichFace, WhoseCard
 from hardware.gestures import DOUBLE_PRESS
 

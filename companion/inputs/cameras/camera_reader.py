@@ -4,8 +4,8 @@ import queue
 from collections.abc import Callable
 from contextlib import suppress
 
-from companion.inputs.dice_reader import DiceEye
-from companion.inputs.live_view import LiveView
+from companion.inputs.cameras.dice_reader import DiceEye
+from companion.inputs.cameras.live_view import LiveView
 from companion.views import phrases
 from companion.views.status import Aim
 from hardware.camera import Camera

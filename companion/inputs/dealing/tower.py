@@ -6,8 +6,8 @@ from functools import partial
 from companion.game.commands import Deal
 from companion.game.commands import Throw as Roll
 from companion.game.session import Outcome, Session
-from companion.inputs.places import coming
-from companion.inputs.roller import Roller, kind_of, kinds_taken
+from companion.inputs.dealing.places import coming
+from companion.inputs.dealing.roller import Roller, kind_of, kinds_taken
 from companion.loop import Work
 from companion.rules.round import flow
 from companion.views import phrases

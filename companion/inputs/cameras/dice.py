@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from companion.game.session import Session
-from companion.inputs.dice_reader import DiceCameraReader
-from companion.inputs.live_view import PhoneWatch
-from companion.inputs.pages import ScreenPages
-from companion.inputs.referee import Referee
-from companion.inputs.tower import TowerInput
+from companion.inputs.cameras.dice_reader import DiceCameraReader
+from companion.inputs.cameras.live_view import PhoneWatch
+from companion.inputs.controls.pages import ScreenPages
+from companion.inputs.dealing.referee import Referee
+from companion.inputs.dealing.tower import TowerInput
 from companion.loop import Work
 from companion.rules.round import flow
 from companion.views import phrases

@@ -1,0 +1,1 @@
+"""Who may speak for the GM, and who for a character."""

@@ -1,0 +1,1 @@
+"""Each camera's thread, and the loop's side of it."""

@@ -1,0 +1,1 @@
+"""The buttons and the screen at the table."""

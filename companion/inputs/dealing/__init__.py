@@ -1,0 +1,1 @@
+"""Turns the cards and dice that are seen into commands, or into questions."""
