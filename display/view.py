@@ -17,7 +17,7 @@ class Action(Struct):
 
 
 class Held(Struct):
-    face: str  # a card, a d12's face, or a d6's such as "d6:4"
+    face: str  # a card such as "KH", or a roll such as "d20:17"
     spent: bool
 
 
@@ -155,9 +155,7 @@ class View(Struct):
 
 
 def face_text(face: str) -> str:
-    return (
-        face[:-1] + SIGNS[face[-1]] if face[-1] in SIGNS else "Joker" if face == "JOKER" else face.removeprefix("d6:")
-    )
+    return face[:-1] + SIGNS[face[-1]] if face[-1] in SIGNS else "Joker" if face == "JOKER" else face.rpartition(":")[2]
 
 
 def is_d6(face: str) -> bool:

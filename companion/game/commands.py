@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from companion.rules.cards import Card, Die, Face
 from companion.rules.state import Sheet, Table
 
 Sender = Literal["terminal", "phone", "player", "button", "screen", "camera", "tower", "file"]
@@ -47,7 +48,7 @@ class PassPrompt(Change, frozen=True):
 class Deal(Change, frozen=True):
     """A real card or roll: for `who`, else for whoever is owed one, else as the action card."""
 
-    face: str
+    face: Face
     who: int | None = None
     doubtful: bool = False  # its suit is a guess
 
@@ -55,7 +56,7 @@ class Deal(Change, frozen=True):
 class Throw(Change, frozen=True):
     """Real dice: for `who`, else for whoever is owed a roll."""
 
-    faces: tuple[str, ...]
+    faces: tuple[Die, ...]
     who: int | None = None
 
 
@@ -160,8 +161,8 @@ class MakeMove(Change, frozen=True):
 
 
 class Mend(Change, frozen=True):
-    old: str
-    new: str
+    old: Face
+    new: Face
     who: int
 
 
@@ -173,15 +174,15 @@ class Rescore(Change, frozen=True):
 class Give(Change, frozen=True):
     """`other` was dealt a card that belongs to `who`."""
 
-    face: str
+    face: Face
     who: int
     other: int
 
 
 class Swap(Change, frozen=True):
-    face: str
+    face: Face
     who: int
-    other_face: str
+    other_face: Face
     other: int
 
 
@@ -258,18 +259,18 @@ class Press(Command, frozen=True):
 class Answer(Command, frozen=True):
     """The GM's word on the camera's question."""
 
-    face: str | None  # None if it is no new card, or no roll
+    face: Face | None  # None if it is no new card, or no roll
     who: int | None = None
     action_card: bool = False
     guessed: bool = False  # Next took the camera's guess, perhaps without a look
 
 
 class Learn(Command, frozen=True):
-    card: str
+    card: Card
 
 
 class Unlearn(Command, frozen=True):
-    face: str | None  # of a die; None for every one
+    face: Die | None  # of a die; None for every one
 
 
 class Show(Command, frozen=True):

@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from companion.game import commands as c
 from companion.game import handlers
+from companion.rules.cards import Face, from_spelling, spelling
 from companion.rules.events import Dealt, Deed, Event, SetAside
 from companion.rules.reading.names import same
 from companion.rules.refusal import Refusal
@@ -44,13 +45,13 @@ class Tape(Struct, frozen=True):
 
 
 def pack(tape: Tape | None) -> bytes:
-    return zlib.compress(msgspec.json.encode(tape), 1) if tape else b""
+    return zlib.compress(msgspec.json.encode(tape, enc_hook=spelling), 1) if tape else b""
 
 
 def unpack(packed: bytes) -> Tape | None:
     """None, too, for one from a release whose commands differ."""
     try:
-        return msgspec.json.decode(zlib.decompress(packed), type=Tape)
+        return msgspec.json.decode(zlib.decompress(packed), type=Tape, dec_hook=from_spelling)
     except (zlib.error, msgspec.DecodeError):
         return None
 
@@ -194,7 +195,7 @@ def _since_rewritten(steps: list[Step], who: int) -> int:
     return max(places, default=-1)
 
 
-def _deals(steps: list[Step], face: str, who: int) -> list[tuple[int, c.Deal]]:
+def _deals(steps: list[Step], face: Face, who: int) -> list[tuple[int, c.Deal]]:
     """Those that brought them that face, each with its place."""
     changes = list(enumerate(step.change for step in steps))[_since_rewritten(steps, who) + 1 :]
     return [(n, deal) for n, deal in changes if isinstance(deal, c.Deal) and (deal.face, deal.who) == (face, who)]
@@ -215,5 +216,5 @@ def _taken_out_just_now(steps: list[Step], who: int) -> int | None:
     return None
 
 
-def _calls(fight: Fight) -> tuple[list[set[int]], str | None]:
+def _calls(fight: Fight) -> tuple[list[set[int]], Face | None]:
     return [set(turn.claims) for turn in fight.round.turns], fight.round.action_card

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, get_args
 
 from companion.game import commands as c
 from companion.game.commands import Command, Sender
-from companion.rules.cards import D6, DIE, is_card, read_card, read_face, read_roll
+from companion.rules.cards import Face, read_card, read_face, read_roll
 from companion.rules.move import Move
 from companion.rules.reading.names import same
 from companion.rules.reading.sheets import KEYS, MOST_COMBATANTS, read_sheet
@@ -91,6 +91,11 @@ class Words:
             raise unknown("key", key, keys)
         return {key: self.find(name) for key, name in pairs.items()}
 
+    def face(self) -> Face:
+        """Of a hand. A number alone is read as the system's own die."""
+        system = flow.system_of(self.fight)
+        return read_face(self.word(), system.bare_die or (*system.dice, 12)[0])
+
     def score(self) -> int:
         return read_number("a score", self.word(), -HIGHEST_SCORE, HIGHEST_SCORE)
 
@@ -131,11 +136,12 @@ def _card(words: Words) -> Fields:
 
 
 def _roll(words: Words) -> Fields:
-    """A bare number is one d12, and all that follows it is a name."""
-    faces = [first := words.word()]
-    while DIE.fullmatch(first) and DIE.match(words.left):
-        faces.append(words.word())
-    return tuple(map(read_roll, faces)), words.anyone()
+    """It takes rolls for as long as what is left is no name, which may itself begin with a number."""
+    texts = [words.word()]
+    while re.match(r"(?i)d[0-9]+:|[0-9]+( |$)", words.left) and not words.is_a_name:
+        texts.append(words.word())
+    who = words.anyone()
+    return tuple(map(read_roll, texts, flow.bare_dice(words.fight, who))), who
 
 
 def _add(words: Words) -> list[Fields]:
@@ -171,13 +177,13 @@ def _condition(words: Words) -> list[Fields]:
 
 
 def _mend(words: Words) -> Fields:
-    old, new = read_face(words.word()), read_face(words.word())
+    old, new = words.face(), words.face()
     who = words.anyone() or _only_holder(words.fight, old, "add a name")
     return corrections.as_held(words.fight, who, old), new, who
 
 
 def _give(words: Words) -> Fields:
-    named, face, taker = words.named("from"), read_face(words.word()), words.who()
+    named, face, taker = words.named("from"), words.face(), words.who()
     flow.entry_of(words.fight, taker)
     givers = [id for id in corrections.holders(words.fight, face) if id != taker]
     if not givers and "from" not in named:
@@ -189,15 +195,15 @@ def _give(words: Words) -> Fields:
 
 
 def _swap(words: Words) -> Fields:
-    named, first, second = words.named("from", "to"), read_face(words.word()), read_face(words.word())
+    named, first, second = words.named("from", "to"), words.face(), words.face()
     one = named.get("from") or _only_holder(words.fight, first, "put from=NAME before the cards")
     other = named.get("to") or _only_holder(words.fight, second, "put to=NAME before the cards")
     return corrections.as_held(words.fight, one, first), one, corrections.as_held(words.fight, other, second), other
 
 
-def _only_holder(fight: Fight, face: str, remedy: str) -> int:
+def _only_holder(fight: Fight, face: Face, remedy: str) -> int:
     holders = corrections.holders(fight, face)
-    if not holders and face in (fight.round.action_card, *fight.round.real):
+    if not holders and face in (fight.round.action_card, *fight.round.drawn.real):
         raise Refusal("in-no-hand", face=face)
     if len(holders) != 1:
         raise Refusal("several-hold" if holders else "nobody-holds", *holders, face=face, remedy=remedy)
@@ -255,7 +261,7 @@ def _move(move: type[Move[Any]]) -> Verb:
 _VERBS = (
     Verb("next", "supply everything still owed, else move on", c.Next),
     Verb("card CARD [NAME]", "a real card", c.Deal, _card),
-    Verb("roll FACE... [NAME]", "a real d12, such as 7; or real d6s, such as d6:4 d6:2", c.Throw, _roll),
+    Verb("roll FACE... [NAME]", "real dice, such as d20:17, or d6:4 d6:2; or just the number", c.Throw, _roll),
     Verb("score TOTAL NAME", "a whole initiative total", c.Score, lambda w: (w.score(), w.who())),
     Verb("dice SUM NAME", "what their initiative dice came to; in sr4, the hits",
          c.Sum, lambda w: (read_number("the dice", w.word(), 0, HIGHEST_SCORE), w.who())),
@@ -362,9 +368,9 @@ def written(command: Command, fight: Fight) -> str:
     match command:
         case c.Deal(face, who, doubtful):
             name = "" if who is None else fight.who(who).name
-            return f"{'card' if is_card(face) else 'roll'} {face}{'?' * doubtful} {name}".strip()
+            return f"{face.noun} {face}{'?' if doubtful else ''} {name}".strip()
         case c.Throw(faces, who):
-            spelt = (face if face in D6 or len(faces) == 1 else f"d12:{face}" for face in faces)
+            spelt = (str(face) if len(faces) == 1 else face.text for face in faces)
             return " ".join(["roll", *spelt, *([] if who is None else [fight.who(who).name])])
         case c.Give(face, who):
             return f"give {face} {fight.who(who).name}"

@@ -15,6 +15,7 @@ from vision.reader import Reader
 from vision.tracking.cells import Shot
 from vision.tracking.watcher import Watcher
 
+_PACK = (*DECK, JOKER, JOKER)
 _ACTION_SPOT = 640 + 570j
 
 
@@ -36,7 +37,7 @@ class CardDemo:
         """What a GM does in one round, going by what the screen asks for."""
         core, table = self._core, self.table
         session, rng = core.session, table.rng
-        deck, number = [str(card) for card in rng.permutation([*DECK, JOKER, JOKER])], session.fight.round.number
+        deck, number = [_PACK[place] for place in rng.permutation(len(_PACK))], session.fight.round.number
         seats = {c.id: complex(150 + 240 * place, 190) for place, c in enumerate(session.fight.roster)}
         laid = dict.fromkeys([*seats, None], 0)
         while session.fight.round.number == number:
@@ -53,10 +54,10 @@ class CardDemo:
                     else seats[owed] + complex(34 * nth - 30, 52 * nth - 40)
                 )
                 say(
-                    f"The GM {'flips' if owed is None else 'deals'} {face_text(card)}"
+                    f"The GM {'flips' if owed is None else 'deals'} {face_text(card.text)}"
                     + (f" to {fight.who(owed).name}" if owed else "")
                 )
-                yield from table.slide(table.card(card, at, rng.normal(0, 7)))
+                yield from table.slide(table.card(card.text, at, rng.normal(0, 7)))
                 for _ in range(3 * FRAME_RATE):
                     if session.fight is not fight:
                         break

@@ -3,7 +3,7 @@ from argparse import Namespace
 from companion.devices.choices import in_force
 from companion.programs.saving import save
 from companion.programs.snapshot import snapshot
-from companion.rules.cards import DIE, die_of, read_card, read_roll
+from companion.rules.cards import DIE, read_card, read_roll
 from companion.rules.refusal import BadInput
 from companion.settings import state_folder
 from companion.storage.journal import Journal
@@ -30,15 +30,21 @@ def _learn(args: Namespace, lessons: Lessons) -> str:
         return "\n".join(sorted(name for name, _ in lessons.pictures())) or "Nothing has been learned"
     if args.forget and args.card.lower() == "dice":
         return _forget(lessons, "dice")
-    face = die_of(read_roll(args.card)) if DIE.fullmatch(args.card) else None
-    name = f"{face[0]}:{face[1]}" if face else read_card(args.card)
+    face = read_roll(args.card) if DIE.fullmatch(args.card) else None
+    name = (face or read_card(args.card)).text
+    if face and face.sides not in (6, 12):
+        raise BadInput(f"{args.card!r} is not a d6 or a d12, and the camera reads no other die")
     if args.forget:
         return _forget(lessons, name)
     if args.picture:
         picture = load(args.picture, _PIXELS_OF_A_LESSON).picture
     else:
         picture = snapshot(in_force(args), state_folder(args.state_dir), bool(face))
-    return DiceReader(lessons).teach(*face, picture) if face else Reader(lessons).lessons.teach(name, picture)
+    return (
+        DiceReader(lessons).teach(f"d{face.sides}", face.number, picture)
+        if face
+        else Reader(lessons).lessons.teach(name, picture)
+    )
 
 
 def main(args: Namespace) -> int:

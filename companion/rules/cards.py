@@ -1,63 +1,111 @@
-"""Cards and the faces of dice, as the short strings that commands, saves and the screen all use."""
+"""Cards, dice and decks, as values. Text is only their spelling, in a command, a file or the state."""
 
 import re
+from functools import cache
+from typing import ClassVar, NamedTuple
 
 from companion.rules.refusal import Refusal
 
-JOKER = "JOKER"
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
-SUITS = "SHDC"
-SIGNS = "♠♥♦♣"
-DECK = tuple(rank + suit for suit in SUITS for rank in RANKS)
-D12 = tuple(str(face) for face in range(1, 13))
-D6 = tuple(f"d6:{face}" for face in range(1, 7))
+SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
+MOST_SIDES = 100
 DIE = re.compile(r"d[0-9]+:\S*", re.IGNORECASE)  # a roll that names its die
-
-# Ace 1 to king 13; a d12 face counts as itself.
-PIPS = {card: RANKS.index(card[:-1]) + 1 for card in DECK} | {face: int(face) for face in D12}
 # Phones send a variation selector after a suit sign.
-_LETTERS = str.maketrans(SIGNS + "♤♡♢♧", SUITS * 2, "\ufe0e\ufe0f")
+_LETTERS = str.maketrans("♠♥♦♣♤♡♢♧", "SHDCSHDC", "\ufe0e\ufe0f")
 
 
-def is_card(face: str) -> bool:
-    return not face.isdigit() and face not in D6
+class Face:
+    """What a card or a die shows. Each is made only once, by `DECK` or by `die`, so equal faces are one object."""
+
+    noun: ClassVar[str]
+
+    def __init__(self, text: str, pretty: str) -> None:
+        self.text, self.pretty = text, pretty  # as it is typed, and as it is told of
+
+    def __repr__(self) -> str:
+        """A d12 needs no prefix in the state or the log."""
+        return self.text.removeprefix("d12:")
 
 
-def read_card(text: str) -> str:
-    card = text.upper().translate(_LETTERS)
-    card = "10" + card[1:] if card.startswith("T") else card
-    if card != JOKER and card not in DECK:
+class Card(Face):
+    noun = "card"
+
+    def __init__(self, rank: str, suit: str = "") -> None:
+        super().__init__(rank + suit, rank + SUITS[suit] if suit else "a joker")
+        self.rank, self.suit = rank, suit
+
+
+class Die(Face):
+    noun = "roll"
+
+    def __init__(self, sides: int, number: int) -> None:
+        super().__init__(f"d{sides}:{number}", str(number))
+        self.sides, self.number = sides, number
+
+
+_DICE: dict[int, tuple[Die, ...]] = {}
+
+
+def die(sides: int) -> tuple[Die, ...]:
+    """Returns the faces of that die, the 1 first."""
+    return _DICE.get(sides) or _DICE.setdefault(sides, tuple(Die(sides, n) for n in range(1, sides + 1)))
+
+
+JOKER = Card("JOKER")
+DECK = tuple(Card(rank, suit) for suit in SUITS for rank in RANKS)
+D6, D12 = die(6), die(12)
+_CARDS = {card.text: card for card in (*DECK, JOKER)}
+# Ace 1 to king 13; a d12's face counts as itself.
+PIPS: dict[Face, int] = {**{card: RANKS.index(card.rank) + 1 for card in DECK}, **{face: face.number for face in D12}}
+
+
+class Deck(NamedTuple):
+    """All that is shuffled together."""
+
+    cards: tuple[Card, ...] = DECK  # of one pack, less its jokers
+    packs: int = 1
+    jokers: int = 2  # in each pack
+
+    def copies(self, card: Face) -> int:
+        return self.packs * (self.jokers if card is JOKER else 1)
+
+
+def read_card(text: str) -> Card:
+    if not (card := _CARDS.get(re.sub("^T", "10", text.upper().translate(_LETTERS)))):
         raise Refusal("not-a-card", text=text)
     return card
 
 
-def read_roll(text: str) -> str:
-    """`7` and `d12:7` are one roll."""
-    die, _, number = text.lower().partition(":") if DIE.fullmatch(text) else ("d12", "", text)
-    face = f"d6:{number.lstrip('0')}" if die == "d6" else number.lstrip("0")
-    if die not in ("d6", "d12"):
-        raise Refusal("not-a-die", text=text)
-    if face not in (D6 if die == "d6" else D12):
-        raise Refusal("not-a-d6" if die == "d6" else "not-a-roll", text=text)
+def read_roll(text: str, bare: int = 12) -> Die:
+    """`bare` is the die that a number alone stands for, by its sides."""
+    kind, _, number = text[1:].partition(":") if DIE.fullmatch(text) else (str(bare), "", text)
+    if not 2 <= (sides := int(kind[:9])) <= MOST_SIDES:
+        raise Refusal("not-a-die", text=text, most=MOST_SIDES)
+    if not (face := next((face for face in die(sides) if face.pretty == number.lstrip("0")), None)):
+        raise Refusal("not-a-d6" if sides == 6 else "not-a-roll", text=text, sides=sides)
     return face
 
 
-def read_face(text: str) -> str:
-    return read_roll(text) if text.isdigit() or DIE.fullmatch(text) else read_card(text)
+def read_face(text: str, bare: int = 12) -> Face:
+    return read_roll(text, bare) if text.isdigit() or DIE.fullmatch(text) else read_card(text)
 
 
-def die_of(roll: str) -> tuple[str, int]:
-    """Its kind and its number."""
-    return "d6" if roll in D6 else "d12", int(roll.removeprefix("d6:"))
+def spelling(face: Face) -> str:
+    """This is msgspec's `enc_hook` for whatever holds faces."""
+    return face.text
 
 
-def pretty(face: str) -> str:
-    if face == JOKER:
-        return "a joker"
-    return face[:-1] + SIGNS[SUITS.index(face[-1])] if is_card(face) else face.removeprefix("d6:")
+_stored_roll = cache(read_roll)
 
 
-def a_rank(pips: int, dice: bool = False) -> str:
-    """'a 9', 'an 8', 'a queen'."""
-    name = str(pips) if dice else {1: "ace", 11: "jack", 12: "queen", 13: "king", 14: "ace"}.get(pips, str(pips))
-    return ("an " if name in ("8", "11", "ace") else "a ") + name
+def from_spelling(kind: type, text: str) -> Face:
+    """And this is its `dec_hook`."""
+    try:
+        return _CARDS.get(text) or _stored_roll(text)
+    except Refusal:
+        raise ValueError(f"{text!r} is not a card or a roll") from None
+
+
+def dice_named(sides: list[int]) -> str:
+    """Such as "2d6 and 1d10"."""
+    return " and ".join(f"{sides.count(kind)}d{kind}" for kind in dict.fromkeys(sides))

@@ -1,8 +1,10 @@
 """Turncrier's own dice and deck."""
 
-from companion.rules.cards import DECK, JOKER
+from collections import Counter
+
+from companion.rules.cards import JOKER, Card, Deck, Die, Face, die
 from companion.rules.refusal import Refusal
-from companion.rules.state import Fight, Round
+from companion.rules.state import Drawn, Fight, Round
 
 _64 = 2**64 - 1
 _MOST_TRIES = 50  # for a hidden one's card: after these the deck is all but out, and any card serves
@@ -24,89 +26,63 @@ def below(fight: Fight, limit: int, in_secret: bool = False) -> int:
     return (z ^ z >> 31) * limit >> 64
 
 
-def roll(fight: Fight, faces: tuple[str, ...], in_secret: bool = False) -> str:
-    return faces[below(fight, len(faces), in_secret)]
+def roll(fight: Fight, sides: int, in_secret: bool = False) -> Die:
+    return die(sides)[below(fight, sides, in_secret)]
 
 
-def copies(round: Round, card: str) -> int:
-    """How many of a card the table's decks hold."""
-    return int(round.options.get("decks", 1)) * (int(round.options.get("jokers", 2)) if card == JOKER else 1)
-
-
-def unseen(round: Round) -> dict[str, int]:
+def unseen(deck: Deck, drawn: Drawn) -> dict[Card, int]:
     """What is left in the deck."""
-    left = {
-        card: copies(round, card) + round.spare_decks - round.seen.get(card, 0) - round.discards.get(card, 0)
-        for card in DECK
-    }
-    left[JOKER] = copies(round, JOKER) - round.seen.get(JOKER, 0)
+    left = {card: deck.packs + drawn.spare_packs - drawn.missing(card) for card in deck.cards}
+    left[JOKER] = deck.copies(JOKER) - drawn.missing(JOKER)
     return {card: count for card, count in left.items() if count > 0}
 
 
-def draw(fight: Fight) -> str | None:
+def draw(fight: Fight, deck: Deck) -> Card | None:
     """A card that has not been seen, or None if the deck has run out."""
-    round = fight.round
-    decks, jokers = int(round.options["decks"]), int(round.options["jokers"])
-    plain = 52 * (decks + round.spare_decks)
+    drawn, size = fight.round.drawn, len(deck.cards)
+    plain = size * (deck.packs + drawn.spare_packs)
     for _ in range(6):  # trying places in the full deck is far quicker than listing what is left
-        place = below(fight, plain + jokers * decks)
-        copy, card = (place // 52, DECK[place % 52]) if place < plain else (place - plain, JOKER)
-        if copy >= round.seen.get(card, 0) + round.discards.get(card, 0):
+        place = below(fight, plain + deck.copies(JOKER))
+        copy, card = (place // size, deck.cards[place % size]) if place < plain else (place - plain, JOKER)
+        if copy >= drawn.missing(card):
             break
     else:
-        left = [card for card, count in unseen(round).items() for _ in range(count)]
-        if not left:
+        if not (left := list(Counter(unseen(deck, drawn)).elements())):
             return None
         card = left[below(fight, len(left))]
-    take_from_the_deck(round, card)
+    drawn.take(card)
     return card
 
 
-def draw_in_secret(fight: Fight) -> str:
+def draw_in_secret(fight: Fight, deck: Deck) -> Card:
     """A card that nobody holds. It stays in the table's deck, where its absence would show."""
-    round, held = fight.round, _held_in_secret(fight.round)
+    held = fight.round.held(hidden=True)
     # It tries places in a full deck, so a correction at the table changes the card only if it names that very one.
     for _ in range(_MOST_TRIES):
-        place = below(fight, len(DECK) + int(round.options["jokers"]), in_secret=True)
-        card = DECK[place] if place < len(DECK) else JOKER
-        if round.seen.get(card, 0) + round.discards.get(card, 0) + held.count(card) < copies(round, card):
+        place = below(fight, len(deck.cards) + deck.jokers, in_secret=True)
+        card = deck.cards[place] if place < len(deck.cards) else JOKER
+        if fight.round.drawn.missing(card) + held.count(card) < deck.copies(card):
             break
     return card
 
 
-def _held_in_secret(round: Round) -> list[str]:
-    return [card for entry in round.entrants(hidden=True).values() for card in entry.hand]
+def restock(deck: Deck, drawn: Drawn, held: list[Face]) -> None:
+    """Shuffle back every card but the jokers and those still `held`; if there are none, open another pack."""
+    drawn.earlier = {}
+    if not unseen(deck, drawn):
+        drawn.seen = {card: held.count(card) for card in held} | {JOKER: drawn.seen.get(JOKER, 0)}
+        drawn.real = [card for card in drawn.real if card in drawn.seen]
+    if not unseen(deck, drawn):
+        drawn.spare_packs += 1
 
 
-def restock(round: Round, held: list[str]) -> None:
-    """Shuffle back every card but the jokers and those still `held`; if there are none, open another deck."""
-    round.discards = {}
-    if not unseen(round):
-        round.seen = {card: held.count(card) for card in held} | {JOKER: round.seen.get(JOKER, 0)}
-        round.real = [card for card in round.real if card in round.seen]
-    if not unseen(round):
-        round.spare_decks += 1
-
-
-def show(round: Round, card: str, in_secret: bool = False) -> None:
+def show(deck: Deck, round: Round, card: Face, in_secret: bool = False) -> None:
     """Count a real card, or refuse it if the table has shown it already. One for a hidden hand is only checked."""
-    limit, shown = copies(round, card), round.real + _held_in_secret(round) if in_secret else round.real
-    if shown.count(card) >= limit:
-        if card == JOKER:
-            raise Refusal("too-many-jokers", limit=limit)
+    shown = round.drawn.real + round.held(hidden=True) if in_secret else round.drawn.real
+    if shown.count(card) >= deck.copies(card):
+        if card is JOKER:
+            raise Refusal("too-many-jokers", limit=deck.copies(card))
         raise Refusal("already-seen", face=card)
     if not in_secret:
-        round.real.append(card)
-        take_from_the_deck(round, card)
-
-
-def take_from_the_deck(round: Round, card: str) -> None:
-    round.seen[card] = round.seen.get(card, 0) + 1
-
-
-def unshow(round: Round, card: str) -> None:
-    """Take back a card that was never really there."""
-    if card in round.real:
-        round.real.remove(card)
-    if round.seen.get(card):
-        round.seen[card] -= 1
+        round.drawn.real.append(card)
+        round.drawn.take(card)

@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from companion.rules.cards import Face
+
 Reason = Literal["all acted", "all moved", "unbeaten", "end token"]  # for which a round ends
 
 
@@ -14,14 +16,14 @@ class Event(Struct, frozen=True, kw_only=True):
 class Dealt(Event, frozen=True):
     """A card or a roll went to a hand."""
 
-    face: str
+    face: Face
     real: bool  # or else Turncrier's own
 
 
 class SetAside(Event, frozen=True):
     """A real card cannot stand for what is owed, and another must be drawn."""
 
-    face: str
+    face: Face
 
 
 class TwoMoreOwed(Event, frozen=True):
@@ -29,7 +31,7 @@ class TwoMoreOwed(Event, frozen=True):
 
 
 class ActionCardShown(Event, frozen=True):
-    face: str
+    face: Face
     real: bool
 
 
@@ -50,7 +52,7 @@ class TurnsStand(Event, frozen=True):
 class RoundEnded(Event, frozen=True):
     number: int
     reason: Reason
-    card: str | None
+    card: Face | None
 
 
 class MemberFell(Event, frozen=True):

@@ -11,16 +11,17 @@ Invariants:
 
 from typing import Literal
 
-from msgspec import Struct, msgpack
+from msgspec import Struct, field, msgpack
 from msgspec.structs import replace
 
+from companion.rules.cards import Face, from_spelling, spelling
 from companion.rules.events import Event, Reason
 from companion.rules.refusal import Refusal
 
 Value = str | int | bool
 Speed = Literal["fast", "normal", "slow"]
 PARTY = "party"
-EDITION = 1  # of the way in which a fight is laid out
+EDITION = 2  # of the way in which a fight is laid out
 
 
 class Sheet(Struct, frozen=True, omit_defaults=True):
@@ -91,7 +92,7 @@ class Entry(Struct, omit_defaults=True):
     sheet: Sheet
     wounds: int = 0  # boxes when they rolled
     stun: int = 0
-    hand: list[str] = []  # cards and d12 faces
+    hand: list[Face] = []
     total: int | None = None  # a score given whole
     rolls: list[Roll] = []  # where a score can take several: the first, and one for each change of initiative
     taken: list[int] = []  # the numbers of their claims that have been used or missed
@@ -173,12 +174,35 @@ class Prompt(Struct, omit_defaults=True):
     after: int = 0  # how many of the table's turns in that round came before it
     together: bool = False  # it is part of the table's next turn
     label: str = ""  # the card or the count on which it came
-    action_card: str | None = None  # that was drawn for it in private
+    action_card: Face | None = None  # that was drawn for it in private
 
 
 class Ending(Struct, frozen=True):
     reason: Reason
-    card: str | None = None  # the action card that nobody beat
+    card: Face | None = None  # the action card that nobody beat
+
+
+class Drawn(Struct, omit_defaults=True):
+    """What is out of the table's deck."""
+
+    seen: dict[Face, int] = {}  # in this round, real or Turncrier's own
+    real: list[Face] = []  # those that the table has shown
+    dropped: list[Face] = []  # the hands of those who have left the round
+    earlier: dict[Face, int] = {}  # still out from earlier rounds
+    spare_packs: int = 0  # that were opened when it ran out
+
+    def missing(self, card: Face) -> int:
+        return self.seen.get(card, 0) + self.earlier.get(card, 0)
+
+    def take(self, card: Face) -> None:
+        self.seen[card] = self.seen.get(card, 0) + 1
+
+    def put_back(self, card: Face) -> None:
+        """It was never really there."""
+        if card in self.real:
+            self.real.remove(card)
+        if self.seen.get(card):
+            self.seen[card] -= 1
 
 
 class Round(Struct, omit_defaults=True):
@@ -191,15 +215,11 @@ class Round(Struct, omit_defaults=True):
     playing: bool = False
     turns: list[Turn] = []
     acting: dict[int, int] = {}  # moves by id
-    dropped: list[str] = []  # the cards of those who have left the round
     spent: dict[int, list[int]] = {}  # the claims that were used by each who has left the round
     first: list[int] = []  # who goes first in a tie
-    real: list[str] = []  # cards that the table has shown
-    seen: dict[str, int] = {}  # cards out of the deck, real or drawn
-    discards: dict[str, int] = {}  # cards still out from earlier rounds
-    must_shuffle: bool = False  # before this deal
-    spare_decks: int = 0
-    action_card: str | None = None
+    drawn: Drawn = field(default_factory=Drawn)
+    marks: dict[str, int] = {}  # the system's own notes on it
+    action_card: Face | None = None
     closing: bool = False  # only those who have not moved may still act
     ending: Ending | None = None  # of the round before this one
 
@@ -211,9 +231,15 @@ class Round(Struct, omit_defaults=True):
     def hidden(self) -> set[int]:
         return {id for id, entry in self.entries.items() if entry.sheet.hidden}
 
+    def is_hidden(self, id: int | None) -> bool:
+        return id in self.entries and self.entries[id].sheet.hidden
+
     def entrants(self, hidden: bool = False) -> dict[int, Entry]:
         """Those at the table; or else the hidden."""
         return {id: entry for id, entry in self.entries.items() if entry.sheet.hidden == hidden}
+
+    def held(self, hidden: bool = False) -> list[Face]:
+        return [face for entry in self.entrants(hidden).values() for face in entry.hand]
 
     def rank(self, turn: Turn) -> tuple[float, int, tuple[int, ...]]:
         """The higher comes first, and equal ones come together."""
@@ -265,4 +291,6 @@ class Fight(Struct, omit_defaults=True):
 
     def copy(self) -> "Fight":
         """One that shares nothing with this, and has no events."""
-        return msgpack.decode(msgpack.encode(replace(self, events=[])), type=Fight)
+        return msgpack.decode(
+            msgpack.encode(replace(self, events=[]), enc_hook=spelling), type=Fight, dec_hook=from_spelling
+        )

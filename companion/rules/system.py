@@ -15,7 +15,7 @@ from typing import ClassVar, NamedTuple
 from msgspec import Struct
 
 from companion.rules import chance
-from companion.rules.cards import D6, D12, JOKER, PIPS, is_card
+from companion.rules.cards import DECK, JOKER, PIPS, Card, Deck, Face
 from companion.rules.events import HoldLapsed, Prompted, Reason, TurnCalled
 from companion.rules.move import Moves
 from companion.rules.refusal import Refusal
@@ -62,7 +62,7 @@ class Span(NamedTuple):
 class Readout(Struct):
     """What a system wants shown, in terms that every screen can draw."""
 
-    face: str | None = None  # a card or a d12 face
+    face: Face | None = None
     token: str | None = None  # else a number or a few words
     caption: str = ""
     condition: str = ""  # on which the next actor acts
@@ -80,9 +80,10 @@ class System:
     title: ClassVar[str]
     options: ClassVar[dict[str, Option]] = {}
     keys: ClassVar[tuple[str, ...]] = ()  # the combatant keys that it reads
-    deals: ClassVar[str] = "roll"  # what a combatant is owed: "card", "roll", or "" for nothing
-    takes_rolls: ClassVar[bool] = True
-    takes_d6: ClassVar[bool] = False  # and any other roll counts as one
+    deals = "roll"  # what a combatant is owed: "card", "roll", or "" for nothing
+    dice: tuple[int, ...] = (12,)  # the kinds that it takes, by their sides: its own first
+    bare_die: ClassVar[int | None] = 12  # what a number alone stands for; with None, the die that is owed
+    takes_cards = True  # where it deals rolls, an ace to a queen then stands for a d12
     offers_stand_ins: ClassVar[bool] = True  # the phone has buttons for cards and rolls that are not its own kind
     takes_scores: ClassVar[bool] = False
     takes_stun: ClassVar[bool] = False
@@ -139,22 +140,37 @@ class System:
         """What the log should say of the fight after a command, beside the news and who acts."""
         return ""
 
-    def admit(self, fight: Fight, face: str, doubtful: bool = False, in_secret: bool = False) -> bool:
-        """Check a real card or roll. False if it must be drawn again."""
-        self._check_die(face)
-        if is_card(face) and not (doubtful or in_secret):
-            fight.round.real.append(face)
-        return face in D6 or is_die(face)
+    def deck(self, round: Round) -> Deck:
+        return Deck()
 
-    def _check_die(self, face: str) -> None:
-        if face in D6 and not self.takes_d6:
-            raise Refusal("takes-no-d6", system=self.title)
+    def is_spent(self, round: Round, card: Face) -> bool:
+        """Whether the table has shown as many of that card as there are."""
+        return round.drawn.real.count(card) >= self.deck(round).copies(card)
 
-    def supply(self, fight: Fight, in_secret: bool = False) -> str:
-        """One card or roll of Turncrier's own."""
-        return chance.roll(fight, D6 if self.takes_d6 else D12, in_secret)
+    def dice_owed(self, round: Round, id: int) -> list[int]:
+        """Each by its sides."""
+        return [*self.dice[:1]] * round.debts.count(id)
 
-    def receive(self, fight: Fight, id: int, face: str) -> None:
+    def counted(self, face: Face) -> Face:
+        """What a face counts as, and so is shown as."""
+        return face
+
+    def admit(
+        self, fight: Fight, face: Face, id: int | None, doubtful: bool = False, instead_of: Face | None = None
+    ) -> bool:
+        """Checks a real card or roll, which is for them or for no hand. Returns False if it must be drawn again."""
+        if not isinstance(face, Card):
+            return True
+        if not (doubtful or fight.round.is_hidden(id)):
+            fight.round.drawn.real.append(face)
+        return stands_for_a_d12(face)
+
+    def supply(self, fight: Fight, id: int | None) -> Face:
+        """One card or roll of Turncrier's own, for them or for no hand."""
+        owed = [] if id is None else self.dice_owed(fight.round, id)
+        return chance.roll(fight, (owed or self.dice)[0], fight.round.is_hidden(id))
+
+    def receive(self, fight: Fight, id: int, face: Face) -> None:
         fight.round.entries[id].hand.append(face)
 
     def set_score(self, fight: Fight, id: int, total: int) -> None:
@@ -168,7 +184,7 @@ class System:
     def set_sum(self, fight: Fight, id: int, sum: int) -> None:
         raise NotImplementedError
 
-    def mend(self, fight: Fight, id: int, place: int, face: str) -> None:
+    def mend(self, fight: Fight, id: int, place: int, face: Face) -> None:
         """`place` is in the hand, or else DISCARDED."""
         fight.round.entries[id].hand[place] = face
         self.reckon(fight)
@@ -207,10 +223,10 @@ class System:
         """Why the round is over once those acting have finished, if it is."""
         return None if any(True for _ in self._unused_claims(fight, hidden=False)) else "all acted"
 
-    def advance(self, fight: Fight, face: str | None = None) -> Reason | None:
+    def advance(self, fight: Fight, face: Face | None = None) -> Reason | None:
         """Move on, by a press or by a real `face`. Returns why the round ends, if it does."""
         if face is not None:
-            raise Refusal("nobody-owed", thing="card" if is_card(face) else "roll")
+            raise Refusal("nobody-owed", thing=face.noun)
         self.take(fight, self.upcoming(fight, 1)[0])
         return None
 
@@ -269,7 +285,7 @@ class System:
                 break
             self.prompt(fight, turn, together=call is not None and round.rank(turn) == round.rank(call))
 
-    def prompt(self, fight: Fight, turn: Turn, together: bool = False, action_card: str | None = None) -> None:
+    def prompt(self, fight: Fight, turn: Turn, together: bool = False, action_card: Face | None = None) -> None:
         round, label = fight.round, self.label(turn, fight)
         fight.prompts.append(Prompt(round.number, turn, turn.moves(), len(round.turns), together, label, action_card))
         fight.events += [Prompted(label, who=id) for id in turn.claims]
@@ -290,20 +306,23 @@ class CardSystem(System):
 
     deals = "card"
 
-    def admit(self, fight: Fight, face: str, doubtful: bool = False, in_secret: bool = False) -> bool:
-        self._check_die(face)
-        if is_card(face) and not doubtful:
-            chance.show(fight.round, face, in_secret)
+    def deck(self, round: Round) -> Deck:
+        return Deck(DECK, int(round.options.get("decks", 1)), int(round.options.get("jokers", 0)))
+
+    def admit(
+        self, fight: Fight, face: Face, id: int | None, doubtful: bool = False, instead_of: Face | None = None
+    ) -> bool:
+        if isinstance(face, Card) and not doubtful:
+            chance.show(self.deck(fight.round), fight.round, face, fight.round.is_hidden(id))
         return True
 
-    def supply(self, fight: Fight, in_secret: bool = False) -> str:
-        if in_secret:
-            return chance.draw_in_secret(fight)
-        while (card := chance.draw(fight)) is None:
-            hands = ((entry.hand, self.unspent(fight, id)) for id, entry in fight.round.entrants().items())
-            chance.restock(
-                fight.round, [card for hand, live in hands for card, held in zip(hand, live, strict=True) if held]
-            )
+    def supply(self, fight: Fight, id: int | None) -> Face:
+        round, deck = fight.round, self.deck(fight.round)
+        if round.is_hidden(id):
+            return chance.draw_in_secret(fight, deck)
+        while (card := chance.draw(fight, deck)) is None:
+            hands = (zip(entry.hand, self.unspent(fight, id), strict=True) for id, entry in round.entrants().items())
+            chance.restock(deck, round.drawn, [card for hand in hands for card, is_held in hand if is_held])
         return card
 
 
@@ -313,16 +332,6 @@ def is_at_first_call(fight: Fight) -> bool:
     return not round.debts and fight.call_can_be_taken_back() and len(round.turns) == 1
 
 
-def is_die(face: str) -> bool:
-    """Whether a face can stand for a d12: of the cards, ace to queen can."""
-    return face != JOKER and PIPS[face] <= 12
-
-
-def d6(face: str) -> int:
-    """A d6's face; or a d12's, or an ace to a queen, as a d6."""
-    return D6.index(face) + 1 if face in D6 else (PIPS[face] + 1) // 2
-
-
-def as_d6(face: str) -> str:
-    """A d12's face as the d6's that it counts for. Any other stays as it is."""
-    return D6[d6(face) - 1] if face.isdigit() else face
+def stands_for_a_d12(face: Face) -> bool:
+    """Of the cards, an ace to a queen does."""
+    return face is not JOKER and PIPS[face] <= 12

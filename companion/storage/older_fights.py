@@ -1,64 +1,68 @@
-"""Brings a fight that an earlier release stored up to date."""
+"""Reads a stored fight, and brings one that an earlier release stored up to date."""
 
 from collections import Counter
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from companion.rules.events import Reason
+from companion.rules.cards import from_spelling
 from companion.rules.round import prompts
-from companion.rules.state import EDITION, Ending, Fight
+from companion.rules.state import EDITION, Fight
 
-_REASONS: dict[str, Reason] = {
+_Json = dict[str, Any]
+_REASONS = {
     "Everyone has acted": "all acted",
     "Everyone has moved": "all moved",
     "The end-of-round token was drawn": "end token",
 }
 
 
-class _Round(msgspec.Struct):
-    """The fields that a round no longer has."""
-
-    ended: str = ""  # why the one before did, as a sentence
-    shuffle: str = ""
-    begun_in_secret: bool = False
-    buried: list[str] = []  # the cards of the hidden who had left it
+class _Edition(msgspec.Struct):
+    edition: int = 0
 
 
-class _Fight(msgspec.Struct):
-    round: _Round
-
-
-def upgrade(fight: Fight, stored: bytes) -> Fight:
-    """`fight` is what was decoded from the JSON in `stored`."""
-    if fight.edition == EDITION:
-        return fight
-    round, was = fight.round, msgspec.json.decode(stored, type=_Fight).round
-    fight.edition, round.must_shuffle = EDITION, was.shuffle == "openly"
-    if was.ended and not round.begun:
-        round.ending = Ending(_REASONS.get(was.ended, "unbeaten"), round.action_card)
-    if was.begun_in_secret and not round.playing:
-        round.begun, round.action_card = False, round.ending.card if round.ending else None
-    for turn in round.turns:
-        for id in turn.claims.keys() - round.entries.keys():
-            round.spent.setdefault(id, []).extend(turn.claims[id])
-    for id, entry in round.entries.items():
-        entry.sheet = replace(entry.sheet, hidden=fight.who(id).sheet.hidden)
-    _put_back_the_hidden_cards(fight, was.buried)
-    _part_the_hidden_turns(fight)
+def read_fight(stored: bytes) -> Fight:
+    if (edition := msgspec.json.decode(stored, type=_Edition).edition) == EDITION:
+        return msgspec.json.decode(stored, type=Fight, dec_hook=from_spelling)
+    old = msgspec.json.decode(stored)
+    if edition == 0:
+        _keep_the_hidden_out_of_the_deck(old)
+    _lay_out_the_round(old["round"])
+    fight = msgspec.convert(old | {"edition": EDITION}, Fight, str_keys=True, dec_hook=from_spelling)
+    if edition == 0:
+        _part_the_hidden_turns(fight)
     return fight
 
 
-def _put_back_the_hidden_cards(fight: Fight, buried: list[str]) -> None:
-    """They used to come from the table's deck."""
-    round = fight.round
-    theirs = Counter([*buried, *(card for entry in round.entrants(hidden=True).values() for card in entry.hand)])
-    round.seen, round.real = dict(Counter(round.seen) - theirs), list((Counter(round.real) - theirs).elements())
+def _lay_out_the_round(round: _Json) -> None:
+    round["drawn"] = {key: round[key] for key in ("seen", "real", "dropped") if key in round}
+    round["drawn"] |= {"earlier": round.get("discards", {}), "spare_packs": round.get("spare_decks", 0)}
+    round["marks"] = {"shuffle": 1} if round.get("must_shuffle") or round.get("shuffle") == "openly" else {}
+    if round.get("ended") and not round.get("begun"):
+        round["ending"] = {"reason": _REASONS.get(round["ended"], "unbeaten"), "card": round.get("action_card")}
+    if round.get("begun_in_secret") and not round.get("playing"):
+        round["begun"], round["action_card"] = False, None
+
+
+def _keep_the_hidden_out_of_the_deck(fight: _Json) -> None:
+    """Their cards used to come from the table's."""
+    round, hidden = fight["round"], {str(one["id"]) for one in fight["roster"] if one["sheet"].get("hidden")}
+    theirs = Counter(round.get("buried", []))
+    for id, entry in round.get("entries", {}).items():
+        theirs.update(entry.get("hand", []) if id in hidden else [])
+    round["seen"] = dict(Counter(round.get("seen")) - theirs)
+    round["real"] = list((Counter(round.get("real")) - theirs).elements())
 
 
 def _part_the_hidden_turns(fight: Fight) -> None:
     """They used to be among the table's. The one in play becomes a prompt, after which Next calls whoever follows."""
     round, hidden = fight.round, fight.hidden()
+    for turn in round.turns:
+        for id in turn.claims.keys() - round.entries.keys():
+            round.spent.setdefault(id, []).extend(turn.claims[id])
+    for id, entry in round.entries.items():
+        entry.sheet = replace(entry.sheet, hidden=id in hidden)
     their_own = [bool(turn.claims) and hidden.issuperset(turn.claims) for turn in round.turns]
     for id in [id for id in round.acting if id in hidden]:
         prompts.go_on_unseen(fight, id)

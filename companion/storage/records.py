@@ -6,6 +6,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from companion.rules.cards import spelling
 from companion.rules.lineup.colours import settle_colours
 from companion.rules.state import Fight
 from companion.rules.systems.registry import SYSTEMS
@@ -28,9 +29,9 @@ class State(NamedTuple):
         """Raises one of UNREADABLE if it is garbled, or names a system that this release does not have."""
         stored = zlib.decompress(self.packed)
         try:
-            fight = _with_every_option(older_fights.upgrade(msgspec.json.decode(stored, type=Fight), stored))
-        except KeyError as system:
-            raise ValueError(f"there is no system {system}") from None
+            fight = _with_every_option(older_fights.read_fight(stored))
+        except (KeyError, AttributeError) as lacking:
+            raise ValueError(f"there is no system or part {lacking}") from None
         settle_colours(fight.roster)  # an older fight has none
         return fight
 
@@ -65,4 +66,4 @@ def _with_every_option(fight: Fight) -> Fight:
 
 
 def pack(fight: Fight) -> bytes:
-    return zlib.compress(msgspec.json.encode(replace(fight, events=[])), 1)
+    return zlib.compress(msgspec.json.encode(replace(fight, events=[]), enc_hook=spelling), 1)

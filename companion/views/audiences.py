@@ -91,7 +91,7 @@ def _worked_by_the_gm(status: Status, fight: Fight) -> View:
     if doubt := status.question:
         view.question = camera.question(doubt, fight)
         if isinstance(doubt, WhichFace):
-            view.pad = Pad(f"The {doubt.kind} shows", f"answer {doubt.kind}:")
+            view.pad = Pad(f"The d{doubt.sides} shows", f"answer d{doubt.sides}:")
             if called is fight and flow.owed_real(fight) in status.holdup.kept:
                 view.lead, view.then, view.prompt = "Answer for", "", "Say which face is up"
         if not (isinstance(doubt, WhichCard | WhichFace) and doubt.passed):

@@ -1,7 +1,7 @@
 """The camera's questions and holdups, in words."""
 
 from companion.game.syntax import quote
-from companion.rules.cards import D6, D12, JOKER, pretty
+from companion.rules.cards import JOKER, die
 from companion.rules.round import flow
 from companion.rules.state import Fight
 from companion.views.status import ACTION_SPOT, Doubt, Holdup, WasItThrown, WhichFace, WhoseCard
@@ -21,27 +21,30 @@ def question(doubt: Doubt, fight: Fight) -> Question:
             for seat in doubt.seats
             if seat == ACTION_SPOT or seat in names
         ]
-        return Question(f"Whose is the {face_text(doubt.card)}?", [*choices, _NO_CARD], doubt.picture, likeliest=0)
+        return Question(f"Whose is the {face_text(doubt.card.text)}?", [*choices, _NO_CARD], doubt.picture, likeliest=0)
     text = "Which card is this?"
     if doubt.twin:
-        text = f"Is this another {'joker' if doubt.guesses[0] == JOKER else face_text(doubt.guesses[0])}?"
+        text = f"Is this another {'joker' if doubt.guesses[0] == JOKER else doubt.guesses[0].pretty}?"
     notes = [f"For {names[doubt.owner]}"] if doubt.owner in names else []
     if doubt.passed:
         notes.append("A stand-in plays for now")
     elif not doubt.guesses:
         notes.append("Lay it again, or name it")
-    choices = [Action(face_text(guess), f"answer {guess}") for guess in doubt.guesses]
+    choices = [Action(face_text(guess.text), f"answer {guess}") for guess in doubt.guesses]
     return Question(text, [*choices, _NO_CARD], doubt.picture, ". ".join(notes), 0 if choices else None)
 
 
 def _of_dice(doubt: WhichFace | WasItThrown, notes: list[str], names: dict[int, str]) -> Question:
     if isinstance(doubt, WasItThrown):
-        spelt = [face if face in D6 else f"d12:{face}" for face in doubt.faces]
+        spelt = [face.text for face in doubt.faces]
         command = " ".join(["roll", *spelt, quote(names[doubt.owner]) if doubt.owner in names else ""]).strip()
-        choices = [Action(f"Yes: {listed(list(map(pretty, doubt.faces)))}", command), Action("No roll", "answer none")]
+        choices = [
+            Action(f"Yes: {listed([face.pretty for face in doubt.faces])}", command),
+            Action("No roll", "answer none"),
+        ]
         return Question("Was this a throw?", choices, doubt.picture, ". ".join(notes), 0, "throw")
-    faces = D6 if doubt.kind == "d6" else D12
-    choices = [Action(pretty(face), f"answer {doubt.kind}:{pretty(face)}") for face in faces]
+    faces = die(doubt.sides)
+    choices = [Action(face.pretty, f"answer {face.text}") for face in faces]
     notes += ["Turncrier's own die plays for now"] if doubt.passed else []
     return Question(
         "This die is cocked. Which face counts?" if doubt.cocked else "Which face is up?",

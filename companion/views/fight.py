@@ -2,12 +2,12 @@
 
 from typing import Literal
 
-from companion.rules.cards import pretty
+from companion.rules.cards import dice_named
 from companion.rules.events import RoundEnded
 from companion.rules.lineup.colours import colours
 from companion.rules.round import flow
 from companion.rules.state import PARTY, Combatant, Fight, Prompt, Turn
-from companion.rules.system import Readout, Span, as_d6
+from companion.rules.system import Readout, Span
 from companion.views import looks, news
 from companion.views.call import Call, call_in
 from display.view import Held, Pad, Row, Step, Tone, View, listed
@@ -27,7 +27,7 @@ def log_line(fight: Fight) -> str:
     parts += filter(None, [flow.system_of(fight).chronicle(fight)])
     if call.acting:
         card = call.prompt.action_card if call.prompt else fight.round.action_card
-        parts += [f"Action card {pretty(card)}"] if card else []
+        parts += [f"Action card {card.pretty}"] if card else []
         parts.append(f"Acting: {listed(_actors(fight, call.acting))}")
     if owed is not None:
         parts.append(f"Waiting for {fight.who(owed).name}")
@@ -42,7 +42,8 @@ def view_of(played: Fight, told: Fight | None = None) -> View:
     readout, owed = system.readout(fight), flow.owed_real(fight)
     shown = View(system.title, call.round, "Acting now", _actors(fight, round.acting), prompt=readout.prompt)
     shown.notice = ". ".join(news.lines(fight, events))
-    shown.face, shown.token, shown.caption, shown.note = readout.face, readout.token, readout.caption, readout.note
+    shown.face = readout.face.text if readout.face else None
+    shown.token, shown.caption, shown.note = readout.token, readout.caption, readout.note
     shown.aloud = ". ".join(news.lines(fight, news.worth_saying(events)))
     shown.called, shown.turn = [names[id] for id in round.acting], f"{fight.number}.{round.number}.{len(round.turns)}"
     shown.resting = fight.over or not fight.roster
@@ -83,10 +84,10 @@ def view_of(played: Fight, told: Fight | None = None) -> View:
     elif shown.lead == _IN_ORDER and not shown.next_hint:
         shown.next_hint = "once all of them have acted"
     if not (shown.face or shown.token) and (throw := news.thrown(fight, events)):
-        shown.caption, shown.thrown = f"{names[throw[0]]} rolled", throw[1]
-    roll_is_of_use = system.takes_rolls and (not system.takes_scores or flow.last_action(fight))
+        shown.caption, shown.thrown = f"{names[throw[0]]} rolled", [face.text for face in throw[1]]
+    roll_is_of_use = system.dice and (not system.takes_scores or flow.last_action(fight))
     if roll_is_of_use and not (shown.pad or shown.resting):
-        shown.pad = Pad("The d12 shows", "roll ")
+        shown.pad = Pad(f"The d{next(flow.bare_dice(played))} shows", "roll ")
     steps = system.upcoming(fight) if round.playing else []
     shown.rows = [_row(call, c, owed, readout) for c in fight.roster]
     if readout.timeline:
@@ -110,7 +111,9 @@ def _show_the_prompt(shown: View, call: Call, prompt: Prompt, table: Fight) -> N
     shown.condition = ""
     shown.prompt, shown.next_hint = "Press Next", "passes this turn, unseen" if shown.private else ""
     if prompt.round != round.number or prompt.action_card or not prompt.label:
-        shown.face, shown.token = prompt.action_card, None if prompt.action_card else prompt.label or None
+        shown.face, shown.token = (
+            (prompt.action_card.text, None) if prompt.action_card else (None, prompt.label or None)
+        )
         shown.caption, shown.reminder = "Drawn for them alone" if prompt.action_card else "", ""
     if prompt.round != round.number:
         shown.then = f"A turn from round {prompt.round}"
@@ -151,14 +154,20 @@ def _show_the_deal(shown: View, fight: Fight, owed: int | None) -> None:
     thing = "card" if system.deals == "card" else "roll"
     shown.next_hint = f"{'deals' if thing == 'card' else 'rolls for'} the rest"
     shown.lead, shown.names = "Deal to" if thing == "card" else "Roll for", [name]
-    what = f"Throw {real.count(owed)}d6" if system.takes_d6 else "Deal a card" if thing == "card" else "Roll the d12"
+    what = "Deal a card"
+    if thing == "roll":
+        what = (
+            f"Throw {dice_named(system.dice_owed(round, owed))}"
+            if system.takes_scores
+            else f"Roll the d{system.dice[0]}"
+        )
     span = system.span(fight, owed) if system.takes_scores else Span(0, 0)
     if round.playing:
         shown.reminder = ""  # it is for those who act
     shown.prompt = f"{what}{' to take off' if span.lost else ''}, or press Next for the rest"
     if round.begun or not round.ending:
         after = next((f"Then {fight.who(id).name}. " for id in real if id != owed), "")
-        one, many = ("die", "dice") if system.takes_d6 else (thing, f"{thing}s")
+        one, many = ("die", "dice") if system.takes_scores else (thing, f"{thing}s")
         shown.then = f"{after}{len(real)} {many if len(real) > 1 else one} to go"
     if span.alone:
         shown.pad = Pad(f"{name}'s dice: the {span.noun}", "dice ", f" {name}")
@@ -181,11 +190,11 @@ def _condition(combatant: Combatant, label: str) -> str:
 def _row(call: Call, combatant: Combatant, owed: int | None, readout: Readout) -> Row:
     fight = call.fight
     id, name, sheet, round = combatant.id, combatant.name, combatant.sheet, fight.round
-    drawn = as_d6 if flow.system_of(fight).takes_d6 else str
+    counted = flow.system_of(fight).counted
     row = Row(
         name,
         "waiting",
-        [Held(drawn(face), not live) for face, live in flow.hand(fight, id)],
+        [Held(counted(face).text, not live) for face, live in flow.hand(fight, id)],
         readout.details.get(id, ""),
     )
     if not combatant.standing:

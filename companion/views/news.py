@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from companion.rules import events
-from companion.rules.cards import D6, JOKER, is_card, pretty
+from companion.rules.cards import D12, JOKER, Die, Face
 from companion.rules.events import Event, Reason
 from companion.rules.state import Fight
 from display.view import listed
@@ -17,13 +17,13 @@ _REASONS: dict[Reason, str] = {
 _SPOKEN = events.Deed, events.OddTotal, events.Surprised, events.HoldLost, events.HoldLapsed, events.ConditionEnded
 
 
-def why_it_ends(reason: Reason, card: str | None = None) -> str:
-    return _REASONS[reason].format(card=card and pretty(card))
+def why_it_ends(reason: Reason, card: Face | None = None) -> str:
+    return _REASONS[reason].format(card=card and card.pretty)
 
 
-def thrown(fight: Fight, happened: Iterable[Event]) -> tuple[int, list[str]] | None:
+def thrown(fight: Fight, happened: Iterable[Event]) -> tuple[int, list[Face]] | None:
     """Whose real dice have counted, and their faces."""
-    dice = [e for e in happened if isinstance(e, events.Dealt) and e.real and not is_card(e.face)]
+    dice = [e for e in happened if isinstance(e, events.Dealt) and e.real and isinstance(e.face, Die)]
     who = dice[0].who if dice else None
     return (who, [die.face for die in dice]) if who is not None and who in fight.names() else None
 
@@ -35,7 +35,7 @@ def worth_saying(happened: Iterable[Event]) -> list[Event]:
 def lines(fight: Fight, happened: Iterable[Event]) -> list[str]:
     names, happened = fight.names(), list(happened)
     who, faces = thrown(fight, happened) or (0, [])
-    rolled = [f"{names[who]} rolled {listed(list(map(pretty, faces)))}"] if faces and faces[0] in D6 else []
+    rolled = [f"{names[who]} rolled {listed([face.pretty for face in faces])}"] if faces and faces[0] not in D12 else []
     present = (event for event in happened if event.who is None or event.who in names)
     return rolled + [line for event in present if (line := _line(event, "" if event.who is None else names[event.who]))]
 
@@ -45,7 +45,7 @@ def _line(event: Event, name: str) -> str:
         case events.RoundEnded(number, reason, card):
             return f"Round {number} ends. {why_it_ends(reason, card)}"
         case events.SetAside(face):
-            return f"{'A joker' if face == JOKER else pretty(face)} is set aside: draw again"
+            return f"{'A joker' if face == JOKER else face.pretty} is set aside: draw again"
         case events.TwoMoreOwed():
             return f"A joker: two more cards for {name}"
         case events.MemberFell(left):

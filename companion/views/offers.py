@@ -3,8 +3,7 @@
 from companion.game import handlers
 from companion.game.commands import Deal
 from companion.game.syntax import quote
-from companion.rules import chance
-from companion.rules.cards import DECK, JOKER
+from companion.rules.cards import DECK, JOKER, Face, die
 from companion.rules.reading.names import in_order
 from companion.rules.refusal import Refusal
 from companion.rules.round import conditions, flow, prompts, rulings
@@ -25,7 +24,7 @@ def add_to(view: View, fight: Fight) -> None:
     view.menus = {track: [Action(n, f"{verb} {word}") for n, word in _BOXES.items()] for track, verb in tracks.items()}
     view.may_next = not fight.over and (fight.round.begun or any(one.standing for one in fight.roster))
     view.barred_cards = _barred_cards(fight)
-    if view.pad and view.pad.before == "roll " and not _would_take(fight, "7"):
+    if view.pad and view.pad.before == "roll " and not _would_take(fight, die(next(flow.bare_dice(fight)))[0]):
         view.pad = None
     for row, combatant in zip(view.rows, fight.roster, strict=True):
         actions, row.menus = _rulings(fight, combatant, combatant.id in tied, bool(view.timeline)), list(tracks)
@@ -66,7 +65,9 @@ def add_touch_menus(view: View, status: Status) -> None:
     has_camera = any(health.name == "Camera" and health.state != "off" for health in status.devices)
     if isinstance(status.question, WhichCard):
         view.card_pad = "answer"
-    elif system.deals == "card" and _would_take(fight, next((c for c in DECK if c not in view.barred_cards), JOKER)):
+    elif system.deals == "card" and _would_take(
+        fight, next((c for c in DECK if c.text not in view.barred_cards), JOKER)
+    ):
         view.card_pad = "card"
     actions = {
         ("Leave the guide", "guide end"): status.guide and view.resting,
@@ -93,10 +94,10 @@ def _barred_cards(fight: Fight) -> list[str]:
     round = fight.round
     if flow.system_of(fight).deals != "card" or flow.last_action(fight):
         return []
-    return [card for card in (*DECK, JOKER) if round.real.count(card) >= chance.copies(round, card)]
+    return [card.text for card in (*DECK, JOKER) if flow.system_of(fight).is_spent(round, card)]
 
 
-def _would_take(fight: Fight, face: str) -> bool:
+def _would_take(fight: Fight, face: Face) -> bool:
     """Whether a card or a roll that comes with no name would be accepted."""
     try:
         handlers.apply(fight.copy(), Deal(face, sender="screen"))

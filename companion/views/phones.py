@@ -199,7 +199,7 @@ def _setup(status: Status) -> Setup:
         ranges=RANGES,
         edges=EDGES,
         takes=Takes(
-            bool(playing.deals) and any_kind, playing.takes_rolls and any_kind, playing.takes_d6, playing.takes_scores
+            bool(playing.deals) and any_kind, bool(playing.dice) and any_kind, 6 in playing.dice, playing.takes_scores
         ),
         owed=Counter(fight.who(id).name for id in fight.round.debts),
         sums={fight.who(id).name: players.dice_sum(fight, id) for id in scoring},

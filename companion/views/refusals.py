@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from companion.rules.cards import pretty
 from companion.rules.refusal import Code, Refusal, nearest
 from companion.rules.state import Fight
 
+_WRONG_DIE = "{system} is not played with a d{sides}"
+_NO_SUCH_FACE = "{text!r} is not a d{sides} roll: give a whole number from 1 to {sides}"
 _UNKNOWN = "unknown {kind} {word!r}: {hint}"
 # These tell nothing that the players cannot see for themselves, unless they concern someone hidden.
 _OPEN: dict[Code, str] = {
@@ -40,11 +41,13 @@ _OPEN: dict[Code, str] = {
     "too-many-jokers": "that is one joker too many: the deck holds {limit}",
     "takes-no-scores": "{system} has no scores",
     "takes-no-rolls": "{system} is played with cards, not rolls",
-    "takes-no-d6": "{system} is not played with a d6",
+    "takes-no-d6": _WRONG_DIE,
+    "wrong-die": _WRONG_DIE,
+    "takes-no-cards": "{system} is played with dice, not cards",
     "too-many-dice": "that is {thrown} dice, and {name} is owed {owed}",
     "answer-first": "{name} has rolled already: answer the question about that die first",
     "one-action-die": "the action roll is one die: roll again",
-    "takes-nothing": "{system} uses no cards or dice: press Next to draw a token",
+    "takes-nothing": "{system} uses no cards or dice: press Next",
     "already-holding": "{name} is holding an action already",
     "cannot-hold": "{name} is {label}, and cannot go on Hold",
     "not-holding": "{name} is not holding an action",
@@ -97,9 +100,9 @@ _PRIVATE: dict[Code, str] = {
     "unknown-combatant": _UNKNOWN,
     "unknown-word": _UNKNOWN,
     "not-a-card": "{text!r} is not a card: give a rank (A, 2 to 10, J, Q, K) and a suit (S, H, D, C), or JOKER",
-    "not-a-roll": "{text!r} is not a d12 roll: give a whole number from 1 to 12",
-    "not-a-d6": "{text!r} is not a d6 roll: give d6:1 to d6:6",
-    "not-a-die": "{text!r} is not a d6 or a d12: give a roll such as d6:4 or d12:7",
+    "not-a-roll": _NO_SUCH_FACE,
+    "not-a-d6": _NO_SUCH_FACE,
+    "not-a-die": "{text!r} is not a die of 2 to {most} sides: give a roll such as d6:4 or d20:17",
     "not-a-number": "{key} must be a whole number from {least} to {most}, not {text!r}",
     "not-a-switch": "{key} must be yes or no, true or false, 1 or 0, not {text!r}",
     "not-an-initiative": "{key} must be a number and some d6, such as 9+2d6, not {text!r}",
@@ -124,7 +127,7 @@ WORDING = _OPEN | _PRIVATE
 _TYPING_SLIPS: dict[Code, str] = {
     "unknown-command": "that is not a command",
     "not-a-card": "that is not a card",
-    "not-a-roll": "a d12 shows 1 to 12",
+    "not-a-roll": "a d{sides} shows 1 to {sides}",
     "not-a-d6": "a d6 shows 1 to 6",
     "not-a-number": "{key} must be a whole number from {least} to {most}",
 }
@@ -154,7 +157,7 @@ def _facts(refusal: Refusal, fight: Fight | None) -> dict[str, Any]:
     if "why" in facts:
         facts["why"] = facts["why"].format(name=facts["name"])
     if "face" in facts:
-        facts["sign"] = pretty(facts["face"])
+        facts["sign"] = facts["face"].pretty
     if "known" in facts:
         near, listed = nearest(facts["word"], facts["known"]), ", ".join(facts["known"][:50])
         facts["hint"] = f"did you mean {near!r}?" if near else f"choose from {listed}" if listed else "there are none"

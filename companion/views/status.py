@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from companion.game.commands import Page
+from companion.rules.cards import Card, Die
 from companion.rules.refusal import Refusal
 from companion.rules.state import Fight, Table
 from display.view import Health, Timer, WifiCode
@@ -20,7 +21,7 @@ class Notice(Struct, frozen=True):
 
 
 class WhichCard(Struct, frozen=True):
-    guesses: tuple[str, ...]  # none if no index can be read
+    guesses: tuple[Card, ...]  # none if no index can be read
     picture: bytes  # JPEG
     twin: bool  # its name is sure, but it may be a card of that name that has counted
     owner: int | None
@@ -28,14 +29,14 @@ class WhichCard(Struct, frozen=True):
 
 
 class WhoseCard(Struct, frozen=True):
-    card: str
+    card: Card
     seats: tuple[int, ...]
     picture: bytes
 
 
 class WhichFace(Struct, frozen=True):
-    kind: str  # "d6" or "d12"
-    guess: str  # a roll, or "" if none can be made
+    sides: int
+    guess: Die | None
     picture: bytes
     owner: int | None
     cocked: bool
@@ -45,7 +46,7 @@ class WhichFace(Struct, frozen=True):
 class WasItThrown(Struct, frozen=True):
     """A hand left just the dice that are owed: it may have lifted a cup, or only put them down."""
 
-    faces: tuple[str, ...]
+    faces: tuple[Die, ...]
     picture: bytes
     owner: int | None
 

@@ -6,12 +6,11 @@ from itertools import groupby
 from companion.game import commands as c
 from companion.game.history import Told, is_preparation
 from companion.rules import events
-from companion.rules.cards import JOKER, is_card, pretty
+from companion.rules.cards import Card, Face
 from companion.rules.events import Event
 from companion.rules.reading.names import unnumbered
 from companion.rules.round import flow
 from companion.rules.state import PARTY, Combatant, Fight, Sheet
-from companion.rules.system import as_d6
 from companion.rules.systems.registry import SYSTEMS
 from companion.views import news
 from companion.views.fight import log_line
@@ -83,13 +82,8 @@ def _does(who: Combatant, verb: str) -> str:
     return f"{who.name} {verb if who.sheet.count > 1 else singular + space + rest}"
 
 
-def _a(face: str) -> str:
-    return "a joker" if face == JOKER else pretty(face)
-
-
-def _counted(fight: Fight, face: str) -> str:
-    """A d12 that stands for a d6 is told of as the d6 that the screen shows."""
-    return as_d6(face) if flow.system_of(fight).takes_d6 else face
+def _told(fight: Fight, face: Face) -> str:
+    return flow.system_of(fight).counted(face).pretty
 
 
 def _opening(fight: Fight) -> str:
@@ -110,11 +104,11 @@ def _correction(command: c.Command, fight: Fight) -> Iterator[str]:
     names = fight.names()
     match command:
         case c.Mend(old, new, who):
-            yield f"{names[who]}'s {pretty(_counted(fight, old))} was really {_a(_counted(fight, new))}"
+            yield f"{names[who]}'s {_told(fight, old)} was really {_told(fight, new)}"
         case c.Give(face, who, other):
-            yield f"{names[other]}'s {pretty(_counted(fight, face))} goes to {names[who]}"
+            yield f"{names[other]}'s {_told(fight, face)} goes to {names[who]}"
         case c.Swap(face, who, other_face, other):
-            faces = f"{_a(_counted(fight, face))} and {_a(_counted(fight, other_face))}"
+            faces = f"{_told(fight, face)} and {_told(fight, other_face)}"
             yield f"{names[who]} and {names[other]} swap {faces}"
         case c.PutFirst(who):
             yield _does(fight.who(who), "are first in the tie")
@@ -173,8 +167,8 @@ def _happenings(fight: Fight) -> Iterator[str]:
 
 def _deal(fight: Fight, dealt: list[events.Dealt]) -> Iterator[str]:
     for id in dict.fromkeys(event.who for event in dealt if event.who is not None):
-        faces, score = [_counted(fight, event.face) for event in dealt if event.who == id], flow.score_of(fight, id)
-        deed = f"{'draw' if is_card(faces[0]) else 'roll'} {listed(list(map(_a, faces)))}"
+        faces, score = [event.face for event in dealt if event.who == id], flow.score_of(fight, id)
+        deed = f"{'draw' if isinstance(faces[0], Card) else 'roll'} {listed([_told(fight, face) for face in faces])}"
         yield _does(fight.who(id), deed + (f", for initiative {score}" if score is not None else ""))
 
 
@@ -187,7 +181,7 @@ def _turn(fight: Fight, actors: list[Combatant]) -> str:
 def _event(fight: Fight, event: Event) -> str:
     match event:
         case events.ActionCardShown(face):
-            return f"The action {'card' if is_card(face) else 'roll'} is {_a(face)}"
+            return f"The action {face.noun} is {face.pretty}"
         case events.MemberFell(left, who=int(who)):
             return f"{fight.who(who).name} lose one: {left} left"
         case events.RoundEnded(_, "all acted" | "all moved"):

@@ -42,7 +42,7 @@ export const ink = (face) => /[HD]$/.test(face) && "red";
 /** @param {View} view */
 function figure({ face, thrown, token }) {
   if (thrown.length) {
-    const dice = thrown.map((one) => (isD6(one) ? d6(one) : h("span", "d12", one)));
+    const dice = thrown.map((one) => (isD6(one) ? d6(one) : h("span", "d12", faceText(one))));
     return h("div", "thrown", dice);
   }
   if (face) {

@@ -64,7 +64,7 @@ def _d12(canvas: Canvas, box: Box, face: str) -> None:
         corners = [point(n, share) for n in range(0, 10, step)]
         pygame.draw.polygon(canvas.surface, colour, corners)
         pygame.draw.aalines(canvas.surface, colour, True, corners)
-    canvas.text(face, box, radius * 0.85, BLACK, True, "centre")
+    canvas.text(face_text(face), box, radius * 0.85, BLACK, True, "centre")
 
 
 def token(canvas: Canvas, box: Box, text: str) -> None:

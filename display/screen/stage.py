@@ -23,7 +23,7 @@ def paint(canvas: Canvas, box: Box, view: View, now: float) -> None:
         codes.paint(canvas, rest, view.code)
         return
     tall = min(rest.h - _CAPTION, rest.w * 0.55)
-    square = view.code or view.thrown or not view.face or view.face.isdigit()
+    square = view.code or view.thrown or not view.face or ":" in view.face
     if view.code or view.face or view.thrown or view.token or view.card_pad:
         feature, rest = rest.left(min(tall, rest.w * 0.4) if square else tall * figures.CARD, 14)
         _feature(canvas, feature, view)
@@ -87,7 +87,7 @@ def _feature(canvas: Canvas, box: Box, view: View) -> None:
     shaped = place.centred(min(place.w, place.h * figures.CARD), min(place.h, place.w / figures.CARD))
     if view.code:
         figures.qr_code(canvas, place, view.code.link)
-    elif view.face and view.face.isdigit():
+    elif view.face and ":" in view.face:
         figures.die(canvas, place, view.face)
     elif view.face:
         figures.card(canvas, shaped, view.face)

@@ -7,10 +7,10 @@ import pytest
 from msgspec.structs import replace
 
 from companion.core import Core
-from companion.rules.cards import DECK, JOKER
 from companion.rules.round import flow
 from companion.storage.journal import Journal
 from companion.views import audiences
+from tests.support.faces import DECK, JOKER
 from tests.support.play import Play, table_of, who
 from vision.tracking import markers
 from vision.tracking.events import Arrived, Left, Lying, Moved
@@ -47,7 +47,7 @@ class Table:
 
     @property
     def hands(self):
-        return [" ".join(entry.hand) for entry in self.round.entries.values()]
+        return [" ".join(map(str, entry.hand)) for entry in self.round.entries.values()]
 
     @property
     def view(self):
@@ -131,10 +131,10 @@ def test_they_stay_where_they_are_if_the_gm_has_done_something_since():
 def test_an_ignored_question_stops_nothing_and_its_answer_corrects_the_stand_in(doubt):
     table = Table()
     table.lay(doubt, "KH", "QD", "JC", "2C")
-    assert (table.round.action_card, table.view.next_means, table.view.undo_means) == ("2C", "", "")
+    assert (str(table.round.action_card), table.view.next_means, table.view.undo_means) == ("2C", "", "")
     assert "stand-in" in table.view.question.note
     table.do("answer 7C")
-    assert (table.hands, table.round.action_card, table.view.question) == (["7C", "KH", "QD", "JC"], "2C", None)
+    assert (table.hands, str(table.round.action_card), table.view.question) == (["7C", "KH", "QD", "JC"], "2C", None)
 
 
 @pytest.mark.parametrize("line", ["card 5C", "new"])
@@ -150,7 +150,7 @@ def test_a_question_on_the_action_card_lapses_with_the_next_one():
     table.lay("KH", "QD", "JC", "10C", "7S?")
     assert table.view.question
     table.lay("2C")
-    assert (table.round.action_card, table.view.question) == ("2C", None)
+    assert (str(table.round.action_card), table.view.question) == ("2C", None)
 
 
 def test_a_card_that_becomes_readable_answers_its_own_question():
@@ -240,7 +240,7 @@ def test_with_seats_too_an_ignored_question_stops_nothing():
     table = Seated()
     for card, at in (("KH", 3000), ("7S?", 0), ("QD", 1000), ("JC", 2000), ("2C", table.SPOT)):
         table.put(card, at)
-    assert (table.hands, table.round.action_card) == (["7S", "QD", "JC", "KH"], "2C")
+    assert (table.hands, str(table.round.action_card)) == (["7S", "QD", "JC", "KH"], "2C")
 
 
 def test_a_card_too_many_is_not_dealt_into_the_next_round():
@@ -277,5 +277,5 @@ def test_however_late_the_answers_the_deal_is_the_one_that_was_laid(system):
             while answers and (rng.random() < 0.3 or full or not flow.dealing(truth.fight)):
                 assert table.do(f"answer {answers.pop(0)}"), seed
         assert [sorted(hand.split()) for hand in table.hands] == [
-            sorted(entry.hand) for entry in truth.fight.round.entries.values()
+            sorted(map(str, entry.hand)) for entry in truth.fight.round.entries.values()
         ], seed

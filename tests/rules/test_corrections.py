@@ -7,11 +7,11 @@ from collections import Counter
 import pytest
 
 from companion.game import replay
-from companion.rules.cards import D12, DECK, JOKER
 from companion.rules.round import flow
 from companion.rules.system import CardSystem
 from companion.rules.systems.registry import SYSTEMS
 from companion.storage.table_files import example, read_table
+from tests.support.faces import D12, DECK, JOKER
 from tests.support.play import Play, table_of, who
 
 SW = {"system": "savage-worlds"}

@@ -2,6 +2,7 @@
 
 import pytest
 
+from companion.rules.cards import read_card
 from companion.rules.systems.registry import SYSTEMS
 from tests.support.play import who
 
@@ -30,8 +31,8 @@ def test_the_savage_worlds_deck_carries_over_an_end_as_it_does_without_one(table
     decks = []
     for script in (["new"], ["end", "add Cy", "remove Cy", "new"]):
         table.seat(*PARTY, system="savage-worlds").do("card KH", "card 2C", *script)
-        decks.append(table.fight.round.discards)
-    assert decks == [{"KH": 1, "2C": 1}] * 2
+        decks.append(table.fight.round.drawn.earlier)
+    assert decks == [{read_card("KH"): 1, read_card("2C"): 1}] * 2
 
 
 def sides(table):

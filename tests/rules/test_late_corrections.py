@@ -5,9 +5,9 @@ from collections import Counter
 
 import pytest
 
-from companion.rules.cards import D6, D12, DECK, JOKER, is_card
 from companion.rules.systems.registry import SYSTEMS
 from companion.storage.table_files import example, read_table
+from tests.support.faces import D6, D12, DECK, JOKER, is_card
 from tests.support.play import Play, table_of, who
 
 PLAYERS = (
@@ -53,7 +53,7 @@ def piles_with_a_slip(system, rng):
         action = rng.sample(low, 9)
         faces = rng.sample([card for card in DECK if card not in action], 43)
     else:
-        action, faces = rng.choices(D12[:4], k=9), rng.choices(D6 if SYSTEMS[system].takes_d6 else D12, k=43)
+        action, faces = rng.choices(D12[:4], k=9), rng.choices(D6 if 6 in SYSTEMS[system].dice else D12, k=43)
     right = {name: faces[n : 40 : len(names)] for n, name in enumerate(names)} | {"action": action}
     name, slip = rng.choice(names), faces[-1]
     if SYSTEMS[system].deals == "card" and rng.random() < 0.5:  # so that they are owed more

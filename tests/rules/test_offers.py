@@ -5,11 +5,11 @@ import random
 import pytest
 
 from companion.core import Core
-from companion.rules.cards import DECK
 from companion.rules.systems.registry import SYSTEMS
 from companion.storage.journal import Journal
 from companion.views import audiences, phones
 from tests.rules.test_properties import ROSTER, any_command
+from tests.support.faces import DECK
 from tests.support.play import table_of
 
 

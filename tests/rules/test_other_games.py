@@ -39,7 +39,7 @@ def test_the_savage_worlds_deck_carries_over_until_a_joker(table):
     table.order()
     table.deal("KH", "JOKER")  # the GM may have shuffled
     table.order()
-    assert table.session.fight.round.discards == {}
+    assert table.session.fight.round.drawn.earlier == {}
 
 
 def test_someone_on_hold_in_savage_worlds_stays_so_and_gets_no_card(table):

@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 
 from companion.game.commands import Change
 from companion.game.syntax import VERBS
-from companion.rules.cards import D6, D12, DECK
 from companion.rules.round import flow
 from companion.rules.round.secrecy import as_players_see_it
 from companion.rules.systems.registry import SYSTEMS
 from companion.storage.journal import Journal
 from companion.views.fight import view_of
 from companion.views.state import state
+from tests.support.faces import D6, D12, DECK
 from tests.support.play import Play, table_of, who
 
 COMMANDS = [word for word, verb in VERBS.items() if issubclass(verb.command, Change)]

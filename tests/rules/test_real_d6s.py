@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 
 from companion.game.commands import Throw
 from companion.game.syntax import parse, written
-from companion.rules.cards import D6
 from companion.rules.systems.registry import SYSTEMS
 from companion.storage.journal import Journal
+from tests.support.faces import D6
 from tests.support.play import Play, table_of, who
 
 RUNNERS = who("Sam", reaction=14, dice=3), who("Old Wen", reaction=8, dice=2), who("Joe", reaction=3)
-WITH_D6S = [name for name, system in SYSTEMS.items() if system.takes_d6]
+WITH_D6S = [name for name, system in SYSTEMS.items() if 6 in system.dice]
 
 
 def scores(table):
@@ -43,7 +43,7 @@ def test_a_throw_may_be_named_come_in_parts_and_mix_with_a_d12(table):
         ("sr", "roll d6:1 d6:7", "'d6:7' is not a d6 roll"),
         ("sr", "roll d6:0", "not a d6 roll"),
         ("sr", "roll d6:", "not a d6 roll"),
-        ("sr", "roll d20:4", "'d20:4' is not a d6 or a d12"),
+        ("sr", "roll d20:4", "is not played with a d20"),
         ("sr", "roll d6:4 Nobody", "Nobody"),
         ("u13-d12", "roll d6:4", "is not played with a d6"),
         ("u13", "roll d6:4 d6:2", "is not played with a d6"),

@@ -8,11 +8,11 @@ import pytest
 from companion.core import Core
 from companion.game import handlers
 from companion.game.commands import Next, PassPrompt
-from companion.rules.cards import D6, D12, DECK, JOKER
 from companion.rules.refusal import Refusal
 from companion.rules.systems.registry import SYSTEMS
 from companion.storage.journal import Journal
 from companion.views import audiences, phones, refusals
+from tests.support.faces import D6, D12, DECK, JOKER
 from tests.support.play import table_of, who
 
 VISIBLE = (
@@ -70,7 +70,7 @@ class Watched:
 def in_the_open(rng, fight):
     """Any command that could be given with nobody hidden, and who gives it."""
     name = rng.choice([combatant.name for combatant in fight.roster])
-    held = [face for entry in fight.round.entries.values() for face in entry.hand] or ["7"]
+    held = [str(face) for entry in fight.round.entries.values() for face in entry.hand] or ["7"]
     card, die = rng.choice([*DECK, *[JOKER] * 4]), rng.choice([*D12, *D6])
     if rng.random() < 0.25:
         own = ["next"] * 4 + [f"roll {die}", "dice 3", "score 14", "hold", "hold then=next", "act", "interrupt 5 Bo"]

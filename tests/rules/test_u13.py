@@ -1,6 +1,6 @@
 import pytest
 
-from companion.rules.cards import DECK
+from tests.support.faces import DECK
 from tests.support.play import who
 
 FAST, NORMAL, SLOW = who("F", speed="fast"), who("N"), who("S", speed="slow")
@@ -108,7 +108,7 @@ def test_the_button_never_draws_a_card_that_was_seen(table):
     for seed in range(30):
         table.seat(*(f"P{n}" for n in range(52)), seed=seed, jokers=0).deal(*DECK[:40])
         table.press()
-        assert sorted(entry.hand[0] for entry in table.session.fight.round.entries.values()) == sorted(DECK)
+        assert sorted(str(entry.hand[0]) for entry in table.session.fight.round.entries.values()) == sorted(DECK)
 
 
 def test_automatic_combatants_come_after_the_last_real_card(table):

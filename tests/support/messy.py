@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from companion.core import Core
 from companion.game.commands import Deal, Mend, Next, Undo
-from companion.rules.cards import DECK, JOKER
 from companion.rules.round import flow
 from companion.rules.state import Sheet, Table
 from companion.storage.journal import Journal
 from companion.views.status import WhoseCard
+from tests.support.faces import DECK, JOKER
 from tests.support.play import Play
 from vision.drawing import face
 from vision.drawing.simulation import FRAME_RATE, SimulatedTable
@@ -38,7 +38,7 @@ class Camera:
         deal = self.core.session.handlers[Deal]
 
         def recorded(command):
-            self.cards.append(command.face + "?" * command.doubtful)
+            self.cards.append(str(command.face) + "?" * command.doubtful)
             deal(command)
 
         self.core.session.handle(Deal, recorded)
@@ -51,7 +51,7 @@ class Camera:
             case Next(sender="camera"):
                 self.cards.append("stand-in?")
             case Mend(old, new, sender="camera"):
-                self.cards[self.cards.index(old + "?" if old + "?" in self.cards else "stand-in?")] = new
+                self.cards[self.cards.index(f"{old}?" if f"{old}?" in self.cards else "stand-in?")] = str(new)
 
     def do(self, line):
         return self.core.session.enter(line, "phone")
@@ -242,4 +242,4 @@ class Evening:
 
 
 def _standing(round):
-    return round.action_card, [sorted(entry.hand) for entry in round.entries.values()]
+    return round.action_card, [sorted(map(str, entry.hand)) for entry in round.entries.values()]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from companion.rules.cards import read_roll
 from companion.views import phones, phrases
 from hardware.tower_lines import Heard
 from tests.support.dice import D12, D20, RED_D6, WHITE_D6, runic_die
@@ -106,7 +107,7 @@ def test_an_undone_throw_does_not_count_again_by_lying_there():
     scene.do("undo")
     scene.watch(scene.felt.reach(MIDDLE))
     scene.wait(1)
-    assert (scene.hands, scene.counted) == ({}, [(1, "d6:4")])
+    assert (scene.hands, scene.counted) == ({}, [(1, read_roll("d6:4"))])
 
 
 def test_on_the_open_table_only_just_the_dice_that_are_owed_count_and_cards_count_too(reader):

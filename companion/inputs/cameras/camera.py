@@ -11,6 +11,7 @@ from companion.inputs.controls.pages import ScreenPages
 from companion.inputs.dealing.dealer import Dealer
 from companion.loop import Work
 from companion.rules.refusal import Refusal
+from companion.rules.round import flow
 from companion.views.status import Aim
 from vision.pictures import around
 from vision.tracking.cells import Shot
@@ -58,7 +59,8 @@ class CameraInput:
 
     def decks(self) -> int:
         """From any thread."""
-        return int(self._session.fight.round.options.get("decks", 1))
+        fight = self._session.fight
+        return flow.system_of(fight).deck(fight.round).packs
 
     def see(self, look: Look) -> None:
         """From the reader's thread. A frame in which nothing happened does not wake the loop."""
@@ -106,5 +108,5 @@ class CameraInput:
             raise Refusal("no-picture")
         picture = look.shot.picture
         self.reader.teach(
-            learn.card, around(picture, laid.card.at, _LESSON_MARGIN * laid.card.reach) if laid else picture
+            learn.card.text, around(picture, laid.card.at, _LESSON_MARGIN * laid.card.reach) if laid else picture
         )

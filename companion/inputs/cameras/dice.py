@@ -63,7 +63,7 @@ class DiceInput:
         """From any thread. A card system has a use for dice only through a tower."""
         system = flow.system_of(self._session.fight)
         by_tower = self._tower.is_connected if self.own_camera else self._tower.drops
-        return system.deals == "roll" or (system.takes_rolls and by_tower) or self.on_trial()
+        return system.deals == "roll" or (bool(system.dice) and by_tower) or self.on_trial()
 
     def lies_at(self, at: complex) -> bool:
         """Whether a die does, in the card camera's view. A pale one may pass for a card with no index."""

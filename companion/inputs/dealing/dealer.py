@@ -9,13 +9,14 @@ from collections.abc import Callable
 from companion.game.commands import Answer, Deal, Give, Mend, Next, Redo, Undo
 from companion.game.session import Outcome, Session
 from companion.inputs.dealing.laid import Laid, Regret, Stretch
-from companion.inputs.dealing.places import Place, coming, is_spent
+from companion.inputs.dealing.places import Place, is_spent
 from companion.inputs.dealing.recounts import Recounts
 from companion.inputs.dealing.seats import Seats
-from companion.rules.cards import JOKER, is_card
+from companion.rules.cards import JOKER, Card
 from companion.rules.events import Dealt
 from companion.rules.refusal import Refusal
 from companion.rules.round import flow
+from companion.rules.round.flow import coming
 from companion.views.status import ACTION_SPOT, Holdup, WhichCard, WhoseCard
 from vision.tracking.events import Arrived, Event, Left, Lying
 
@@ -135,7 +136,7 @@ class Dealer:
         card, near = self._name(laid), [] if laid.place else self._seats().nearest(laid.card)
         if near == [ACTION_SPOT] and self._kept() and not self._seats().owed():
             self._stand_in()
-        if laid.card.sure and not laid.named and is_spent(laid.card.guesses[0], self._session.fight):
+        if laid.card.sure and not laid.named and is_spent(laid.guesses[0], self._session.fight):
             self._drop(laid)  # it was dealt before a restart, or typed in, or was out of sight for long
         elif len(near) == 1 and not self._seats().wants(near[0]):
             laid.question, laid.surplus_in = None, laid.surplus_in or coming(self._session.fight).round_id
@@ -155,18 +156,18 @@ class Dealer:
             if left_over or (laid.place and not laid.place.is_kept(fight)):
                 self._drop(laid)
 
-    def _name(self, laid: Laid) -> str:
+    def _name(self, laid: Laid) -> Card | None:
         """Where only the rank matters, a doubtful suit is guessed."""
         card, fight = laid.card, self._session.fight
         if laid.named or card.twin or not card.guesses:
             return laid.named
-        by_rank = card.rank_sure and not flow.system_of(fight).suits_matter and not is_spent(card.guesses[0], fight)
-        return card.guesses[0] if card.sure or by_rank else ""
+        by_rank = card.rank_sure and not flow.system_of(fight).suits_matter and not is_spent(laid.guesses[0], fight)
+        return laid.guesses[0] if card.sure or by_rank else None
 
-    def _guesses(self, laid: Laid) -> tuple[str, ...]:
+    def _guesses(self, laid: Laid) -> tuple[Card, ...]:
         if isinstance(laid.question, WhichCard):
             return laid.question.guesses
-        guesses = laid.card.guesses
+        guesses = laid.guesses
         return tuple(guess for guess in guesses if not is_spent(guess, self._session.fight)) or guesses
 
     def _seats(self) -> Seats:
@@ -202,7 +203,7 @@ class Dealer:
         """The best guess at each, and Turncrier's own cards for the rest."""
         session = self._session
         for laid, place in self._open():
-            guess = next((guess for guess in self._guesses(laid) if not place.moves_the_rest(guess)), "")
+            guess = next((guess for guess in self._guesses(laid) if not place.moves_the_rest(guess)), None)
             if guess and place.who is not None and session.do(Deal(guess, place.who, True, sender="camera")):
                 place.stand_in = guess
         if self._open() and session.fight.round.debts:
@@ -214,7 +215,7 @@ class Dealer:
                 own.remove(event)
                 place.stand_in = event.face
 
-    def _count(self, laid: Laid, card: str, who: int | None) -> bool:
+    def _count(self, laid: Laid, card: Card, who: int | None) -> bool:
         session, place = self._session, laid.place
         self._waiting.remove(laid)
         if self._stretch:
@@ -239,13 +240,13 @@ class Dealer:
         laid, card, waiting = self.asked_about, answer.face, self._waiting.copy()
         if laid is None:
             raise Refusal("no-question")
-        if card and not is_card(card):
+        if not isinstance(card, Card | None):
             raise Refusal("asks-of-a-card")
         possible = answer.who is None and not (card and is_spent(card, self._session.fight))
         moves = possible and laid.place and laid.place.moves_the_rest(card)
         if taken_back := self._stretch if moves else None:
             self._take_back(taken_back)
-        regret, laid.named = Regret(self._waiting, self._stretch, self._depth), card or ""
+        regret, laid.named = Regret(self._waiting, self._stretch, self._depth), card
         if taken_back:
             self._waiting = [other for other in self._waiting if card or other is not laid]
         elif card is None:
@@ -254,7 +255,7 @@ class Dealer:
         elif answer.who is None and not answer.action_card and self._lies_between_seats(laid):
             laid.place = laid.question = None  # it is named, and whose it is will be asked
         elif not self._count(laid, card, answer.who):
-            laid.named, self._waiting, refusal = "", waiting, self._session.refusal
+            laid.named, self._waiting, refusal = None, waiting, self._session.refusal
             assert refusal
             raise refusal
         self._deal()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from companion.inputs.dealing.places import Place
+from companion.rules.cards import Card, read_card
 from companion.views.status import WhichCard, WhoseCard
 from vision.tracking.events import Lying
 
@@ -14,11 +15,15 @@ class Laid:
     card: Lying
     picture: bytes
     order: int = field(default_factory=count().__next__)
-    named: str = ""  # by the GM
+    named: Card | None = None  # by the GM
     place: Place | None = None
     surplus_in: tuple[int, int] | None = None  # the round in which it lay at a seat that was owed nothing
     question: WhichCard | WhoseCard | None = None
     restored: bool = False  # its question has been brought back once
+
+    @property
+    def guesses(self) -> tuple[Card, ...]:
+        return tuple(map(read_card, self.card.guesses))
 
 
 @dataclass

@@ -21,7 +21,7 @@ _STRAY = 2.0  # and within which it may have strayed from another's throw
 def _a_roll_is_owed(fight: Fight) -> bool:
     """Not at a round's last action: that throw is the last actor's attack."""
     system, round = flow.system_of(fight), fight.round
-    action_roll = round.playing and not round.debts and not system.takes_d6 and not flow.last_action(fight)
+    action_roll = round.playing and not round.debts and not system.takes_scores and not flow.last_action(fight)
     return system.deals == "roll" and (flow.owed_real(fight) is not None or action_roll)
 
 
@@ -99,7 +99,7 @@ class Referee:
         who = seat or (unmarked[0] if unmarked else roller.next_owed(fight))
         owed = 1 if who is None else roller.room(fight, who)
         name = "" if who is None else fight.who(who).name
-        enough = len(dice) == owed or bool(seat) or in_a_tray or not flow.system_of(fight).takes_d6
+        enough = len(dice) == owed or bool(seat) or in_a_tray or not flow.system_of(fight).takes_scores
         if len(dice) > owed or not enough:
             return phrases.not_counted(len(dice), name, owed)
         if any(one.how == "thrown" for one in dice):

@@ -13,12 +13,12 @@ from msgspec.structs import replace
 
 from companion.game.commands import Answer, Deal, Mend, Next, Sender, Throw, Undo
 from companion.game.session import Outcome, Session
-from companion.inputs.dealing.places import coming
 from companion.inputs.dealing.teacher import Teacher
-from companion.rules.cards import is_card, read_roll
+from companion.rules.cards import Die, Face, read_roll
 from companion.rules.events import Dealt
 from companion.rules.refusal import Refusal
 from companion.rules.round import flow
+from companion.rules.round.flow import coming
 from companion.rules.state import Fight
 from companion.views.status import WasItThrown, WhichFace
 from vision.throws.events import Landed
@@ -26,7 +26,7 @@ from vision.throws.events import Landed
 
 def kinds_taken(fight: Fight) -> tuple[str, ...]:
     """The system's own kind first."""
-    return ("d6", "d12") if flow.system_of(fight).takes_d6 else ("d12",)
+    return tuple(f"d{sides}" for sides in flow.system_of(fight).dice or (12,))
 
 
 def kind_of(landed: Landed, kinds: tuple[str, ...]) -> str | None:
@@ -41,7 +41,7 @@ class _Asked:
     kind: str
     who: int | None  # None for the action die
     then: Fight
-    stand_in: str = ""
+    stand_in: Face | None = None
 
     def stands(self, fight: Fight, earlier: int) -> bool:
         """`earlier` questions keep places of the same owner's."""
@@ -78,8 +78,8 @@ class Roller:
             return self._offer
         asked = self._asked[0]
         landed, die = asked.landed, asked.landed.die
-        guess = read_roll(die.name) if die.kind == asked.kind and not landed.cocked else ""
-        return WhichFace(asked.kind, guess, landed.picture, asked.who, landed.cocked, bool(asked.stand_in))
+        guess = read_roll(die.name) if die.kind == asked.kind and not landed.cocked else None
+        return WhichFace(int(asked.kind[1:]), guess, landed.picture, asked.who, landed.cocked, bool(asked.stand_in))
 
     @property
     def kept(self) -> tuple[int, ...]:
@@ -137,7 +137,7 @@ class Roller:
                 own.remove(event)
                 asked.stand_in = event.face
             elif asked.stand_in and isinstance(outcome.command, Undo) and asked.who in self._session.fight.round.debts:
-                asked.stand_in = ""
+                asked.stand_in = None
         waiting, self._asked = self._asked, []
         for asked in waiting:
             if asked.stands(self._session.fight, self.kept.count(asked.who)):
@@ -147,7 +147,8 @@ class Roller:
         if self._cards_ask() or not self.question:
             self._answer_a_card(answer)
             return
-        if answer.face and is_card(answer.face):
+        face = answer.face
+        if not isinstance(face, Die | None):
             raise Refusal("asks-of-a-die")
         if not self._asked:
             if answer.face:
@@ -155,9 +156,8 @@ class Roller:
             self._offer = None
             return
         before, asked = self._asked, self._asked[0]
-        face = answer.face
-        if face and face.isdigit() and asked.kind == "d6" and "d12:" not in answer.typed.lower():
-            face = read_roll(f"d6:{face}")
+        if face and face.sides == 12 and asked.kind == "d6" and "d12:" not in answer.typed.lower():
+            face = read_roll(f"d6:{face.number}")
         self._asked = before[1:]
         try:
             if face and asked.stand_in and asked.who is not None:
@@ -180,7 +180,7 @@ class Roller:
 
 
 def _check(fight: Fight, who: int | None, thrown: int, room: int) -> None:
-    if who is None and (flow.dealing(fight) or flow.system_of(fight).takes_d6):
+    if who is None and (flow.dealing(fight) or flow.system_of(fight).takes_scores):
         raise Refusal("only-auto-owed" if flow.dealing(fight) else "nobody-owed", thing="roll")
     if who is not None and not room and who in fight.round.debts:
         raise Refusal("answer-first", who)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from companion.game.commands import Mend, Undo, Unlearn
 from companion.game.session import Outcome, Session
-from companion.rules.cards import die_of
+from companion.rules.cards import Die
 from companion.rules.refusal import Refusal
 from companion.storage.lessons import Lessons
 from companion.views import phrases
@@ -14,7 +14,7 @@ from vision.pixels import Picture
 
 
 class _Taught(NamedTuple):
-    face: str
+    face: Die
     who: int | None
     round_id: tuple[int, int]
     depth: int  # of the history that undo goes back through
@@ -29,9 +29,9 @@ class Teacher:
         session.handle(Unlearn, self._unlearn)
         session.on_outcome.append(self._note)
 
-    def teach(self, face: str, picture: Picture, who: int | None) -> None:
+    def teach(self, face: Die, picture: Picture, who: int | None) -> None:
         """Just after the answer's command."""
-        key = self._lessons.keep(_name_of(face), as_png(picture))
+        key = self._lessons.keep(face.text, as_png(picture))
         self._taught = [*self._taught[-50:], _Taught(face, who, self._session.fight.round_id, self._depth, key)]
 
     def _note(self, outcome: Outcome) -> None:
@@ -43,13 +43,8 @@ class Teacher:
             self._lessons.forget([slip.key])
 
     def _unlearn(self, unlearn: Unlearn) -> None:
-        keys = self._lessons.keys(_name_of(unlearn.face) if unlearn.face else "dice")
+        keys = self._lessons.keys(unlearn.face.text if unlearn.face else "dice")
         if not keys:
             raise Refusal("nothing-learned", what="that face" if unlearn.face else "any die")
         self._lessons.forget(keys)
         self._board.say(phrases.FORGOT_DICE.format("that face" if unlearn.face else "every die"), alarm=False)
-
-
-def _name_of(face: str) -> str:
-    kind, number = die_of(face)
-    return f"{kind}:{number}"

@@ -6,10 +6,11 @@ from functools import partial
 from companion.game.commands import Deal
 from companion.game.commands import Throw as Roll
 from companion.game.session import Outcome, Session
-from companion.inputs.dealing.places import coming
 from companion.inputs.dealing.roller import Roller, kind_of, kinds_taken
 from companion.loop import Work
+from companion.rules.cards import read_roll
 from companion.rules.round import flow
+from companion.rules.round.flow import coming
 from companion.views import phrases
 from companion.views.notices import Noticeboard
 from hardware.tower_lines import Heard
@@ -96,7 +97,7 @@ class TowerInput:
             return
         if heard.kind == "roll":
             self._spoke_at = self._clock()
-            self._session.do(Deal(heard.text, sender="tower"))
+            self._session.do(Deal(read_roll(heard.text), sender="tower"))
         elif heard.kind == "drop":
             self.drops, self.die_fell, self._dropped_at = True, False, self._clock()
             if not self._watched:

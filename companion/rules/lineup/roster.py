@@ -4,8 +4,6 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from companion.rules import chance
-from companion.rules.cards import is_card
 from companion.rules.events import MemberFell, SystemDeferred, WaitsForDeal
 from companion.rules.reading.names import free_name, same, unnumbered
 from companion.rules.reading.sheets import MOST_COMBATANTS, read_options, read_sheet
@@ -131,8 +129,8 @@ def _appear(fight: Fight, entry: Entry) -> None:
     if entry.is_dealt_to:
         flow.begin(fight)
     if flow.system_of(fight).deals == "card":
-        for card in filter(is_card, entry.hand):
-            chance.take_from_the_deck(fight.round, card)
+        for card in entry.hand:
+            fight.round.drawn.take(card)
     flow.system_of(fight).reckon(fight)
 
 
@@ -204,7 +202,7 @@ def set_aside(fight: Fight, combatant: Combatant) -> None:
     flow.system_of(fight).leave(fight, combatant)
     if entry := round.entries.pop(id, None):
         if not entry.sheet.hidden:
-            round.dropped += entry.hand
+            round.drawn.dropped += entry.hand
         if entry.used:
             round.spent[id] = entry.used
     round.acting.pop(id, None)

@@ -7,13 +7,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 
-from companion.rules import chance
-from companion.rules.cards import D6, JOKER, is_card
+from companion.rules.cards import JOKER, Face
 from companion.rules.refusal import Refusal
 from companion.rules.round import flow
 from companion.rules.round.recall import prompted_again, recalled
 from companion.rules.state import Fight
-from companion.rules.system import DISCARDED, PAST, as_d6
+from companion.rules.system import DISCARDED, PAST
 
 
 class Slot(NamedTuple):
@@ -23,28 +22,26 @@ class Slot(NamedTuple):
     place: int
 
 
-def holders(fight: Fight, face: str) -> list[int]:
+def holders(fight: Fight, face: Face) -> list[int]:
     entries = fight.round.entries.items()
     return [id for id, entry in entries if as_held(fight, id, face) in entry.hand or (face == JOKER and entry.jokers)]
 
 
-def as_held(fight: Fight, id: int, face: str) -> str:
-    """A d12 that counts as a d6 is shown as one, so it may be named as one."""
-    entry = fight.round.entries.get(id)
-    if face not in D6 or not entry or face in entry.hand or not flow.system_of(fight).takes_d6:
-        return face
-    return next((held for held in entry.hand if as_d6(held) == face), face)
+def as_held(fight: Fight, id: int, face: Face) -> Face:
+    """A die that counts as one of another kind is shown as that, so it may be named so."""
+    hand = entry.hand if (entry := fight.round.entries.get(id)) else []
+    return face if face in hand else next((held for held in hand if flow.system_of(fight).counted(held) is face), face)
 
 
-def mend(fight: Fight, id: int, old: str, new: str) -> None:
+def mend(fight: Fight, id: int, old: Face, new: Face) -> None:
     """One card or roll in a hand was really another."""
     system, slot = flow.system_of(fight), _find(fight, id, old)
-    round, in_secret = fight.round, fight.who(id).sheet.hidden
-    held = sum(entry.hand.count(old) for entry in round.entrants().values())
-    was_counted = (round.seen.get(old, 0) or round.real.count(old)) >= held  # a guess never was
-    if is_card(old) and was_counted and not in_secret:
-        chance.unshow(round, old)
-    if not system.admit(fight, new, in_secret=in_secret):
+    round, drawn = fight.round, fight.round.drawn
+    was_counted = (drawn.seen.get(old, 0) or drawn.real.count(old)) >= round.held().count(old)  # a guess never was
+    if was_counted and not round.is_hidden(id):
+        drawn.put_back(old)
+    flow.check_kind(system, new)
+    if not system.admit(fight, new, id, instead_of=old):
         raise Refusal("does-not-count", face=new, system=system.title)
     with _correcting(fight, slot):
         system.mend(fight, *slot, new)
@@ -64,7 +61,7 @@ def mend_score(fight: Fight, id: int, total: int) -> None:
         system.set_score(fight, id, total)
 
 
-def swap(fight: Fight, first: tuple[int, str], second: tuple[int, str]) -> None:
+def swap(fight: Fight, first: tuple[int, Face], second: tuple[int, Face]) -> None:
     """Each is a holder and their card."""
     _exchange(fight, _find(fight, *first), _find(fight, *second))
 
@@ -80,7 +77,7 @@ def _exchange(fight: Fight, one: Slot, other: Slot) -> None:
         system.mend(fight, *other, faces[0])
         for giver, taker, face in ((one.who, other.who, faces[0]), (other.who, one.who, faces[1])):
             if system.deals == "card" and entries[giver].sheet.hidden and not entries[taker].sheet.hidden:
-                chance.take_from_the_deck(fight.round, face)
+                fight.round.drawn.take(face)
         if system.claims_are_cards and DISCARDED not in (one.place, other.place):
             played, unplayed = sorted((one, other), key=lambda slot: slot.place not in entries[slot.who].taken)
             if played.place in entries[played.who].taken and unplayed.place not in entries[unplayed.who].taken:
@@ -88,7 +85,7 @@ def _exchange(fight: Fight, one: Slot, other: Slot) -> None:
                 entries[unplayed.who].taken.append(unplayed.place)
 
 
-def hand_over(fight: Fight, face: str, giver: int, taker: int) -> None:
+def hand_over(fight: Fight, face: Face, giver: int, taker: int) -> None:
     """A card went to the wrong player. If the right one is owed none, they give one in exchange."""
     round, system = fight.round, flow.system_of(fight)
     flow.entry_of(fight, taker)
@@ -134,11 +131,11 @@ def _gone_by(fight: Fight, id: int) -> set[int]:
     return {number for number, claim in enumerate(claims) if claim == PAST and number not in entry.taken}
 
 
-def face_at(fight: Fight, slot: Slot) -> str:
+def face_at(fight: Fight, slot: Slot) -> Face:
     return JOKER if slot.place == DISCARDED else fight.round.entries[slot.who].hand[slot.place]
 
 
-def _find(fight: Fight, id: int, face: str) -> Slot:
+def _find(fight: Fight, id: int, face: Face) -> Slot:
     """Of equal cards in a hand, one that has yet to be played."""
     entry = flow.entry_of(fight, id)
     places = [place for place, held in enumerate(entry.hand) if held == face]

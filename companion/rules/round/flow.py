@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, repeat
 
 from msgspec.structs import replace
 
-from companion.rules.cards import JOKER, is_card
+from companion.rules.cards import JOKER, Card, Die, Face
 from companion.rules.events import Dealt, FacesReplaced, HoldLapsed, Reason, RoundEnded, SetAside
 from companion.rules.lineup.colours import settle_colours
 from companion.rules.reading.names import same, unnumbered
-from companion.rules.refusal import Refusal
+from companion.rules.refusal import Code, Refusal
 from companion.rules.round import conditions, prompts
-from companion.rules.state import EDITION, Arrival, Combatant, Ending, Entry, Fight, Round, Table
+from companion.rules.state import EDITION, Arrival, Combatant, Drawn, Ending, Entry, Fight, Round, Table
 from companion.rules.system import Claim, System
 from companion.rules.systems.registry import SYSTEMS
 
@@ -47,7 +48,7 @@ def reopen(fight: Fight) -> None:
     if round.begun:
         return
     if round.system != fight.system:
-        round.discards, round.must_shuffle = {}, False
+        round.drawn, round.marks = Drawn(), {}
     dealt_early = {id: entry for id, entry in round.entrants(hidden=True).items() if entry.is_dealt_to}
     if (round.system, round.options) != (fight.system, fight.options):
         dealt_early = {}
@@ -91,7 +92,7 @@ def take_next_names(fight: Fight, renumber: bool = False) -> None:
         combatant.sheet, combatant.next_name = replace(combatant.sheet, name=combatant.next_name), None
 
 
-def end_round(fight: Fight, why: Reason, action_card: str | None = None) -> None:
+def end_round(fight: Fight, why: Reason, action_card: Face | None = None) -> None:
     old, system = fight.round, system_of(fight)
     conditions.count_turn(fight)
     system.prompt_the_hidden(fight, None)
@@ -140,6 +141,14 @@ def last_action(fight: Fight) -> Reason | None:
     return system_of(fight).exhausted(fight) if round.playing and not round.debts else None
 
 
+def coming(fight: Fight) -> Fight:
+    """The fight as the next card or roll will find it: at a round's last action, that opens the next deal."""
+    if why := last_action(fight):
+        fight = fight.copy()
+        end_round(fight, why)
+    return fight
+
+
 def up_next(fight: Fight) -> list[int]:
     if not fight.round.playing or last_action(fight):
         return []
@@ -150,7 +159,7 @@ def score_of(fight: Fight, id: int) -> int | None:
     return system_of(fight).score_of(fight, id) if id in fight.round.entries else None
 
 
-def hand(fight: Fight, id: int) -> list[tuple[str, bool]]:
+def hand(fight: Fight, id: int) -> list[tuple[Face, bool]]:
     """Each card or roll, and whether it still counts."""
     entry = fight.round.entries.get(id)
     if not entry:
@@ -173,20 +182,20 @@ def press(fight: Fight) -> None:
     settle(fight, supply_all=True)
 
 
-def give(fight: Fight, face: str, to: int | None = None, doubtful: bool = False) -> None:
+def give(fight: Fight, face: Face, to: int | None = None, doubtful: bool = False) -> None:
     """A real card or roll."""
     _end_if_played_out(fight)
     round, system = fight.round, system_of(fight)
-    counts = system.admit(fight, face, doubtful, in_secret=to in round.hidden())
-    thing = "card" if is_card(face) else "roll"
+    id = owed_real(fight) if to is None else to
+    check_kind(system, face)
+    counts = system.admit(fight, face, id, doubtful)
     if to is None and round.playing and not round.debts:
         conclude(fight, system.advance(fight, face))
         return
-    id = owed_real(fight) if to is None else to
     if id is None:
-        raise Refusal("only-auto-owed", thing=thing)
+        raise Refusal("only-auto-owed", thing=face.noun)
     if id not in round.debts:
-        raise Refusal("not-owed", id, thing=thing)
+        raise Refusal("not-owed", id, thing=face.noun)
     _begin_with(fight, id)
     if counts:
         _pay(fight, id, face, real=True)
@@ -195,12 +204,31 @@ def give(fight: Fight, face: str, to: int | None = None, doubtful: bool = False)
     settle(fight)
 
 
-def throw(fight: Fight, faces: tuple[str, ...], to: int | None = None) -> None:
+def check_kind(system: System, face: Face) -> None:
+    """Refuses a card, or a die, that the system is not played with."""
+    if not system.deals:
+        raise Refusal("takes-nothing", system=system.title)
+    if isinstance(face, Die) and face.sides not in system.dice:
+        code: Code = "takes-no-d6" if face.sides == 6 else "wrong-die"
+        raise Refusal(code if system.dice else "takes-no-rolls", system=system.title, sides=face.sides)
+    if isinstance(face, Card) and not system.takes_cards:
+        raise Refusal("takes-no-cards", system=system.title)
+
+
+def bare_dice(fight: Fight, to: int | None = None) -> Iterator[int]:
+    """Yields the die that each number of a roll stands for, where it names none: without end."""
+    fight = coming(fight)
+    system, id = system_of(fight), owed_real(fight) if to is None else to
+    owed = system.dice_owed(fight.round, id) if id in fight.round.debts and not system.bare_die else []
+    return chain(owed, repeat(system.bare_die or (*system.dice, 12)[0]))
+
+
+def throw(fight: Fight, faces: tuple[Die, ...], to: int | None = None) -> None:
     """Several real dice, all for one combatant."""
     _end_if_played_out(fight)
     id = owed_real(fight) if to is None else to
     if id in fight.round.debts and (owed := fight.round.debts.count(id)) < len(faces):
-        system_of(fight).admit(fight, faces[0])
+        check_kind(system_of(fight), faces[0])
         raise Refusal("too-many-dice", id, thrown=len(faces), owed=owed)
     if id is None and len(faces) > 1:
         raise Refusal("nobody-owed" if fight.round.playing else "only-auto-owed", thing="roll")
@@ -249,7 +277,7 @@ def settle(fight: Fight, supply_all: bool = False) -> None:
         return
     while round.debts:
         id = next((id for id in round.debts if not round.entries[id].sheet.hidden), round.debts[0])  # the table's first
-        _pay(fight, id, system.supply(fight, round.entries[id].sheet.hidden), real=False)
+        _pay(fight, id, system.supply(fight, id), real=False)
     if not round.playing:
         round.playing = True
         conclude(fight, system.start(fight))
@@ -282,7 +310,7 @@ def _begin_with(fight: Fight, id: int) -> None:
         begin(fight)
 
 
-def _pay(fight: Fight, id: int, face: str, real: bool) -> None:
+def _pay(fight: Fight, id: int, face: Face, real: bool) -> None:
     fight.events.append(Dealt(face, real, who=id))
     fight.round.debts.remove(id)
     system_of(fight).receive(fight, id, face)

@@ -1,9 +1,10 @@
 """The old way: a d6 and a modifier, for each combatant or for each side."""
 
+from companion.rules.cards import Face
 from companion.rules.refusal import Refusal
 from companion.rules.state import Combatant, Entry, Fight, Round, Turn, Value
-from companion.rules.system import Claim, Option, Readout, Span, d6
-from companion.rules.systems.scored import ADJUSTED, Scored
+from companion.rules.system import Claim, Option, Readout, Span
+from companion.rules.systems.scored import ADJUSTED, ScoredOnD6s, d6
 
 
 def _sides(round: Round) -> list[list[int]]:
@@ -29,7 +30,7 @@ def _score(entry: Entry) -> int | None:
     return entry.total if entry.total is not None else entry.sheet.modifier + d6(entry.hand[0]) if entry.hand else None
 
 
-class D6(Scored):
+class D6(ScoredOnD6s):
     name, title = "d6", "d6 initiative"
     options = {
         "by_side": Option(False, "Roll once for each side"),
@@ -50,7 +51,7 @@ class D6(Scored):
     def debts(self, round: Round) -> list[int]:
         return [side[0] for side in _sides(round) if all(_score(round.entries[id]) is None for id in side)]
 
-    def receive(self, fight: Fight, id: int, face: str) -> None:
+    def receive(self, fight: Fight, id: int, face: Face) -> None:
         super().receive(fight, id, face)
         self.reckon(fight)
 
@@ -70,7 +71,7 @@ class D6(Scored):
         leader = next(side for side in _sides(fight.round) if id in side)[0]
         self.set_score(fight, id, fight.round.entries[leader].sheet.modifier + sum)
 
-    def mend(self, fight: Fight, id: int, place: int, face: str) -> None:
+    def mend(self, fight: Fight, id: int, place: int, face: Face) -> None:
         self._forget(fight.round, id)
         self.receive(fight, id, face)
 

@@ -5,14 +5,15 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
+from companion.rules.cards import Face
 from companion.rules.events import TurnCalled
 from companion.rules.move import Move, Moves
 from companion.rules.reading.names import same
 from companion.rules.reading.values import printed, read_printed
 from companion.rules.refusal import Refusal, unknown
 from companion.rules.state import Combatant, Entry, Fight, Roll, Round, Sheet
-from companion.rules.system import Readout, Span, d6
-from companion.rules.systems.scored import Adjust, signed
+from companion.rules.system import Readout, Span
+from companion.rules.systems.scored import Adjust, d6, signed
 from companion.rules.systems.shadowrun import Shadowrun
 
 PHYSICAL, ASTRAL, COLD_SIM, HOT_SIM = MODES = "physical", "astral", "cold-sim", "hot-sim"
@@ -25,7 +26,7 @@ def _as_printed(sheet: Sheet, mode: str) -> str:
     return "" if given == "yes" else given
 
 
-def _throws(entry: Entry) -> Iterator[tuple[Roll, list[str], int]]:
+def _throws(entry: Entry) -> Iterator[tuple[Roll, list[Face], int]]:
     """Each roll, with the faces that are its own and how many it needs. The hand holds them in that order."""
     place = 0
     for number, roll in enumerate(entry.rolls):
@@ -112,7 +113,7 @@ class Later(Shadowrun):
     def tiebreak(self, sheet: Sheet) -> tuple[int, ...]:
         return sheet.edge, sheet.reaction, sheet.intuition
 
-    def worth(self, faces: list[str]) -> int:
+    def worth(self, faces: list[Face]) -> int:
         return sum(map(d6, faces))
 
     def enter(self, fight: Fight, combatant: Combatant) -> Entry:
@@ -162,7 +163,7 @@ class Later(Shadowrun):
         if self.owed(round, entry):
             round.debts = debts
 
-    def mend(self, fight: Fight, id: int, place: int, face: str) -> None:
+    def mend(self, fight: Fight, id: int, place: int, face: Face) -> None:
         entry = fight.round.entries[id]
         if len({roll.dice < 0 for roll, faces, _ in _throws(entry) if entry.hand[place] in faces}) > 1:
             why = "{name} has that face both among the dice added and among those taken off: use `adjust`"

@@ -3,10 +3,9 @@
 from collections import Counter
 from functools import lru_cache
 
-from companion.rules.cards import JOKER, PIPS, SUITS, is_card, pretty
+from companion.rules.cards import DECK, JOKER, PIPS, SUITS, Face
 from companion.rules.events import Deed
 from companion.rules.move import Move
-from companion.rules.refusal import Refusal
 from companion.rules.round import prompts
 from companion.rules.round.conditions import borne
 from companion.rules.state import PARTY, Entry, Fight, Round, Turn
@@ -14,12 +13,11 @@ from companion.rules.system import DECK_OPTIONS, CardSystem, Claim, Readout, is_
 
 EDGES = ("quick", "level-headed", "improved-level-headed", "hesitant")
 _TO_RECOVER = {"Shaken": "Spirit", "Stunned": "Vigor"}  # as marks: they began their turn so
-
-
-def _claim(card: str) -> Claim:
-    if card == JOKER:
-        return Claim(15)
-    return Claim(14 if card[0] == "A" else PIPS[card], (-SUITS.index(card[-1]),))
+_SHUFFLE = "shuffle"  # the round's mark: the deck is to be shuffled before its deal
+_CLAIMS: dict[Face, Claim] = {
+    JOKER: Claim(15),
+    **{card: Claim(14 if card.rank == "A" else PIPS[card], (-list(SUITS).index(card.suit),)) for card in DECK},
+}
 
 
 def _drawn_at_first(edges: tuple[str, ...]) -> int:
@@ -36,7 +34,7 @@ def _kept(entry: Entry) -> int | None:
     if (place := _dealt(entry)) is None or not entry.redrawn:
         return place
     places = place, *range(len(entry.hand) - entry.redrawn, len(entry.hand))
-    return max(places, key=lambda place: _claim(entry.hand[place])[:2])
+    return max(places, key=lambda place: _CLAIMS[entry.hand[place]][:2])
 
 
 def _earners(entry: Entry) -> str:
@@ -48,19 +46,19 @@ def _must_shuffle(fight: Fight) -> bool:
     """Whether a joker has been dealt at the table. One for the hidden comes from no deck that the table knows."""
     round = fight.round
     holders = (fight.who(id) for id, entry in round.entries.items() if JOKER in entry.hand)
-    return JOKER in round.dropped or any(not holder.sheet.hidden for holder in holders)
+    return JOKER in round.drawn.dropped or any(not holder.sheet.hidden for holder in holders)
 
 
 @lru_cache(maxsize=1024)  # one view of a large fight asks this thousands of times
-def _best(hand: tuple[str, ...], edges: tuple[str, ...]) -> int | None:
+def _best(hand: tuple[Face, ...], edges: tuple[str, ...]) -> int | None:
     first = _drawn_at_first(edges)
     if len(hand) < first:
         return None
     hesitant = "hesitant" in edges and not any("level-headed" in edge for edge in edges)
     choose = min if hesitant and JOKER not in hand[:first] else max
-    place = choose(range(first), key=lambda place: _claim(hand[place])[:2])
+    place = choose(range(first), key=lambda place: _CLAIMS[hand[place]][:2])
     redraws = iter(range(first, len(hand)))
-    while "quick" in edges and _claim(hand[place]).level <= 5:
+    while "quick" in edges and _CLAIMS[hand[place]].level <= 5:
         if (place := next(redraws, -1)) < 0:
             return None
     return place
@@ -95,17 +93,12 @@ class SavageWorlds(CardSystem):
     suits_matter = holds_last = ambushers_hold = True
     holds_end_with = tuple(_TO_RECOVER)
     conditions = dict.fromkeys(_TO_RECOVER, "0") | dict.fromkeys(("Distracted", "Vulnerable"), "turn")
-    takes_rolls = False
+    dice = ()
 
     def owed(self, round: Round, entry: Entry) -> int:
         return _drawn_at_first(entry.sheet.edges)
 
-    def admit(self, fight: Fight, face: str, doubtful: bool = False, in_secret: bool = False) -> bool:
-        if not is_card(face):
-            raise Refusal("takes-no-rolls", system=self.title)
-        return super().admit(fight, face, doubtful, in_secret)
-
-    def receive(self, fight: Fight, id: int, face: str) -> None:
+    def receive(self, fight: Fight, id: int, face: Face) -> None:
         entry = fight.round.entries[id]
         if _dealt(entry) is None:
             entry.hand.insert(len(entry.hand) - entry.redrawn, face)
@@ -115,11 +108,11 @@ class SavageWorlds(CardSystem):
         self._owe(fight.round, id)
         self._hail(fight, id, face)
 
-    def mend(self, fight: Fight, id: int, place: int, face: str) -> None:
+    def mend(self, fight: Fight, id: int, place: int, face: Face) -> None:
         super().mend(fight, id, place, face)
         self._hail(fight, id, face)
 
-    def _hail(self, fight: Fight, id: int, face: str) -> None:
+    def _hail(self, fight: Fight, id: int, face: Face) -> None:
         if face == JOKER:
             fight.events.append(Deed(f"draws a joker: a Benny for {_earners(fight.round.entries[id])}", who=id))
 
@@ -151,7 +144,7 @@ class SavageWorlds(CardSystem):
         """An ambusher on Hold is dealt a card only for the chance of a joker."""
         if (place := _kept(entry)) is None or (fight.who(id).holding and not entry.taken):
             return []
-        return [_claim(entry.hand[place])]
+        return [_CLAIMS[entry.hand[place]]]
 
     def unspent(self, fight: Fight, id: int) -> list[bool]:
         entry = fight.round.entries[id]
@@ -171,17 +164,17 @@ class SavageWorlds(CardSystem):
 
     def hand_on(self, fight: Fight, to: Round) -> None:
         round = fight.round
-        to.must_shuffle = _must_shuffle(fight) if round.begun else round.must_shuffle
-        if not round.seen.get(JOKER):
-            to.discards = dict(Counter(round.discards) + Counter(round.seen))
+        to.marks = {_SHUFFLE: int(_must_shuffle(fight))} if round.begun else dict(round.marks)
+        if not round.drawn.seen.get(JOKER):
+            to.drawn.earlier = dict(Counter(round.drawn.earlier) + Counter(round.drawn.seen))
 
-    def _card(self, turn: Turn, fight: Fight) -> str | None:
+    def _card(self, turn: Turn, fight: Fight) -> Face | None:
         entries = (fight.round.entries[id] for id in turn.claims if id in fight.round.entries)
         return next((entry.hand[place] for entry in entries if (place := _kept(entry)) is not None), None)
 
     def label(self, turn: Turn, fight: Fight) -> str:
         card = self._card(turn, fight)
-        return "Joker +2" if card == JOKER else pretty(card) if card else ""
+        return "Joker +2" if card == JOKER else card.pretty if card else ""
 
     def readout(self, fight: Fight) -> Readout:
         round = fight.round
@@ -202,7 +195,7 @@ class SavageWorlds(CardSystem):
             readout.note = f"A Benny for {', and for '.join(earned)}"
         if _must_shuffle(fight):
             readout.note = f"{readout.note or 'A joker was dealt'}. Shuffle after this round"
-        if round.must_shuffle and not round.begun:
+        if round.marks.get(_SHUFFLE) and not round.begun:
             readout.reminders.append("A joker was dealt: shuffle the deck")
         for combatant in map(fight.who, round.acting):
             labels = (label for label, began_so in combatant.marks.items() if began_so and borne(combatant, label))

@@ -1,9 +1,10 @@
-"""What the systems share in which d6s make a score: it can be given whole, adjusted, and kept for the fight."""
+"""What the systems share in which dice make a score: it can be given whole, adjusted, and kept for the fight."""
 
 from typing import ClassVar
 
 from msgspec.structs import replace
 
+from companion.rules.cards import D6, PIPS, Die, Face
 from companion.rules.move import Move, Moves
 from companion.rules.reading.values import HIGHEST_SCORE, read_number
 from companion.rules.state import Combatant, Entry, Fight
@@ -38,7 +39,7 @@ class Adjust(Move["Scored"]):
 
 
 class Scored(System):
-    takes_scores = takes_d6 = True
+    takes_scores = True
     moves: ClassVar[Moves] = (Adjust,)
 
     def enter(self, fight: Fight, combatant: Combatant) -> Entry:
@@ -52,3 +53,17 @@ class Scored(System):
             super().leave(fight, combatant)
         elif round.begun and combatant.id in round.entries and self.score_of(fight, combatant.id) is not None:
             combatant.rolled = round.entries[combatant.id]
+
+
+def d6(face: Face) -> int:
+    """A d6's face; or a d12's, or an ace to a queen, as a d6."""
+    return face.number if isinstance(face, Die) and face.sides == 6 else (PIPS[face] + 1) // 2
+
+
+class ScoredOnD6s(Scored):
+    """A d12, or a card that stands for one, counts as a d6."""
+
+    dice = (6, 12)
+
+    def counted(self, face: Face) -> Face:
+        return D6[d6(face) - 1] if isinstance(face, Die) else face

@@ -4,15 +4,15 @@ from typing import ClassVar
 
 from companion.rules.events import OddTotal
 from companion.rules.state import Combatant, Entry, Fight, Roll, Round, Turn, Value
-from companion.rules.system import PAST, Claim, Option, Readout, Span, d6
-from companion.rules.systems.scored import ADJUSTED, Scored
+from companion.rules.system import PAST, Claim, Option, Readout, Span
+from companion.rules.systems.scored import ADJUSTED, ScoredOnD6s, d6
 
 
 def actions(score: int) -> int:
     return max(0, -(-score // 10))
 
 
-class Shadowrun(Scored):
+class Shadowrun(ScoredOnD6s):
     keys: ClassVar[tuple[str, ...]] = ("reaction", "dice", "initiative")
     takes_stun = True
     caption = "Initiative index"

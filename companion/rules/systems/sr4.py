@@ -1,9 +1,11 @@
 """Shadowrun, fourth edition: a pool of dice adds its hits, and passes are bought, not rolled."""
 
+from companion.rules.cards import Face
 from companion.rules.state import Combatant, Entry, Fight, Roll, Sheet
-from companion.rules.system import Readout, Span, d6
+from companion.rules.system import Readout, Span
 from companion.rules.systems.later_passes import LaterInPasses
 from companion.rules.systems.later_shadowrun import ASTRAL, COLD_SIM, HOT_SIM
+from companion.rules.systems.scored import d6
 
 _MOST_PASSES, _LARGEST_POOL = 4, 99
 _PASSES = {ASTRAL: 3, COLD_SIM: 2, HOT_SIM: 3}
@@ -27,7 +29,7 @@ class FourthEdition(LaterInPasses):
         pool = others.get(combatant.mode, sheet.reaction + sheet.intuition)
         return Roll(pool, max(1, min(_LARGEST_POOL, pool)))  # with none, a sheet of only a name would never be asked
 
-    def worth(self, faces: list[str]) -> int:
+    def worth(self, faces: list[Face]) -> int:
         return sum(d6(face) >= 5 for face in faces)
 
     def span_of(self, dice: int) -> Span:

@@ -3,8 +3,8 @@
 from itertools import accumulate
 
 from companion.rules import chance
+from companion.rules.cards import Face
 from companion.rules.events import Deed, Reason
-from companion.rules.refusal import Refusal
 from companion.rules.state import PARTY, Combatant, Entry, Fight, Round, Turn
 from companion.rules.system import Claim, Option, Readout, System
 
@@ -31,7 +31,7 @@ class Troika(System):
     options = {"by_side": Option(True, "Any enemy may use a token of their side")}
     keys = ("tokens",)
     deals = ""
-    takes_rolls = False
+    dice, takes_cards = (), False
     hold_label = "Delay"
 
     def owed(self, round: Round, entry: Entry) -> int:
@@ -40,16 +40,13 @@ class Troika(System):
     def claims(self, fight: Fight, id: int, entry: Entry) -> list[Claim]:
         return []  # there is no order until a token is drawn
 
-    def admit(self, fight: Fight, face: str, doubtful: bool = False, in_secret: bool = False) -> bool:
-        raise Refusal("takes-nothing", system=self.title)
-
     def exhausted(self, fight: Fight) -> Reason | None:
         return None
 
     def start(self, fight: Fight) -> Reason | None:
         return self.advance(fight)
 
-    def advance(self, fight: Fight, face: str | None = None) -> Reason | None:
+    def advance(self, fight: Fight, face: Face | None = None) -> Reason | None:
         bag = _bag(fight)
         self._draw_for_the_hidden(fight, sum(bag.values()) + 1)
         if (id := _owner(bag, chance.below(fight, sum(bag.values()) + 1))) is None:

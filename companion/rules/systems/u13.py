@@ -1,20 +1,26 @@
 """Unlucky 13: the highest card moves, and each later move must beat a fresh action card."""
 
 from companion.rules import chance
-from companion.rules.cards import D12, JOKER, PIPS, a_rank, pretty
+from companion.rules.cards import D12, JOKER, PIPS, Face
 from companion.rules.events import ActionCardShown, Deed, Reason, SetAside, TwoMoreOwed
 from companion.rules.refusal import Refusal
 from companion.rules.round import prompts
 from companion.rules.state import Entry, Fight, Round, Turn, Value
-from companion.rules.system import DECK_OPTIONS, DISCARDED, CardSystem, Claim, Option, Readout, System, is_die
+from companion.rules.system import DECK_OPTIONS, DISCARDED, CardSystem, Claim, Option, Readout, System, stands_for_a_d12
 
 _PASSES = {"fast": ("fast",), "normal": ("fast", "normal"), "slow": ("fast", "normal", "slow")}
-_CLAIMS: dict[Value, dict[str, Claim]] = {
+_CLAIMS: dict[Value, dict[Face, Claim]] = {
     "low": {face: Claim(pips) for face, pips in PIPS.items()},
-    "high": {face: Claim(14 if face[0] == "A" else pips) for face, pips in PIPS.items()},
+    "high": {face: Claim(14 if face.text[0] == "A" else pips) for face, pips in PIPS.items()},
 }
 _FOR_A_JOKER = 2  # cards
 _EVERYONE_ACTS = {"everyone_acts": Option(False, "House rule: those who have not moved act before the round ends")}
+
+
+def _a_rank(pips: int, dice: bool) -> str:
+    """Such as "a 9", "an 8" or "a queen"."""
+    name = str(pips) if dice else {1: "ace", 11: "jack", 12: "queen", 13: "king", 14: "ace"}.get(pips, str(pips))
+    return ("an " if name in ("8", "11", "ace") else "a ") + name
 
 
 class Unlucky(System):
@@ -36,14 +42,14 @@ class Unlucky(System):
             if sheet.speed in dealt and speed in (everyone if sheet.hidden else visible)
         ]
 
-    def value(self, round: Round, face: str) -> int:
+    def value(self, round: Round, face: Face) -> int:
         return int(_CLAIMS[round.options.get("ace", "low")][face].level)
 
     def claims(self, fight: Fight, id: int, entry: Entry) -> list[Claim]:
         claims = _CLAIMS[fight.round.options.get("ace", "low")]
         return [claims[face] for face in entry.hand]
 
-    def receive(self, fight: Fight, id: int, face: str) -> None:
+    def receive(self, fight: Fight, id: int, face: Face) -> None:
         if face == JOKER:
             fight.round.entries[id].jokers += 1
             fight.round.debts += [id] * _FOR_A_JOKER
@@ -51,7 +57,7 @@ class Unlucky(System):
         else:
             fight.round.entries[id].hand.append(face)
 
-    def mend(self, fight: Fight, id: int, place: int, face: str) -> None:
+    def mend(self, fight: Fight, id: int, place: int, face: Face) -> None:
         if place == DISCARDED and face == JOKER:
             return
         if place == DISCARDED or face == JOKER:
@@ -84,7 +90,7 @@ class Unlucky(System):
             elif entry.sheet.hidden:
                 entry.hand.pop()
             else:
-                chance.unshow(round, entry.hand.pop())
+                round.drawn.put_back(entry.hand.pop())
 
     def unspent(self, fight: Fight, id: int) -> list[bool]:
         entry = fight.round.entries[id]
@@ -101,11 +107,11 @@ class Unlucky(System):
             t.level == round.turns[-1].level for t in self.upcoming(fight, 1)
         )
 
-    def advance(self, fight: Fight, face: str | None = None) -> Reason | None:
+    def advance(self, fight: Fight, face: Face | None = None) -> Reason | None:
         round = fight.round
         if round.closing or self._tie_goes_on(fight):
             return super().advance(fight, face)
-        if face == JOKER or (face and self.deals == "roll" and not is_die(face)):
+        if face == JOKER or (face and self.deals == "roll" and not stands_for_a_d12(face)):
             fight.events.append(SetAside(face))
             return None
         real = face is not None
@@ -125,8 +131,8 @@ class Unlucky(System):
             self.take(fight, turn)
         return None
 
-    def _draw_action_card(self, fight: Fight, in_secret: bool = False) -> str:
-        while (face := self.supply(fight, in_secret)) == JOKER:
+    def _draw_action_card(self, fight: Fight, for_whom: int | None = None) -> Face:
+        while (face := self.supply(fight, for_whom)) == JOKER:
             pass
         return face
 
@@ -151,15 +157,15 @@ class Unlucky(System):
         round = fight.round
         is_first_move = not (round.turns or any(entry.taken for entry in round.entries.values()))
         is_owed_a_move = round.options["everyone_acts"] and not all(round.entries[id].taken for id in turn.claims)
-        card = None if is_first_move or is_owed_a_move else self._draw_action_card(fight, in_secret=True)
+        card = None if is_first_move or is_owed_a_move else self._draw_action_card(fight, min(turn.claims))
         if card is None or turn.level > self.value(round, card):
             self.prompt(fight, turn, action_card=card)
             return
         for id, numbers in turn.claims.items():
             round.entries[id].taken += numbers
-            fight.events.append(Deed(f"misses a move, unseen: the action {self.deals} was {pretty(card)}", who=id))
+            fight.events.append(Deed(f"misses a move, unseen: the action {self.deals} was {card.pretty}", who=id))
 
-    def outcomes(self, round: Round) -> dict[str, int]:
+    def outcomes(self, round: Round) -> dict[Face, int]:
         """What the next action card can be, with how many ways each can come."""
         raise NotImplementedError
 
@@ -175,7 +181,7 @@ class Unlucky(System):
             level = int(best[0].level)
             ways = self.outcomes(round)
             beaten = sum(count for face, count in ways.items() if self.value(round, face) < level)
-            under = a_rank(level - 1, dice=thing == "roll")
+            under = _a_rank(level - 1, dice=thing == "roll")
             readout.condition = (
                 f"but cannot beat any {thing}"
                 if level <= lowest
@@ -195,13 +201,13 @@ class U13(Unlucky, CardSystem):
     name, title = "u13", "Unlucky 13"
     options = {"ace": Option("low", "Aces are", ("low", "high")), **DECK_OPTIONS, **_EVERYONE_ACTS}
 
-    def outcomes(self, round: Round) -> dict[str, int]:
-        return {card: count for card, count in chance.unseen(round).items() if card != JOKER}
+    def outcomes(self, round: Round) -> dict[Face, int]:
+        return {card: count for card, count in chance.unseen(self.deck(round), round.drawn).items() if card != JOKER}
 
 
 class U13D12(Unlucky):
     name, title = "u13-d12", "Unlucky 13 with a d12"
     options = _EVERYONE_ACTS
 
-    def outcomes(self, round: Round) -> dict[str, int]:
+    def outcomes(self, round: Round) -> dict[Face, int]:
         return dict.fromkeys(D12, 1)

@@ -44,7 +44,7 @@ export function showCard(state, { name }, face) {
     const give = commandButton(`Give to ${other.name}`, `give from=${quote(name)} ${face} ${other.name}`, "who");
     return h("div", "row", give, h("div", "hand", swaps));
   }
-  const pick = isD6(face) ? pickD6 : /^\d+$/.test(face) ? pickRoll : pickCard;
+  const pick = isD6(face) ? pickD6 : face.includes(":") ? pickRoll : pickCard;
   const elsewhere = others.length > 0 && [
     h("h2", "", "Or tap a card to swap it for that"),
     h("div", "rows", others.map(line)),
