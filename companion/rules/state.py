@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from companion.rules.cards import Face, from_spelling, spelling
 from companion.rules.events import Event, Reason
+from companion.rules.phases import TRANSITIONS, Phase
 from companion.rules.refusal import Refusal
 
 Value = str | int | bool
@@ -211,8 +212,7 @@ class Round(Struct, omit_defaults=True):
     options: dict[str, Value]
     entries: dict[int, Entry] = {}
     debts: list[int] = []  # who is owed a card or a die, in order
-    begun: bool = False  # something has been dealt at the table
-    playing: bool = False
+    phase: Phase = Phase.READY
     turns: list[Turn] = []
     acting: dict[int, int] = {}  # moves by id
     spent: dict[int, list[int]] = {}  # the claims that were used by each who has left the round
@@ -220,13 +220,24 @@ class Round(Struct, omit_defaults=True):
     drawn: Drawn = field(default_factory=Drawn)
     marks: dict[str, int] = {}  # the system's own notes on it
     action_card: Face | None = None
-    closing: bool = False  # only those who have not moved may still act
     ending: Ending | None = None  # of the round before this one
+
+    def turn_to(self, phase: Phase) -> None:
+        if phase not in TRANSITIONS[self.phase]:
+            raise ValueError(f"a round cannot go from {self.phase} to {phase}")
+        self.phase = phase
+
+    @property
+    def begun(self) -> bool:
+        return self.phase not in (Phase.READY, Phase.OVER)
+
+    @property
+    def playing(self) -> bool:
+        return self.phase is Phase.PLAYING
 
     @property
     def is_before_play(self) -> bool:
-        """Play also pauses in mid-round, while a call that was taken back waits for a card."""
-        return not (self.playing or self.turns)
+        return self.phase in (Phase.READY, Phase.DEALING)
 
     def hidden(self) -> set[int]:
         return {id for id, entry in self.entries.items() if entry.sheet.hidden}
@@ -260,7 +271,6 @@ class Fight(Struct, omit_defaults=True):
     number: int = 1  # rises with each new fight
     title: str = ""  # the encounter's label, or the GM's own
     system_chosen: bool = False  # the GM has said which, so a saved roster's does not replace it
-    over: bool = False  # then nobody has a part in the round
     prompts: list[Prompt] = []  # the earliest first
     source: Table | None = None  # the table file as it was last read
     events: list[Event] = []  # what the last command brought about
@@ -276,6 +286,10 @@ class Fight(Struct, omit_defaults=True):
 
     def hidden(self) -> set[int]:
         return {combatant.id for combatant in self.roster if combatant.sheet.hidden}
+
+    @property
+    def over(self) -> bool:
+        return self.round.phase is Phase.OVER
 
     @property
     def round_id(self) -> tuple[int, int]:

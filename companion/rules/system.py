@@ -221,7 +221,7 @@ class System:
 
     def exhausted(self, fight: Fight) -> Reason | None:
         """Why the round is over once those acting have finished, if it is."""
-        return None if any(True for _ in self._unused_claims(fight, hidden=False)) else "all acted"
+        return None if any(True for _ in self.unused_claims(fight, hidden=False)) else "all acted"
 
     def advance(self, fight: Fight, face: Face | None = None) -> Reason | None:
         """Move on, by a press or by a real `face`. Returns why the round ends, if it does."""
@@ -236,11 +236,11 @@ class System:
             self.take(fight, turn)
         return None
 
-    def _unused_claims(self, fight: Fight, hidden: bool) -> Iterator[tuple[int, int, int, Claim]]:
+    def unused_claims(self, fight: Fight, hidden: bool) -> Iterator[tuple[int, int, int, Claim]]:
         """Each comes with its holder's place in the round, their id, and its own number."""
         round = fight.round
         for place, (id, entry) in enumerate(round.entries.items()):
-            if entry.sheet.hidden == hidden and id not in round.debts and not (round.closing and entry.taken):
+            if entry.sheet.hidden == hidden and id not in round.debts:
                 for number, claim in enumerate(self.claims(fight, id, entry)):
                     if number not in entry.taken and claim.level > PAST.level:
                         yield place, id, number, claim
@@ -250,7 +250,7 @@ class System:
         round = fight.round
         ahead = {id: len(round.first) - place for place, id in enumerate(round.first)}
         waiting, floor = [], PAST.level
-        for place, id, number, claim in self._unused_claims(fight, hidden):
+        for place, id, number, claim in self.unused_claims(fight, hidden):
             if claim.level >= floor:
                 waiting.append((claim.level, ahead.get(id, 0), claim.tiebreak, -place, id, number, claim.phase))
                 if most == 1:  # the odds spend most of their time here

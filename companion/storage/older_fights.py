@@ -28,21 +28,29 @@ def read_fight(stored: bytes) -> Fight:
     old = msgspec.json.decode(stored)
     if edition == 0:
         _keep_the_hidden_out_of_the_deck(old)
-    _lay_out_the_round(old["round"])
+    _lay_out_the_round(old["round"], old.get("over", False))
     fight = msgspec.convert(old | {"edition": EDITION}, Fight, str_keys=True, dec_hook=from_spelling)
     if edition == 0:
         _part_the_hidden_turns(fight)
     return fight
 
 
-def _lay_out_the_round(round: _Json) -> None:
+def _lay_out_the_round(round: _Json, is_over: bool) -> None:
     round["drawn"] = {key: round[key] for key in ("seen", "real", "dropped") if key in round}
     round["drawn"] |= {"earlier": round.get("discards", {}), "spare_packs": round.get("spare_decks", 0)}
     round["marks"] = {"shuffle": 1} if round.get("must_shuffle") or round.get("shuffle") == "openly" else {}
+    round["marks"] |= {"closing": 1} if round.get("closing") else {}
     if round.get("ended") and not round.get("begun"):
         round["ending"] = {"reason": _REASONS.get(round["ended"], "unbeaten"), "card": round.get("action_card")}
     if round.get("begun_in_secret") and not round.get("playing"):
         round["begun"], round["action_card"] = False, None
+    phases = {
+        "over": is_over,
+        "playing": round.get("playing"),
+        "paused": round.get("turns"),
+        "dealing": round.get("begun"),
+    }
+    round["phase"] = next((phase for phase, applies in phases.items() if applies), "ready")
 
 
 def _keep_the_hidden_out_of_the_deck(fight: _Json) -> None:

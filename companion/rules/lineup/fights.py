@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from companion.rules.lineup import roster, sides
+from companion.rules.phases import Phase
 from companion.rules.reading.sheets import read_options
 from companion.rules.round import flow
 from companion.rules.state import PARTY, Combatant, Fight, Round, Table
@@ -13,7 +14,7 @@ def end(fight: Fight) -> None:
     """The fallen and the wounded stay so, until the next fight."""
     _clear_the_table(fight, fight.round.number)
     fight.roster = [replace(_rested(combatant), fallen=combatant.fallen) for combatant in fight.roster]
-    fight.over = True
+    fight.round.turn_to(Phase.OVER)
     flow.reopen(fight)
 
 
@@ -51,7 +52,7 @@ def _clear_the_table(fight: Fight, number: int) -> None:
 def _start_with(fight: Fight, combatants: list[Combatant], title: str) -> None:
     _clear_the_table(fight, 1)
     fight.roster = [combatant for combatant in combatants if not combatant.leaving]
-    fight.number, fight.title, fight.over = fight.number + 1, title, False
+    fight.number, fight.title = fight.number + 1, title
     flow.take_next_names(fight, renumber=True)
     flow.reopen(fight)
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from companion.rules.cards import JOKER, Card, Die, Face
 from companion.rules.events import Dealt, FacesReplaced, HoldLapsed, Reason, RoundEnded, SetAside
 from companion.rules.lineup.colours import settle_colours
+from companion.rules.phases import Phase
 from companion.rules.reading.names import same, unnumbered
 from companion.rules.refusal import Code, Refusal
 from companion.rules.round import conditions, prompts
@@ -279,7 +280,7 @@ def settle(fight: Fight, supply_all: bool = False) -> None:
         id = next((id for id in round.debts if not round.entries[id].sheet.hidden), round.debts[0])  # the table's first
         _pay(fight, id, system.supply(fight, id), real=False)
     if not round.playing:
-        round.playing = True
+        round.turn_to(Phase.PLAYING)
         conclude(fight, system.start(fight))
         if fight.round is round and not round.turns:  # nobody at the table has a turn, as when all are surprised
             system.prompt_the_hidden(fight, None)
@@ -301,8 +302,9 @@ def _end_if_played_out(fight: Fight) -> None:
 
 def begin(fight: Fight) -> None:
     round = fight.round
-    if not round.begun:
-        round.begun, round.action_card = True, None
+    if round.phase is Phase.READY:
+        round.turn_to(Phase.DEALING)
+        round.action_card = None
 
 
 def _begin_with(fight: Fight, id: int) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from companion.rules.events import HoldLapsed, TurnCalled
+from companion.rules.phases import Phase
 from companion.rules.round import flow, prompts
 from companion.rules.state import Fight
 
@@ -30,7 +31,7 @@ def recalled(fight: Fight) -> Iterator[None]:
     yield
 
     if set(round.debts) - owed - round.hidden():
-        round.playing = False
+        round.turn_to(Phase.PAUSED if round.turns else Phase.DEALING)
         flow.settle(fight)
     else:
         flow.conclude(fight, flow.system_of(fight).start(fight))

@@ -1,5 +1,7 @@
 """Unlucky 13: the highest card moves, and each later move must beat a fresh action card."""
 
+from collections.abc import Iterator
+
 from companion.rules import chance
 from companion.rules.cards import D12, JOKER, PIPS, Face
 from companion.rules.events import ActionCardShown, Deed, Reason, SetAside, TwoMoreOwed
@@ -13,6 +15,7 @@ _CLAIMS: dict[Value, dict[Face, Claim]] = {
     "low": {face: Claim(pips) for face, pips in PIPS.items()},
     "high": {face: Claim(14 if face.text[0] == "A" else pips) for face, pips in PIPS.items()},
 }
+_CLOSING = "closing"  # the round's mark: only those who have not moved may still act
 _FOR_A_JOKER = 2  # cards
 _EVERYONE_ACTS = {"everyone_acts": Option(False, "House rule: those who have not moved act before the round ends")}
 
@@ -96,6 +99,10 @@ class Unlucky(System):
         entry = fight.round.entries[id]
         return [number not in entry.taken for number in range(len(entry.hand))]
 
+    def unused_claims(self, fight: Fight, hidden: bool) -> Iterator[tuple[int, int, int, Claim]]:
+        round, unused = fight.round, super().unused_claims(fight, hidden)
+        return (one for one in unused if not round.entries[one[1]].taken) if round.marks.get(_CLOSING) else unused
+
     def exhausted(self, fight: Fight) -> Reason | None:
         moved = all(entry.taken for entry in fight.round.entrants().values())
         return "all moved" if moved and not self._tie_goes_on(fight) else None
@@ -109,7 +116,7 @@ class Unlucky(System):
 
     def advance(self, fight: Fight, face: Face | None = None) -> Reason | None:
         round = fight.round
-        if round.closing or self._tie_goes_on(fight):
+        if round.marks.get(_CLOSING) or self._tie_goes_on(fight):
             return super().advance(fight, face)
         if face == JOKER or (face and self.deals == "roll" and not stands_for_a_d12(face)):
             fight.events.append(SetAside(face))
@@ -122,10 +129,10 @@ class Unlucky(System):
     def start(self, fight: Fight) -> Reason | None:
         round = fight.round
         best = self.upcoming(fight, 1)
-        card = None if round.closing else round.action_card
+        card = None if round.marks.get(_CLOSING) else round.action_card
         if card and not (best and best[0].level > self.value(round, card)):
-            round.closing = bool(round.options["everyone_acts"])
-            if not (round.closing and (best := self.upcoming(fight, 1))):
+            round.marks[_CLOSING] = int(round.options["everyone_acts"])
+            if not (round.marks.get(_CLOSING) and (best := self.upcoming(fight, 1))):
                 return "unbeaten"
         for turn in best:
             self.take(fight, turn)
@@ -176,7 +183,7 @@ class Unlucky(System):
         if round.action_card is None and round.playing:
             readout.token, readout.caption = "First move", f"No action {thing} yet"
         best = self.upcoming(fight, 1) if round.playing and not self.exhausted(fight) else []
-        if best and not (round.closing or prompts.apart(fight) or self._tie_goes_on(fight)):
+        if best and not (round.marks.get(_CLOSING) or prompts.apart(fight) or self._tie_goes_on(fight)):
             lowest = 2 if round.options.get("ace") == "high" else 1
             level = int(best[0].level)
             ways = self.outcomes(round)
