@@ -25,8 +25,10 @@ CHANGES: dict[type[c.Change], Callable[[Fight, Any], None]] = {
     c.Unveil: lambda fight, _: roster.unveil(fight),
     c.Place: lambda fight, place: roster.move(fight, fight.who(place.who), place.place),
     c.Wound: lambda fight, wound: roster.wound(fight, fight.who(wound.who), wound.boxes, wound.added, wound.stun),
-    c.AddCondition: lambda fight, add: rulings.afflict(fight, fight.who(add.who), add.label, add.rounds, add.by_turn),
-    c.ClearCondition: lambda fight, clear: rulings.relieve(fight, fight.who(clear.who), clear.label),
+    c.AddCondition: lambda fight, add: rulings.add_condition(
+        fight, fight.who(add.who), add.label, add.rounds, add.by_turn
+    ),
+    c.ClearCondition: lambda fight, clear: rulings.clear_condition(fight, fight.who(clear.who), clear.label),
     c.Surprise: lambda fight, surprise: rulings.surprise(fight, list(map(fight.who, surprise.whom))),
     c.Hold: lambda fight, hold: rulings.hold(fight, fight.who(hold.who), hold.move_on),
     c.Act: lambda fight, act: rulings.use_held(fight, fight.who(act.who)),

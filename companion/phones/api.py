@@ -15,7 +15,7 @@ from companion.phones.odds import PhoneOdds
 from companion.phones.orders import Orders
 from companion.phones.portraits import Portraits
 from companion.phones.rosters import Rosters
-from companion.phones.seats import Seats
+from companion.phones.seats import SeatRoutes
 from companion.phones.settings import SettingsDesk
 from companion.phones.token import Token
 from companion.phones.upkeep import Upkeep
@@ -34,7 +34,7 @@ class Api:
         self.routes: Sequence[Route] = [
             *Orders(desk).routes,
             *Login(desk, token).routes,
-            *Seats(desk, players_link).routes,
+            *SeatRoutes(desk, players_link).routes,
             *Rosters(desk).routes,
             *Portraits(desk).routes,
             *Archive(desk, folder).routes,

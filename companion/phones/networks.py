@@ -14,7 +14,7 @@ from hardware.worker import Unavailable
 _NOT_OURS = "only the installed service manages this machine's network"
 
 
-class Wish(Struct):
+class SeatRequest(Struct):
     name: str
     password: str = ""
 
@@ -51,11 +51,11 @@ class Networks:
         ]
 
     def _join(self, call: Call) -> Reply:
-        wish = call.json(Wish, '{"name": "Home", "password": "..."}')
+        wish = call.json(SeatRequest, '{"name": "Home", "password": "..."}')
         return self._do(lambda keeper: keeper.move_to(wish.name, wish.password))
 
     def _forget(self, call: Call) -> Reply:
-        name = call.json(Wish, '{"name": "Home"}').name
+        name = call.json(SeatRequest, '{"name": "Home"}').name
         return self._do(lambda keeper: keeper.forget(name))
 
     def _do(self, order: Callable[[Keeper], object]) -> Reply:

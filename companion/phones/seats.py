@@ -17,7 +17,7 @@ _COOKIE, _OWN_SEAT = "seat", "/api/seats/mine"
 _COOKIE_LIFE = timedelta(days=400)  # the most that Chrome allows
 
 
-class Wish(Struct):
+class SeatRequest(Struct):
     name: str
 
 
@@ -31,7 +31,7 @@ class Invitation(Struct):
     picture: str  # the QR code, as a data: address
 
 
-class Seats:
+class SeatRoutes:
     def __init__(self, desk: Desk, link: Callable[[], str]) -> None:
         self._desk, self._players, self._link = desk, desk.core.players, link
         self.routes = [
@@ -44,7 +44,7 @@ class Seats:
     def _take(self, call: Call) -> Reply:
         if not (call.from_gm or self._players.is_code(call.token)):
             return failure(401, "scan the players' code on the table's screen to take a seat")
-        name = call.json(Wish, '{"name": "Aria"}').name
+        name = call.json(SeatRequest, '{"name": "Aria"}').name
 
         def seat() -> Reply:
             try:

@@ -136,7 +136,7 @@ class System:
         """What stands over a turn in the timeline."""
         return "" if turn.phase is None else str(turn.phase)
 
-    def chronicle(self, fight: Fight) -> str:
+    def log_note(self, fight: Fight) -> str:
         """What the log should say of the fight after a command, beside the news and who acts."""
         return ""
 
@@ -187,13 +187,13 @@ class System:
     def mend(self, fight: Fight, id: int, place: int, face: Face) -> None:
         """`place` is in the hand, or else DISCARDED."""
         fight.round.entries[id].hand[place] = face
-        self.reckon(fight)
+        self.update_debts(fight)
 
     def withdraw(self, fight: Fight, id: int, place: int) -> None:
         """Take back what they were never meant to have: they are owed it again."""
         del fight.round.entries[id].hand[place]
         fight.round.debts.insert(0, id)
-        self.reckon(fight)
+        self.update_debts(fight)
 
     def score_of(self, fight: Fight, id: int) -> int | None:
         """An entrant's initiative score, if the system has scores and theirs is known."""
@@ -206,7 +206,7 @@ class System:
     def use_held(self, fight: Fight, id: int) -> None:
         """They act now, on a held action."""
 
-    def reckon(self, fight: Fight) -> None:
+    def update_debts(self, fight: Fight) -> None:
         """Bring the debts up to date after a mend, an arrival or a departure."""
 
     def unspent(self, fight: Fight, id: int) -> list[bool]:

@@ -7,7 +7,7 @@ from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from companion.rules.reading.names import same
-from companion.rules.reading.sheets import KEYS, PARTY_WORDS, Entry, Notify
+from companion.rules.reading.sheets import KEYS, PARTY_WORDS, Notify, Written
 from companion.rules.reading.values import switch_of
 from companion.rules.refusal import BadInput, nearest
 from companion.storage import cells
@@ -50,7 +50,7 @@ class Header(NamedTuple):
     plain: bool  # it says just `name`
 
 
-def from_csv(text: str, name_column: int | None, notify: Notify) -> Iterator[Entry]:
+def from_csv(text: str, name_column: int | None, notify: Notify) -> Iterator[Written]:
     lines = [line for line in text.split("\n") if len(line) < _LONGEST_HEADER]
     separator = max(_SEPARATORS, key=lambda separator: _fitness(lines, separator))
     rows = list(cells.csv_rows(text, separator))
@@ -60,7 +60,7 @@ def from_csv(text: str, name_column: int | None, notify: Notify) -> Iterator[Ent
     return _entries(Grid(rows), _header(rows) or _chosen(rows, name_column, notify), notify)
 
 
-def from_workbook(data: bytes, name_column: int | None, notify: Notify) -> Iterator[Entry]:
+def from_workbook(data: bytes, name_column: int | None, notify: Notify) -> Iterator[Written]:
     sheets = cells.workbook_sheets(data)
     headers = {title: header for title, grid in sheets.items() if (header := _header(grid.rows))}
     if not headers:
@@ -128,7 +128,7 @@ def _chosen(rows: Sequence[Cells], name_column: int | None, notify: Notify) -> H
     return Header(-1, name_column - 1, False)
 
 
-def _entries(grid: Grid, header: Header, notify: Notify) -> Iterator[Entry]:
+def _entries(grid: Grid, header: Header, notify: Notify) -> Iterator[Written]:
     heads = grid.rows[header.row] if header.row >= 0 else ()
     texts, columns = list(map(_text, heads)), _columns(heads, header)
     # The header may come again, as at the top of a second page.

@@ -24,7 +24,7 @@ def _actors(fight: Fight, acting: dict[int, int]) -> list[str]:
 
 def log_line(fight: Fight) -> str:
     call, owed, parts = call_in(fight), flow.owed_real(fight), news.lines(fight, fight.events)
-    parts += filter(None, [flow.system_of(fight).chronicle(fight)])
+    parts += filter(None, [flow.system_of(fight).log_note(fight)])
     if call.acting:
         card = call.prompt.action_card if call.prompt else fight.round.action_card
         parts += [f"Action card {card.pretty}"] if card else []

@@ -42,7 +42,7 @@ def remove(fight: Fight, combatant: Combatant) -> None:
     fight.roster.remove(combatant)
     for turn in [*fight.round.turns, *(prompt.turn for prompt in fight.prompts)]:
         turn.claims.pop(combatant.id, None)
-    flow.reopen(fight)
+    flow.prepare_deal(fight)
 
 
 def edit(fight: Fight, combatant: Combatant, keys: Mapping[str, object]) -> None:
@@ -53,8 +53,8 @@ def edit(fight: Fight, combatant: Combatant, keys: Mapping[str, object]) -> None
         combatant.next_name = None
         sheet = _remembering(sheet, combatant.name)
     rewrite(fight, combatant, sheet)
-    flow.reopen(fight)
-    flow.settle(fight)
+    flow.prepare_deal(fight)
+    flow.finish_deal(fight)
 
 
 def _remembering(sheet: Sheet, old_name: str) -> Sheet:
@@ -66,14 +66,14 @@ def unveil(fight: Fight) -> None:
         raise Refusal("nobody-hidden")
     for combatant in [combatant for combatant in fight.roster if combatant.sheet.hidden]:
         rewrite(fight, combatant, replace(combatant.sheet, hidden=False, auto=True))
-    flow.reopen(fight)
-    flow.settle(fight)
+    flow.prepare_deal(fight)
+    flow.finish_deal(fight)
 
 
 def move(fight: Fight, combatant: Combatant, place: int) -> None:
     fight.roster.remove(combatant)
     fight.roster.insert(place - 1, combatant)
-    flow.reopen(fight)
+    flow.prepare_deal(fight)
 
 
 def wound(fight: Fight, combatant: Combatant, boxes: int, added: bool, stun: bool) -> None:
@@ -86,7 +86,7 @@ def wound(fight: Fight, combatant: Combatant, boxes: int, added: bool, stun: boo
     setattr(combatant, track, max(0, total))
     if combatant.id in fight.round.debts and not (entry := fight.round.entries[combatant.id]).is_dealt_anew:
         entry.wounds, entry.stun = combatant.wounds, combatant.stun
-    flow.reopen(fight)
+    flow.prepare_deal(fight)
 
 
 def choose_system(fight: Fight, name: str, options: Mapping[str, object]) -> None:
@@ -99,7 +99,7 @@ def choose_system(fight: Fight, name: str, options: Mapping[str, object]) -> Non
     else:
         for combatant in fight.roster:
             combatant.holding &= fight.round.system == system.name
-        flow.reopen(fight)
+        flow.prepare_deal(fight)
 
 
 def rewrite(fight: Fight, combatant: Combatant, sheet: Sheet) -> None:
@@ -121,7 +121,7 @@ def _vanish(fight: Fight, id: int) -> None:
     """A turn that they are in goes on as a prompt."""
     if id in fight.round.acting:
         prompts.go_on_unseen(fight, id)
-    flow.system_of(fight).reckon(fight)
+    flow.system_of(fight).update_debts(fight)
 
 
 def _appear(fight: Fight, entry: Entry) -> None:
@@ -131,7 +131,7 @@ def _appear(fight: Fight, entry: Entry) -> None:
     if flow.system_of(fight).deals == "card":
         for card in entry.hand:
             fight.round.drawn.take(card)
-    flow.system_of(fight).reckon(fight)
+    flow.system_of(fight).update_debts(fight)
 
 
 def enrol(fight: Fight, sheet: Sheet) -> Combatant:
@@ -177,23 +177,23 @@ def rename(fight: Fight, combatant: Combatant, name: str) -> None:
 def arrive(fight: Fight, combatant: Combatant) -> None:
     round, system = fight.round, flow.system_of(fight)
     if not round.begun:
-        flow.reopen(fight)
+        flow.prepare_deal(fight)
     elif not (system.admits_arrivals and flow.takes_part(fight, combatant)):
         fight.events.append(WaitsForDeal(who=combatant.id))
     else:
         entry = round.entries[combatant.id] = system.enter(fight, combatant)
         entry.taken = round.spent.pop(combatant.id, [])
         round.debts += [combatant.id] * system.owed(round, entry)
-        system.reckon(fight)
+        system.update_debts(fight)
         flow.note_arrival(fight, combatant.id)
-        flow.settle(fight)
+        flow.finish_deal(fight)
 
 
 def _leave_round(fight: Fight, combatant: Combatant) -> None:
     combatant.holding = False
     prompts.drop(fight, combatant.id)
     set_aside(fight, combatant)
-    flow.settle(fight)
+    flow.finish_deal(fight)
 
 
 def set_aside(fight: Fight, combatant: Combatant) -> None:
@@ -208,5 +208,5 @@ def set_aside(fight: Fight, combatant: Combatant) -> None:
     round.acting.pop(id, None)
     round.debts = [debtor for debtor in round.debts if debtor != id]
     round.first = [other for other in round.first if other != id]
-    flow.system_of(fight).reckon(fight)
-    flow.reopen(fight)
+    flow.system_of(fight).update_debts(fight)
+    flow.prepare_deal(fight)

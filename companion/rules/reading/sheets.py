@@ -42,7 +42,7 @@ _SPEEDS = {"fast": "fast", "normal": "normal", "slow": "slow", "fast as lightnin
 PARTY_WORDS = (PARTY, "pc", "pcs", "player", "players", "player character", "player characters", "hero", "heroes")
 _OTHER_SPELLINGS = {"purple": "violet", "gray": "grey"}
 _SLIP_OF_THE_PEN = 0.85  # how alike two words are: Pary is, and NPC is not, a slip for a word for the party
-Entry = tuple[str, Mapping[str, object]]  # where a combatant is written, and their keys
+Written = tuple[str, Mapping[str, object]]  # where a combatant is written, and their keys
 Notify = Callable[[str], None]  # takes a notice: the roster loads, but not all of it may be as was meant
 
 
@@ -127,7 +127,7 @@ def make_table(system: System, options: Mapping[str, object], sheets: list[Sheet
     return Table(system.name, read_options(system, options), named, numbered)
 
 
-def read_roster(system: System, options: Mapping[str, object], entries: Iterable[Entry], notify: Notify) -> Table:
+def read_roster(system: System, options: Mapping[str, object], entries: Iterable[Written], notify: Notify) -> Table:
     """Checks a whole roster, whether a file holds it or it was written on the phone."""
     sheets, sides_given = list[Sheet](), False
     for place, keys in entries:

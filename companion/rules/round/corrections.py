@@ -101,7 +101,7 @@ def hand_over(fight: Fight, face: Face, giver: int, taker: int) -> None:
     system.receive(fight, taker, face)
     system.withdraw(fight, *slot)
     flow.recount_missed(fight)
-    flow.settle(fight)
+    flow.finish_deal(fight)
 
 
 def given_in_exchange(fight: Fight, id: int) -> Slot:
@@ -159,7 +159,7 @@ def _correcting(fight: Fight, *slots: Slot) -> Iterator[None]:
             calls.enter_context(prompted_again(fight, in_secret))
         yield
         flow.recount_missed(fight)
-    flow.settle(fight)
+    flow.finish_deal(fight)
 
 
 def _in_play(fight: Fight, slot: Slot) -> bool:

@@ -36,11 +36,11 @@ def new_fight(table: Table, seed: int) -> Fight:
         source=table,
     )
     settle_colours(roster)
-    reopen(fight)
+    prepare_deal(fight)
     return fight
 
 
-def reopen(fight: Fight) -> None:
+def prepare_deal(fight: Fight) -> None:
     """Draw up the coming deal from the roster as it stands. Does nothing once something has been dealt.
 
     What the GM has given a hidden one does not begin the deal, and they keep it.
@@ -67,7 +67,7 @@ def reopen(fight: Fight) -> None:
     }
     still_owed = [id for id in round.debts if id in dealt_early and id in round.entries]
     round.debts = [id for id in system.debts(round) if id not in dealt_early] + still_owed
-    system.reckon(fight)
+    system.update_debts(fight)
     round.first = [id for id in round.first if id in round.entries and fight.who(id).rolled]
 
 
@@ -110,10 +110,10 @@ def end_round(fight: Fight, why: Reason, action_card: Face | None = None) -> Non
     new.first = old.first  # as far as the rolls last
     system.hand_on(fight, new)
     fight.round = new
-    reopen(fight)
+    prepare_deal(fight)
     if any(fight.who(id).rolled for id in new.entrants()) and owed_real(fight) is None:
         begin(fight)
-        settle(fight)
+        finish_deal(fight)
 
 
 def holds_outlast_the_round(fight: Fight) -> bool:
@@ -175,12 +175,12 @@ def press(fight: Fight) -> None:
         if why := last_action(fight):
             end_round(fight, why)
         else:
-            conclude(fight, system_of(fight).advance(fight))
+            end_round_if(fight, system_of(fight).advance(fight))
         return
     if not fight.round.begun and not any(combatant.standing for combatant in fight.roster):
         raise Refusal("nobody-in-fight")
     begin(fight)
-    settle(fight, supply_all=True)
+    finish_deal(fight, supply_all=True)
 
 
 def give(fight: Fight, face: Face, to: int | None = None, doubtful: bool = False) -> None:
@@ -191,7 +191,7 @@ def give(fight: Fight, face: Face, to: int | None = None, doubtful: bool = False
     check_kind(system, face)
     counts = system.admit(fight, face, id, doubtful)
     if to is None and round.playing and not round.debts:
-        conclude(fight, system.advance(fight, face))
+        end_round_if(fight, system.advance(fight, face))
         return
     if id is None:
         raise Refusal("only-auto-owed", thing=face.noun)
@@ -202,7 +202,7 @@ def give(fight: Fight, face: Face, to: int | None = None, doubtful: bool = False
         _pay(fight, id, face, real=True)
     else:
         fight.events.append(SetAside(face, who=id))
-    settle(fight)
+    finish_deal(fight)
 
 
 def check_kind(system: System, face: Face) -> None:
@@ -268,10 +268,10 @@ def _scoring(fight: Fight, id: int, too_late: Refusal) -> Iterator[System]:
     _begin_with(fight, id)
     yield system
     recount_missed(fight)
-    settle(fight)
+    finish_deal(fight)
 
 
-def settle(fight: Fight, supply_all: bool = False) -> None:
+def finish_deal(fight: Fight, supply_all: bool = False) -> None:
     """Once no real card or die is owed, supply the rest and start play."""
     round, system = fight.round, system_of(fight)
     if not round.begun or not (supply_all or owed_real(fight) is None):
@@ -281,12 +281,12 @@ def settle(fight: Fight, supply_all: bool = False) -> None:
         _pay(fight, id, system.supply(fight, id), real=False)
     if not round.playing:
         round.turn_to(Phase.PLAYING)
-        conclude(fight, system.start(fight))
+        end_round_if(fight, system.start(fight))
         if fight.round is round and not round.turns:  # nobody at the table has a turn, as when all are surprised
             system.prompt_the_hidden(fight, None)
 
 
-def conclude(fight: Fight, why: Reason | None) -> None:
+def end_round_if(fight: Fight, why: Reason | None) -> None:
     if why:
         end_round(fight, why, fight.round.action_card)
 

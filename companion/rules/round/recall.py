@@ -32,9 +32,9 @@ def recalled(fight: Fight) -> Iterator[None]:
 
     if set(round.debts) - owed - round.hidden():
         round.turn_to(Phase.PAUSED if round.turns else Phase.DEALING)
-        flow.settle(fight)
+        flow.finish_deal(fight)
     else:
-        flow.conclude(fight, flow.system_of(fight).start(fight))
+        flow.end_round_if(fight, flow.system_of(fight).start(fight))
     if fight.round is not round:
         return
     if round.playing:
@@ -53,7 +53,7 @@ def prompted_again(fight: Fight, whom: Collection[int]) -> Iterator[None]:
 
     yield
 
-    flow.settle(fight)
+    flow.finish_deal(fight)
     if fight.round is round and round.playing and round.turns:
         call = round.turns.pop()
         system.prompt_the_hidden(fight, call)

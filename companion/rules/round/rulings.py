@@ -33,10 +33,10 @@ def surprise(fight: Fight, whom: list[Combatant]) -> None:
         fight.events.append(Surprised(who=combatant.id))
         if flow.system_of(fight).sits_out_surprise:
             roster.set_aside(fight, combatant)
-    flow.settle(fight)
+    flow.finish_deal(fight)
 
 
-def relieve(fight: Fight, combatant: Combatant, label: str) -> None:
+def clear_condition(fight: Fight, combatant: Combatant, label: str) -> None:
     """End a condition; or their surprise, which is shown as one."""
     if not (same(label) == SURPRISED and combatant.surprised):
         conditions.clear(fight, combatant, label)
@@ -91,7 +91,7 @@ def _hold_in_a_prompt(fight: Fight, combatant: Combatant, prompt: Prompt) -> Non
     if is_late and flow.system_of(fight).holds_last:
         prompts.drop(fight, combatant.id)
         roster.set_aside(fight, combatant)
-        flow.settle(fight)
+        flow.finish_deal(fight)
 
 
 def pass_prompt(fight: Fight, round: int, claims: dict[int, list[int]]) -> None:
@@ -117,7 +117,7 @@ def end_own_turn(fight: Fight) -> None:
     flow.press(fight)
 
 
-def afflict(fight: Fight, combatant: Combatant, label: str, length: int, by_turn: bool) -> None:
+def add_condition(fight: Fight, combatant: Combatant, label: str, length: int, by_turn: bool) -> None:
     """Give them a condition. If it ends their hold before the deal is over, they have a turn after all."""
     conditions.add(fight, combatant, label, length, by_turn)
     if combatant.holding and same(label) in map(same, flow.system_of(fight).holds_end_with):
@@ -191,8 +191,8 @@ def make_move(fight: Fight, combatant: Combatant, verb: str, word: str) -> None:
         raise move.refusal(why)
     with _called_again(fight, combatant) if move.comes_first and is_at_first_call(fight) else nullcontext():
         move.make(word)
-    flow.reopen(fight)
-    flow.settle(fight)
+    flow.prepare_deal(fight)
+    flow.finish_deal(fight)
 
 
 def _called_again(fight: Fight, combatant: Combatant) -> AbstractContextManager[None]:

@@ -53,7 +53,7 @@ class D6(ScoredOnD6s):
 
     def receive(self, fight: Fight, id: int, face: Face) -> None:
         super().receive(fight, id, face)
-        self.reckon(fight)
+        self.update_debts(fight)
 
     def set_score(self, fight: Fight, id: int, total: int) -> None:
         if _followed(fight.round, fight.round.entries[id]):
@@ -62,7 +62,7 @@ class D6(ScoredOnD6s):
             )
         self._forget(fight.round, id)
         fight.round.entries[id].total = total
-        self.reckon(fight)
+        self.update_debts(fight)
 
     def span(self, fight: Fight, id: int) -> Span:
         return Span(1, 6)
@@ -77,7 +77,7 @@ class D6(ScoredOnD6s):
 
     def withdraw(self, fight: Fight, id: int, place: int) -> None:
         self._forget(fight.round, id)
-        self.reckon(fight)
+        self.update_debts(fight)
 
     def score_of(self, fight: Fight, id: int) -> int | None:
         score = _score(fight.round.entries[id])
@@ -87,7 +87,7 @@ class D6(ScoredOnD6s):
         for member in next(side for side in _sides(round) if id in side):
             round.entries[member].total, round.entries[member].hand = None, []
 
-    def reckon(self, fight: Fight) -> None:
+    def update_debts(self, fight: Fight) -> None:
         # Each member keeps the side's score, so that it outlives whoever rolled it.
         round = fight.round
         for side in _sides(round):

@@ -175,7 +175,7 @@ class Later(Shadowrun):
             return super().to_roll(entry)
         return f"switch: {signed(entry.rolls[-1].flat)} {signed(entry.rolls[-1].dice)}d6"
 
-    def chronicle(self, fight: Fight) -> str:
+    def log_note(self, fight: Fight) -> str:
         """The count at each later call, and else the scores, as so much can change them."""
         round = fight.round
         if len(round.turns) > 1 and any(isinstance(event, TurnCalled) for event in fight.events):
