@@ -143,6 +143,7 @@ class View(Struct):
     barred_cards: list[str] = []  # that have been seen this round
     card_pad: str = ""  # the command that a card picked by touch completes
     menus: dict[str, list[Action]] = {}  # a row's name completes each command
+    tracks: list[str] = []  # those of the menus that are for harm
     next_means: str = ""  # when Next does not simply move on
     next_hint: str = ""  # else what it does, if that is worth saying
     holdup: str = ""  # why the camera is not dealing

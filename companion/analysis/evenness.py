@@ -52,7 +52,7 @@ def variant(scores: dict[str, int], system: str, **options: Value) -> Variant:
 
     A higher score stands in for a higher reaction, which breaks ties in `sr2`; and each ten of it for a pass in `sr4`.
     """
-    sheets = tuple(Sheet(name, reaction=score, passes=actions(score)) for name, score in scores.items())
+    sheets = tuple(Sheet(name, stats={"reaction": score, "passes": actions(score)}) for name, score in scores.items())
     fight = flow.new_fight(Table(system, read_options(registry.named(system), options), sheets), 0)
     round = fight.round
     for combatant in fight.roster:

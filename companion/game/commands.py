@@ -106,7 +106,7 @@ class Wound(Change, frozen=True):
     boxes: int
     added: bool  # to those that they have, rather than in all
     who: int
-    stun: bool = False
+    track: str
 
 
 class AddCondition(Change, frozen=True):

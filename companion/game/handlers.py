@@ -9,6 +9,7 @@ from companion.rules.lineup.colours import settle_colours
 from companion.rules.refusal import Refusal
 from companion.rules.round import corrections, flow, prompts, rulings
 from companion.rules.state import Fight
+from companion.rules.systems.registry import TRACKS
 
 CHANGES: dict[type[c.Change], Callable[[Fight, Any], None]] = {
     c.Next: lambda fight, next: _press(fight, next.sender),
@@ -24,7 +25,9 @@ CHANGES: dict[type[c.Change], Callable[[Fight, Any], None]] = {
     c.Edit: lambda fight, edit: roster.edit(fight, fight.who(edit.who), dict(edit.keys)),
     c.Unveil: lambda fight, _: roster.unveil(fight),
     c.Place: lambda fight, place: roster.move(fight, fight.who(place.who), place.place),
-    c.Wound: lambda fight, wound: roster.wound(fight, fight.who(wound.who), wound.boxes, wound.added, wound.stun),
+    c.Wound: lambda fight, wound: roster.harm(
+        fight, fight.who(wound.who), TRACKS[wound.track], wound.boxes, wound.added
+    ),
     c.AddCondition: lambda fight, add: rulings.add_condition(
         fight, fight.who(add.who), add.label, add.rounds, add.by_turn
     ),

@@ -17,6 +17,7 @@ from companion.rules.events import Event
 from companion.rules.lineup import following
 from companion.rules.refusal import Refusal
 from companion.rules.state import Fight, Table
+from companion.rules.systems import registry
 from companion.storage.journal import Journal
 
 log = logging.getLogger(__name__)
@@ -59,7 +60,7 @@ class Session:
             if table:
                 self.follow_file(table)
         else:
-            self._history.begin(table or Table(), seed)
+            self._history.begin(table or Table(registry.DEFAULT), seed)
 
     @property
     def fight(self) -> Fight:

@@ -7,13 +7,15 @@ from typing import Any, NamedTuple, get_args
 from companion.game import commands as c
 from companion.game.commands import Command, Sender
 from companion.rules.cards import Face, read_card, read_face, read_roll
+from companion.rules.keys import Key
 from companion.rules.move import Move
 from companion.rules.reading.names import same
-from companion.rules.reading.sheets import KEYS, MOST_COMBATANTS, read_sheet
+from companion.rules.reading.sheets import MOST_COMBATANTS, keys_for, read_sheet
 from companion.rules.reading.values import HIGHEST_SCORE, read_name, read_number
 from companion.rules.refusal import Refusal, unknown
 from companion.rules.round import corrections, flow
 from companion.rules.state import Fight
+from companion.rules.system import Track
 from companion.rules.systems import registry
 
 LONGEST_LINE = 1000
@@ -21,7 +23,7 @@ FILE_EDITED = "(the table file was edited)"  # as the log tells of it
 _LONGEST_TURN = 3600  # seconds
 _QUOTED = r'"(?:[^"]|"")*"'
 _WORD = re.compile(rf"({_QUOTED}|\S+)\s*")
-_PAIR = re.compile(rf"([A-Za-z_]+)=({_QUOTED}|\S*)\s*")
+_PAIR = re.compile(rf"([^\W\d]\w*)=({_QUOTED}|\S*)\s*")
 _SEVERAL = re.compile(rf"{_QUOTED}(?: +{_QUOTED})+")
 _JOINERS = "\u200c\u200d"  # not printable, but part of Persian names and of emoji
 
@@ -145,22 +147,16 @@ def _roll(words: Words) -> Fields:
 
 
 def _add(words: Words) -> list[Fields]:
-    keys = words.pairs()
-    if any(same(key) in KEYS for key in re.findall(r"(\w+)\s*=", words.left)):  # or `add Orc hidden=yes` would show it
+    given, keys = words.pairs(), keys_for(flow.next_system(words.fight))
+    if any(same(key) in keys for key in re.findall(r"(\w+)\s*=", words.left)):  # or `add Orc hidden=yes` would show it
         raise Refusal("key-in-name")
-    return [(read_sheet({"name": _unquote(name)} | keys),) for name in words.names()]
+    return [(read_sheet({"name": _unquote(name)} | given, keys),) for name in words.names()]
 
 
 def _edit(words: Words, keys: Mapping[str, str]) -> Fields:
     if not keys:
         raise Refusal("nothing-to-set")
     return tuple(keys.items()), words.who()
-
-
-def _wound(words: Words, track: str = "wounds") -> list[Fields]:
-    word = words.word()
-    boxes = read_number(track, word, -99, 99)
-    return [(boxes, word[0] in "+-−", who, track == "stun") for who in words.several()]
 
 
 def _condition(words: Words) -> list[Fields]:
@@ -257,28 +253,38 @@ def _move(move: type[Move[Any]]) -> Verb:
     return Verb(move.usage, move.help, c.MakeMove, read)
 
 
+def _harm(track: Track) -> Verb:
+    def read(words: Words) -> list[Fields]:
+        boxes = read_number(track.plural, word := words.word(), -99, 99)
+        return [(boxes, word[0] in "+-−", who, track.name) for who in words.several()]
+
+    return Verb(f"{track.name} BOXES NAME", track.help, c.Wound, read)
+
+
+def _setting(key: Key[Any]) -> Verb:
+    return Verb(f"{key.name} {key.name.upper()} NAME", key.command, c.Edit, lambda w: _edit(w, {key.name: w.word()}))
+
+
 # fmt: off
 _VERBS = (
     Verb("next", "supply everything still owed, else move on", c.Next),
     Verb("card CARD [NAME]", "a real card", c.Deal, _card),
     Verb("roll FACE... [NAME]", "real dice, such as d20:17, or d6:4 d6:2; or just the number", c.Throw, _roll),
     Verb("score TOTAL NAME", "a whole initiative total", c.Score, lambda w: (w.score(), w.who())),
-    Verb("dice SUM NAME", "what their initiative dice came to; in sr4, the hits",
+    Verb("dice SUM NAME", "what their initiative dice came to, or their hits",
          c.Sum, lambda w: (read_number("the dice", w.word(), 0, HIGHEST_SCORE), w.who())),
     Verb("out NAME", "take a combatant, or one of a group, out", c.TakeOut, _names),
     Verb("in NAME", "bring them back", c.BringIn, _name),
     Verb("add [KEY=VALUE...] NAME", "an arrival, with a table file's keys", c.Add, _add),
     Verb("remove NAME", "strike them from the roster", c.Remove, _names),
     Verb("set KEY=VALUE... NAME", "change a table file's keys", c.Edit, lambda w: _edit(w, w.pairs())),
-    Verb("speed SPEED NAME", "fast, normal or slow, from the next deal",
-         c.Edit, lambda w: _edit(w, {"speed": w.word()})),
+    *(_setting(key) for key in registry.KEYS.values() if key.command),
     Verb("hide NAME", "show them to the GM alone", c.Edit, lambda w: _edit(w, {"hidden": "yes"})),
     Verb("reveal NAME", "show them to everyone", c.Edit, lambda w: _edit(w, {"hidden": "no"})),
     Verb("unveil", "reveal all the hidden; Turncrier goes on dealing for them", c.Unveil, _nothing),
     Verb("place NUMBER NAME", "move them to that place in the deal order",
          c.Place, lambda w: (read_number("the place", w.word(), 1, MOST_COMBATANTS), w.who())),
-    Verb("wound BOXES NAME", "their wounds: 3 in all, or +1, or -1", c.Wound, _wound),
-    Verb("stun BOXES NAME", "the same, on Shadowrun's second track", c.Wound, lambda w: _wound(w, "stun")),
+    *map(_harm, registry.TRACKS.values()),
     Verb("condition LABEL ROUNDS NAME", "for so many rounds; 0, until cleared; turn or 3turns, by their turns",
          c.AddCondition, _condition),
     Verb("clear LABEL NAME", "end a condition", c.ClearCondition, lambda w: (w.word(), w.who())),

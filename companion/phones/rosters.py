@@ -7,11 +7,13 @@ from msgspec.structs import replace
 
 from companion.game.commands import TakeRoster
 from companion.phones.desk import Desk, refused
+from companion.rules.keys import Key, Keys, by_name
 from companion.rules.lineup import sides
 from companion.rules.reading.names import same
-from companion.rules.reading.sheets import read_roster
-from companion.rules.reading.values import read_name, read_switch
+from companion.rules.reading.sheets import keys_for, keys_of, read_roster
+from companion.rules.reading.values import HIGHEST_SCORE, read_name, read_switch
 from companion.rules.refusal import Refusal
+from companion.rules.round import flow
 from companion.rules.state import PARTY, Sheet, Table, Value
 from companion.rules.systems import registry
 from companion.storage.spreadsheets import NoHeader
@@ -48,7 +50,14 @@ class Rosters:
         try:
             label = read_name(query["save"], "the label") if "save" in query else ""
             replacing = "replace" in query and read_switch("replace", query["replace"] or "yes")
-            table = parse_table(call.body, name, system, notices.append, int(column) if column else None)
+            table = parse_table(
+                call.body,
+                name,
+                system,
+                notices.append,
+                int(column) if column else None,
+                fight.options if system else None,
+            )
         except Refusal as refusal:
             columns = refusal.columns if isinstance(refusal, NoHeader) else {}
             return answer(phones.UploadRefused(refusals.for_gm(refusal), columns), 400)
@@ -79,7 +88,7 @@ class Rosters:
         except Refusal as refusal:
             return refused(404, refusal)
         sheets = sides.as_meant(self._session.fight, table).sheets
-        return answer(phones.Encounter(label, list(map(phones.keys_of, sheets))))
+        return answer(phones.Encounter(label, list(map(keys_of, sheets))))
 
     def _write(self, call: Call) -> Reply:
         draft = call.json(Draft, '{"label": "Ambush", "combatants": [{"name": "Orc", "side": "foes"}]}')
@@ -88,7 +97,9 @@ class Rosters:
         entries = ((f"combatant {number}", keys) for number, keys in enumerate(draft.combatants, 1))
         try:
             label = read_name(draft.label, "the label")
-            table = read_roster(registry.named(before.system), before.options, entries, doubts.append)
+            table = read_roster(
+                registry.named(before.system), before.options, entries, self._draft_keys(), doubts.append
+            )
         except Refusal as refusal:
             return refused(400, refusal)
         table = replace(table, sheets=_with_former_names(table.sheets, before.sheets))
@@ -98,6 +109,16 @@ class Rosters:
             table = replace(table, sides_given=before.sides_given)
         notices = [f"Saved {label}: {'; '.join(doubts)}"] if doubts else []
         return self._with_notices(lambda: self._library.keep(label, table, draft.replace, draft.was), notices)
+
+    def _draft_keys(self) -> Keys:
+        """A draft also carries the keys that its form does not show, even those that only a GM's own game has."""
+        carried = {
+            name for table in self._session.journal.rosters.values() for one in table.sheets for name in one.stats
+        }
+        keys = (
+            by_name(*(Key(0, "", least=-HIGHEST_SCORE, most=HIGHEST_SCORE, name=name) for name in carried)) | keys_for()
+        )
+        return keys | by_name(*(key for key in flow.next_system(self._session.fight).keys if key.help))
 
 
 def _with_former_names(sheets: tuple[Sheet, ...], before: tuple[Sheet, ...]) -> tuple[Sheet, ...]:

@@ -3,6 +3,7 @@ from argparse import Namespace
 from companion.programs.notices import to_stderr
 from companion.rules.refusal import BadInput
 from companion.rules.state import Sheet
+from companion.rules.systems import registry
 from companion.settings import state_folder
 from companion.storage.journal import Journal
 from companion.storage.rows import STATES
@@ -14,7 +15,9 @@ from vision.tracking import markers
 def _roster(args: Namespace) -> list[Sheet]:
     if args.table:
         spreadsheet = args.table.suffix.lower() != ".toml"
-        return list(read_table(args.table, args.system or ("u13" if spreadsheet else None), to_stderr).sheets)
+        return list(
+            read_table(args.table, args.system or (registry.DEFAULT if spreadsheet else None), to_stderr).sheets
+        )
     state = state_folder(args.state_dir)
     if not (states := Journal.as_stored(state, STATES).states):
         raise BadInput(f"{state}: there is no saved fight to take the names from: give a table file")

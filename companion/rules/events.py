@@ -27,7 +27,7 @@ class SetAside(Event, frozen=True):
 
 
 class TwoMoreOwed(Event, frozen=True):
-    """For a joker, in U13."""
+    """A joker has been given up for two more cards."""
 
 
 class ActionCardShown(Event, frozen=True):

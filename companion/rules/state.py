@@ -9,8 +9,6 @@ Invariants:
 - The next random number depends only on `seed` and `draws`, so undo cannot fish for a better card.
 """
 
-from typing import Literal
-
 from msgspec import Struct, field, msgpack
 from msgspec.structs import replace
 
@@ -20,41 +18,26 @@ from companion.rules.phases import TRANSITIONS, Phase
 from companion.rules.refusal import Refusal
 
 Value = str | int | bool
-Speed = Literal["fast", "normal", "slow"]
+Stat = Value | tuple[str, ...]
 PARTY = "party"
 EDITION = 2  # of the way in which a fight is laid out
 
 
-class Sheet(Struct, frozen=True, omit_defaults=True):
+class Sheet(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """A combatant as the table file describes them."""
 
     name: str
-    speed: Speed = "normal"
-    reaction: int = 0
-    dice: int = 1
-    edges: tuple[str, ...] = ()
-    tokens: int = 2
-    modifier: int = 0
     side: str = PARTY
     count: int = 1
     auto: bool = False
     hidden: bool = False
-    initiative: int | None = None  # the flat part of a Shadowrun score, where that is not simply `reaction`
-    intuition: int = 0
-    logic: int = 0
-    edge: int = 0
-    passes: int = 1
-    astral: str = ""  # as printed, such as "10+3d6"; or "yes", for the usual
-    data_processing: int = 0
-    cold_sim: str = ""  # as printed
-    hot_sim: str = ""
     colour: str = ""  # with none, one is chosen for them
     portrait: str = ""  # the digest of a picture in the store
     former_names: tuple[str, ...] = ()  # by which a saved roster may still know them; this is no key of a table file
+    stats: dict[str, Stat] = {}  # the systems' keys, less those at their defaults: see keys.py
 
-    @property
-    def flat(self) -> int:
-        return self.reaction if self.initiative is None else self.initiative
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     @property
     def automatic(self) -> bool:
@@ -64,7 +47,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
 class Table(Struct, frozen=True):
     """A table file."""
 
-    system: str = "u13"
+    system: str
     options: dict[str, Value] = {}
     sheets: tuple[Sheet, ...] = ()
     numbered: tuple[str, ...] | None = None  # the names that Turncrier gave a number, if that is known
@@ -80,7 +63,7 @@ class Arrival(Struct, frozen=True):
 
 
 class Roll(Struct, frozen=True, omit_defaults=True):
-    """A flat part and some d6s."""
+    """A flat part and some dice."""
 
     flat: int
     dice: int  # below zero, so many are rolled and taken off
@@ -91,8 +74,7 @@ class Entry(Struct, omit_defaults=True):
     """A combatant's part in one round."""
 
     sheet: Sheet
-    wounds: int = 0  # boxes when they rolled
-    stun: int = 0
+    harm: dict[str, int] = {}  # as it was when they rolled
     hand: list[Face] = []
     total: int | None = None  # a score given whole
     rolls: list[Roll] = []  # where a score can take several: the first, and one for each change of initiative
@@ -129,8 +111,7 @@ class Combatant(Struct, omit_defaults=True):
     id: int
     sheet: Sheet
     fallen: int = 0  # members of the group who are out
-    wounds: int = 0  # boxes
-    stun: int = 0
+    harm: dict[str, int] = {}  # the boxes on each track that has any
     conditions: dict[str, int] = {}  # rounds left, or 0 for one that does not count rounds
     by_turn: dict[str, Turns] = {}  # those of them that count turns
     holding: bool = False

@@ -10,26 +10,19 @@ What the table plays must never depend on the hidden: go through `round.entrants
 
 import math
 from collections.abc import Iterator
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from msgspec import Struct
 
 from companion.rules import chance
 from companion.rules.cards import DECK, JOKER, PIPS, Card, Deck, Face
 from companion.rules.events import HoldLapsed, Prompted, Reason, TurnCalled
+from companion.rules.keys import Key
+from companion.rules.keys import Option as Option
 from companion.rules.move import Moves
 from companion.rules.refusal import Refusal
 from companion.rules.round.conditions import count_turn
 from companion.rules.state import Combatant, Entry, Fight, Prompt, Round, Sheet, Turn, Value
-
-
-class Option(NamedTuple):
-    default: Value
-    help: str
-    choices: tuple[str, ...] = ()
-    least: int = 0
-    most: int = 0
-
 
 DECK_OPTIONS = {
     "jokers": Option(2, "Jokers in each deck", most=4),
@@ -37,6 +30,18 @@ DECK_OPTIONS = {
 }
 
 
+class Track(NamedTuple):
+    """A kind of harm, counted in boxes. Its name is its command."""
+
+    name: str
+    plural: str
+    help: str
+
+    def counted(self, boxes: int) -> str:
+        return f"{boxes} {self.name if boxes == 1 else self.plural}"
+
+
+WOUNDS = Track("wound", "wounds", "their wounds: 3 in all, or +1, or -1")
 DISCARDED = -1  # the place of a joker that was given up for two more cards
 
 
@@ -77,16 +82,17 @@ class Readout(Struct):
 
 class System:
     name: ClassVar[str]
-    title: ClassVar[str]
-    options: ClassVar[dict[str, Option]] = {}
-    keys: ClassVar[tuple[str, ...]] = ()  # the combatant keys that it reads
+    title: str
+    game: ClassVar[str] = "Other games"  # the heading that it is listed under
+    options: ClassVar[dict[str, Option[Any]]] = {}
+    keys: tuple[Key[Any], ...] = ()
+    tracks: ClassVar[tuple[Track, ...]] = (WOUNDS,)
     deals = "roll"  # what a combatant is owed: "card", "roll", or "" for nothing
     dice: tuple[int, ...] = (12,)  # the kinds that it takes, by their sides: its own first
     bare_die: ClassVar[int | None] = 12  # what a number alone stands for; with None, the die that is owed
     takes_cards = True  # where it deals rolls, an ace to a queen then stands for a d12
     offers_stand_ins: ClassVar[bool] = True  # the phone has buttons for cards and rolls that are not its own kind
     takes_scores: ClassVar[bool] = False
-    takes_stun: ClassVar[bool] = False
     moves: ClassVar[Moves] = ()
     suits_matter: ClassVar[bool] = False
     admits_arrivals: ClassVar[bool] = True  # into the round being played
@@ -99,6 +105,10 @@ class System:
     claims_are_cards: ClassVar[bool] = False  # each card of a hand is a claim of its own
     sits_out_surprise: ClassVar[bool] = True  # or else the system sees to it
 
+    def under(self, options: dict[str, Value]) -> "System":
+        """The system as those options make it, where they change what it declares."""
+        return self
+
     def defaults(self) -> dict[str, Value]:
         return {key: option.default for key, option in self.options.items()}
 
@@ -108,7 +118,7 @@ class System:
 
     def enter(self, fight: Fight, combatant: Combatant) -> Entry:
         """Their part in the round, before anything is dealt to them."""
-        return Entry(combatant.sheet, combatant.wounds, combatant.stun)
+        return Entry(combatant.sheet, dict(combatant.harm))
 
     def rolled_once(self, options: dict[str, Value]) -> bool:
         """Whether a roll lasts for the fight."""

@@ -1,4 +1,4 @@
-"""Reads a stored fight, and brings one that an earlier release stored up to date."""
+"""Reads a stored fight or roster, and brings one that an earlier release stored up to date."""
 
 from collections import Counter
 from typing import Any
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from companion.rules.cards import from_spelling
 from companion.rules.round import prompts
-from companion.rules.state import EDITION, Fight
+from companion.rules.state import EDITION, Fight, Table
 
 _Json = dict[str, Any]
 _REASONS = {
@@ -18,8 +18,23 @@ _REASONS = {
 }
 
 
+_STATS = {  # which were fields of every sheet
+    *("speed", "reaction", "dice", "edges", "tokens", "modifier", "initiative", "intuition", "logic", "edge", "passes"),
+    *("astral", "data_processing", "cold_sim", "hot_sim"),
+}
+
+
 class _Edition(msgspec.Struct):
     edition: int = 0
+
+
+def read_roster(stored: bytes) -> Table:
+    return msgspec.convert(_table(msgspec.json.decode(stored)), Table)
+
+
+def read_old_roster(stored: bytes) -> tuple[str, Table]:
+    label, table = msgspec.json.decode(stored, type=tuple[str, msgspec.Raw])
+    return label, read_roster(bytes(table))
 
 
 def read_fight(stored: bytes) -> Fight:
@@ -28,11 +43,28 @@ def read_fight(stored: bytes) -> Fight:
     old = msgspec.json.decode(stored)
     if edition == 0:
         _keep_the_hidden_out_of_the_deck(old)
+    rolled = [one["rolled"] for one in old["roster"] if one.get("rolled")]
+    for one in [*old["roster"], *old["round"].get("entries", {}).values(), *rolled]:
+        one["sheet"] = _sheet(one["sheet"])
+        one["harm"] = {track: one[was] for track, was in (("wound", "wounds"), ("stun", "stun")) if one.get(was)}
+    old["source"] = old.get("source") and _table(old["source"])
     _lay_out_the_round(old["round"], old.get("over", False))
     fight = msgspec.convert(old | {"edition": EDITION}, Fight, str_keys=True, dec_hook=from_spelling)
     if edition == 0:
         _part_the_hidden_turns(fight)
     return fight
+
+
+def _table(stored: object) -> _Json:
+    table = msgspec.convert(stored, _Json)
+    return table | {"sheets": list(map(_sheet, msgspec.convert(table.get("sheets", []), list[_Json])))}
+
+
+def _sheet(sheet: _Json) -> _Json:
+    stats = {key: sheet.pop(key) for key in _STATS & sheet.keys()}
+    if (flat := stats.pop("initiative", None)) is not None:
+        stats["initiative"] = f"{flat}+{stats.pop('dice', 1)}d6"
+    return {"stats": stats} | sheet
 
 
 def _lay_out_the_round(round: _Json, is_over: bool) -> None:

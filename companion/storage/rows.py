@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from companion.rules.state import Table
+from companion.storage import older_fights
 from companion.storage.records import UNREADABLE, Line, State
 
 STATES, LOG, ROSTERS, OLD_ROSTERS = "states", "log", "rosters", "old_rosters"
@@ -26,8 +26,8 @@ SHELVES = {  # with what the GM calls each
 _DECODERS: dict[str, Callable[[bytes], Any]] = {
     STATES: msgspec.msgpack.Decoder(State).decode,
     LOG: msgspec.json.Decoder(Line).decode,
-    ROSTERS: msgspec.json.Decoder(Table).decode,
-    OLD_ROSTERS: msgspec.json.Decoder(tuple[str, Table]).decode,
+    ROSTERS: older_fights.read_roster,
+    OLD_ROSTERS: older_fights.read_old_roster,
 }
 Changes = dict[tuple[str, Any], bytes | None]  # by shelf and key; None deletes the row
 

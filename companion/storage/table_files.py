@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from companion.rules.reading.sheets import Notify, read_options, read_roster
+from companion.rules.reading.sheets import Notify, keys_for, read_options, read_roster
 from companion.rules.refusal import BadInput, Refusal, unknown
-from companion.rules.state import Table
+from companion.rules.state import Table, Value
 from companion.rules.systems import registry
 from companion.storage import cells, spreadsheets
 from companion.storage.text import GUESSED, LARGEST_FILE, check_size, decode, read_toml
@@ -33,12 +33,20 @@ def read_table(path: Path, system: str | None = None, notify: Notify = lambda _:
 
 
 def parse_table(
-    data: bytes, name: str, system: str | None = None, notify: Notify = lambda _: None, name_column: int | None = None
+    data: bytes,
+    name: str,
+    system: str | None = None,
+    notify: Notify = lambda _: None,
+    name_column: int | None = None,
+    options: dict[str, Value] | None = None,
 ) -> Table:
-    """`system` replaces a table file's own, and a spreadsheet needs it. `name_column` is for one with no header."""
+    """`system` replaces a table file's own, and a spreadsheet needs it. `name_column` is for one with no header.
+
+    `options` are those of the fight that it is for, which may give that system keys.
+    """
     notices: list[str] = []
     try:
-        table = _parse(data, Path(name).suffix.lower(), system, name_column, notices.append)
+        table = _parse(data, Path(name).suffix.lower(), system, options or {}, name_column, notices.append)
         if not table.sheets:
             raise BadInput("there is no combatant in it")
     except Refusal as refusal:
@@ -51,23 +59,27 @@ def parse_table(
     return table
 
 
-def _parse(data: bytes, suffix: str, system: str | None, name_column: int | None, notify: Notify) -> Table:
+def _parse(
+    data: bytes, suffix: str, system: str | None, options: dict[str, Value], name_column: int | None, notify: Notify
+) -> Table:
     check_size(data)
+    chosen = registry.named(system or registry.DEFAULT)
+    keys = keys_for(chosen.under(read_options(chosen, options)))
     if data.startswith(_OLD_WORKBOOK):
         raise BadInput("this is an old or password-protected workbook: save it as .xlsx or .csv")
     if data.startswith(_ZIP):
         if not cells.is_workbook(data):
             raise BadInput(_OTHER_KIND)
-        entries = spreadsheets.from_workbook(data, name_column, notify)
+        entries = spreadsheets.from_workbook(data, keys, name_column, notify)
     elif suffix == ".xlsx":
         raise BadInput("this is not an .xlsx workbook")
     elif suffix in _TEXT_SPREADSHEETS:
-        entries = spreadsheets.from_csv(decode(data, notify), name_column, notify)
+        entries = spreadsheets.from_csv(decode(data, notify), keys, name_column, notify)
     else:
         return _from_toml(_document(data, suffix, notify), system, notify)
     if system is None:
         raise BadInput(f"a roster names no system: add --system, with one of {', '.join(registry.SYSTEMS)}")
-    return read_roster(registry.named(system), {}, entries, notify)
+    return read_roster(chosen, options, entries, keys, notify)
 
 
 def _document(data: bytes, suffix: str, notify: Notify) -> Mapping[str, object]:
@@ -89,12 +101,14 @@ def _from_toml(document: Mapping[str, object], override: str | None, notify: Not
         raise BadInput("rules must be a section: write [rules]")
     if not isinstance(combatants, list) or not all(isinstance(keys, dict) for keys in combatants):
         raise BadInput("each combatant needs a section of its own: write [[combatant]], with two brackets")
-    system = registry.named(str(document.get("system", override or "u13")))
+    system = registry.named(str(document.get("system", override or registry.DEFAULT)))
     try:
         options = read_options(system, rules)
     except Refusal as refusal:
         raise refusal.within("[rules]") from None
+    readers = [system.under(options)]  # the keys were written for the file's own
     if override and (other := registry.named(override)) is not system:
         system, options = other, read_options(other, {key: rules[key] for key in rules if key in other.options})
+        readers.append(system.under(options))
     entries = ((f"combatant {n}", keys) for n, keys in enumerate(combatants, 1))
-    return read_roster(system, options, entries, notify)
+    return read_roster(system, options, entries, keys_for(*readers), notify)

@@ -8,6 +8,7 @@ from companion.rules.lineup.colours import colours
 from companion.rules.round import flow
 from companion.rules.state import PARTY, Combatant, Fight, Prompt, Turn
 from companion.rules.system import Readout, Span
+from companion.rules.systems.registry import TRACKS
 from companion.views import looks, news
 from companion.views.call import Call, call_in
 from display.view import Held, Pad, Row, Step, Tone, View, listed
@@ -207,8 +208,11 @@ def _row(call: Call, combatant: Combatant, owed: int | None, readout: Readout) -
         "hidden": (sheet.hidden, None),
         "holding": (combatant.holding, "hold"),
         "surprised": (combatant.surprised, "condition"),
-        f"{combatant.wounds} wound{'s' * (combatant.wounds > 1)}": (combatant.wounds, "wound"),
-        f"{combatant.stun} stun": (combatant.stun, "wound"),
+        **{
+            track.counted(boxes): (True, "wound")
+            for name, track in TRACKS.items()
+            if (boxes := combatant.harm.get(name))
+        },
         "next deal": (combatant.standing and not (is_set_aside or fight.over) and id not in round.entries, None),
     }
     own = [(badge, tone) for badge, (applies, tone) in badges.items() if applies]

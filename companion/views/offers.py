@@ -12,7 +12,6 @@ from companion.views import phrases
 from companion.views.status import Status, WhichCard
 from display.view import Action, Pad, View
 
-_TRACKS = {"Wound": "wound", "Stun": "stun"}
 _CONDITIONS = dict.fromkeys(("Prone", "Stunned", "Blinded", "Poisoned", "Grappled", "Slowed"), "0")  # until cleared
 _MOST_SUMS = 27  # buttons that the smallest screen can show
 _BOXES = {f"+{n}": f"+{n}" for n in range(1, 10)} | {"−1": "-1", "−3": "-3", "None": "0"}
@@ -20,8 +19,9 @@ _BOXES = {f"+{n}": f"+{n}" for n in range(1, 10)} | {"−1": "-1", "−3": "-3",
 
 def add_to(view: View, fight: Fight) -> None:
     system, tied = flow.system_of(fight), rulings.ties(fight)
-    tracks = _TRACKS if system.takes_stun else {"Wound": "wound"}
+    tracks = {track.name.title(): track.name for track in system.tracks}
     view.menus = {track: [Action(n, f"{verb} {word}") for n, word in _BOXES.items()] for track, verb in tracks.items()}
+    view.tracks = list(tracks)
     view.may_next = not fight.over and (fight.round.begun or any(one.standing for one in fight.roster))
     view.barred_cards = _barred_cards(fight)
     if view.pad and view.pad.before == "roll " and not _would_take(fight, die(next(flow.bare_dice(fight)))[0]):
@@ -126,7 +126,7 @@ def may_act(fight: Fight, combatant: Combatant) -> bool:
 
 def _rulings(fight: Fight, combatant: Combatant, tied: bool, in_order: bool) -> list[Action]:
     system, sheet = flow.system_of(fight), combatant.sheet
-    speeds = ("fast", "normal", "slow") if "speed" in system.keys else ()
+    settings = ((key, choice) for key in system.keys if key.command for choice in key.choices)
     actions = {
         ("One falls" if combatant.standing > 1 else "Out", "out"): combatant.standing,
         ("Back in", "in"): combatant.fallen,
@@ -138,7 +138,7 @@ def _rulings(fight: Fight, combatant: Combatant, tied: bool, in_order: bool) -> 
         ("Surprised", "surprise"): rulings.may_be_surprised(fight, combatant),
         ("Not surprised", f"clear {rulings.SURPRISED}"): combatant.surprised,
         ("Reveal", "reveal"): sheet.hidden,
-        **{(f"Speed: {speed}", f"speed {speed}"): speed != sheet.speed for speed in speeds},
+        **{(f"{key.help}: {choice}", f"{key.name} {choice}"): choice != key.of(sheet) for key, choice in settings},
     }
     return [Action(*action) for action, applies in actions.items() if applies]
 

@@ -1,18 +1,20 @@
 """What each page is sent: the promised state, and beside it what only the pages rely on."""
 
 from collections import Counter
+from collections.abc import Mapping
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from companion.rules.keys import Option, by_name
 from companion.rules.lineup import sides
 from companion.rules.reading.names import in_order
-from companion.rules.reading.sheets import KEYS, RANGES
+from companion.rules.reading.sheets import OWN_KEYS, keys_of
 from companion.rules.round import flow, rulings
-from companion.rules.state import PARTY, Fight, Sheet, Table, Value
+from companion.rules.state import PARTY, Fight, Sheet, Stat, Table, Value
 from companion.rules.systems import registry
-from companion.rules.systems.savage_worlds import EDGES
-from companion.views import audiences, camera, looks, phrases, players, story
+from companion.views import audiences, camera, phrases, players, story
 from companion.views.moment import Moment, moment_of
 from companion.views.players import DiceSum, Seats
 from companion.views.state import State, state
@@ -20,21 +22,25 @@ from companion.views.status import Status, WhichFace
 from display.view import View
 
 _MOST_NAMES = 8  # of a saved roster
-Keys = dict[str, Value | tuple[str, ...]]  # a combatant's, all of them
+Keys = dict[str, Stat]  # a combatant's, less the systems' that are at their defaults
 
 
-class OptionForm(Struct):
-    default: Value
+class Field(Struct):
+    """Of a form: see `Option`."""
+
+    default: Stat
     help: str
     choices: tuple[str, ...]
     least: int
     most: int
+    hint: str
+    group: str
 
 
 class SystemForm(Struct):
     title: str
-    keys: tuple[str, ...]
-    options: dict[str, OptionForm]
+    game: str
+    options: dict[str, Field]
 
 
 class Takes(Struct):
@@ -75,7 +81,7 @@ class Setup(Struct):
     system: str
     options: dict[str, Value]
     roster: list[Keys]
-    blank: Keys
+    fields: dict[str, Field]  # of a combatant's form
     saved: dict[str, Saved]
     deleted: list[str]  # the newest first
     may_redo: bool
@@ -88,10 +94,7 @@ class Setup(Struct):
     has_learned_dice: bool
     timer: int
     recovery: str  # the warning, while it is under way
-    colours: dict[str, str]
     systems: dict[str, SystemForm]
-    ranges: dict[str, tuple[int, int]]
-    edges: tuple[str, ...]
     takes: Takes
     owed: dict[str, int]  # real cards or dice, by name
     sums: dict[str, DiceSum]
@@ -153,9 +156,12 @@ def _question(status: Status) -> str | None:
     return camera.question(status.question, status.public).text if status.question else None
 
 
-def keys_of(sheet: Sheet) -> Keys:
-    keys = {key: getattr(sheet, key) for key in KEYS}
-    return keys | {"initiative": "" if sheet.initiative is None else f"{sheet.initiative}+{sheet.dice}d6"}
+def _fields(options: Mapping[str, Option[Any]]) -> dict[str, Field]:
+    shown = {name: one for name, one in options.items() if one.help}
+    return {name: Field(o.default, o.help, o.choices, o.least, o.most, o.hint, o.group) for name, o in shown.items()}
+
+
+_SYSTEMS = {name: SystemForm(one.title, one.game, _fields(one.options)) for name, one in registry.SYSTEMS.items()}
 
 
 def _saved(table: Table) -> Saved:
@@ -178,7 +184,7 @@ def _setup(status: Status) -> Setup:
         system=fight.system,
         options=fight.options,
         roster=[keys_of(combatant.sheet) for combatant in fight.roster],
-        blank=keys_of(Sheet("")),
+        fields=_fields(by_name(OWN_KEYS["name"], *flow.next_system(fight).keys) | OWN_KEYS),
         saved={label: _saved(sides.as_meant(fight, status.rosters[label])) for label in in_order(status.rosters)},
         deleted=list(reversed(status.deleted)),
         may_redo=status.may_redo,
@@ -191,13 +197,7 @@ def _setup(status: Status) -> Setup:
         has_pin=status.codes.has_pin,
         timer=status.timer.seconds,
         recovery="" if (seconds := status.codes.recovery_in) is None else phrases.RECOVERY_FOR_GM.format(seconds),
-        colours=looks.PALETTE,
-        systems={
-            name: SystemForm(system.title, system.keys, {key: OptionForm(*o) for key, o in system.options.items()})
-            for name, system in registry.SYSTEMS.items()
-        },
-        ranges=RANGES,
-        edges=EDGES,
+        systems=_SYSTEMS,
         takes=Takes(
             bool(playing.deals) and any_kind, bool(playing.dice) and any_kind, 6 in playing.dice, playing.takes_scores
         ),

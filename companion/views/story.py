@@ -11,7 +11,7 @@ from companion.rules.events import Event
 from companion.rules.reading.names import unnumbered
 from companion.rules.round import flow
 from companion.rules.state import PARTY, Combatant, Fight, Sheet
-from companion.rules.systems.registry import SYSTEMS
+from companion.rules.systems.registry import TRACKS
 from companion.views import news
 from companion.views.fight import log_line
 from display.view import listed
@@ -117,7 +117,7 @@ def _correction(command: c.Command, fight: Fight) -> Iterator[str]:
 def _changes(before: Fight, command: c.Command, fight: Fight) -> Iterator[str]:
     earlier, present = {one.id: one for one in before.roster}, fight.names()
     if before.system != fight.system:
-        yield f"The system is now {SYSTEMS[fight.system].title}"
+        yield f"The system is now {flow.next_system(fight).title}"
     yield from (_does(one, "leave the fight") for one in before.roster if one.id not in present)
     for one in fight.roster:
         yield from _differences(earlier[one.id], one) if one.id in earlier else [_does(one, "join the fight")]
@@ -146,9 +146,10 @@ def _differences(was: Combatant, now: Combatant) -> Iterator[str]:
         yield _does(now, "fall")
     elif now.fallen < was.fallen:
         yield f"One of {now.name} is back" if was.standing else _does(now, "are back in the fight")
-    for noun, then, boxes in (("wound", was.wounds, now.wounds), ("stun", was.stun, now.stun)):
+    for track in TRACKS.values() if was.harm != now.harm else ():
+        then, boxes = was.harm.get(track.name, 0), now.harm.get(track.name, 0)
         if by := abs(boxes - then):
-            deed = f"{'take' if boxes > then else 'heal'} {by} {noun}{'s' * (by > 1 and noun == 'wound')}"
+            deed = f"{'take' if boxes > then else 'heal'} {track.counted(by)}"
             yield _does(now, deed + (f" ({boxes} in all)" if then and boxes else ""))
     yield from (_does(now, f"are {label}") for label in now.conditions if label not in was.conditions)
 

@@ -94,7 +94,7 @@ export function form(submit, ...content) {
 /**
  * @param {string} name
  * @param {string} label
- * @param {unknown} value Its type chooses the kind of field.
+ * @param {unknown} value A boolean makes a tick box.
  * @param {{choices?: string[], range?: number[], hint?: string}} more One with a `hint` may be left empty.
  */
 export function field(name, label, value, { choices = [], range = [], hint = "" } = {}) {
@@ -106,7 +106,7 @@ export function field(name, label, value, { choices = [], range = [], hint = "" 
     return h("label", "", label, h("select", { name }, options));
   }
   const [min, max] = range.map(String);
-  const kind = typeof value === "number" ? { type: "number", min, max } : {};
+  const kind = range.length ? { type: "number", min, max } : {};
   const input = h("input", {
     ...kind,
     className: "repeats", // a double tap selects a word

@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.rules.reading.sheets import read_sheet
-from companion.views.phones import keys_of
+from companion.rules.reading.sheets import keys_for, keys_of, read_sheet
 from tests.support.play import table_of, who
 
 
@@ -41,8 +40,8 @@ def sides(gm):
     )
 )
 def test_a_form_that_is_saved_as_it_was_opened_changes_nothing(keys):
-    sheet = read_sheet(keys)
-    assert read_sheet(keys_of(sheet)) == read_sheet(keys_of(sheet), sheet) == sheet
+    sheet = read_sheet(keys, keys_for())
+    assert read_sheet(keys_of(sheet), keys_for()) == read_sheet(keys_of(sheet), keys_for(), sheet) == sheet
 
 
 def test_a_draft_is_refused_and_doubted_as_a_file_is(gm):

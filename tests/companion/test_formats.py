@@ -31,7 +31,11 @@ def stored_format(folder):
 
 def check_the_evening(rig, format):
     session, state = rig.core.session, rig.http("GET", "/api/state")[1]
-    assert (state["hands"]["Bo"], session.fight.roster[1].wounds, rig.core.board.warning) == (["9C"], 2, None)
+    assert (state["hands"]["Bo"], session.fight.roster[1].harm.get("wound", 0), rig.core.board.warning) == (
+        ["9C"],
+        2,
+        None,
+    )
     assert (sorted(state["setup"]["saved"]), session.may_redo) == (["Bridge", "Us"], True)
     assert logs.read_log(session.journal)[-1].command == "undo (wound 3 Bo)"
     assert sorted(name for name, _ in rig.core.lessons.pictures()) == (["QS"] if format < 3 else ["QS", "d12:7"])

@@ -12,6 +12,7 @@ import pytest
 
 from companion.game import replay
 from companion.rules.refusal import Refusal
+from companion.rules.systems.shadowrun_keys import plain_roll
 from companion.storage import export, inbox, journal, logs
 from companion.storage.folder import COPY, DATABASE
 from companion.storage.journal import Journal
@@ -98,7 +99,7 @@ def test_a_format_2_state_folder_opens_whole(start, tmp_path):
     game = start(None)
     assert (game.revision, game.round, game.acting, list(game.session.journal.losses)) == (10, 2, ["Zoë"], [])
     assert game.hands == {"Razor": ["4C"], "Zoë": [], "Orc 1": ["8S"], "Orc 2": ["3D"]}
-    assert (game.fight.roster[0].sheet.flat, game.combatants[1]["conditions"]) == (9, ["Shaken"])
+    assert (plain_roll(game.fight.roster[0].sheet).flat, game.combatants[1]["conditions"]) == (9, ["Shaken"])
     assert replay.unpack(game.session.journal.states[10].tape).start == 6
     game.do("mend 4C AC", *["undo"] * 5)
     assert game.view.then == "Round 1 is over. No turn is left"

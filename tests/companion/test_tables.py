@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from companion.rules.refusal import Refusal
+from companion.rules.state import Roll
+from companion.rules.systems.shadowrun_keys import plain_roll
 from companion.settings import read_settings
 from companion.storage.spreadsheets import NoHeader
 from companion.storage.table_files import example, parse_table, read_table
@@ -263,7 +265,7 @@ def test_a_second_roster_in_a_workbook_is_not_dropped_in_silence():
 @pytest.mark.parametrize("keys", ["initiative=11+3d6 dice=3", "dice=3 initiative=11+3d6", "initiative=11+3d6"])
 def test_a_command_takes_an_initiative_and_dice_that_agree(table, keys):
     table.seat("Bo", system="sr5").do(f"add {keys} Kes", f"set {keys} Bo")
-    assert [(one.sheet.flat, one.sheet.dice) for one in table.fight.roster] == [(11, 3)] * 2
+    assert [plain_roll(one.sheet) for one in table.fight.roster] == [Roll(11, 3)] * 2
 
 
 def test_a_command_refuses_those_that_clash_and_dice_alone_change_a_printed_initiative(table):
@@ -271,7 +273,7 @@ def test_a_command_refuses_those_that_clash_and_dice_alone_change_a_printed_init
     for line in ("add initiative=11+3d6 dice=1 Kes", "set initiative=11+3d6 dice=1 Bo"):
         assert table.refuse(line) == "initiative is 11+3d6, but dice is 1: make them agree, or leave one out"
     table.do("set dice=3 Bo")
-    assert (table.fight.roster[0].sheet.flat, table.fight.roster[0].sheet.dice) == (11, 3)
+    assert plain_roll(table.fight.roster[0].sheet) == Roll(11, 3)
 
 
 def test_a_roster_needs_a_system():

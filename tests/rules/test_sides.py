@@ -85,6 +85,6 @@ def test_someone_else_who_has_the_old_name_is_added(table, bring):
 
 @pytest.mark.parametrize(("lines", "system"), [([], "d6"), (["system u13"], "u13"), (["system sr5"], "sr5")])
 def test_an_empty_table_takes_the_encounters_system_only_if_none_was_chosen(table, lines, system):
-    table.open(Table()).do(*lines)
+    table.open(Table("u13")).do(*lines)
     assert table.session.do(StartEncounter(table_of("Aria", ORC, system="d6"), "Camp", sender="phone"))
     assert (table.system, sides(table)) == (system, {"Aria": "party", "Orc": "foes"})

@@ -17,7 +17,17 @@ from vision.tracking import markers
 from vision.tracking.cells import Shot
 from vision.tracking.watcher import Watcher
 
-PARTY = Table("u13", {}, (Sheet("Aria", "fast"), Sheet("Bo"), Sheet("Cy", "fast"), Sheet("Dax"), Sheet("Ogre", "slow")))
+PARTY = Table(
+    "u13",
+    {},
+    (
+        Sheet("Aria", stats={"speed": "fast"}),
+        Sheet("Bo"),
+        Sheet("Cy", stats={"speed": "fast"}),
+        Sheet("Dax"),
+        Sheet("Ogre", stats={"speed": "slow"}),
+    ),
+)
 SEATS = {"Aria": 110 + 440j, "Bo": 330 + 150j, "Cy": 640 + 140j, "Dax": 950 + 150j, "Ogre": 1170 + 440j}
 ACTION_SPOT, DISCARDS = 700 + 570j, 420 + 600j
 LIGHTS = [(0.92, 0.95, 0.97), (0.42, 0.56, 0.68), (1.0, 0.98, 0.9), (0.3, 0.36, 0.42)]

@@ -3,7 +3,7 @@
 import msgspec
 
 from companion.game.session import Session
-from companion.rules.reading.sheets import make_table, read_sheet
+from companion.rules.reading.sheets import keys_for, make_table, read_options, read_sheet
 from companion.rules.systems import registry
 from companion.storage.journal import Journal
 from companion.views.fight import view_of
@@ -16,8 +16,10 @@ def who(name, **keys):
 
 
 def table_of(*combatants, system="u13", **options):
-    sheets = [read_sheet(who(c) if isinstance(c, str) else c) for c in combatants]
-    return make_table(registry.named(system), options, sheets)
+    chosen = registry.named(system)
+    keys = keys_for(chosen.under(read_options(chosen, options)))
+    sheets = [read_sheet(who(c) if isinstance(c, str) else c, keys) for c in combatants]
+    return make_table(chosen, options, sheets)
 
 
 def state_of(session):

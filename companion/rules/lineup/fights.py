@@ -58,7 +58,7 @@ def _start_with(fight: Fight, combatants: list[Combatant], title: str) -> None:
 
 
 def _rested(c: Combatant) -> Combatant:
-    rested = Combatant(c.id, c.sheet, wounds=c.wounds, stun=c.stun, colour=c.colour)
+    rested = Combatant(c.id, c.sheet, harm=c.harm, colour=c.colour)
     return replace(rested, leaving=c.leaving, listed_as=c.listed_as, next_name=c.next_name)
 
 

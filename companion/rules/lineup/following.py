@@ -101,6 +101,8 @@ def _as_written(sheet: Sheet, table: Table) -> str:
 
 def _update(fight: Fight, combatant: Combatant, was: Sheet, sheet: Sheet) -> None:
     changes = {key: value for key, value in asdict(sheet).items() if value != getattr(was, key) and key != "name"}
+    stats = {key: value for key, value in combatant.sheet.stats.items() if sheet.stats.get(key) == was.stats.get(key)}
+    changes["stats"] = stats | {key: value for key, value in sheet.stats.items() if value != was.stats.get(key)}
     roster.rewrite(fight, combatant, replace(combatant.sheet, **changes))
     combatant.listed_as, combatant.leaving = sheet.name, False
     # A name that the GM gave at the table stays; a number is the file's to change.

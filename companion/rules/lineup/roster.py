@@ -6,10 +6,11 @@ from msgspec.structs import replace
 
 from companion.rules.events import MemberFell, SystemDeferred, WaitsForDeal
 from companion.rules.reading.names import free_name, same, unnumbered
-from companion.rules.reading.sheets import MOST_COMBATANTS, read_options, read_sheet
+from companion.rules.reading.sheets import MOST_COMBATANTS, keys_for, read_options, read_sheet
 from companion.rules.refusal import Refusal
 from companion.rules.round import flow, prompts
 from companion.rules.state import PARTY, Combatant, Entry, Fight, Sheet
+from companion.rules.system import Track
 from companion.rules.systems import registry
 
 _MOST_WOUNDS, _MOST_FORMER_NAMES = 99, 10
@@ -46,7 +47,7 @@ def remove(fight: Fight, combatant: Combatant) -> None:
 
 
 def edit(fight: Fight, combatant: Combatant, keys: Mapping[str, object]) -> None:
-    sheet = read_sheet(keys, combatant.sheet)
+    sheet = read_sheet(keys, keys_for(flow.next_system(fight)), combatant.sheet)
     if any(same(other.name) == same(sheet.name) for other in fight.roster if other is not combatant):
         raise Refusal("name-taken", wanted=sheet.name)
     if sheet.name != combatant.name:
@@ -76,16 +77,16 @@ def move(fight: Fight, combatant: Combatant, place: int) -> None:
     flow.prepare_deal(fight)
 
 
-def wound(fight: Fight, combatant: Combatant, boxes: int, added: bool, stun: bool) -> None:
-    system, track = flow.system_of(fight), "stun" if stun else "wounds"
-    if stun and not system.takes_stun:
-        raise Refusal("not-in-system", system=system.title, noun="stun track")
-    total = getattr(combatant, track) + boxes if added else boxes
+def harm(fight: Fight, combatant: Combatant, track: Track, boxes: int, added: bool) -> None:
+    system = flow.system_of(fight)
+    if track not in system.tracks:
+        raise Refusal("not-in-system", system=system.title, noun=f"{track.name} track")
+    total = combatant.harm.get(track.name, 0) + boxes if added else boxes
     if total > _MOST_WOUNDS:
-        raise Refusal("too-many-wounds", combatant.id, total=total, track=track, limit=_MOST_WOUNDS)
-    setattr(combatant, track, max(0, total))
+        raise Refusal("too-many-wounds", combatant.id, total=total, track=track.plural, limit=_MOST_WOUNDS)
+    combatant.harm = {name: boxes for name, boxes in (combatant.harm | {track.name: total}).items() if boxes > 0}
     if combatant.id in fight.round.debts and not (entry := fight.round.entries[combatant.id]).is_dealt_anew:
-        entry.wounds, entry.stun = combatant.wounds, combatant.stun
+        entry.harm = dict(combatant.harm)
     flow.prepare_deal(fight)
 
 

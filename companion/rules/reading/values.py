@@ -4,16 +4,13 @@ import re
 import unicodedata
 
 from companion.rules.reading.names import LONGEST_NAME, same, tidy
-from companion.rules.refusal import BadInput, Refusal
-from companion.rules.state import Roll
+from companion.rules.refusal import Refusal
 
 HIGHEST_SCORE = 999
 # A cross other than the letter x is in neither list: some tick with it, and some say no.
 _YES = "yes y true 1 1.0 x ✓ ✔ ✅ ☑ 🗸 🗹 ja j wahr waar oui vrai sí si sì sim verdadero verdadeiro vero tak да はい 是"
 _NO = "no n false 0 0.0 ☐ ⬜ nein nee nej nei falsch onwaar non faux não nao falso nie нет いいえ 否"
 _SWITCHES = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
-_LONGEST_PRINTED = 100
-_PRINTED = re.compile(r"(?:(?P<before>-?[0-9]{1,3})\+)?(?P<dice>[0-9]{0,2})[dw]6(?(before)|(?P<after>[+-][0-9]{1,3})?)")
 
 
 def read_name(value: object, key: str = "name") -> str:
@@ -49,18 +46,3 @@ def read_switch(key: str, value: object) -> bool:
     if (switch := switch_of(value)) is None:
         raise Refusal("not-a-switch", key=key, text=str(value)[:40])
     return switch
-
-
-def read_printed(key: str, value: object) -> Roll:
-    """An initiative as a character sheet prints it: 9+2d6. In 7 (9) + 1 (2) d6, the augmented values count."""
-    text = same(str(value)).replace(" ", "").replace("−", "-")
-    if re.fullmatch("[+-]?[0-9]{1,3}", text):
-        raise BadInput(f"{key} {text!r} has no dice: write them too, as in {int(text)}+1d6, or leave it out")
-    parts = len(text) <= _LONGEST_PRINTED and _PRINTED.fullmatch(re.sub(r"[0-9dw]+\(([0-9dw]+)\)", r"\1", text))
-    if not parts:
-        raise Refusal("not-an-initiative", key=key, text=str(value)[:40])
-    return Roll(int(parts["before"] or parts["after"] or 0), int(parts["dice"] or 1))
-
-
-def printed(roll: Roll) -> str:
-    return f"{roll.flat}+{roll.dice}d6"

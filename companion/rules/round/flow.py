@@ -19,7 +19,12 @@ from companion.rules.systems.registry import SYSTEMS
 
 
 def system_of(fight: Fight) -> System:
-    return SYSTEMS[fight.round.system]
+    return SYSTEMS[fight.round.system].under(fight.round.options)
+
+
+def next_system(fight: Fight) -> System:
+    """The one that has been chosen for the next deal."""
+    return SYSTEMS[fight.system].under(fight.options)
 
 
 def new_fight(table: Table, seed: int) -> Fight:
@@ -45,7 +50,7 @@ def prepare_deal(fight: Fight) -> None:
 
     What the GM has given a hidden one does not begin the deal, and they keep it.
     """
-    round, system = fight.round, SYSTEMS[fight.system]
+    round, system = fight.round, next_system(fight)
     if round.begun:
         return
     if round.system != fight.system:

@@ -4,7 +4,7 @@ from companion.rules.cards import Face
 from companion.rules.refusal import Refusal
 from companion.rules.state import Combatant, Entry, Fight, Round, Turn, Value
 from companion.rules.system import Claim, Option, Readout, Span
-from companion.rules.systems.scored import ADJUSTED, ScoredOnD6s, d6
+from companion.rules.systems.scored import ADJUSTED, MODIFIER, ScoredOnD6s, d6
 
 
 def _sides(round: Round) -> list[list[int]]:
@@ -27,7 +27,9 @@ def _followed(round: Round, entry: Entry) -> Entry | None:
 
 
 def _score(entry: Entry) -> int | None:
-    return entry.total if entry.total is not None else entry.sheet.modifier + d6(entry.hand[0]) if entry.hand else None
+    return (
+        entry.total if entry.total is not None else MODIFIER.of(entry.sheet) + d6(entry.hand[0]) if entry.hand else None
+    )
 
 
 class D6(ScoredOnD6s):
@@ -36,7 +38,7 @@ class D6(ScoredOnD6s):
         "by_side": Option(False, "Roll once for each side"),
         "reroll": Option(True, "Roll again in each round"),
     }
-    keys = ("modifier",)
+    keys = (MODIFIER,)
 
     def rolled_once(self, options: dict[str, Value]) -> bool:
         return not options["reroll"]
@@ -69,7 +71,7 @@ class D6(ScoredOnD6s):
 
     def set_sum(self, fight: Fight, id: int, sum: int) -> None:
         leader = next(side for side in _sides(fight.round) if id in side)[0]
-        self.set_score(fight, id, fight.round.entries[leader].sheet.modifier + sum)
+        self.set_score(fight, id, MODIFIER.of(fight.round.entries[leader].sheet) + sum)
 
     def mend(self, fight: Fight, id: int, place: int, face: Face) -> None:
         self._forget(fight.round, id)
@@ -117,6 +119,6 @@ class D6(ScoredOnD6s):
         for id, entry in round.entries.items():
             score = self.score_of(fight, id)
             readout.details[id] = (
-                f"d6{entry.sheet.modifier:+}".removesuffix("+0") if score is None else f"score {score}"
+                f"d6{MODIFIER.of(entry.sheet):+}".removesuffix("+0") if score is None else f"score {score}"
             )
         return readout

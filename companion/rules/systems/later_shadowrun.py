@@ -1,28 +1,41 @@
 """What Shadowrun's fourth, fifth and sixth editions share: their wounds, and a character's several initiatives."""
 
 from collections.abc import Iterator
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
 from companion.rules.cards import Face
 from companion.rules.events import TurnCalled
+from companion.rules.keys import Key
 from companion.rules.move import Move, Moves
 from companion.rules.reading.names import same
-from companion.rules.reading.values import printed, read_printed
 from companion.rules.refusal import Refusal, unknown
 from companion.rules.state import Combatant, Entry, Fight, Roll, Round, Sheet
 from companion.rules.system import Readout, Span
+from companion.rules.systems import shadowrun_keys
 from companion.rules.systems.scored import Adjust, d6, signed
 from companion.rules.systems.shadowrun import Shadowrun
+from companion.rules.systems.shadowrun_keys import (
+    DATA_PROCESSING,
+    DICE,
+    EDGE,
+    INITIATIVE,
+    INTUITION,
+    REACTION,
+    plain_roll,
+    printed,
+    read_printed,
+)
 
 PHYSICAL, ASTRAL, COLD_SIM, HOT_SIM = MODES = "physical", "astral", "cold-sim", "hot-sim"
 MOST_DICE = 5
+PRINTED = {ASTRAL: shadowrun_keys.ASTRAL, COLD_SIM: shadowrun_keys.COLD_SIM, HOT_SIM: shadowrun_keys.HOT_SIM}
 
 
 def _as_printed(sheet: Sheet, mode: str) -> str:
     """That initiative as the sheet prints it, or "". A mode such as 12+3d6 is its own print."""
-    given = {ASTRAL: sheet.astral, COLD_SIM: sheet.cold_sim, HOT_SIM: sheet.hot_sim}.get(mode, mode)
+    given = PRINTED[mode].of(sheet) if mode in PRINTED else mode
     return "" if given == "yes" else given
 
 
@@ -47,7 +60,7 @@ class Switch(Move["Later"]):
     def offers(self) -> dict[str, str]:
         sheet, now = self.combatant.sheet, self.combatant.mode or PHYSICAL
         modes = [mode for mode in MODES if mode != now and not self.system.key_lacking(sheet, mode)]
-        return {f"Go {mode}": mode for mode in modes if mode != ASTRAL or sheet.astral}
+        return {f"Go {mode}": mode for mode in modes if mode != ASTRAL or PRINTED[ASTRAL].of(sheet)}
 
     def make(self, word: str) -> None:
         combatant, entry, mode = self.combatant, self.entry, self._read(word)
@@ -65,7 +78,7 @@ class Switch(Move["Later"]):
 
     def _read(self, word: str) -> str:
         mode = same(word).replace(" ", "-").replace("_", "-")
-        if mode not in MODES and "initiative" in self.system.keys and any(map(str.isdigit, mode)):
+        if mode not in MODES and INITIATIVE in self.system.keys and any(map(str.isdigit, mode)):
             roll = read_printed("the initiative", word)
             return printed(Roll(roll.flat, min(MOST_DICE, roll.dice)))
         if mode not in MODES:
@@ -76,34 +89,35 @@ class Switch(Move["Later"]):
 
 
 class Later(Shadowrun):
-    keys: ClassVar[tuple[str, ...]] = (
-        *("initiative", "reaction", "intuition", "edge", "dice"),
-        *("astral", "data_processing", "cold_sim", "hot_sim"),
-    )
+    keys: tuple[Key[Any], ...] = (INITIATIVE, REACTION, INTUITION, EDGE, DICE, DATA_PROCESSING, *PRINTED.values())
     moves: ClassVar[Moves] = (Adjust, Switch)
     offers_stand_ins = False
-    astral_key: ClassVar[str] = "intuition"  # without which the usual astral initiative cannot be worked out
+    astral_key = INTUITION  # without which the usual astral initiative cannot be worked out
 
     def wound_modifier(self, boxes: int) -> int:
         return boxes // 3
 
     def usual_initiatives(self, sheet: Sheet) -> dict[str, Roll]:
         """The other initiatives of a sheet that does not print them."""
-        matrix = sheet.data_processing + sheet.intuition
-        return {ASTRAL: Roll(2 * sheet.intuition, 2), COLD_SIM: Roll(matrix, 3), HOT_SIM: Roll(matrix, 4)}
+        matrix = DATA_PROCESSING.of(sheet) + INTUITION.of(sheet)
+        return {ASTRAL: Roll(2 * INTUITION.of(sheet), 2), COLD_SIM: Roll(matrix, 3), HOT_SIM: Roll(matrix, 4)}
 
     def key_lacking(self, sheet: Sheet, mode: str) -> str:
         """The key that must be set before they can switch to that mode, or "" if they can."""
         if mode == PHYSICAL or _as_printed(sheet, mode):
             return ""
-        key = self.astral_key if mode == ASTRAL else "data_processing"
-        return "" if getattr(sheet, key) else key
+        key = self.astral_key if mode == ASTRAL else DATA_PROCESSING
+        return "" if key.of(sheet) else key.name
 
     def initiative(self, combatant: Combatant, sheet: Sheet) -> Roll:
         """Their initiative in the mode that they are in."""
         mode = combatant.mode or PHYSICAL
         if mode == PHYSICAL:
-            roll = Roll(sheet.reaction + sheet.intuition if sheet.initiative is None else sheet.flat, sheet.dice)
+            roll = (
+                plain_roll(sheet)
+                if INITIATIVE.of(sheet)
+                else Roll(REACTION.of(sheet) + INTUITION.of(sheet), DICE.of(sheet))
+            )
         elif given := _as_printed(sheet, mode):
             roll = read_printed(mode, given)
         else:
@@ -111,7 +125,7 @@ class Later(Shadowrun):
         return Roll(roll.flat, min(MOST_DICE, roll.dice))
 
     def tiebreak(self, sheet: Sheet) -> tuple[int, ...]:
-        return sheet.edge, sheet.reaction, sheet.intuition
+        return EDGE.of(sheet), REACTION.of(sheet), INTUITION.of(sheet)
 
     def worth(self, faces: list[Face]) -> int:
         return sum(map(d6, faces))

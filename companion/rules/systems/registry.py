@@ -1,5 +1,6 @@
 """The systems, by the names that table files use."""
 
+from companion.rules.keys import by_name
 from companion.rules.reading.names import same
 from companion.rules.refusal import unknown
 from companion.rules.system import System
@@ -16,18 +17,22 @@ _ALL = (
     U13(),
     U13D12(),
     Centred(),
+    Even(),
     SecondEdition(),
     ThirdEdition(),
     FourthEdition(),
     FifthEdition(),
     SixthEdition(),
-    Even(),
     SavageWorlds(),
     Troika(),
     D6(),
 )
 SYSTEMS: dict[str, System] = {system.name: system for system in _ALL}
-MOVES = {move.verb(): move for system in _ALL for move in system.moves}
+DEFAULT = _ALL[0].name
+# Of what several systems declare under one name, the earliest.
+MOVES = {move.verb(): move for system in reversed(_ALL) for move in system.moves}
+KEYS = by_name(*(key for system in reversed(_ALL) for key in system.keys))
+TRACKS = {track.name: track for system in _ALL for track in system.tracks}
 
 
 def named(name: str) -> System:

@@ -1,17 +1,20 @@
 """Savage Worlds: one card each, counted down from the ace."""
 
+import re
 from collections import Counter
 from functools import lru_cache
 
 from companion.rules.cards import DECK, JOKER, PIPS, SUITS, Face
 from companion.rules.events import Deed
+from companion.rules.keys import Key
 from companion.rules.move import Move
+from companion.rules.reading.names import same
+from companion.rules.refusal import unknown
 from companion.rules.round import prompts
 from companion.rules.round.conditions import borne
 from companion.rules.state import PARTY, Entry, Fight, Round, Turn
 from companion.rules.system import DECK_OPTIONS, CardSystem, Claim, Readout, is_at_first_call
 
-EDGES = ("quick", "level-headed", "improved-level-headed", "hesitant")
 _TO_RECOVER = {"Shaken": "Spirit", "Stunned": "Vigor"}  # as marks: they began their turn so
 _SHUFFLE = "shuffle"  # the round's mark: the deck is to be shuffled before its deal
 _CLAIMS: dict[Face, Claim] = {
@@ -20,13 +23,26 @@ _CLAIMS: dict[Face, Claim] = {
 }
 
 
+def _read_edges(key: str, value: object) -> tuple[str, ...]:
+    words = value if isinstance(value, list | tuple) else re.split("[,;/|]", str(value))
+    edges = [edge for word in words if (edge := same(str(word)).replace(" ", "-"))]
+    for edge in (edge for edge in edges if edge not in EDGES.choices):
+        raise unknown("edge", edge, EDGES.choices)
+    return tuple(dict.fromkeys(edges))
+
+
+EDGES: Key[tuple[str, ...]] = Key(
+    (), "Edges", ("quick", "level-headed", "improved-level-headed", "hesitant"), reader=_read_edges, name="edges"
+)
+
+
 def _drawn_at_first(edges: tuple[str, ...]) -> int:
     return 3 if "improved-level-headed" in edges else 2 if "level-headed" in edges or "hesitant" in edges else 1
 
 
 def _dealt(entry: Entry) -> int | None:
     """The place in the hand of the card that the deal and their edges gave, or None while more are to come."""
-    return _best(tuple(entry.hand[: len(entry.hand) - entry.redrawn]), entry.sheet.edges)
+    return _best(tuple(entry.hand[: len(entry.hand) - entry.redrawn]), EDGES.of(entry.sheet))
 
 
 def _kept(entry: Entry) -> int | None:
@@ -88,7 +104,7 @@ class Redraw(Move["SavageWorlds"]):
 class SavageWorlds(CardSystem):
     name, title = "savage-worlds", "Savage Worlds"
     options = DECK_OPTIONS
-    keys = ("edges",)
+    keys = (EDGES,)
     moves = (Redraw,)
     suits_matter = holds_last = ambushers_hold = True
     holds_end_with = tuple(_TO_RECOVER)
@@ -96,7 +112,7 @@ class SavageWorlds(CardSystem):
     dice = ()
 
     def owed(self, round: Round, entry: Entry) -> int:
-        return _drawn_at_first(entry.sheet.edges)
+        return _drawn_at_first(EDGES.of(entry.sheet))
 
     def receive(self, fight: Fight, id: int, face: Face) -> None:
         entry = fight.round.entries[id]
@@ -130,7 +146,7 @@ class SavageWorlds(CardSystem):
         entry, debts = round.entries[id], round.debts
         if not entry.hand and id not in debts:  # they came off hold, and have no card this round
             return
-        short = _drawn_at_first(entry.sheet.edges) - (len(entry.hand) - entry.redrawn)
+        short = _drawn_at_first(EDGES.of(entry.sheet)) - (len(entry.hand) - entry.redrawn)
         wanted = (0 if _dealt(entry) is not None else max(1, short)) + entry.redraws - entry.redrawn
         for _ in range(debts.count(id) - wanted):
             debts.remove(id)
@@ -201,5 +217,5 @@ class SavageWorlds(CardSystem):
             labels = (label for label, began_so in combatant.marks.items() if began_so and borne(combatant, label))
             readout.reminders += [f"{combatant.name} is {label}: roll {_TO_RECOVER[label]}" for label in labels]
         for id, entry in round.entries.items():
-            readout.details[id] = "joker +2" if JOKER in entry.hand else ", ".join(entry.sheet.edges)
+            readout.details[id] = "joker +2" if JOKER in entry.hand else ", ".join(EDGES.of(entry.sheet))
         return readout

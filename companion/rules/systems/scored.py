@@ -5,11 +5,13 @@ from typing import ClassVar
 from msgspec.structs import replace
 
 from companion.rules.cards import D6, PIPS, Die, Face
+from companion.rules.keys import Key
 from companion.rules.move import Move, Moves
 from companion.rules.reading.values import HIGHEST_SCORE, read_number
 from companion.rules.state import Combatant, Entry, Fight
 from companion.rules.system import System
 
+MODIFIER = Key(0, "Modifier", least=-99, most=99, name="modifier")
 ADJUSTED = "adjusted"  # the mark: all that has been added to a score since it was rolled
 
 

@@ -1,11 +1,18 @@
 """Shadowrun: one score a round, one action for each ten of it, and four ways to order them."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from companion.rules.events import OddTotal
+from companion.rules.keys import Key
 from companion.rules.state import Combatant, Entry, Fight, Roll, Round, Turn, Value
-from companion.rules.system import PAST, Claim, Option, Readout, Span
+from companion.rules.system import PAST, WOUNDS, Claim, Option, Readout, Span, Track
 from companion.rules.systems.scored import ADJUSTED, ScoredOnD6s, d6
+from companion.rules.systems.shadowrun_keys import (
+    DICE,
+    INITIATIVE,
+    REACTION,
+    plain_roll,
+)
 
 
 def actions(score: int) -> int:
@@ -13,8 +20,9 @@ def actions(score: int) -> int:
 
 
 class Shadowrun(ScoredOnD6s):
-    keys: ClassVar[tuple[str, ...]] = ("reaction", "dice", "initiative")
-    takes_stun = True
+    game = "Shadowrun"
+    keys: tuple[Key[Any], ...] = (REACTION, DICE, INITIATIVE)
+    tracks = (WOUNDS, Track("stun", "stun", "the same, on Shadowrun's second track"))
     caption = "Initiative index"
     wounds_count_at_once: ClassVar[bool] = False
 
@@ -23,18 +31,18 @@ class Shadowrun(ScoredOnD6s):
 
     def hurt(self, who: Combatant | Entry) -> int:
         """The modifier of both tracks: now, or for an entry at its roll."""
-        return self.wound_modifier(who.wounds) + self.wound_modifier(who.stun) if who.wounds or who.stun else 0
+        return sum(map(self.wound_modifier, who.harm.values())) if who.harm else 0
 
     def roll(self, entry: Entry) -> Roll:
-        return Roll(entry.sheet.flat, entry.sheet.dice)
+        return plain_roll(entry.sheet)
 
     def owed(self, round: Round, entry: Entry) -> int:
-        return entry.sheet.dice
+        return self.roll(entry).dice
 
     def rolled(self, entry: Entry) -> int:
         if entry.total is not None:
             return entry.total
-        return entry.sheet.flat + sum(map(d6, entry.hand)) - self.hurt(entry)
+        return self.roll(entry).flat + sum(map(d6, entry.hand)) - self.hurt(entry)
 
     def score(self, combatant: Combatant, entry: Entry) -> int:
         """As it stands, before any passes are taken off."""
@@ -67,7 +75,7 @@ class Shadowrun(ScoredOnD6s):
         raise NotImplementedError
 
     def claims(self, fight: Fight, id: int, entry: Entry) -> list[Claim]:
-        return self.spread(self.score(fight.who(id), entry), entry.sheet.reaction, fight.round.options)
+        return self.spread(self.score(fight.who(id), entry), REACTION.of(entry.sheet), fight.round.options)
 
     def to_roll(self, entry: Entry) -> str:
         return f"{self.roll(entry).flat} + {self.roll(entry).dice}d6"
@@ -142,7 +150,7 @@ class ThirdEdition(InPasses):
     name, title = "sr3", "Shadowrun, third edition"
 
     def claims(self, fight: Fight, id: int, entry: Entry) -> list[Claim]:
-        combatant, tiebreak = fight.who(id), (self.rolled(entry), entry.sheet.reaction)
+        combatant, tiebreak = fight.who(id), (self.rolled(entry), REACTION.of(entry.sheet))
         # Healing gives back the action that a wound cost, however late. An adjustment opens no pass that is over.
         gone = self.passes_gone(fight.round) if ADJUSTED in combatant.marks else 0
         counts = enumerate(range(self.score(combatant, entry), 0, -10))

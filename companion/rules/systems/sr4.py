@@ -4,29 +4,36 @@ from companion.rules.cards import Face
 from companion.rules.state import Combatant, Entry, Fight, Roll, Sheet
 from companion.rules.system import Readout, Span
 from companion.rules.systems.later_passes import LaterInPasses
-from companion.rules.systems.later_shadowrun import ASTRAL, COLD_SIM, HOT_SIM
+from companion.rules.systems.later_shadowrun import ASTRAL, COLD_SIM, HOT_SIM, PRINTED
 from companion.rules.systems.scored import d6
+from companion.rules.systems.shadowrun_keys import (
+    DATA_PROCESSING,
+    INITIATIVE,
+    INTUITION,
+    PASSES,
+    REACTION,
+)
 
 _MOST_PASSES, _LARGEST_POOL = 4, 99
 _PASSES = {ASTRAL: 3, COLD_SIM: 2, HOT_SIM: 3}
 
 
 def _passes(combatant: Combatant, entry: Entry) -> int:
-    return min(_MOST_PASSES, _PASSES.get(combatant.mode, entry.sheet.passes))
+    return min(_MOST_PASSES, _PASSES.get(combatant.mode, PASSES.of(entry.sheet)))
 
 
 class FourthEdition(LaterInPasses):
     name, title = "sr4", "Shadowrun, fourth edition"
-    keys = ("reaction", "intuition", "passes", "astral", "data_processing")
+    keys = (REACTION, INTUITION, PASSES, PRINTED[ASTRAL], DATA_PROCESSING)
 
     def doubts(self, sheets: tuple[Sheet, ...]) -> list[str]:
-        lost = (sheet for sheet in sheets if sheet.initiative is not None and not sheet.reaction + sheet.intuition)
+        lost = (sheet for sheet in sheets if INITIATIVE.of(sheet) and not REACTION.of(sheet) + INTUITION.of(sheet))
         return ["sr4 does not read initiative: give reaction and intuition"] if any(lost) else []
 
     def initiative(self, combatant: Combatant, sheet: Sheet) -> Roll:
-        matrix = sheet.data_processing + sheet.intuition
-        others = {ASTRAL: 2 * sheet.intuition, COLD_SIM: matrix, HOT_SIM: matrix + 1}
-        pool = others.get(combatant.mode, sheet.reaction + sheet.intuition)
+        matrix = DATA_PROCESSING.of(sheet) + INTUITION.of(sheet)
+        others = {ASTRAL: 2 * INTUITION.of(sheet), COLD_SIM: matrix, HOT_SIM: matrix + 1}
+        pool = others.get(combatant.mode, REACTION.of(sheet) + INTUITION.of(sheet))
         return Roll(pool, max(1, min(_LARGEST_POOL, pool)))  # with none, a sheet of only a name would never be asked
 
     def worth(self, faces: list[Face]) -> int:

@@ -4,6 +4,7 @@ from companion.rules.state import Entry, Fight, Roll, Sheet, Value
 from companion.rules.system import Claim, Readout
 from companion.rules.systems.later_shadowrun import ASTRAL, COLD_SIM, HOT_SIM, Later, Switch
 from companion.rules.systems.scored import Adjust
+from companion.rules.systems.shadowrun_keys import DATA_PROCESSING, INTUITION, LOGIC
 
 
 class AdjustOrEdge(Adjust):
@@ -13,15 +14,19 @@ class AdjustOrEdge(Adjust):
 
 class SixthEdition(Later):
     name, title = "sr6", "Shadowrun, sixth edition"
-    keys = (*Later.keys, "logic")
-    astral_key = "logic"
+    keys = (*Later.keys, LOGIC)
+    astral_key = LOGIC
     moves = (AdjustOrEdge, Switch)
     caption = "Initiative"
     sits_out_surprise = False
 
     def usual_initiatives(self, sheet: Sheet) -> dict[str, Roll]:
-        matrix = sheet.data_processing + sheet.intuition
-        return {ASTRAL: Roll(sheet.logic + sheet.intuition, 2), COLD_SIM: Roll(matrix, 2), HOT_SIM: Roll(matrix, 3)}
+        matrix = DATA_PROCESSING.of(sheet) + INTUITION.of(sheet)
+        return {
+            ASTRAL: Roll(LOGIC.of(sheet) + INTUITION.of(sheet), 2),
+            COLD_SIM: Roll(matrix, 2),
+            HOT_SIM: Roll(matrix, 3),
+        }
 
     def rolled_once(self, options: dict[str, Value]) -> bool:
         return True

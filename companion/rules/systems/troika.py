@@ -5,15 +5,17 @@ from itertools import accumulate
 from companion.rules import chance
 from companion.rules.cards import Face
 from companion.rules.events import Deed, Reason
+from companion.rules.keys import Key
 from companion.rules.state import PARTY, Combatant, Entry, Fight, Round, Turn
 from companion.rules.system import Claim, Option, Readout, System
 
+TOKENS = Key(2, "Tokens", most=99, name="tokens")
 _MOST_IN_A_ROW = 100  # turns of the hidden, between two of the table's
 
 
 def _tokens(fight: Fight, id: int) -> int:
     """Each standing member of a group has their own."""
-    return fight.round.entries[id].sheet.tokens * fight.who(id).standing
+    return TOKENS.of(fight.round.entries[id].sheet) * fight.who(id).standing
 
 
 def _bag(fight: Fight, hidden: bool = False) -> dict[int, int]:
@@ -29,7 +31,7 @@ def _owner(bag: dict[int, int], place: int) -> int | None:
 class Troika(System):
     name, title = "troika", "Troika"
     options = {"by_side": Option(True, "Any enemy may use a token of their side")}
-    keys = ("tokens",)
+    keys = (TOKENS,)
     deals = ""
     dice, takes_cards = (), False
     hold_label = "Delay"

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from companion.rules import chance
 from companion.rules.cards import D12, JOKER, PIPS, Face
 from companion.rules.events import ActionCardShown, Deed, Reason, SetAside, TwoMoreOwed
-from companion.rules.refusal import Refusal
+from companion.rules.keys import Key
+from companion.rules.reading.names import same
+from companion.rules.refusal import Refusal, unknown
 from companion.rules.round import prompts
 from companion.rules.state import Entry, Fight, Round, Turn, Value
 from companion.rules.system import DECK_OPTIONS, DISCARDED, CardSystem, Claim, Option, Readout, System, stands_for_a_d12
@@ -20,6 +22,24 @@ _FOR_A_JOKER = 2  # cards
 _EVERYONE_ACTS = {"everyone_acts": Option(False, "House rule: those who have not moved act before the round ends")}
 
 
+def _read_speed(key: str, value: object) -> str:
+    speed = same(str(value)).lstrip("# ")
+    speed = {"fast as lightning": "fast", "slow as molasses": "slow"}.get(speed, speed)
+    if speed not in _PASSES:
+        raise unknown(key, str(value), _PASSES)
+    return speed
+
+
+SPEED = Key(
+    "normal",
+    "Speed",
+    tuple(_PASSES),
+    reader=_read_speed,
+    command="fast, normal or slow, from the next deal",
+    name="speed",
+)
+
+
 def _a_rank(pips: int, dice: bool) -> str:
     """Such as "a 9", "an 8" or "a queen"."""
     name = str(pips) if dice else {1: "ace", 11: "jack", 12: "queen", 13: "king", 14: "ace"}.get(pips, str(pips))
@@ -29,20 +49,20 @@ def _a_rank(pips: int, dice: bool) -> str:
 class Unlucky(System):
     """The play that the card and d12 versions share."""
 
-    keys = ("speed",)
+    game, keys = "Unlucky 13", (SPEED,)
     admits_arrivals = False
     claims_are_cards = True
 
     def debts(self, round: Round) -> list[int]:
         sheets = {id: entry.sheet for id, entry in round.entries.items()}
-        everyone = {sheet.speed for sheet in sheets.values()}
+        everyone = {SPEED.of(sheet) for sheet in sheets.values()}
         # Visible hands are sized as if the hidden were absent, or their size would give the hidden away.
-        visible = {sheet.speed for sheet in sheets.values() if not sheet.hidden}
+        visible = {SPEED.of(sheet) for sheet in sheets.values() if not sheet.hidden}
         return [
             id
             for speed, dealt in _PASSES.items()
             for id, sheet in sheets.items()
-            if sheet.speed in dealt and speed in (everyone if sheet.hidden else visible)
+            if SPEED.of(sheet) in dealt and speed in (everyone if sheet.hidden else visible)
         ]
 
     def value(self, round: Round, face: Face) -> int:
@@ -200,7 +220,9 @@ class Unlucky(System):
             elif ways:
                 readout.note = f"{beaten / sum(ways.values()):.0%} that play goes on ({beaten}/{sum(ways.values())})"
             readout.prompt = f"Press Next, or {'flip an action card' if thing == 'card' else 'roll the d12'}"
-        readout.details = {id: e.sheet.speed for id, e in round.entries.items() if e.sheet.speed != "normal"}
+        readout.details = {
+            id: SPEED.of(e.sheet) for id, e in round.entries.items() if SPEED.of(e.sheet) != SPEED.default
+        }
         return readout
 
 

@@ -9,7 +9,6 @@ import { pickBetween, pickCard, pickNumber, pickThrow } from "../pickers.js";
 import { closeSheet, openSheet, run } from "../sheet.js";
 import { capital, editCombatant } from "./editor.js";
 
-const TRACKS = ["Wound", "Stun"];
 const BOXES_AT_A_TAP = 5;
 const LENGTHS = {
   "Their next turn": "turn",
@@ -36,12 +35,12 @@ export function showCombatant(state, { name, actions, menus }) {
   openSheet(
     name,
     inGroup(""),
-    menus.filter((menu) => TRACKS.includes(menu)).map((menu) => track(state, name, menu)),
+    state.view.tracks.map((menu) => track(state, name, menu)),
     groups.map((group) => [h("h2", "", group), inGroup(group)]),
     h("h2", "", "More"),
     buttons(
       !state.view.resting && button("Condition…", () => addCondition(name, actions)),
-      menus.filter((menu) => !TRACKS.includes(menu)).map((menu) => menuButton(state, name, menu)),
+      menus.filter((menu) => !state.view.tracks.includes(menu)).map((menu) => menuButton(state, name, menu)),
       diceButtons(state, name),
       takes.scores &&
         !state.view.resting &&

@@ -1,7 +1,7 @@
 // The form for a combatant's keys and portrait, whether they are in the fight or in a saved encounter.
 
 /** @import {Content} from "../dom.js" */
-/** @import {GmState, Setup} from "../types.js" */
+/** @import {Field, GmState, Setup} from "../types.js" */
 /** @import {Outcome} from "../api.js" */
 /** @import {Values} from "../sheet.js" */
 import { pairs, post, quote } from "../api.js";
@@ -10,7 +10,7 @@ import { find, h } from "../dom.js";
 import { avatar } from "../fight.js";
 import { focusSheet, openSheet, refillSheet, run, valuesIn, whileBusy } from "../sheet.js";
 
-/** @typedef {Setup["blank"]} Keys */
+/** @typedef {Setup["roster"][number]} Keys */
 /** @typedef {{colour?: string, initials: string}} Looks */
 /**
  * @typedef {object} OpenForm
@@ -18,48 +18,38 @@ import { focusSheet, openSheet, refillSheet, run, valuesIn, whileBusy } from "..
  * @property {() => void} redraw
  */
 
-const SELDOM = ["astral", "data_processing", "cold_sim", "hot_sim"];
 const PICTURES = { accept: "image/*", most: 25_000_000 };
-/** @type {Record<string, string>} */
-const LABELS = {
-  dice: "Initiative dice",
-  initiative: "Initiative, as printed",
-  astral: "Astral: yes, or as printed",
-  data_processing: "Data Processing",
-  cold_sim: "Or cold-sim, as printed",
-  hot_sim: "Or hot-sim, as printed",
-  count: "How many",
-  auto: "Turncrier rolls or deals for them",
-  hidden: "Hidden from the players",
-};
-/** @type {Record<string, string>} */
-const HINTS = { initiative: "9+2d6", astral: "no", cold_sim: "9+3d6", hot_sim: "9+4d6", colour: "any" };
 
 /** @param {string} text */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/**
+ * Those keys, and the others as a form shows them at their defaults.
+ * @param {Setup} setup
+ * @param {Keys} keys
+ * @returns {Keys}
+ */
+export function filledIn({ fields }, keys = {}) {
+  const usual = Object.entries(fields).map(([key, field]) => [key, field.hint ? "" : field.default]);
+  return { portrait: "", ...Object.fromEntries(usual), ...keys };
+}
 
 /**
  * A new foe. Where players roll on their phones, the GM then need not roll at all.
  * @param {Setup} setup
  * @returns {Keys}
  */
-export const blankFoe = (setup) => ({ ...asWritten(setup, setup.blank), side: "foes", auto: setup.takes.d6 });
+export const blankFoe = (setup) => filledIn(setup, { side: "foes", auto: setup.takes.scores });
 
 /**
  * @param {Setup} setup
  * @param {Keys} keys
  */
 export function summary(setup, keys) {
-  const read = setup.systems[setup.system]?.keys ?? [];
-  const printed = keys.initiative && read.includes("initiative") ? ["reaction", "intuition", "dice"] : [];
-  const given = read.filter((key) => key in keys && !printed.includes(key));
-  const own = given.filter((key) => String(keys[key]) !== String(setup.blank[key]));
-  const general = [
-    keys.side,
-    Number(keys.count) !== 1 && `×${keys.count}`,
-    keys.hidden ? "hidden" : keys.auto && "auto",
-  ];
-  return [...general, ...own.map((key) => `${key.replace("_", " ")} ${keys[key]}`)].filter(Boolean).join(" · ");
+  const { name, side, count = 1, auto, hidden, colour, portrait, ...stats } = keys;
+  const own = Object.entries(differences(stats, filledIn(setup))).filter(([key]) => key in setup.fields);
+  const general = [side, Number(count) !== 1 && `×${count}`, hidden ? "hidden" : auto && "auto"];
+  return [...general, ...own.map(([key, value]) => `${key.replace("_", " ")} ${value}`)].filter(Boolean).join(" · ");
 }
 
 /**
@@ -85,57 +75,35 @@ function portraitControls(looks, portrait, chosen) {
 }
 
 /**
- * Their keys, without the dice of a printed initiative: the two would clash as soon as one of them was changed.
+ * One field; or for a key that is a list, a tick box for each of its choices.
  * @param {Setup} setup
- * @param {Keys} keys
- * @returns {Keys}
- */
-export function asWritten(setup, { dice = "", ...others }) {
-  return others.initiative || dice === setup.blank.dice ? others : { ...others, dice };
-}
-
-/**
- * @param {Setup} setup
- * @param {string} key
+ * @param {[string, Field]} declared
  * @param {unknown} value
  */
-function keyFields(setup, key, value) {
-  if (Array.isArray(value))
-    return setup.edges.map((edge) => field(edge, edge.replaceAll("-", " "), value.includes(edge)));
-  /** @type {Record<string, string[]>} */
-  const choices = {
-    speed: ["fast", "normal", "slow"],
-    side: [...new Set(["party", "foes", ...setup.roster.map((one) => String(one.side)), String(value)])],
-    colour: ["", ...Object.keys(setup.colours)],
-  };
+function keyFields(setup, [key, declared], value) {
+  const { help, choices, least, most, hint } = declared;
+  if (Array.isArray(value)) return choices.map((one) => field(one, one.replaceAll("-", " "), value.includes(one)));
+  const sides = [...new Set(["party", "foes", ...setup.roster.map((one) => String(one.side)), String(value)])];
   return [
-    field(key, LABELS[key] ?? capital(key), value ?? "", {
-      choices: choices[key],
-      range: setup.ranges[key],
-      hint: key === "dice" ? `${setup.blank.dice}, or as printed` : HINTS[key],
-    }),
+    field(key, help, value, { choices: key === "side" ? sides : choices, range: most ? [least, most] : [], hint }),
   ];
 }
 
 /**
  * @param {Setup} setup
- * @param {Keys} shown As `asWritten` gives them.
+ * @param {Keys} shown As `filledIn` gives them.
  * @param {Looks} looks
  * @param {(keys: Keys) => unknown} submit It gets all the keys, as they were typed: the table checks them.
  * @param {(form: OpenForm) => Content} more
  */
 export function openEditor(setup, shown, looks, submit, more) {
-  const keys = ["name", ...(setup.systems[setup.system]?.keys ?? []), "side", "count", "colour", "auto", "hidden"];
+  const declared = Object.entries(setup.fields);
   const name = String(shown.name);
   let portrait = String(shown.portrait);
   /** @param {Values} given */
   function read(given) {
-    const edges = setup.edges.filter((edge) => given[edge]);
-    const typed = Object.fromEntries(keys.map((key) => [key, key === "edges" ? edges : (given[key] ?? "")]));
-    /** @type {Keys} */
-    const all = { ...shown, ...typed, portrait };
-    if (all.dice === "") delete all.dice;
-    return all;
+    const typed = declared.map(([key, { choices }]) => [key, given[key] ?? choices.filter((one) => given[one])]);
+    return /** @type {Keys} */ ({ ...shown, ...Object.fromEntries(typed), portrait });
   }
   /** @type {OpenForm["keys"]} */
   const keysNow = () => (opened.reportValidity() ? read(valuesIn(opened)) : undefined);
@@ -144,14 +112,19 @@ export function openEditor(setup, shown, looks, submit, more) {
     portrait = chosen;
     redraw();
   }
-  const [fields = [], others = []] = [false, true].map((seldom) =>
-    keys.filter((key) => SELDOM.includes(key) === seldom).flatMap((key) => keyFields(setup, key, shown[key])),
-  );
+  const groups = [...new Set(declared.map(([, { group }]) => group))].map((group) => {
+    const own = declared.filter(([, one]) => one.group === group);
+    const fields = h(
+      "div",
+      "fields",
+      own.flatMap((one) => keyFields(setup, one, shown[one[0]])),
+    );
+    return group ? h("details", "", h("summary", "", group), fields) : fields;
+  });
   const content = () => [
     form(
       (given) => submit(read(given)),
-      h("div", "fields", fields),
-      others.length > 0 && h("details", "", h("summary", "", "Astral and VR"), h("div", "fields", others)),
+      groups,
       portraitControls(looks, portrait, choosePortrait),
       buttons(h("button", "lit", name ? "Save" : "Add")),
     ),
@@ -190,14 +163,12 @@ const isUnderWay = ({ round, acting, combatants }) =>
 export function editCombatant(state, name, isFoe = isUnderWay(state)) {
   const { setup } = state;
   let place = setup.roster.findIndex((one) => one.name === name);
-  const whole = setup.roster[place] ?? setup.blank;
-  const before = asWritten(setup, whole);
+  const before = filledIn(setup, setup.roster[place]);
   /** @param {Keys} keys */
   function submit(keys) {
     const changes = { name: keys.name, ...differences(keys, before) };
     if (!name) return run(`add ${pairs({ ...changes, side: keys.side })}`);
-    const hasLostItsDice = !keys.initiative && !("dice" in keys) && whole.dice !== setup.blank.dice;
-    return run(`set ${pairs(hasLostItsDice ? { ...changes, dice: setup.blank.dice } : changes)} ${quote(name)}`);
+    return run(`set ${pairs(changes)} ${quote(name)}`);
   }
   /** @param {OpenForm} open A move in the order leaves it open, with what has been typed. */
   function placeButtons(open) {

@@ -9,7 +9,7 @@ import { avatar } from "../../fight.js";
 import { complain } from "../../notices.js";
 import { confirmFirst } from "../../pickers.js";
 import { closeSheet, finishWith } from "../../sheet.js";
-import { asWritten, blankFoe, differences, openEditor, summary } from "../editor.js";
+import { blankFoe, differences, filledIn, openEditor, summary } from "../editor.js";
 import { keepAs } from "../library.js";
 import { turnTo } from "../places.js";
 
@@ -33,7 +33,7 @@ export async function draftOf(setup, label) {
   /** @type {Encounter | {error: string}} */
   const saved = await getJson(`/api/encounter?${new URLSearchParams({ label })}`);
   if ("error" in saved) return void complain(saved.error);
-  const members = saved.combatants.map((keys) => ({ keys: asWritten(setup, keys) }));
+  const members = saved.combatants.map((keys) => ({ keys: filledIn(setup, keys) }));
   return { label, was: label, changed: false, members };
 }
 
@@ -56,7 +56,7 @@ export async function edit(setup, label) {
  * @param {boolean} replace
  */
 export async function save(setup, written, label, replace) {
-  const blank = asWritten(setup, setup.blank);
+  const blank = filledIn(setup);
   const combatants = written.members.map(({ keys }) => ({ ...differences(keys, blank), side: keys.side }));
   const body = JSON.stringify({ label, was: written.was, replace, combatants });
   const { ok } = await finishWith(() => post("/api/encounter", body));

@@ -10,7 +10,7 @@ import { notice } from "./fight.js";
 export function editor(state) {
   const { setup, view } = state;
   const combatants = view.rows.map((row, n) => {
-    const detail = summary(setup, setup.roster[n] ?? setup.blank) + (row.seated ? " · seated" : "");
+    const detail = summary(setup, setup.roster[n] ?? {}) + (row.seated ? " · seated" : "");
     return item(row.name, detail, () => editCombatant(state, row.name), avatar(row));
   });
   return [

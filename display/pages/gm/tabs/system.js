@@ -81,9 +81,8 @@ function chances(system) {
 function optionFields(setup, system) {
   const fields = Object.entries(setup.systems[system]?.options ?? {}).map(([key, option]) => {
     const usual = system === setup.system ? setup.options[key] : option.default;
-    const typed = entered?.options[key] ?? usual;
-    const value = typeof usual === "number" ? Number(typed) : typed;
-    return field(key, option.help, value, { choices: option.choices, range: [option.least, option.most] });
+    const { help, choices, least, most, hint } = option;
+    return field(key, help, entered?.options[key] ?? usual, { choices, range: most ? [least, most] : [], hint });
   });
   const onchange = () => enter({ system, options: valuesIn(find("main .fields")) });
   return h("div", { key: system, className: "fields", onchange }, fields);
@@ -105,7 +104,15 @@ export function draw({ setup, combatants }) {
     entered = undefined;
     turnTo("Fight");
   }
-  const choices = Object.entries(setup.systems).map(([name, { title }]) => h("option", { value: name }, title));
+  const systems = Object.entries(setup.systems);
+  const choices = [...new Set(systems.map(([, { game }]) => game))].map((label) => {
+    const own = systems.filter(([, { game }]) => game === label);
+    return h(
+      "optgroup",
+      { label },
+      own.map(([value, { title }]) => h("option", { value }, title)),
+    );
+  });
   return [
     form(
       submit,
