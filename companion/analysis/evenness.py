@@ -18,7 +18,7 @@ from companion.rules.systems import registry
 from companion.rules.systems.shadowrun import actions
 
 
-class Step(Struct):
+class Together(Struct):
     label: str  # the index, or whatever the variant counts by
     names: list[str]
 
@@ -26,7 +26,7 @@ class Step(Struct):
 class Variant(Struct):
     title: str
     unevenness: float
-    timeline: list[Step]
+    timeline: list[Together]
 
 
 class Comparison(Struct):
@@ -36,13 +36,13 @@ class Comparison(Struct):
     by_step: dict[str, dict[int, float]]
 
 
-def unevenness(timeline: list[Step]) -> float:
+def unevenness(timeline: list[Together]) -> float:
     places: dict[str, list[float]] = {}
-    total, done = sum(len(step.names) for step in timeline), 0
-    for step in timeline:
-        for name in step.names:
-            places.setdefault(name, []).append((done + len(step.names) / 2) / total)
-        done += len(step.names)
+    total, done = sum(len(together.names) for together in timeline), 0
+    for together in timeline:
+        for name in together.names:
+            places.setdefault(name, []).append((done + len(together.names) / 2) / total)
+        done += len(together.names)
     misses = [at - (k + 0.5) / len(own) for own in places.values() for k, at in enumerate(own)]
     return math.sqrt(sum(miss**2 for miss in misses) / max(1, total))
 
@@ -59,7 +59,7 @@ def variant(scores: dict[str, int], system: str, **options: Value) -> Variant:
         flow.give_score(fight, scores[combatant.name], combatant.id)
     odds.play_round(fight)
     timeline = [
-        Step(registry.named(system).label(turn, fight), [fight.who(id).name for id in turn.claims])
+        Together(registry.named(system).label(turn, fight), [fight.who(id).name for id in turn.claims])
         for turn in round.turns
     ]
     title = " ".join([system, *(f"{key}={str(value).lower()}" for key, value in options.items())])

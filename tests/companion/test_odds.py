@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from companion.analysis.evenness import Moment, compare, unevenness
+from companion.analysis.evenness import Together, compare, unevenness
 from companion.analysis.odds import simulate
 from tests.support.play import table_of, who
 from tests.support.process import turncrier
@@ -64,7 +64,7 @@ def test_systems_side_by_side(tmp_path):
 
 def test_unevenness_by_hand():
     def of(order):
-        return unevenness([Moment("", [name]) for name in order])
+        return unevenness([Together("", [name]) for name in order])
 
     assert of("ABA") == pytest.approx((2 * (1 / 4 - 1 / 6) ** 2 / 3) ** 0.5)
     assert of("AAAA") == 0
