@@ -5,7 +5,7 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from display.view import Held, View, face_text, is_d6, is_red, listed
+from display.view import Held, View, face_text, is_red, listed, sides_of
 
 _MARKS = {"acting": "▶", "owed": "▷", "next": "›", "waiting": " ", "out": "✗"}
 
@@ -16,7 +16,7 @@ def console(stderr: bool = False) -> Console:
 
 
 def _held(held: Held) -> Text:
-    text = f"[{face_text(held.face)}]" if is_d6(held.face) else face_text(held.face)
+    text = f"[{face_text(held.face)}]" if sides_of(held.face) else face_text(held.face)
     return Text(f"({text})", "dim strike") if held.spent else Text(text, "bold red" if is_red(held.face) else "bold")
 
 

@@ -159,8 +159,9 @@ def face_text(face: str) -> str:
     return face[:-1] + SIGNS[face[-1]] if face[-1] in SIGNS else "Joker" if face == "JOKER" else face.rpartition(":")[2]
 
 
-def is_d6(face: str) -> bool:
-    return face.startswith("d6:")
+def sides_of(face: str) -> int:
+    """Gives 0 for a card."""
+    return int(face[1 : face.index(":")]) if ":" in face else 0
 
 
 def printable(text: str) -> str:

@@ -118,7 +118,7 @@ class Controls:
         if self.line is not None:
             return self._type(key, character)
         choices = view.question.choices if view.question and not self.typed else []
-        if key in _DIGITS and 0 < len(choices) < 10:  # a d12's face goes by the pad
+        if key in _DIGITS and 0 < len(choices) < 10:  # a larger die's face goes by the pad
             number = int(_DIGITS[key])
             return choices[number - 1].command if number <= len(choices) else None
         if key in _DIGITS:

@@ -1,5 +1,6 @@
 """Cards, dice, tokens, faces and QR codes."""
 
+import cmath
 import io
 import math
 from collections.abc import Callable
@@ -11,11 +12,14 @@ from PIL import Image
 
 from display.screen.canvas import BLACK, DIM, GOLD, NIGHT, PANEL, PAPER, RAISED, RED, WHITE, Box, Canvas, disc, rgb
 from display.screen.lettering import Colour
-from display.view import SIGNS, Held, Row, face_text, is_d6, is_red
+from display.view import SIGNS, Held, Row, face_text, is_red, sides_of
 
 _LARGEST_PORTRAIT = 1024  # pixels on a side: ours are far smaller, but a backup could hold anything
 CARD = 0.71  # its width for its height
 _PIPS = (4,), (2, 6), (2, 4, 6), (0, 2, 6, 8), (0, 2, 4, 6, 8), (0, 2, 3, 5, 6, 8)  # places in a 3 x 3 grid
+# Each die is known by its outline, and by the face in it: the corners of both, and the size of its number.
+_SHAPES = {4: (3, 3, 0.6), 8: (4, 4, 0.85), 10: (6, 4, 0.8), 12: (10, 5, 0.85), 20: (6, 3, 0.72)}
+_ANY_OTHER_SHAPE = 8, 8, 0.8
 _QUIET_ZONE = 3  # modules
 
 
@@ -33,7 +37,7 @@ def card(canvas: Canvas, box: Box, face: str) -> None:
 
 
 def die(canvas: Canvas, box: Box, face: str) -> None:
-    (_d6 if is_d6(face) else _d12)(canvas, box.square(), face)
+    (_d6 if sides_of(face) == 6 else _numbered)(canvas, box.square(), face)
 
 
 def dice(canvas: Canvas, box: Box, faces: list[str]) -> None:
@@ -53,18 +57,20 @@ def _d6(canvas: Canvas, box: Box, face: str, body: Colour = PAPER, ink: Colour =
         canvas.disc(places[place].centred(box.w * 0.21, box.w * 0.21), ink)
 
 
-def _d12(canvas: Canvas, box: Box, face: str) -> None:
-    middle, radius = complex(box.x + box.w / 2, box.y + box.h / 2), box.w / 2
+def _numbered(canvas: Canvas, box: Box, face: str) -> None:
+    outline, top, size = _SHAPES.get(sides_of(face), _ANY_OTHER_SHAPE)
+    _polygon(canvas, box, outline, 1, (205, 199, 184))
+    _polygon(canvas, box, top, 1 if (outline, top) == (6, 3) else 0.84, PAPER)
+    canvas.text(face_text(face), box.inset(box.w * 0.16), box.w * size / 2, BLACK, True, "centre", 4)
 
-    def point(tenth: int, share: float) -> tuple[float, float]:
-        at = middle + radius * share * complex(math.sin(tenth * math.pi / 5), -math.cos(tenth * math.pi / 5))
-        return at.real * canvas.unit, at.imag * canvas.unit
 
-    for colour, share, step in (((205, 199, 184), 1, 1), (PAPER, 0.84, 2)):
-        corners = [point(n, share) for n in range(0, 10, step)]
-        pygame.draw.polygon(canvas.surface, colour, corners)
-        pygame.draw.aalines(canvas.surface, colour, True, corners)
-    canvas.text(face_text(face), box, radius * 0.85, BLACK, True, "centre")
+def _polygon(canvas: Canvas, box: Box, count: int, share: float, colour: Colour) -> None:
+    """It is regular, with a corner at the top, and spans that share of the box."""
+    middle, radius = complex(box.x + box.w / 2, box.y + box.h / 2), share * box.w / 2
+    points = (canvas.unit * (middle + cmath.rect(radius, math.tau * (n / count - 1 / 4))) for n in range(count))
+    corners = [(point.real, point.imag) for point in points]
+    pygame.draw.polygon(canvas.surface, colour, corners)
+    pygame.draw.aalines(canvas.surface, colour, True, corners)
 
 
 def token(canvas: Canvas, box: Box, text: str) -> None:
@@ -98,8 +104,11 @@ def _modules(link: str) -> pygame.Surface:
 def small(canvas: Canvas, box: Box, held: Held) -> None:
     """A card or a die in a hand. A spent one is dark and struck out."""
     body, ink = (NIGHT, DIM) if held.spent else (PAPER, RED if is_red(held.face) else BLACK)
-    if is_d6(held.face):
+    if (sides := sides_of(held.face)) == 6:
         _d6(canvas, box.square(), held.face, body, ink)
+    elif sides:
+        _polygon(canvas, box.square(), _SHAPES.get(sides, _ANY_OTHER_SHAPE)[0], 1.12, body)
+        canvas.text(face_text(held.face), box.inset(1), box.h * 0.58, ink, True, "centre", 4)
     else:
         canvas.fill(box, body, box.h * 0.14)
         text = "★" if held.face == "JOKER" else face_text(held.face)

@@ -6,7 +6,7 @@ from display.screen import figures
 from display.screen.canvas import ALARM, DIM, GOLD, GREY, NIGHT, PANEL, RAISED, TEAL, WHITE, Box, Canvas, rgb, tint
 from display.screen.controls import Menu, Switch
 from display.screen.lettering import Colour
-from display.view import Row, Tone
+from display.view import Row, Tone, sides_of
 
 _MARKS = {"acting": "▶", "owed": "▷", "next": "›", "waiting": "", "out": "✗"}
 _PILLS: dict[Tone | None, tuple[str, Colour, Colour]] = {
@@ -85,7 +85,7 @@ def _row(canvas: Canvas, box: Box, row: Row) -> None:
 
 def _hand(canvas: Canvas, box: Box, row: Row, tall: float) -> Box:
     """Returns the room that is left. Where not all can show, it is the spent that do not."""
-    dice = all(held.face[-1].isdigit() for held in row.cards)
+    dice = all(sides_of(held.face) for held in row.cards)
     most, crowded = _MOST_DICE if dice else _MOST_CARDS, bool(row.tones)
     cards = list(enumerate(row.cards))
     if len(cards) > (3 if crowded else most):

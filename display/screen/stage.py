@@ -5,7 +5,7 @@ import math
 from display.screen import codes, figures, roster
 from display.screen.canvas import ALARM, DIM, GOLD, GREY, NIGHT, PANEL, RAISED, TEAL, WHITE, Box, Canvas, rgb, tint
 from display.screen.controls import Menu
-from display.view import Step, Timer, View
+from display.view import Step, Timer, View, sides_of
 
 _GAP, _STRIP, _CAPTION = 8, 38, 22
 _MOST_FACES = 4
@@ -23,7 +23,7 @@ def paint(canvas: Canvas, box: Box, view: View, now: float) -> None:
         codes.paint(canvas, rest, view.code)
         return
     tall = min(rest.h - _CAPTION, rest.w * 0.55)
-    square = view.code or view.thrown or not view.face or ":" in view.face
+    square = view.code or view.thrown or not view.face or sides_of(view.face)
     if view.code or view.face or view.thrown or view.token or view.card_pad:
         feature, rest = rest.left(min(tall, rest.w * 0.4) if square else tall * figures.CARD, 14)
         _feature(canvas, feature, view)
@@ -87,7 +87,7 @@ def _feature(canvas: Canvas, box: Box, view: View) -> None:
     shaped = place.centred(min(place.w, place.h * figures.CARD), min(place.h, place.w / figures.CARD))
     if view.code:
         figures.qr_code(canvas, place, view.code.link)
-    elif view.face and ":" in view.face:
+    elif view.face and sides_of(view.face):
         figures.die(canvas, place, view.face)
     elif view.face:
         figures.card(canvas, shaped, view.face)
