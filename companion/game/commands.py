@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from companion.rules.cards import Card, Die, Face
-from companion.rules.state import Sheet, Table
+from companion.rules.state import Length, Sheet, Table
 
 Sender = Literal["terminal", "phone", "player", "button", "screen", "camera", "tower", "file"]
 AT_THE_TABLE: tuple[Sender, ...] = ("button", "screen", "camera", "tower")  # anyone may be behind these
@@ -111,9 +111,12 @@ class Wound(Change, frozen=True):
 
 class AddCondition(Change, frozen=True):
     label: str
-    rounds: int
+    length: Length
     who: int
-    by_turn: bool = False  # it counts their turns instead
+
+    @property
+    def concerns(self) -> tuple[int, ...]:
+        return (self.who, self.length.by) if self.length.by else (self.who,)
 
 
 class ClearCondition(Change, frozen=True):
@@ -158,6 +161,7 @@ class MakeMove(Change, frozen=True):
     verb: str
     word: str
     who: int
+    other: int | None = None
 
 
 class Mend(Change, frozen=True):

@@ -28,15 +28,13 @@ CHANGES: dict[type[c.Change], Callable[[Fight, Any], None]] = {
     c.Wound: lambda fight, wound: roster.harm(
         fight, fight.who(wound.who), TRACKS[wound.track], wound.boxes, wound.added
     ),
-    c.AddCondition: lambda fight, add: rulings.add_condition(
-        fight, fight.who(add.who), add.label, add.rounds, add.by_turn
-    ),
+    c.AddCondition: lambda fight, add: rulings.add_condition(fight, fight.who(add.who), add.label, add.length),
     c.ClearCondition: lambda fight, clear: rulings.clear_condition(fight, fight.who(clear.who), clear.label),
     c.Surprise: lambda fight, surprise: rulings.surprise(fight, list(map(fight.who, surprise.whom))),
     c.Hold: lambda fight, hold: rulings.hold(fight, fight.who(hold.who), hold.move_on),
     c.Act: lambda fight, act: rulings.use_held(fight, fight.who(act.who)),
     c.PutFirst: lambda fight, first: rulings.put_first(fight, fight.who(first.who)),
-    c.MakeMove: lambda fight, move: rulings.make_move(fight, fight.who(move.who), move.verb, move.word),
+    c.MakeMove: lambda fight, move: rulings.make_move(fight, list(map(fight.who, move.concerns)), move.verb, move.word),
     c.Mend: lambda fight, mend: corrections.mend(fight, mend.who, mend.old, mend.new),
     c.Rescore: lambda fight, rescore: corrections.mend_score(fight, rescore.who, rescore.total),
     c.Give: lambda fight, give: corrections.hand_over(fight, give.face, give.other, give.who),

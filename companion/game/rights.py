@@ -3,16 +3,15 @@
 Their words are read against the players' fight, so no answer can name a secret.
 """
 
-from msgspec.structs import replace
-
 from companion.game import commands as c
 from companion.game import syntax
 from companion.rules.reading.names import same
 from companion.rules.refusal import Code, Refusal
-from companion.rules.round import prompts
-from companion.rules.state import Fight
+from companion.rules.round import flow, prompts
+from companion.rules.state import Combatant, Fight
+from companion.rules.systems import registry
 
-VERBS = ("roll", "dice", "score", "hold", "act", "interrupt", "next")
+_IN_ANY_SYSTEM = ("roll", "dice", "score", "hold", "act", "next")
 FORBIDDEN: tuple[Code, ...] = ("gm-only", "not-yours", "no-roll-owed", "not-your-turn", "seats-off")
 _FOR_THE_GMS_PHONE = (
     *("hide", "reveal", "unveil", "set", "place", "remove", "system", "title", "new"),
@@ -35,15 +34,21 @@ def may_end_turn(fight: Fight, who: int) -> bool:
 
 def read(line: str, who: int | None, public: Fight) -> c.Command:
     """`who` is None if their character is not in the players' fight."""
-    if syntax.verb_of(line) not in VERBS:
+    verb, system = syntax.verb_of(line), flow.system_of(public)
+    move = system.move_called(verb) or registry.MOVES.get(verb)
+    if not (verb in _IN_ANY_SYSTEM or (move and move.for_players)):
         raise Refusal("gm-only")
     if who is None:
         raise Refusal("not-yours")
-    command = _parse(line, public.who(who).name, public)
-    if isinstance(command, c.Throw) and command.who is None:
-        command = replace(command, who=who, typed=f"{command.typed} {public.who(who).name}")
-    if set(command.concerns) - {who}:
+    command = _parse(line, public.who(who), public)
+    if command.concerns and who not in command.concerns:
         raise Refusal("not-yours")
+    if (
+        move
+        and move.is_between_two()
+        and (who not in public.round.entries or move(system, public, public.who(who)).bar())
+    ):
+        raise Refusal("not-yours")  # it would be made for the other
     if isinstance(command, c.Throw | c.Sum | c.Score) and who not in public.round.debts:
         raise Refusal("no-roll-owed")
     if isinstance(command, c.Next) and not may_end_turn(public, who):
@@ -53,13 +58,11 @@ def read(line: str, who: int | None, public: Fight) -> c.Command:
     return command
 
 
-def _parse(line: str, name: str, public: Fight) -> c.Command:
-    handled = [syntax.VERBS[verb].command for verb in VERBS]
+def _parse(line: str, own: Combatant, public: Fight) -> c.Command:
     try:
-        return syntax.parse(line, "player", public, handled)
+        return syntax.parse(line, "player", public, [verb.command for verb in syntax.VERBS.values()], own.id)
     except Refusal as refusal:
-        if refusal.code == "name-missing" and not same(line).startswith("interrupt"):  # its one word may be a name
-            return _parse(f"{line} {syntax.quote(name)}", name, public)
-        if refusal.code == "unknown-combatant" or not same(line).rstrip('"').endswith(same(name)):
+        ends_in_a_word = not line.rstrip()[-1].isdigit() and not same(line).rstrip('"').endswith(same(own.name))
+        if refusal.code == "unknown-combatant" or ends_in_a_word:
             raise Refusal("not-yours") from None
         raise

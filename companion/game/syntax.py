@@ -14,7 +14,7 @@ from companion.rules.reading.sheets import MOST_COMBATANTS, keys_for, read_sheet
 from companion.rules.reading.values import HIGHEST_SCORE, read_name, read_number
 from companion.rules.refusal import Refusal, unknown
 from companion.rules.round import corrections, flow
-from companion.rules.state import Fight
+from companion.rules.state import Fight, Length
 from companion.rules.system import Track
 from companion.rules.systems import registry
 
@@ -39,8 +39,10 @@ def _unquote(word: str) -> str:
 class Words:
     """What follows the verb, taken from the left."""
 
-    def __init__(self, text: str, usage: str, fight: Fight) -> None:
-        self.left, self.usage, self.fight = text, usage, fight
+    def __init__(self, text: str, usage: str, fight: Fight, own: int | None) -> None:
+        """A player's `own` character is meant wherever no name is given."""
+        self.left, self.usage, self.fight, self.own = text, usage, fight, own
+        self.unsaid = ""  # that name, if it was meant so
 
     @property
     def is_a_name(self) -> bool:
@@ -102,12 +104,23 @@ class Words:
         return read_number("a score", self.word(), -HIGHEST_SCORE, HIGHEST_SCORE)
 
     def who(self) -> int:
-        if not self.left:
+        if (who := self.anyone()) is None:
             raise Refusal("name-missing", usage=self.usage)
-        return self.find(self.rest())
+        return who
 
     def anyone(self) -> int | None:
-        return self.who() if self.left else None
+        if self.own and not self.left:
+            self.unsaid = self.fight.who(self.own).name
+        return self.find(self.rest()) if self.left else self.own
+
+    def first_of_two(self) -> int:
+        """Two names need no quotes, if there is only one way to part them."""
+        known, words = {same(name) for name in self.fight.names().values()}, self.left.split()
+        parts = [(" ".join(words[:n]), " ".join(words[n:])) for n in range(1, len(words))]
+        if len(ways := [way for way in parts if known.issuperset(map(same, way))]) == 1:
+            first, self.left = ways[0]
+            return self.find(first)
+        return self.find(self.word())
 
     def names(self) -> list[str]:
         """The rest as one name, or as several if each is in quotes."""
@@ -160,16 +173,19 @@ def _edit(words: Words, keys: Mapping[str, str]) -> Fields:
 
 
 def _condition(words: Words) -> list[Fields]:
-    label = read_name(words.word(), "the condition")
+    by, label = words.named("by").get("by"), read_name(words.word(), "the condition")
     usual = {same(known): length for known, length in flow.system_of(words.fight).conditions.items()}
     length = usual[same(label)] if same(label) in usual and words.is_a_name else words.word()
     if length.isdigit() and not words.is_a_name and re.match("turns? ", words.left, re.IGNORECASE):
         length += words.word()
-    if turns := re.fullmatch("([0-9]*)turns?", length, re.IGNORECASE):
-        count = read_number("turns", turns[1] or 1, 1, 999)
+    if length.lower() == "start":
+        lasting = Length(1, "start", by)
+    elif turns := re.fullmatch("([0-9]*)turns?", length, re.IGNORECASE):
+        lasting = Length(read_number("turns", turns[1] or 1, 1, 999), "turn", by)
     else:
         count = read_number("rounds", length, 0, 999)
-    return [(label, count, who, bool(turns)) for who in words.several()]
+        lasting = Length(count, "turn", by) if by and count else Length(count)
+    return [(label, lasting, who) for who in words.several()]
 
 
 def _mend(words: Words) -> Fields:
@@ -248,6 +264,8 @@ class Verb(NamedTuple):
 
 def _move(move: type[Move[Any]]) -> Verb:
     def read(words: Words) -> Fields:
+        if move.is_between_two():
+            return move.verb(), "", words.first_of_two(), words.who()
         return move.verb(), words.phrase(move.phrases) if move.usage.count(" ") > 1 else "", words.who()
 
     return Verb(move.usage, move.help, c.MakeMove, read)
@@ -285,7 +303,7 @@ _VERBS = (
     Verb("place NUMBER NAME", "move them to that place in the deal order",
          c.Place, lambda w: (read_number("the place", w.word(), 1, MOST_COMBATANTS), w.who())),
     *map(_harm, registry.TRACKS.values()),
-    Verb("condition LABEL ROUNDS NAME", "for so many rounds; 0, until cleared; turn or 3turns, by their turns",
+    Verb("condition [by=NAME] LABEL LENGTH NAME", "so many rounds; 0, until cleared; turn, 3turns or start, by turns",
          c.AddCondition, _condition),
     Verb("clear LABEL NAME", "end a condition", c.ClearCondition, lambda w: (w.word(), w.who())),
     Verb("surprise NAME", 'before or during a deal; or several: "Aria" "Bo"', c.Surprise, lambda w: (w.several(),)),
@@ -347,7 +365,9 @@ def verb_of(line: str) -> str:
     return _split(line[:LONGEST_LINE])[0]
 
 
-def parse(line: str, sender: Sender, fight: Fight, handled: Container[type[Command]]) -> Command:
+def parse(
+    line: str, sender: Sender, fight: Fight, handled: Container[type[Command]], own: int | None = None
+) -> Command:
     """Names are looked up in `fight`. A verb is unknown unless its command is among the `handled`."""
     if len(line) > LONGEST_LINE:
         raise Refusal("line-too-long", length=len(line), limit=LONGEST_LINE)
@@ -355,11 +375,11 @@ def parse(line: str, sender: Sender, fight: Fight, handled: Container[type[Comma
     if first not in VERBS or VERBS[first].command not in handled:
         raise unknown("command", first, (word for word, v in VERBS.items() if v.command in handled), "unknown-command")
     verb = VERBS[first]
-    words = Words(rest, verb.usage, fight)
+    words = Words(rest, verb.usage, fight, own)
     fields = verb.read(words)
     if words.left:
         raise Refusal("too-many-words", text=words.left[:40], usage=verb.usage)
-    typed = f"{first} {rest}".strip()
+    typed = " ".join(filter(None, [first, rest, words.unsaid]))
     commands = [
         verb.command(*one, sender=sender, typed=typed) for one in (fields if isinstance(fields, list) else [fields])
     ]

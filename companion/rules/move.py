@@ -1,6 +1,6 @@
-"""A command that only some systems have, such as an interrupt or a Benny.
+"""A command that only some systems have.
 
-A system lists its own in `moves`. The syntax, the phone and the touch screen take them up from there.
+A system lists its own in `moves`. The syntax, the buttons and the players' rights follow from that.
 """
 
 from typing import Any, ClassVar, Generic, TypeVar
@@ -13,21 +13,27 @@ S = TypeVar("S")
 
 
 class Move(Generic[S]):
-    usage: ClassVar[str]  # "seize NAME", or with one word before the name
+    usage: ClassVar[str]  # its verb and NAME, perhaps with a word or another NAME between them
     help: ClassVar[str]
-    noun: ClassVar[str]  # as in "Troika has no interrupts"
+    noun: ClassVar[str]  # as in "this system has no interrupts"
     phrases: ClassVar[tuple[str, ...]] = ()  # of several words, that may be typed for its word with no quotes
     group: ClassVar[str] = ""  # the heading over its buttons
     menu: ClassVar[str] = ""  # if what it offers is the same for everyone, it may wait behind a button of this name
+    for_players: ClassVar[bool] = False  # a player may make it for their own character
     comes_first: ClassVar[bool] = False  # before anyone acts: so at the round's first call, that is made again
 
-    def __init__(self, system: S, fight: Fight, combatant: Combatant) -> None:
+    def __init__(self, system: S, fight: Fight, combatant: Combatant, other: Combatant | None = None) -> None:
+        """`other` is the second whom its command names."""
         self.system, self.fight, self.round = system, fight, fight.round
-        self.combatant, self.id = combatant, combatant.id
+        self.combatant, self.id, self.other = combatant, combatant.id, other or combatant
 
     @classmethod
     def verb(cls) -> str:
         return cls.usage.partition(" ")[0]
+
+    @classmethod
+    def is_between_two(cls) -> bool:
+        return cls.usage.count("NAME") == 2
 
     @property
     def entry(self) -> Entry:
@@ -37,21 +43,28 @@ class Move(Generic[S]):
         """Why they cannot just now, with {name} for them; or "" if they can."""
         return ""
 
+    def bar_with(self, other: Combatant) -> str:
+        """The same for a move between two, with {other} for the second."""
+        if other is self.combatant:
+            return "that takes two, and both are {name}"
+        return "reveal whoever is hidden first" if other.sheet.hidden != self.combatant.sheet.hidden else ""
+
+    def check(self) -> None:
+        if why := self.bar() or (self.is_between_two() and self.bar_with(self.other)):
+            raise self.refusal(why)
+
+    def takes_the_call_back(self) -> bool:
+        return self.comes_first and self.fight.is_at_first_call()
+
     def offers(self) -> dict[str, str]:
-        """Its buttons, each with its word."""
+        """Its buttons, each with its word, or with the other's name."""
         raise NotImplementedError
 
     def make(self, word: str) -> None:
         raise NotImplementedError
 
-    def owe(self, count: int) -> None:
-        """They are now owed so many, at the place in the deal that they had, or else at its end."""
-        debts = self.round.debts
-        place = debts.index(self.id) if self.id in debts else len(debts)
-        debts[place:] = [self.id] * count + [id for id in debts[place:] if id != self.id]
-
     def refusal(self, why: str) -> Refusal:
-        return Refusal("against-the-rules", self.id, why=why)
+        return Refusal("against-the-rules", self.id, why=why, other=self.other.name)
 
     def announce(self, deed: str) -> None:
         self.fight.events.append(Deed(deed, who=self.id))

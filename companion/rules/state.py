@@ -9,6 +9,8 @@ Invariants:
 - The next random number depends only on `seed` and `draws`, so undo cannot fish for a better card.
 """
 
+from typing import Literal
+
 from msgspec import Struct, field, msgpack
 from msgspec.structs import replace
 
@@ -78,6 +80,7 @@ class Entry(Struct, omit_defaults=True):
     hand: list[Face] = []
     total: int | None = None  # a score given whole
     rolls: list[Roll] = []  # where a score can take several: the first, and one for each change of initiative
+    tiebreak: tuple[int, ...] = ()  # where a tie is settled once for the fight
     taken: list[int] = []  # the numbers of their claims that have been used or missed
     jokers: int = 0  # that they were dealt, and discarded for two more cards
     redraws: int = 0  # cards that they may have beyond the deal's
@@ -100,11 +103,13 @@ class Entry(Struct, omit_defaults=True):
         return len(self.rolls) > 1 or self.redraws > 0
 
 
-class Turns(Struct, frozen=True):
-    """How many of its bearer's turns a condition has yet to last."""
+class Length(Struct, frozen=True, omit_defaults=True):
+    """How long a condition has yet to last."""
 
-    left: int
-    given_in: tuple[int, int] | None = None  # a turn of their own, which does not count: its round, and which of theirs
+    left: int = 0  # with 0, until it is cleared
+    unit: Literal["round", "turn", "start"] = "round"  # which ends count; or else the start of a turn does
+    by: int | None = None  # whose turns count, if not its bearer's
+    given_in: tuple[int, int] | None = None  # one of those turns, which does not: its round, and which of theirs it is
 
 
 class Combatant(Struct, omit_defaults=True):
@@ -112,8 +117,8 @@ class Combatant(Struct, omit_defaults=True):
     sheet: Sheet
     fallen: int = 0  # members of the group who are out
     harm: dict[str, int] = {}  # the boxes on each track that has any
-    conditions: dict[str, int] = {}  # rounds left, or 0 for one that does not count rounds
-    by_turn: dict[str, Turns] = {}  # those of them that count turns
+    conditions: dict[str, Length] = {}
+    just_ended: dict[str, Length] = {}  # those that ended as the table's turn began, in case its call is taken back
     holding: bool = False
     surprised: bool = False  # this round
     mode: str = ""  # which of their initiatives they use, if not the usual one
@@ -220,6 +225,10 @@ class Round(Struct, omit_defaults=True):
     def is_before_play(self) -> bool:
         return self.phase in (Phase.READY, Phase.DEALING)
 
+    @property
+    def last_turn(self) -> Turn:
+        return self.turns[-1] if self.turns else Turn({})
+
     def hidden(self) -> set[int]:
         return {id for id, entry in self.entries.items() if entry.sheet.hidden}
 
@@ -252,6 +261,7 @@ class Fight(Struct, omit_defaults=True):
     number: int = 1  # rises with each new fight
     title: str = ""  # the encounter's label, or the GM's own
     system_chosen: bool = False  # the GM has said which, so a saved roster's does not replace it
+    is_public: bool = False  # it is the players' fight: see secrecy.py
     prompts: list[Prompt] = []  # the earliest first
     source: Table | None = None  # the table file as it was last read
     events: list[Event] = []  # what the last command brought about
@@ -283,6 +293,10 @@ class Fight(Struct, omit_defaults=True):
         return bool(round.turns and round.acting) and not any(
             combatant.holding and combatant.id in round.turns[-1].claims for combatant in self.roster
         )
+
+    def is_at_first_call(self) -> bool:
+        """The deal is over, and nobody at the table has acted yet."""
+        return not self.round.debts and self.call_can_be_taken_back() and len(self.round.turns) == 1
 
     def copy(self) -> "Fight":
         """One that shares nothing with this, and has no events."""

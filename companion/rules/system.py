@@ -9,19 +9,20 @@ What the table plays must never depend on the hidden: go through `round.entrants
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.rules import chance
 from companion.rules.cards import DECK, JOKER, PIPS, Card, Deck, Face
 from companion.rules.events import HoldLapsed, Prompted, Reason, TurnCalled
 from companion.rules.keys import Key
 from companion.rules.keys import Option as Option
-from companion.rules.move import Moves
+from companion.rules.move import Move, Moves
 from companion.rules.refusal import Refusal
-from companion.rules.round.conditions import count_turn
+from companion.rules.round import conditions
 from companion.rules.state import Combatant, Entry, Fight, Prompt, Round, Sheet, Turn, Value
 
 DECK_OPTIONS = {
@@ -45,6 +46,20 @@ WOUNDS = Track("wound", "wounds", "their wounds: 3 in all, or +1, or -1")
 DISCARDED = -1  # the place of a joker that was given up for two more cards
 
 
+class HoldRule(NamedTuple):
+    """How a game treats an action that is kept for later."""
+
+    label: str = "Hold"  # as the game calls it; with none, no button offers it
+    lasts: bool = False  # beyond the round's end
+    is_dealt_in: bool = True  # whoever still holds as a round begins
+    ends_the_turn: bool = False  # and its use is then no turn
+    ends_with: tuple[str, ...] = ()  # conditions
+    for_an_ambush: bool = False  # it can be taken before a fight's first deal
+
+    def in_their_turn(self, acting: Iterable[int], turn: Turn) -> set[int]:
+        return {id for id in acting if id in turn.claims or not self.ends_the_turn}
+
+
 class Claim(NamedTuple):
     level: float
     tiebreak: tuple[int, ...] = ()
@@ -57,11 +72,17 @@ PAST = Claim(-math.inf)  # stands in the place of a claim whose moment has gone 
 class Span(NamedTuple):
     """What the dice that someone is owed can come to."""
 
+    dice: tuple[int, ...]  # that are thrown for it, by their sides
     least: int
     most: int
     noun: str = "sum"
     alone: bool = False  # they change a score, so no whole total can stand for them
     lost: bool = False  # and are taken off it
+
+    @property
+    def command(self) -> str:
+        """What comes before the number that gives it. A lone die is given as itself, so that it shows in the hand."""
+        return f"roll d{self.most}:" if (self.least, self.dice) == (1, (self.most,)) else "dice "
 
 
 class Readout(Struct):
@@ -78,6 +99,7 @@ class Readout(Struct):
     details: dict[int, str] = {}  # a few words beside each name
     badges: dict[int, list[str]] = {}
     reminders: list[str] = []  # shown with the call, and spoken
+    for_the_gm: list[str] = []  # reminders that the table is not given
 
 
 class System:
@@ -97,17 +119,18 @@ class System:
     suits_matter: ClassVar[bool] = False
     admits_arrivals: ClassVar[bool] = True  # into the round being played
     arrivals_miss_the_past: ClassVar[bool] = True  # the claims that lie above the count
-    hold_label: ClassVar[str] = "Hold"  # as the game calls it
-    holds_last: ClassVar[bool] = False  # beyond the round's end
-    holds_end_with: ClassVar[tuple[str, ...]] = ()  # conditions
-    ambushers_hold: ClassVar[bool] = False  # from before a fight's first deal
-    conditions: ClassVar[dict[str, str]] = {}  # that are offered at a tap, each with its length as a command gives it
+    holds: ClassVar[HoldRule] = HoldRule()
+    # These are offered at a tap, each with its length as a command gives it.
+    conditions = dict.fromkeys(("Prone", "Stunned", "Blinded", "Poisoned", "Grappled", "Slowed"), "0")
     claims_are_cards: ClassVar[bool] = False  # each card of a hand is a claim of its own
     sits_out_surprise: ClassVar[bool] = True  # or else the system sees to it
 
     def under(self, options: dict[str, Value]) -> "System":
         """The system as those options make it, where they change what it declares."""
         return self
+
+    def move_called(self, verb: str) -> type[Move[Any]] | None:
+        return next((kind for kind in self.moves if kind.verb() == verb), None)
 
     def defaults(self) -> dict[str, Value]:
         return {key: option.default for key, option in self.options.items()}
@@ -118,15 +141,25 @@ class System:
 
     def enter(self, fight: Fight, combatant: Combatant) -> Entry:
         """Their part in the round, before anything is dealt to them."""
+        if was := combatant.rolled:
+            return replace(was, sheet=combatant.sheet, hand=[*was.hand], taken=[], arrival=None, missed=[])
         return Entry(combatant.sheet, dict(combatant.harm))
 
     def rolled_once(self, options: dict[str, Value]) -> bool:
-        """Whether a roll lasts for the fight."""
+        """Whether a roll or a card lasts for the fight."""
         return False
 
     def leave(self, fight: Fight, combatant: Combatant) -> None:
         """The round ends, or their part in it does."""
-        combatant.marks = {}
+        round, id = fight.round, combatant.id
+        if not self.rolled_once(round.options):
+            combatant.marks = {}
+        elif round.begun and id in round.entries and self.is_placed(fight, id):
+            combatant.rolled = round.entries[id]
+
+    def is_placed(self, fight: Fight, id: int) -> bool:
+        """Whether an entrant has all that gives them their place in the order."""
+        return id not in fight.round.debts
 
     def debts(self, round: Round) -> list[int]:
         """Who is owed a card or a die as the round opens, in order."""
@@ -216,8 +249,14 @@ class System:
     def use_held(self, fight: Fight, id: int) -> None:
         """They act now, on a held action."""
 
+    def owe(self, round: Round, id: int, count: int) -> None:
+        """They are now owed so many, at the place in the deal that they had, or else at its end."""
+        debts = round.debts
+        place = debts.index(id) if id in debts else len(debts)
+        debts[place:] = [id] * count + [other for other in debts[place:] if other != id]
+
     def update_debts(self, fight: Fight) -> None:
-        """Bring the debts up to date after a mend, an arrival or a departure."""
+        """Bring the debts up to date after a mend, a surprise, an arrival or a departure."""
 
     def unspent(self, fight: Fight, id: int) -> list[bool]:
         """For each card or roll in a hand, whether it still counts."""
@@ -280,12 +319,16 @@ class System:
     def take(self, fight: Fight, turn: Turn) -> None:
         """Calls that turn at the table."""
         round = fight.round
-        count_turn(fight)
+        self.end_turn(fight)
         self.prompt_the_hidden(fight, turn)
         round.turns.append(turn)
         round.acting = turn.moves()
         fight.events += [TurnCalled(who=id) for id in turn.claims]
         self.begin_turn(fight, turn)
+
+    def end_turn(self, fight: Fight) -> None:
+        """Those who are acting at the table have finished."""
+        conditions.end_turn(fight, self.holds.in_their_turn(fight.round.acting, fight.round.last_turn))
 
     def prompt_the_hidden(self, fight: Fight, call: Turn | None) -> None:
         """Prompts their turns that come no later than the one that the table is about to call; with none, all."""
@@ -302,6 +345,7 @@ class System:
         self.begin_turn(fight, turn)
 
     def begin_turn(self, fight: Fight, turn: Turn) -> None:
+        conditions.start_turn(fight, turn.claims)
         for id, numbers in turn.claims.items():
             fight.round.entries[id].taken += numbers
         for combatant in fight.roster:
@@ -334,12 +378,6 @@ class CardSystem(System):
             hands = (zip(entry.hand, self.unspent(fight, id), strict=True) for id, entry in round.entrants().items())
             chance.restock(deck, round.drawn, [card for hand in hands for card, is_held in hand if is_held])
         return card
-
-
-def is_at_first_call(fight: Fight) -> bool:
-    """The deal is over, and nobody at the table has acted yet."""
-    round = fight.round
-    return not round.debts and fight.call_can_be_taken_back() and len(round.turns) == 1
 
 
 def stands_for_a_d12(face: Face) -> bool:

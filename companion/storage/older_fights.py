@@ -47,6 +47,9 @@ def read_fight(stored: bytes) -> Fight:
     for one in [*old["roster"], *old["round"].get("entries", {}).values(), *rolled]:
         one["sheet"] = _sheet(one["sheet"])
         one["harm"] = {track: one[was] for track, was in (("wound", "wounds"), ("stun", "stun")) if one.get(was)}
+    for one in old["roster"]:
+        by_turn = {label: turns | {"unit": "turn"} for label, turns in one.get("by_turn", {}).items()}
+        one["conditions"] = {label: {"left": rounds} for label, rounds in one.get("conditions", {}).items()} | by_turn
     old["source"] = old.get("source") and _table(old["source"])
     _lay_out_the_round(old["round"], old.get("over", False))
     fight = msgspec.convert(old | {"edition": EDITION}, Fight, str_keys=True, dec_hook=from_spelling)

@@ -6,7 +6,7 @@ from companion.rules.cards import dice_named
 from companion.rules.events import RoundEnded
 from companion.rules.lineup.colours import colours
 from companion.rules.round import flow
-from companion.rules.state import PARTY, Combatant, Fight, Prompt, Turn
+from companion.rules.state import PARTY, Combatant, Fight, Length, Prompt, Turn
 from companion.rules.system import Readout, Span
 from companion.rules.systems.registry import TRACKS
 from companion.views import looks, news
@@ -48,7 +48,7 @@ def view_of(played: Fight, told: Fight | None = None) -> View:
     shown.aloud = ". ".join(news.lines(fight, news.worth_saying(events)))
     shown.called, shown.turn = [names[id] for id in round.acting], f"{fight.number}.{round.number}.{len(round.turns)}"
     shown.resting = fight.over or not fight.roster
-    shown.reminder = ". ".join(readout.reminders)
+    shown.reminder = ". ".join(readout.reminders + ([] if fight.is_public else readout.for_the_gm))
     if len(round.acting) > 1:
         called = round.turns[-1].claims if round.turns else {}
         shown.lead = "Acting together" if called.keys() >= round.acting.keys() else _IN_ORDER
@@ -162,7 +162,7 @@ def _show_the_deal(shown: View, fight: Fight, owed: int | None) -> None:
             if system.takes_scores
             else f"Roll the d{system.dice[0]}"
         )
-    span = system.span(fight, owed) if system.takes_scores else Span(0, 0)
+    span = system.span(fight, owed) if system.takes_scores else Span((), 0, 0)
     if round.playing:
         shown.reminder = ""  # it is for those who act
     shown.prompt = f"{what}{' to take off' if span.lost else ''}, or press Next for the rest"
@@ -182,10 +182,13 @@ def _step(fight: Fight, turn: Turn, names: dict[int, str], state: Literal["past"
     )
 
 
-def _condition(combatant: Combatant, label: str) -> str:
-    if turns := combatant.by_turn.get(label):
-        return f"{label} {turns.left} turn{'s' * (turns.left > 1)}"
-    return f"{label} {combatant.conditions[label] or ''}".strip()
+def _condition(fight: Fight, label: str, length: Length) -> str:
+    by = next((one.name for one in fight.roster if one.id == length.by), "") if length.by else ""
+    if length.unit == "start":
+        return f"{label} until {by} starts" if by else f"{label} until turn starts"
+    if length.unit == "turn":
+        return f"{label} {length.left} {'turn' if length.left == 1 else 'turns'}" + (f" of {by}" if by else "")
+    return f"{label} {length.left or ''}".strip()
 
 
 def _row(call: Call, combatant: Combatant, owed: int | None, readout: Readout) -> Row:
@@ -216,7 +219,7 @@ def _row(call: Call, combatant: Combatant, owed: int | None, readout: Readout) -
         "next deal": (combatant.standing and not (is_set_aside or fight.over) and id not in round.entries, None),
     }
     own = [(badge, tone) for badge, (applies, tone) in badges.items() if applies]
-    own += [(_condition(combatant, label), "condition") for label in combatant.conditions]
+    own += [(_condition(fight, *condition), "condition") for condition in combatant.conditions.items()]
     row.badges = readout.badges.get(id, []) + [badge for badge, _ in own]
     row.tones = {badge: tone for badge, tone in own if tone}
     return row

@@ -1,9 +1,12 @@
 """What the GM is offered, on the phone and on the touch screen: only what the system in play has."""
 
+from typing import Any
+
 from companion.game import handlers
 from companion.game.commands import Deal
 from companion.game.syntax import quote
 from companion.rules.cards import DECK, JOKER, Face, die
+from companion.rules.move import Move
 from companion.rules.reading.names import in_order
 from companion.rules.refusal import Refusal
 from companion.rules.round import conditions, flow, prompts, rulings
@@ -12,7 +15,6 @@ from companion.views import phrases
 from companion.views.status import Status, WhichCard
 from display.view import Action, Pad, View
 
-_CONDITIONS = dict.fromkeys(("Prone", "Stunned", "Blinded", "Poisoned", "Grappled", "Slowed"), "0")  # until cleared
 _MOST_SUMS = 27  # buttons that the smallest screen can show
 _BOXES = {f"+{n}": f"+{n}" for n in range(1, 10)} | {"−1": "-1", "−3": "-3", "None": "0"}
 
@@ -33,11 +35,15 @@ def add_to(view: View, fight: Fight) -> None:
             if move.menu:
                 row.menus.append(move.menu)
             if move.menu not in view.menus:
-                offers = move.offers().items()
-                own = [Action(label, f"{move.verb()} {word}".strip(), move.group) for label, word in offers]
-                (view.menus.setdefault(move.menu, []) if move.menu else actions).extend(own)
+                (view.menus.setdefault(move.menu, []) if move.menu else actions).extend(buttons_of(move))
         actions += [] if fight.over else _conditions(fight, combatant)
         row.actions = [Action(one.label, f"{one.command} {row.name}", one.group) for one in actions]
+
+
+def buttons_of(move: Move[Any]) -> list[Action]:
+    """A name completes each command."""
+    spell = quote if move.is_between_two() else str
+    return [Action(label, f"{move.verb()} {spell(word)}".strip(), move.group) for label, word in move.offers().items()]
 
 
 def add_sums(view: View, fight: Fight) -> None:
@@ -47,10 +53,10 @@ def add_sums(view: View, fight: Fight) -> None:
         if system.takes_scores and combatant.id in fight.round.entries:
             row.pad = Pad(f"{row.name}'s total", "rescore ", f" {row.name}")
         if system.takes_scores and combatant.id in debts:
-            least, most, noun, *_ = system.span(fight, combatant.id)
-            if most - least < _MOST_SUMS:
-                row.menus.insert(0, menu := f"{noun.title()}, {least} to {most}")
-                view.menus[menu] = [Action(str(n), f"dice {n}") for n in range(least, most + 1)]
+            span = system.span(fight, combatant.id)
+            if span.most - span.least < _MOST_SUMS:
+                row.menus.insert(0, menu := f"{span.noun.capitalize()}, {span.least} to {span.most}")
+                view.menus[menu] = [Action(str(n), f"{span.command}{n}") for n in range(span.least, span.most + 1)]
 
 
 def add_touch_menus(view: View, status: Status) -> None:
@@ -114,7 +120,7 @@ def holding(in_order: bool) -> str:
 def may_hold(fight: Fight, combatant: Combatant, in_order: bool) -> bool:
     """It is not offered to someone whose own turn comes next, which would end the hold."""
     id = combatant.id
-    if combatant.holding or rulings.barred_from_holding(fight, combatant):
+    if combatant.holding or rulings.barred_from_holding(fight, combatant) or not flow.system_of(fight).holds.label:
         return False
     return bool(prompts.of(fight, id)) or (id in fight.round.acting and not (in_order and id in flow.up_next(fight)))
 
@@ -130,7 +136,7 @@ def _rulings(fight: Fight, combatant: Combatant, tied: bool, in_order: bool) -> 
     actions = {
         ("One falls" if combatant.standing > 1 else "Out", "out"): combatant.standing,
         ("Back in", "in"): combatant.fallen,
-        (system.hold_label, holding(in_order)): may_hold(fight, combatant, in_order),
+        (system.holds.label, holding(in_order)): may_hold(fight, combatant, in_order),
         ("Start on Hold", "hold"): rulings.may_ambush(fight, combatant)
         and not rulings.barred_from_holding(fight, combatant),
         ("Act now", "act"): may_act(fight, combatant),
@@ -144,7 +150,7 @@ def _rulings(fight: Fight, combatant: Combatant, tied: bool, in_order: bool) -> 
 
 
 def _conditions(fight: Fight, combatant: Combatant) -> list[Action]:
-    usual = ((flow.system_of(fight).conditions or _CONDITIONS) | {"Prone": "0"}).items()
+    usual = flow.system_of(fight).conditions.items()
     gives = {label: f"condition {quote(label)} {n}" for label, n in usual if not conditions.borne(combatant, label)}
     if len(combatant.conditions) >= conditions.MOST_CONDITIONS:
         gives = {}

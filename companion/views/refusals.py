@@ -155,7 +155,7 @@ def _facts(refusal: Refusal, fight: Fight | None) -> dict[str, Any]:
     names = fight.names() if fight else {}
     facts["name"] = next((names[id] for id in refusal.who if id in names), "that combatant")
     if "why" in facts:
-        facts["why"] = facts["why"].format(name=facts["name"])
+        facts["why"] = facts["why"].format_map(facts)
     if "face" in facts:
         facts["sign"] = facts["face"].pretty
     if "known" in facts:

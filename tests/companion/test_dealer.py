@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from companion.core import Core
 from companion.rules.round import flow
+from companion.rules.state import Length
 from companion.storage.journal import Journal
 from companion.views import audiences
 from tests.support.faces import DECK, JOKER
@@ -124,7 +125,7 @@ def test_they_stay_where_they_are_if_the_gm_has_done_something_since():
     assert table.do("condition Prone 2 B")
     table.do("answer none")
     table.lay("9D")
-    assert (table.hands, table.core.session.fight.roster[1].conditions) == (["9D", "KH", "", ""], {"Prone": 2})
+    assert (table.hands, table.core.session.fight.roster[1].conditions) == (["9D", "KH", "", ""], {"Prone": Length(2)})
 
 
 @pytest.mark.parametrize("doubt", ["7S?", "?"])

@@ -36,6 +36,8 @@ def turns_with_it(table, name):
         (4, "turn C", "C A B A C"),
         (2, "3turns A", "B A C A B A"),
         (2, "1TURN A", "B A"),
+        (0, "start B", "A"),
+        (2, "start B", "B A C A"),
         (2, "1 B", "B A C"),  # by the round, as before
     ],
 )

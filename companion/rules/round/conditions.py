@@ -1,32 +1,30 @@
-"""Conditions, and how they run out: by rounds, or by their bearer's turns."""
+"""Conditions, and how they run out: by rounds, or as someone's turns start or end."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
-from companion.rules.events import ConditionEnded
+from msgspec.structs import replace
+
+from companion.rules.events import ConditionEnded, Event
 from companion.rules.reading.names import same
 from companion.rules.refusal import Refusal
-from companion.rules.state import Combatant, Fight, Round, Turns
+from companion.rules.state import Combatant, Fight, Length
 
 MOST_CONDITIONS = 12
 _IN_A_PROMPT = 0, 0  # stands for a hidden one's turn, which has no place among the round's
 
 
-def add(fight: Fight, combatant: Combatant, label: str, length: int, by_turn: bool) -> None:
-    """`length` is in rounds, with 0 for "until cleared", or else in turns."""
+def add(fight: Fight, combatant: Combatant, label: str, length: Length) -> None:
     known = borne(combatant, label)
     if not known and len(combatant.conditions) >= MOST_CONDITIONS:
         raise Refusal("too-many-conditions", combatant.id, limit=MOST_CONDITIONS)
-    label = known or label
-    combatant.by_turn.pop(label, None)
-    combatant.conditions[label] = 0 if by_turn else length
-    if by_turn:
-        combatant.by_turn[label] = Turns(length, _turn_in_play(fight, combatant))
+    if length.unit != "round":
+        length = replace(length, given_in=_turn_in_play(fight, length.by or combatant.id))
+    combatant.conditions[known or label] = length
 
 
-def clear(fight: Fight, combatant: Combatant, label: str) -> None:
+def clear(combatant: Combatant, label: str) -> None:
     if not (known := borne(combatant, label)):
         raise Refusal("no-such-condition", combatant.id, label=same(label))
-    combatant.by_turn.pop(known, None)
     del combatant.conditions[known]
 
 
@@ -35,46 +33,73 @@ def borne(combatant: Combatant, label: str) -> str | None:
     return next((known for known in combatant.conditions if same(known) == same(label)), None)
 
 
-def count_round(fight: Fight, combatant: Combatant) -> None:
-    for label, left in list(combatant.conditions.items()):
-        if left == 1:
-            del combatant.conditions[label]
-            fight.events.append(ConditionEnded(label, who=combatant.id))
-        elif left:
-            combatant.conditions[label] = left - 1
+def end_round(fight: Fight, combatant: Combatant) -> None:
+    """Where it goes by the turns of another who is no longer in the fight, each round counts for one."""
+    for label, length in list(combatant.conditions.items()):
+        is_orphaned = length.by and not any(one.id == length.by and one.standing for one in fight.roster)
+        if length.left and (length.unit == "round" or is_orphaned):
+            _count_down(fight, combatant, label)
 
 
-def count_turn(fight: Fight) -> None:
-    """Those who are acting at the table have finished."""
-    for combatant in (c for c in fight.roster if c.by_turn and c.id in fight.round.acting):
-        for label, turns in list(combatant.by_turn.items()):
-            if turns.given_in != _own_turn(fight.round, combatant):
-                _count_down(fight, combatant, label)
+def start_turn(fight: Fight, whom: Collection[int]) -> None:
+    for bearer, label, length, id in _counted_by(fight, whom):
+        if length.unit == "start" and length.given_in not in (_IN_A_PROMPT, _own_turn(fight, id)):
+            _count_down(fight, bearer, label)
+            if not fight.round.is_hidden(id):
+                bearer.just_ended[label] = length
 
 
-def count_prompted_turn(fight: Fight, whom: Collection[int]) -> None:
-    for combatant in (c for c in fight.roster if c.id in whom):
-        for label, turns in list(combatant.by_turn.items()):
-            if turns.given_in == _IN_A_PROMPT:
-                combatant.by_turn[label] = Turns(turns.left)
-            else:
-                _count_down(fight, combatant, label)
+def take_back_start(fight: Fight, whom: Collection[int]) -> list[Event]:
+    """Their turn at the table has not started after all. Returns the news that is thus no longer true."""
+    untrue: list[Event] = []
+    for bearer in fight.roster:
+        for label, length in list(bearer.just_ended.items()):
+            if (length.by or bearer.id) in whom:
+                bearer.conditions.setdefault(borne(bearer, label) or label, bearer.just_ended.pop(label))
+                untrue.append(ConditionEnded(label, who=bearer.id))
+    return untrue
 
 
-def _count_down(fight: Fight, combatant: Combatant, label: str) -> None:
-    if left := combatant.by_turn[label].left - 1:
-        combatant.by_turn[label] = Turns(left)
+def end_turn(fight: Fight, whom: Collection[int]) -> None:
+    """They have finished at the table."""
+    for bearer in (bearer for bearer in fight.roster if bearer.just_ended):
+        bearer.just_ended = {}
+    for bearer, label, length, id in _counted_by(fight, whom):
+        if length.unit == "turn" and length.given_in != _own_turn(fight, id):
+            _count_down(fight, bearer, label)
+
+
+def end_prompted_turn(fight: Fight, whom: Collection[int]) -> None:
+    for bearer, label, length, _ in _counted_by(fight, whom):
+        if length.given_in == _IN_A_PROMPT:
+            bearer.conditions[label] = replace(length, given_in=None)
+        elif length.unit == "turn":
+            _count_down(fight, bearer, label)
+
+
+def _counted_by(fight: Fight, whom: Collection[int]) -> Iterator[tuple[Combatant, str, Length, int]]:
+    """Yields each condition that goes by the turns of one of them, and which one."""
+    for bearer in (bearer for bearer in fight.roster if bearer.conditions):
+        for label, length in list(bearer.conditions.items()):
+            if (id := length.by or bearer.id) in whom:
+                yield bearer, label, length, id
+
+
+def _count_down(fight: Fight, bearer: Combatant, label: str) -> None:
+    length = bearer.conditions[label]
+    if length.left > 1:
+        bearer.conditions[label] = replace(length, left=length.left - 1, given_in=None)
     else:
-        del combatant.by_turn[label], combatant.conditions[label]
-        fight.events.append(ConditionEnded(label, who=combatant.id))
+        del bearer.conditions[label]
+        fight.events.append(ConditionEnded(label, who=bearer.id))
 
 
-def _turn_in_play(fight: Fight, combatant: Combatant) -> tuple[int, int] | None:
-    if fight.prompts and combatant.id in fight.prompts[0].acting:
+def _turn_in_play(fight: Fight, id: int) -> tuple[int, int] | None:
+    if fight.prompts and id in fight.prompts[0].acting:
         return _IN_A_PROMPT
-    return _own_turn(fight.round, combatant) if combatant.id in fight.round.acting else None
+    return _own_turn(fight, id) if id in fight.round.acting else None
 
 
-def _own_turn(round: Round, combatant: Combatant) -> tuple[int, int]:
+def _own_turn(fight: Fight, id: int) -> tuple[int, int]:
     """An action that is held and then used is still the same turn."""
-    return round.number, sum(combatant.id in turn.claims for turn in round.turns)
+    return fight.round.number, sum(id in turn.claims for turn in fight.round.turns)

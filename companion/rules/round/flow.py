@@ -78,7 +78,7 @@ def prepare_deal(fight: Fight) -> None:
 
 def takes_part(fight: Fight, combatant: Combatant) -> bool:
     system = system_of(fight)
-    holds_from_earlier = combatant.holding and system.holds_last and fight.round.number > 1
+    holds_from_earlier = combatant.holding and not system.holds.is_dealt_in and fight.round.number > 1
     sits_out = combatant.surprised and system.sits_out_surprise
     return bool(combatant.standing) and not (holds_from_earlier or sits_out or fight.over)
 
@@ -100,7 +100,7 @@ def take_next_names(fight: Fight, renumber: bool = False) -> None:
 
 def end_round(fight: Fight, why: Reason, action_card: Face | None = None) -> None:
     old, system = fight.round, system_of(fight)
-    conditions.count_turn(fight)
+    system.end_turn(fight)
     system.prompt_the_hidden(fight, None)
     prompts.gather_the_oldest(fight)
     fight.events.append(RoundEnded(old.number, why, action_card))
@@ -108,9 +108,9 @@ def end_round(fight: Fight, why: Reason, action_card: Face | None = None) -> Non
         if combatant.holding and not holds_outlast_the_round(fight):
             combatant.holding = False
             fight.events.append(HoldLapsed(who=combatant.id))
-        combatant.surprised = False
         system.leave(fight, combatant)
-        conditions.count_round(fight, combatant)
+        combatant.surprised = False
+        conditions.end_round(fight, combatant)
     new = Round(old.number + 1, old.system, old.options, action_card=action_card, ending=Ending(why, action_card))
     new.first = old.first  # as far as the rolls last
     system.hand_on(fight, new)
@@ -122,7 +122,7 @@ def end_round(fight: Fight, why: Reason, action_card: Face | None = None) -> Non
 
 
 def holds_outlast_the_round(fight: Fight) -> bool:
-    return system_of(fight).holds_last and fight.system == fight.round.system
+    return system_of(fight).holds.lasts and fight.system == fight.round.system
 
 
 def entry_of(fight: Fight, id: int) -> Entry:

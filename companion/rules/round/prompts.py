@@ -10,7 +10,6 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from companion.rules.round import conditions
 from companion.rules.state import Fight, Prompt, Turn
 
 
@@ -55,13 +54,6 @@ def go_on_unseen(fight: Fight, id: int) -> None:
 def _beside_the_call(fight: Fight) -> Turn:
     turns = fight.round.turns
     return replace(turns[-1], claims={}, lapsed=[]) if turns else Turn({})
-
-
-def finish(fight: Fight, prompt: Prompt, whom: Collection[int]) -> None:
-    """They have had that turn."""
-    conditions.count_prompted_turn(fight, whom)
-    prompt.acting = {id: moves for id, moves in prompt.acting.items() if id not in whom}
-    tidy(fight)
 
 
 def drop(fight: Fight, id: int) -> None:

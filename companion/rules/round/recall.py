@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from companion.rules.events import HoldLapsed, TurnCalled
 from companion.rules.phases import Phase
-from companion.rules.round import flow, prompts
+from companion.rules.round import conditions, flow, prompts
 from companion.rules.state import Fight
 
 
@@ -26,6 +26,7 @@ def recalled(fight: Fight) -> Iterator[None]:
         round.entries[id].taken = [number for number in round.entries[id].taken if number not in given_back]
     for id in round.entries.keys() & turn.lapsed:
         fight.who(id).holding = True
+    old_news = conditions.take_back_start(fight, turn.claims.keys() & acting.keys())
     round.acting, owed = {}, set(round.debts)
 
     yield
@@ -42,7 +43,8 @@ def recalled(fight: Fight) -> Iterator[None]:
     for id in [*held_just_now, *(() if round.playing else in_use)]:
         fight.who(id).holding = True
     # It is no news that those who were acting still are.
-    fight.events = [e for e in fight.events if not (isinstance(e, TurnCalled | HoldLapsed) and e.who in acting)]
+    old_news += [kind(who=id) for id in acting for kind in (TurnCalled, HoldLapsed)]
+    fight.events = [event for event in fight.events if event not in old_news]
 
 
 @contextmanager

@@ -8,8 +8,7 @@ from companion.rules.reading.names import same
 from companion.rules.refusal import Code, Refusal
 from companion.rules.round import conditions, flow, prompts
 from companion.rules.round.recall import prompted_again, recalled
-from companion.rules.state import Combatant, Fight, Prompt, Turn
-from companion.rules.system import is_at_first_call
+from companion.rules.state import Combatant, Fight, Length, Prompt, Turn
 from companion.rules.systems import registry
 
 SURPRISED = "surprised"
@@ -33,33 +32,46 @@ def surprise(fight: Fight, whom: list[Combatant]) -> None:
         fight.events.append(Surprised(who=combatant.id))
         if flow.system_of(fight).sits_out_surprise:
             roster.set_aside(fight, combatant)
+    _deal_for_the_surprise(fight)
+
+
+def _deal_for_the_surprise(fight: Fight) -> None:
+    """It may change who is owed what."""
+    flow.prepare_deal(fight)
+    flow.system_of(fight).update_debts(fight)
     flow.finish_deal(fight)
 
 
 def clear_condition(fight: Fight, combatant: Combatant, label: str) -> None:
     """End a condition; or their surprise, which is shown as one."""
     if not (same(label) == SURPRISED and combatant.surprised):
-        conditions.clear(fight, combatant, label)
+        conditions.clear(combatant, label)
         return
     combatant.surprised = False
     if combatant.standing and combatant.id not in fight.round.entries:
         roster.arrive(fight, combatant)
+    _deal_for_the_surprise(fight)
 
 
 def may_ambush(fight: Fight, combatant: Combatant) -> bool:
     round = fight.round
     in_time = round.number == 1 and round.is_before_play
-    return flow.system_of(fight).ambushers_hold and in_time and combatant.id in round.entries and not combatant.holding
+    return (
+        flow.system_of(fight).holds.for_an_ambush
+        and in_time
+        and combatant.id in round.entries
+        and not combatant.holding
+    )
 
 
 def barred_from_holding(fight: Fight, combatant: Combatant) -> str | None:
     """The condition that keeps them from it, if they bear one."""
-    return next((label for label in flow.system_of(fight).holds_end_with if conditions.borne(combatant, label)), None)
+    return next((label for label in flow.system_of(fight).holds.ends_with if conditions.borne(combatant, label)), None)
 
 
 def hold(fight: Fight, combatant: Combatant, move_on: bool = False) -> None:
-    """With `move_on`, whoever follows is called, unless that would end someone's turn, the round or this very hold."""
-    round, id = fight.round, combatant.id
+    """With `move_on`, whoever follows is called, unless that would end someone's turn or this very hold."""
+    round, id, rule = fight.round, combatant.id, flow.system_of(fight).holds
     if combatant.holding:
         raise Refusal("already-holding", id)
     if label := barred_from_holding(fight, combatant):
@@ -69,11 +81,21 @@ def hold(fight: Fight, combatant: Combatant, move_on: bool = False) -> None:
     elif may_ambush(fight, combatant):
         combatant.holding = True
     elif id in round.acting:
-        _put_off(fight, combatant, round.turns[-1] if round.turns else Turn({}), round.acting)
-        if move_on and not (round.acting or round.debts or flow.last_action(fight) or id in flow.up_next(fight)):
+        if rule.ends_the_turn:
+            conditions.end_turn(fight, rule.in_their_turn([id], round.last_turn))
+        _put_off(fight, combatant, round.last_turn, round.acting)
+        if move_on and not (round.acting or round.debts or _press_would_end_the_hold(fight, id)):
             flow.press(fight)
     else:
         raise Refusal("not-acting", id)
+
+
+def _press_would_end_the_hold(fight: Fight, id: int) -> bool:
+    """It is also not made where it would open a deal."""
+    if not flow.last_action(fight):
+        return id in flow.up_next(fight)
+    coming = flow.coming(fight)
+    return not (coming.round.playing and coming.who(id).holding)
 
 
 def _put_off(fight: Fight, combatant: Combatant, turn: Turn, acting: dict[int, int]) -> None:
@@ -85,10 +107,12 @@ def _put_off(fight: Fight, combatant: Combatant, turn: Turn, acting: dict[int, i
 
 def _hold_in_a_prompt(fight: Fight, combatant: Combatant, prompt: Prompt) -> None:
     """If its round is over, a Hold that lasts takes them out of the new one."""
-    is_late = prompt.round != fight.round.number
+    is_late, rule = prompt.round != fight.round.number, flow.system_of(fight).holds
+    if rule.ends_the_turn:
+        conditions.end_prompted_turn(fight, rule.in_their_turn([combatant.id], prompt.turn))
     _put_off(fight, combatant, Turn({}) if is_late else prompt.turn, prompt.acting)
     prompts.tidy(fight)
-    if is_late and flow.system_of(fight).holds_last:
+    if is_late and not rule.is_dealt_in:
         prompts.drop(fight, combatant.id)
         roster.set_aside(fight, combatant)
         flow.finish_deal(fight)
@@ -97,7 +121,10 @@ def _hold_in_a_prompt(fight: Fight, combatant: Combatant, prompt: Prompt) -> Non
 def pass_prompt(fight: Fight, round: int, claims: dict[int, list[int]]) -> None:
     """They have had their turn on those claims. If a correction has taken its prompt away, it is not to come again."""
     if prompt := next((p for p in fight.prompts if p.round == round and p.acting.keys() & claims.keys()), None):
-        prompts.finish(fight, prompt, claims.keys() & prompt.acting.keys())
+        whom = claims.keys() & prompt.acting.keys()
+        conditions.end_prompted_turn(fight, flow.system_of(fight).holds.in_their_turn(whom, prompt.turn))
+        prompt.acting = {id: moves for id, moves in prompt.acting.items() if id not in whom}
+        prompts.tidy(fight)
     elif round == fight.round.number:
         for id in claims.keys() & fight.round.hidden():
             entry = fight.round.entries[id]
@@ -109,7 +136,7 @@ def end_own_turn(fight: Fight) -> None:
     lapsing = flow.last_action(fight) and not flow.holds_outlast_the_round(fight)
     holders = [combatant for combatant in fight.roster if combatant.holding and lapsing]
     if any(not holder.sheet.hidden for holder in holders):
-        conditions.count_turn(fight)
+        flow.system_of(fight).end_turn(fight)
         fight.round.acting = {}
         return
     for holder in holders:
@@ -117,10 +144,10 @@ def end_own_turn(fight: Fight) -> None:
     flow.press(fight)
 
 
-def add_condition(fight: Fight, combatant: Combatant, label: str, length: int, by_turn: bool) -> None:
+def add_condition(fight: Fight, combatant: Combatant, label: str, length: Length) -> None:
     """Give them a condition. If it ends their hold before the deal is over, they have a turn after all."""
-    conditions.add(fight, combatant, label, length, by_turn)
-    if combatant.holding and same(label) in map(same, flow.system_of(fight).holds_end_with):
+    conditions.add(fight, combatant, label, length)
+    if combatant.holding and same(label) in map(same, flow.system_of(fight).holds.ends_with):
         combatant.holding = False
         fight.events.append(HoldLost(label, who=combatant.id))
         entry = fight.round.entries.get(combatant.id)
@@ -175,25 +202,28 @@ def put_first(fight: Fight, combatant: Combatant) -> None:
     if not (levels := ties(fight).get(id)):
         raise Refusal("not-tied", id)
     is_now = bool(round.acting and round.turns) and round.turns[-1].level in levels
-    with _called_again(fight, combatant) if is_now or combatant.sheet.hidden else nullcontext():
+    with _called_again(fight, [combatant]) if is_now or combatant.sheet.hidden else nullcontext():
         round.first = [id, *(other for other in round.first if other != id)]
 
 
-def make_move(fight: Fight, combatant: Combatant, verb: str, word: str) -> None:
+def make_move(fight: Fight, whom: list[Combatant], verb: str, word: str) -> None:
+    """Where the move is between two, it is made by whichever of them can."""
     system = flow.system_of(fight)
-    if not (kind := next((kind for kind in system.moves if kind.verb() == verb), None)):
+    if not (kind := system.move_called(verb)):
         raise Refusal("not-in-system", system=system.title, noun=registry.MOVES[verb].noun)
-    if combatant.id not in fight.round.entries and (combatant.holding or combatant.surprised):
-        raise Refusal("dealt-nothing", combatant.id, state="on Hold" if combatant.holding else SURPRISED)
-    flow.entry_of(fight, combatant.id)
-    move = kind(system, fight, combatant)
-    if why := move.bar():
-        raise move.refusal(why)
-    with _called_again(fight, combatant) if move.comes_first and is_at_first_call(fight) else nullcontext():
+    for one in whom:
+        if one.id not in fight.round.entries and (one.holding or one.surprised):
+            raise Refusal("dealt-nothing", one.id, state="on Hold" if one.holding else SURPRISED)
+        flow.entry_of(fight, one.id)
+    moves = [kind(system, fight, *order) for order in (whom, whom[::-1])]
+    move = next((move for move in moves if not move.bar()), moves[0])
+    move.check()
+    with _called_again(fight, whom) if move.takes_the_call_back() else nullcontext():
         move.make(word)
+        flow.recount_missed(fight)
     flow.prepare_deal(fight)
     flow.finish_deal(fight)
 
 
-def _called_again(fight: Fight, combatant: Combatant) -> AbstractContextManager[None]:
-    return prompted_again(fight, [combatant.id]) if combatant.sheet.hidden else recalled(fight)
+def _called_again(fight: Fight, whom: list[Combatant]) -> AbstractContextManager[None]:
+    return prompted_again(fight, [one.id for one in whom]) if whom[0].sheet.hidden else recalled(fight)

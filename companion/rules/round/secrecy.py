@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from companion.rules.events import Redone, Undone
 from companion.rules.round import prompts
-from companion.rules.state import Fight
+from companion.rules.state import Fight, Length
 
 
 def as_players_see_it(secret: Fight, before: Fight | None = None) -> Fight:
@@ -16,8 +16,12 @@ def as_players_see_it(secret: Fight, before: Fight | None = None) -> Fight:
     for id in secret.hidden():
         _leave_out(fight, id)
     fight.seed, fight.draws, fight.secret_draws, fight.next_id, fight.source = 0, 0, 0, 0, None
-    fight.title = ""  # it may name what lies in wait
+    fight.title, fight.is_public = "", True  # the title may name what lies in wait
     visible = fight.names()
+    for bearer in fight.roster:
+        bearer.conditions |= {
+            label: Length() for label, length in bearer.conditions.items() if length.by and length.by not in visible
+        }
     fight.round.spent = {id: claims for id, claims in fight.round.spent.items() if id in visible}
     news = [event for event in secret.events if event.who is None or event.who in visible]
     if before and fight == replace(before, events=[]) and all(isinstance(event, Undone | Redone) for event in news):

@@ -67,7 +67,7 @@ class D6(ScoredOnD6s):
         self.update_debts(fight)
 
     def span(self, fight: Fight, id: int) -> Span:
-        return Span(1, 6)
+        return Span((6,), 1, 6)
 
     def set_sum(self, fight: Fight, id: int, sum: int) -> None:
         leader = next(side for side in _sides(fight.round) if id in side)[0]

@@ -73,7 +73,7 @@ class Switch(Move["Later"]):
             entry.rolls, entry.arrival = [*entry.rolls, Roll(new.flat - old.flat, new.dice - old.dice)], None
         else:
             entry.rolls, entry.hand = [new], entry.hand[: new.dice]
-        self.owe(self.system.owed(self.round, entry))
+        self.system.owe(self.round, self.id, self.system.owed(self.round, entry))
         self.announce(f"switches to {mode} initiative")
 
     def _read(self, word: str) -> str:

@@ -1,6 +1,9 @@
 """The systems, by the names that table files use."""
 
+from typing import Any
+
 from companion.rules.keys import by_name
+from companion.rules.move import Move
 from companion.rules.reading.names import same
 from companion.rules.refusal import unknown
 from companion.rules.system import System
@@ -30,7 +33,7 @@ _ALL = (
 SYSTEMS: dict[str, System] = {system.name: system for system in _ALL}
 DEFAULT = _ALL[0].name
 # Of what several systems declare under one name, the earliest.
-MOVES = {move.verb(): move for system in reversed(_ALL) for move in system.moves}
+MOVES: dict[str, type[Move[Any]]] = {move.verb(): move for system in reversed(_ALL) for move in system.moves}
 KEYS = by_name(*(key for system in reversed(_ALL) for key in system.keys))
 TRACKS = {track.name: track for system in _ALL for track in system.tracks}
 

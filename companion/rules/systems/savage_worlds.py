@@ -13,7 +13,7 @@ from companion.rules.refusal import unknown
 from companion.rules.round import prompts
 from companion.rules.round.conditions import borne
 from companion.rules.state import PARTY, Entry, Fight, Round, Turn
-from companion.rules.system import DECK_OPTIONS, CardSystem, Claim, Readout, is_at_first_call
+from companion.rules.system import DECK_OPTIONS, CardSystem, Claim, HoldRule, Readout
 
 _TO_RECOVER = {"Shaken": "Spirit", "Stunned": "Vigor"}  # as marks: they began their turn so
 _SHUFFLE = "shuffle"  # the round's mark: the deck is to be shuffled before its deal
@@ -86,7 +86,7 @@ class Redraw(Move["SavageWorlds"]):
 
     def bar(self) -> str:
         is_called = self.id in self.round.acting or (self.entry.sheet.hidden and prompts.of(self.fight, self.id))
-        only_just_called = is_called and is_at_first_call(self.fight)
+        only_just_called = is_called and self.fight.is_at_first_call()
         if _dealt(self.entry) is None:
             return "a Benny comes after the deal, and {name} has no card yet"
         return "it is too late for a Benny: {name}'s turn has come" if self.entry.taken and not only_just_called else ""
@@ -97,7 +97,7 @@ class Redraw(Move["SavageWorlds"]):
     def make(self, word: str) -> None:
         self.entry.redraws += 1
         self.entry.arrival = None
-        self.owe(self.entry.redraws - self.entry.redrawn)
+        self.system.owe(self.round, self.id, self.entry.redraws - self.entry.redrawn)
         self.announce("spends a Benny for a new card")
 
 
@@ -106,9 +106,9 @@ class SavageWorlds(CardSystem):
     options = DECK_OPTIONS
     keys = (EDGES,)
     moves = (Redraw,)
-    suits_matter = holds_last = ambushers_hold = True
-    holds_end_with = tuple(_TO_RECOVER)
-    conditions = dict.fromkeys(_TO_RECOVER, "0") | dict.fromkeys(("Distracted", "Vulnerable"), "turn")
+    suits_matter = True
+    holds = HoldRule(lasts=True, is_dealt_in=False, ends_with=tuple(_TO_RECOVER), for_an_ambush=True)
+    conditions = dict.fromkeys(_TO_RECOVER, "0") | dict.fromkeys(("Distracted", "Vulnerable"), "turn") | {"Prone": "0"}
     dice = ()
 
     def owed(self, round: Round, entry: Entry) -> int:

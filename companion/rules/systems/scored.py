@@ -2,13 +2,11 @@
 
 from typing import ClassVar
 
-from msgspec.structs import replace
-
 from companion.rules.cards import D6, PIPS, Die, Face
 from companion.rules.keys import Key
 from companion.rules.move import Move, Moves
 from companion.rules.reading.values import HIGHEST_SCORE, read_number
-from companion.rules.state import Combatant, Entry, Fight
+from companion.rules.state import Combatant, Fight
 from companion.rules.system import System
 
 MODIFIER = Key(0, "Modifier", least=-99, most=99, name="modifier")
@@ -44,17 +42,8 @@ class Scored(System):
     takes_scores = True
     moves: ClassVar[Moves] = (Adjust,)
 
-    def enter(self, fight: Fight, combatant: Combatant) -> Entry:
-        if not (was := combatant.rolled):
-            return super().enter(fight, combatant)
-        return replace(was, sheet=combatant.sheet, hand=[*was.hand], taken=[], arrival=None, missed=[])
-
-    def leave(self, fight: Fight, combatant: Combatant) -> None:
-        round = fight.round
-        if not self.rolled_once(round.options):
-            super().leave(fight, combatant)
-        elif round.begun and combatant.id in round.entries and self.score_of(fight, combatant.id) is not None:
-            combatant.rolled = round.entries[combatant.id]
+    def is_placed(self, fight: Fight, id: int) -> bool:
+        return self.score_of(fight, id) is not None
 
 
 def d6(face: Face) -> int:

@@ -53,7 +53,7 @@ class Shadowrun(ScoredOnD6s):
         return None if id in fight.round.debts else self.score(fight.who(id), fight.round.entries[id])
 
     def span_of(self, dice: int) -> Span:
-        return Span(dice, 6 * dice)
+        return Span((6,) * dice, dice, 6 * dice)
 
     def span(self, fight: Fight, id: int) -> Span:
         return self.span_of(self.roll(fight.round.entries[id]).dice)
@@ -65,7 +65,7 @@ class Shadowrun(ScoredOnD6s):
     def set_score(self, fight: Fight, id: int, total: int) -> None:
         entry = fight.round.entries[id]
         roll = self.roll(entry)
-        least, most = (roll.flat + dice - self.hurt(entry) for dice in self.span_of(roll.dice)[:2])
+        least, most = (roll.flat + dice - self.hurt(entry) for dice in self.span_of(roll.dice)[1:3])
         known = roll.flat or roll.dice > 1  # a sheet may have only a name
         if known and not least <= total <= most:
             fight.events.append(OddTotal(total, least, most, who=id))

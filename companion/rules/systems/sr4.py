@@ -40,7 +40,7 @@ class FourthEdition(LaterInPasses):
         return sum(d6(face) >= 5 for face in faces)
 
     def span_of(self, dice: int) -> Span:
-        return Span(0, dice, "hits")
+        return Span((6,) * dice, 0, dice, "hits")
 
     def tiebreak(self, sheet: Sheet) -> tuple[int, ...]:
         return ()

@@ -20,6 +20,7 @@ _FOR_A_PASS = _FOR_SURPRISE = 10
 class Interrupt(Move["FifthEdition"]):
     usage, noun, group = "interrupt COST NAME", "interrupts", "Interrupts"
     help = "pay that much score; or by name: block, dodge, parry, intercept, hit the dirt, full defense"
+    for_players = True
     phrases = ("full defense", "full defence", "hit the dirt")
 
     def bar(self) -> str:
@@ -64,7 +65,7 @@ class Blitz(Move["FifthEdition"]):
     def make(self, word: str) -> None:
         self.combatant.marks[_BLITZ] = 1
         self.entry.rolls = [self.system.initiative(self.combatant, self.entry.sheet)]
-        self.owe(MOST_DICE)
+        self.system.owe(self.round, self.id, MOST_DICE)
         self.announce(f"blitzes, with {MOST_DICE} dice")
 
 

@@ -7,7 +7,7 @@ from companion.rules.cards import Face
 from companion.rules.events import Deed, Reason
 from companion.rules.keys import Key
 from companion.rules.state import PARTY, Combatant, Entry, Fight, Round, Turn
-from companion.rules.system import Claim, Option, Readout, System
+from companion.rules.system import Claim, HoldRule, Option, Readout, System
 
 TOKENS = Key(2, "Tokens", most=99, name="tokens")
 _MOST_IN_A_ROW = 100  # turns of the hidden, between two of the table's
@@ -34,7 +34,7 @@ class Troika(System):
     keys = (TOKENS,)
     deals = ""
     dice, takes_cards = (), False
-    hold_label = "Delay"
+    holds = HoldRule("Delay")
 
     def owed(self, round: Round, entry: Entry) -> int:
         return 0
