@@ -44,10 +44,11 @@ class SystemForm(Struct):
 
 
 class Takes(Struct):
-    cards: bool
-    rolls: bool
-    d6: bool
+    dice: tuple[int, ...]  # by their sides
+    die: int  # that a number alone would stand for
     scores: bool
+    cards: bool  # a button offers one
+    rolls: bool  # and one offers that die
 
 
 class Saved(Struct):
@@ -199,7 +200,11 @@ def _setup(status: Status) -> Setup:
         recovery="" if (seconds := status.codes.recovery_in) is None else phrases.RECOVERY_FOR_GM.format(seconds),
         systems=_SYSTEMS,
         takes=Takes(
-            bool(playing.deals) and any_kind, bool(playing.dice) and any_kind, 6 in playing.dice, playing.takes_scores
+            playing.dice,
+            next(flow.bare_dice(fight)),
+            playing.takes_scores,
+            playing.takes_cards and any_kind,
+            bool(playing.dice) and any_kind,
         ),
         owed=Counter(fight.who(id).name for id in fight.round.debts),
         sums={fight.who(id).name: players.dice_sum(fight, id) for id in scoring},

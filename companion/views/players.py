@@ -3,28 +3,32 @@
 from msgspec import Struct
 
 from companion.game import rights
+from companion.rules.cards import dice_named
 from companion.rules.round import flow
 from companion.rules.state import Combatant, Fight
+from companion.rules.system import Span
 from companion.views import offers
 from companion.views.status import Seating
 from display.view import Action
 
 
 class DiceSum(Struct):
-    """What the dice that someone is owed can come to."""
+    """What the dice that someone is owed can come to: see `Span`."""
 
+    dice: tuple[int, ...]
     least: int
     most: int
     noun: str
-    alone: bool  # no total can stand for them
+    alone: bool
     lost: bool
-    dice: int  # how many are thrown for it
+    command: str
+    owed: list[int]  # those of the dice that have yet to be given
+    named: str  # such as "2d6"
 
 
 class Seat(Struct):
     name: str
-    owed: int  # dice
-    sum: DiceSum | None  # if they are d6s
+    roll: DiceSum | None  # that they are owed
     actions: list[Action]
     may_end_turn: bool
 
@@ -37,8 +41,11 @@ class Seats(Struct):
 
 
 def dice_sum(fight: Fight, id: int) -> DiceSum:
-    span = flow.system_of(fight).span(fight, id)
-    return DiceSum(*span, dice=span.least or span.most)  # a sum is at least one for each, and hits at most
+    """Where there are no scores, each roll is given alone."""
+    system = flow.system_of(fight)
+    owed = system.dice_owed(fight.round, id)
+    span = system.span(fight, id) if system.takes_scores else Span((owed[0],), 1, owed[0], alone=True)
+    return DiceSum(*span, command=span.command, owed=owed, named=dice_named(list(span.dice)))
 
 
 def seats(seating: Seating, fight: Fight, in_order: bool) -> Seats:
@@ -54,15 +61,13 @@ def _seat(fight: Fight, combatant: Combatant, in_order: bool) -> Seat:
     system, round, id = flow.system_of(fight), fight.round, combatant.id
     actions = [Action("Act now", "act")] if offers.may_act(fight, combatant) else []
     if offers.may_hold(fight, combatant, in_order):
-        actions.append(Action(system.hold_label, offers.holding(in_order)))
-    for kind in (kind for kind in system.moves if kind.verb() in rights.VERBS and id in round.entries):
+        actions.append(Action(system.holds.label, offers.holding(in_order)))
+    for kind in (kind for kind in system.moves if kind.for_players and id in round.entries):
         if not (move := kind(system, fight, combatant)).bar():
-            actions += [Action(label, f"{move.verb()} {word}", move.group) for label, word in move.offers().items()]
-    owed = round.debts.count(id) if system.deals == "roll" else 0
+            actions += offers.buttons_of(move)
     return Seat(
         combatant.name,
-        owed,
-        dice_sum(fight, id) if owed and system.takes_scores else None,
+        dice_sum(fight, id) if id in round.debts and system.deals == "roll" else None,
         [Action(one.label, f"{one.command} {combatant.name}", one.group) for one in actions],
         rights.may_end_turn(fight, id),
     )

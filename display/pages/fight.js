@@ -17,14 +17,17 @@ const MOST_DICE = 6; // that a row shows
 
 const PIPS = ["4", "26", "246", "0268", "02468", "023568"]; // places in a 3 x 3 grid
 
-/** @param {string} face */
-export const isD6 = (face) => face.startsWith("d6:");
+/** @param {string} face It is 0 for a card. */
+export const sidesOf = (face) => Number(/^d(\d+):/.exec(face)?.[1] ?? 0);
 
-/** @param {string} face */
-export function d6(face) {
+/** @param {string} face A d6 has pips, and any other die has its number in its own outline. */
+export function die(face) {
+  const sides = sidesOf(face);
+  const props = { role: "img", ariaLabel: `d${sides}: ${faceText(face)}` };
+  if (sides !== 6) return h("span", { ...props, className: `numbered d${sides}` }, h("b", "", faceText(face)));
   const pips = PIPS[Number(faceText(face)) - 1] ?? "";
   const places = [..."012345678"].map((place) => h("i", pips.includes(place) ? "pip" : ""));
-  return h("span", { className: "d6", role: "img", ariaLabel: `d6: ${faceText(face)}` }, places);
+  return h("span", { ...props, className: "d6" }, places);
 }
 
 /** @param {string} face */
@@ -41,10 +44,8 @@ export const ink = (face) => /[HD]$/.test(face) && "red";
 
 /** @param {View} view */
 function figure({ face, thrown, token }) {
-  if (thrown.length) {
-    const dice = thrown.map((one) => (isD6(one) ? d6(one) : h("span", "d12", faceText(one))));
-    return h("div", "thrown", dice);
-  }
+  if (thrown.length) return h("div", "thrown", thrown.map(die));
+  if (face && sidesOf(face)) return h("div", "thrown", die(face));
   if (face) {
     const lines = parts(face).map((part) => h("div", "", part));
     return h("div", classes("face", ink(face), face === "JOKER" && "long"), lines);
@@ -118,9 +119,9 @@ export function timeline(view) {
  */
 export const hand = (row, tapped) =>
   row.cards.map(({ face, spent }) => {
-    const className = classes("held", isD6(face) && "cube", ink(face), spent && "spent");
+    const className = classes("held", sidesOf(face) > 0 && "cube", ink(face), spent && "spent");
     const onclick = () => tapped?.(row, face);
-    return h(tapped ? "button" : "span", { className, onclick }, isD6(face) ? d6(face) : faceText(face));
+    return h(tapped ? "button" : "span", { className, onclick }, sidesOf(face) ? die(face) : faceText(face));
   });
 
 /**
@@ -131,7 +132,7 @@ export function rows(view, taps) {
   const tag = taps ? "button" : "span";
   /** @param {Row} row */
   function line(row) {
-    const isPool = row.cards.length > MOST_DICE && row.cards.some(({ face }) => isD6(face));
+    const isPool = row.cards.length > MOST_DICE && row.cards.some(({ face }) => sidesOf(face));
     const pool = h(tag, { onclick: () => taps?.pool(row) }, `${row.cards.length} dice`);
     const words = h("span", "words", h("span", "name", MARKS[row.state], h("bdi", "", row.name)), notes(row));
     return h(

@@ -1,15 +1,15 @@
-// Sheets that ask for a card, a roll, some d6s, a number or some text.
+// Sheets that ask for a card, a die, several dice, a number or some text.
 
 /** @import {Child, Content} from "./dom.js" */
 import { button, buttons, commandButton, field, form, leadingTo } from "./controls.js";
 import { classes, h } from "./dom.js";
-import { d6, faceText, ink } from "./fight.js";
+import { die, faceText, ink } from "./fight.js";
 import { focusSheet, openSheet, refillSheet, run } from "./sheet.js";
 
 const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
 const SUITS = ["S", "H", "D", "C"];
-const D6 = [..."123456"].map((n) => `d6:${n}`);
-const [MOST_DIGITS, MOST_CHOICES] = [3, 30];
+const MOST_DIGITS = 3;
+export const MOST_CHOICES = 30;
 
 /** @typedef {(picked: string) => string | (() => unknown)} Meaning The command that a choice sends, or what else it does. */
 /** @typedef {{least: number, most: number}} Span */
@@ -39,48 +39,66 @@ export function pickCard(title, meaning, ...more) {
 }
 
 /**
- * @param {string} title
- * @param {Meaning} meaning
- * @param {Content[]} more
+ * A button for each face of a die.
+ * @param {number} sides
+ * @param {(label: Child, face: string, className: string) => Child} faceButton
  */
-export function pickRoll(title, meaning, ...more) {
-  const faces = Array.from({ length: 12 }, (_, n) => String(n + 1)).map((face) => choice(face, meaning(face)));
-  openSheet(title, h("div", "grid", faces), ...more);
+function faceGrid(sides, faceButton) {
+  const faces = Array.from({ length: sides }, (_, n) => `d${sides}:${n + 1}`);
+  if (sides === 6)
+    return h(
+      "div",
+      "grid three repeats",
+      faces.map((face) => faceButton(die(face), face, "cube")),
+    );
+  return h(
+    "div",
+    classes("grid repeats", sides % 5 === 0 && "five"),
+    faces.map((face) => faceButton(faceText(face), face, "")),
+  );
 }
 
 /**
  * @param {string} title
+ * @param {number} sides
  * @param {Meaning} meaning
  * @param {Content[]} more
  */
-export function pickD6(title, meaning, ...more) {
-  const dice = D6.map((face) => choice(d6(face), meaning(face), "cube"));
-  openSheet(title, h("div", "grid three", dice), ...more);
+export function pickRoll(title, sides, meaning, ...more) {
+  openSheet(
+    title,
+    faceGrid(sides, (label, face, className) => choice(label, meaning(face), className)),
+    ...more,
+  );
 }
 
 /**
  * A tap for each die; the last sends them all. Every die has its place from the start, so that the pad never moves.
  * @param {string} name
- * @param {number} count
+ * @param {number[]} owed Each die, by its sides.
  * @param {(faces: string) => string} command
  */
-export function pickThrow(name, count, command) {
+export function pickThrow(name, owed, command) {
+  const count = owed.length;
   /**
    * @param {string[]} sofar
    * @returns {Content[]}
    */
   function content(sofar) {
-    const dice = D6.map((face) => {
+    const dice = faceGrid(owed[sofar.length] ?? 0, (label, face, className) => {
       const faces = [...sofar, face];
       const roll = command(faces.join(" "));
       const goOn = () => (faces.length < count ? refillSheet(...content(faces)) : run(roll));
-      return leadingTo([roll], button(d6(face), goOn, "cube"));
+      return leadingTo([roll], button(label, goOn, className));
     });
     const empty = Array.from({ length: count - sofar.length }, () => h("span", "d6 empty"));
     const onclick = () => refillSheet(...content(sofar.slice(0, -1)));
     return [
-      count > 1 && [h("p", "", `Die ${sofar.length + 1} of ${count}`), h("div", "thrown", sofar.map(d6), empty)],
-      h("div", "grid three repeats", dice),
+      count > 1 && [
+        h("p", "", `Die ${sofar.length + 1} of ${count}: a d${owed[sofar.length]}`),
+        h("div", "thrown", sofar.map(die), empty),
+      ],
+      dice,
       count > 1 && buttons(h("button", { type: "button", disabled: !sofar.length, onclick }, "Take one back")),
     ];
   }
@@ -101,6 +119,7 @@ export function pickNumber(title, command, { least, most } = { least: 0, most: I
     /** @param {string} key */
     const after = (key) => (key === "⌫" ? typed.slice(0, -1) : (typed + key).slice(0, MOST_DIGITS));
     const keys = [..."123456789⌫0"].map((key) => button(key, () => refillSheet(...content(after(key))), "repeats"));
+    const minus = least < 0 && buttons(button("Below zero", () => refillSheet(...content("-"))));
     const isPossible = typed !== "" && least <= Number(typed) && Number(typed) <= most;
     const sent = command(isPossible ? typed : String(least));
     const ok = h(
@@ -108,7 +127,7 @@ export function pickNumber(title, command, { least, most } = { least: 0, most: I
       { className: "lit", commands: [sent], disabled: !isPossible, onclick: () => run(sent) },
       "OK",
     );
-    return [h("div", "typed", typed), h("div", "grid three", keys, ok)];
+    return [h("div", "typed", typed), h("div", "grid three", keys, ok), minus];
   }
   openSheet(Number.isFinite(most) ? `${title} (${least} to ${most})` : title, ...content(""));
 }
@@ -122,7 +141,7 @@ export function pickNumber(title, command, { least, most } = { least: 0, most: I
 export function between({ least, most }, meaning, lit) {
   const numbers = Array.from({ length: most - least + 1 }, (_, n) => String(least + n));
   const choices = numbers.map((number) => choice(number, meaning(number), number === lit ? "lit" : ""));
-  return numbers.length <= MOST_CHOICES && h("div", "grid six", choices);
+  return numbers.length <= MOST_CHOICES && h("div", numbers.length % 10 ? "grid six" : "grid five", choices);
 }
 
 /**

@@ -4,8 +4,8 @@
 import { pairs, quote } from "../api.js";
 import { buttons, commandButton } from "../controls.js";
 import { classes, h } from "../dom.js";
-import { faceText, ink, isD6 } from "../fight.js";
-import { pickCard, pickD6, pickRoll } from "../pickers.js";
+import { faceText, ink, sidesOf } from "../fight.js";
+import { pickCard, pickRoll } from "../pickers.js";
 import { closeSheet, openSheet } from "../sheet.js";
 
 /**
@@ -25,7 +25,7 @@ export function showCard(state, { name }, face) {
     if (right === face) return closeSheet;
     const mend = `mend ${face} ${right} ${name}`;
     const holders = others.filter((other) => other.cards.some((held) => held.face === right));
-    if (!holders.length || /\d$/.test(right)) return mend;
+    if (!holders.length || sidesOf(right)) return mend;
     const swaps = holders.map((one) =>
       commandButton(`Swap: ${one.name} gets the ${faceText(face)}`, swap(one, right), "lit"),
     );
@@ -44,10 +44,11 @@ export function showCard(state, { name }, face) {
     const give = commandButton(`Give to ${other.name}`, `give from=${quote(name)} ${face} ${other.name}`, "who");
     return h("div", "row", give, h("div", "hand", swaps));
   }
-  const pick = isD6(face) ? pickD6 : face.includes(":") ? pickRoll : pickCard;
   const elsewhere = others.length > 0 && [
     h("h2", "", "Or tap a card to swap it for that"),
     h("div", "rows", others.map(line)),
   ];
-  pick(`${name}'s ${faceText(face)} is really`, mendTo, elsewhere);
+  const title = `${name}'s ${faceText(face)} is really`;
+  if (sidesOf(face)) pickRoll(title, sidesOf(face), mendTo, elsewhere);
+  else pickCard(title, mendTo, elsewhere);
 }

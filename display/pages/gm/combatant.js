@@ -3,17 +3,22 @@
 import { quote } from "../api.js";
 import { button, buttons, commandButton, field, form, leadingTo } from "../controls.js";
 /** @import {GmState, Row} from "../types.js" */
+/** @import {Content} from "../dom.js" */
 /** @import {Values} from "../sheet.js" */
 import { h } from "../dom.js";
-import { pickBetween, pickCard, pickNumber, pickThrow } from "../pickers.js";
+import { MOST_CHOICES, pickBetween, pickCard, pickNumber, pickThrow } from "../pickers.js";
 import { closeSheet, openSheet, run } from "../sheet.js";
 import { capital, editCombatant } from "./editor.js";
 
 const BOXES_AT_A_TAP = 5;
-const LENGTHS = {
-  "Their next turn": "turn",
-  "2 of their turns": "2turns",
-  "3 of their turns": "3turns",
+const BY_TURNS = {
+  "Until it starts": "start",
+  "Until it ends": "turn",
+  "2 turns": "2turns",
+  "3 turns": "3turns",
+  "10 turns": "10turns",
+};
+const BY_ROUNDS = {
   "1 round": "1",
   ...Object.fromEntries([2, 3, 5, 10].map((n) => [`${n} rounds`, String(n)])),
   "Until cleared": "0",
@@ -39,7 +44,7 @@ export function showCombatant(state, { name, actions, menus }) {
     groups.map((group) => [h("h2", "", group), inGroup(group)]),
     h("h2", "", "More"),
     buttons(
-      !state.view.resting && button("Condition…", () => addCondition(name, actions)),
+      !state.view.resting && button("Condition…", () => addCondition(state, name, actions)),
       menus.filter((menu) => !state.view.tracks.includes(menu)).map((menu) => menuButton(state, name, menu)),
       diceButtons(state, name),
       takes.scores &&
@@ -92,18 +97,20 @@ function showMenu({ view }, name, menu) {
 }
 
 /**
- * For the d6s that they are owed: each face, or what they come to.
+ * For the dice that they are owed: each face, or what they come to.
  * @param {GmState} state
  * @param {string} name
  */
 export function diceButtons({ setup }, name, className = "") {
-  const [count, sum] = [setup.owed[name], setup.sums[name]];
-  if (!count || !sum) return [];
-  const faces = () => pickThrow(name, count, (thrown) => `roll ${thrown} ${quote(name)}`);
-  const whole = () => pickBetween(`${name}'s dice: the ${sum.noun}`, sum, (n) => `dice ${n} ${name}`);
+  const sum = setup.sums[name];
+  if (!sum) return [];
+  const faces = () => pickThrow(name, sum.owed, (thrown) => `roll ${thrown} ${quote(name)}`);
+  const whole = () => pickBetween(`${name}'s dice: the ${sum.noun}`, sum, (n) => `${sum.command}${n} ${quote(name)}`);
+  const byFace = sum.owed.every((sides) => sides <= MOST_CHOICES);
   return [
-    leadingTo([`roll d6:1 ${quote(name)}`], button("Dice…", faces, className)),
-    count > 1 && leadingTo([`dice ${sum.least} ${name}`], button(`${capital(sum.noun)}…`, whole, className)),
+    byFace && leadingTo([`roll d${sum.owed[0]}:1 ${quote(name)}`], button("Dice…", faces, className)),
+    (sum.owed.length > 1 || !byFace) &&
+      leadingTo([`${sum.command}${sum.least} ${quote(name)}`], button(`${capital(sum.noun)}…`, whole, className)),
   ];
 }
 
@@ -126,16 +133,36 @@ export function pickSurprised({ setup }) {
 }
 
 /**
+ * @param {GmState} state
  * @param {string} name
  * @param {Row["actions"]} offered
  */
-function addCondition(name, offered) {
+function addCondition({ view }, name, offered) {
   const usual = offered.filter(({ command }) => command.startsWith("condition ")).map(({ label }) => label);
-  /** @param {unknown} label */
-  function pickLength(label) {
-    /** @param {[string, string]} choice */
-    const lasting = ([words, length]) => commandButton(words, `condition ${quote(label)} ${length} ${name}`, "long");
-    openSheet(`${name} is ${label} for`, h("div", "grid three", Object.entries(LENGTHS).map(lasting)));
+  /**
+   * @param {unknown} label
+   * @param {string} by Whose turns count.
+   */
+  function pickLength(label, by = name) {
+    /** @type {(lengths: Record<string, string>, start: string) => Content} */
+    const grid = (lengths, start) =>
+      h(
+        "div",
+        "grid three",
+        Object.entries(lengths).map(([words, length]) =>
+          commandButton(words, `${start} ${quote(label)} ${length} ${name}`, "long"),
+        ),
+      );
+    const others = view.rows.filter((row) => row.name !== by && row.state !== "out");
+    others.sort((one, other) => Number(other.state === "acting") - Number(one.state === "acting"));
+    openSheet(
+      `${name} is ${label} for`,
+      by === name && grid(BY_ROUNDS, "condition"),
+      h("h2", "", `By ${by}'s next turn`),
+      grid(BY_TURNS, by === name ? "condition" : `condition by=${quote(by)}`),
+      others.length > 0 && h("h2", "", "Or by the turns of"),
+      buttons(others.map((row) => button(row.name, () => pickLength(label, row.name)))),
+    );
   }
   openSheet(
     `${name} is`,

@@ -77,12 +77,12 @@ function buzzIfPrivate({ private: isPrivate, lead, names, turn }) {
   document.body.classList.toggle("private", isPrivate);
 }
 
-/** @param {View} view It waits for a sheet that is open, which may hold typing. */
-function askOfAFallenDie({ pad }) {
+/** @param {GmState} state It waits for a sheet that is open, which may hold typing. */
+function askOfAFallenDie({ view: { pad }, setup }) {
   if (!pad?.urgent) hasAskedOfTheDie = false;
   else if (!(hasAskedOfTheDie || isSheetOpen())) {
     hasAskedOfTheDie = true;
-    pickRoll(pad.label, (face) => `roll ${face}`);
+    pickRoll(pad.label, setup.takes.die, (face) => `roll ${face}`);
   }
 }
 
@@ -117,7 +117,7 @@ function showGm(state) {
   render(find("#captions"), captions(state));
   render(find("#presses"), presses(state));
   buzzIfPrivate(view);
-  askOfAFallenDie(view);
+  askOfAFallenDie(state);
 }
 
 await adoptToken("token", async (token) => "setup" in (await (await call("/api/state", {}, token)).json()));

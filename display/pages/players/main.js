@@ -36,8 +36,8 @@ let alerted = "";
 function news(state, { name, state: standing }) {
   const seat = seatOf(state);
   const isNext = state.view.following.includes(name);
-  if (seat?.owed || standing === "owed")
-    return { kind: "roll", text: seat?.owed ? "Roll initiative" : "Your card or roll is due" };
+  if (seat?.roll || standing === "owed")
+    return { kind: "roll", text: seat?.roll ? "Roll initiative" : "Your card or roll is due" };
   const isSure = !state.view.by_chance;
   if (standing === "acting")
     return { kind: "acting", text: isNext && isSure ? "Your turn! And next, too" : "Your turn!" };
@@ -132,7 +132,7 @@ function show(state) {
     row && !hasSeat(state) && !asking && !television.matches && h("p", "quiet", WATCHING),
     asking && chooser(state),
     seat && row && rollPanel(state, seat, row),
-    table(state, seat ? reactions(seat) : [], Boolean(seat?.owed)),
+    table(state, seat ? reactions(seat) : [], Boolean(seat?.roll)),
     !isGm && buttons(gmLink),
   );
   render(find("#presses"), seat && presses(state, seat));

@@ -4,10 +4,9 @@
 import { page, quote } from "../api.js";
 import { button, buttons, commandButton } from "../controls.js";
 import { h } from "../dom.js";
-import { between, pickNumber, pickThrow } from "../pickers.js";
+import { between, MOST_CHOICES, pickNumber, pickThrow } from "../pickers.js";
 import { closeSheet, run } from "../sheet.js";
 
-const D12 = { least: 1, most: 12 };
 /** What is picked and not yet sent, and for which roll. A player has no undo, so sending is a tap of its own. */
 let picked = { number: "", roll: "" };
 
@@ -17,7 +16,7 @@ let picked = { number: "", roll: "" };
  * @param {Seat | undefined} seat
  */
 export function followRoll({ moment }, seat) {
-  const roll = seat?.owed ? `${moment.deal} ${seat.owed} ${seat.sum?.most}` : "";
+  const roll = seat?.roll ? `${moment.deal} ${seat.roll.owed} ${seat.roll.dice}` : "";
   if (picked.roll === roll) return;
   if (picked.roll) closeSheet();
   picked = { number: "", roll };
@@ -29,27 +28,29 @@ export function followRoll({ moment }, seat) {
  * @param {Row} row
  */
 export function rollPanel(state, seat, { detail, score }) {
-  const { name, owed, sum } = seat;
+  const { name, roll } = seat;
   const waits = state.awaiting === "deal" && score !== null;
-  if (!owed) return waits && h("p", "panel", `Your initiative is ${score}. Others have yet to roll.`);
+  if (!roll) return waits && h("p", "panel", `Your initiative is ${score}. Others have yet to roll.`);
   /** @param {string} number */
   function pick(number) {
     picked.number = number;
     page.redraw();
   }
-  const asks = sum
-    ? `Throw ${sum.dice}d6${sum.lost ? " to take off" : ""}, and tap ${sum.noun === "hits" ? "your hits" : sum.dice > 1 ? "what they come to" : "its face"}`
-    : `Roll the d12${owed > 1 ? `: ${owed} rolls to go` : ""}`;
+  const { dice, owed, noun } = roll;
+  const wanted = noun !== "sum" ? `the ${noun}` : dice.length > 1 ? "what they come to" : "its face";
+  const left = owed.length > dice.length ? `: ${owed.length} rolls to go` : "";
+  const asks = `Throw ${roll.named}${roll.lost ? " to take off" : ""}, and tap ${wanted}${left}`;
   const faces = () => pickThrow(name, owed, (thrown) => `roll ${thrown} ${quote(name)}`);
   const total = () => pickNumber("Your whole total", (number) => `score ${number} ${name}`);
-  const typed = () => pickNumber(asks, (number) => `dice ${number} ${name}`, sum ?? D12);
+  const typed = () => pickNumber(asks, (number) => `${roll.command}${number} ${quote(name)}`, roll);
+  const byFace = dice.length > 1 && owed.every((sides) => sides <= MOST_CHOICES);
   return h(
     "section",
     { className: "panel", id: "roll" },
-    h("h2", "", sum && detail.includes("d6") ? `Your initiative: ${detail}` : "Your initiative"),
+    h("h2", "", /d\d/.test(detail) ? `Your initiative: ${detail}` : "Your initiative"),
     h("p", "", asks),
-    between(sum ?? D12, (number) => () => pick(number), picked.number) || buttons(button("Type it…", typed, "lit")),
-    sum && buttons(owed > 1 && button("Each die…", faces), !sum.alone && button("The whole total…", total)),
+    between(roll, (number) => () => pick(number), picked.number) || buttons(button("Type it…", typed, "lit")),
+    buttons(byFace && button("Each die…", faces), !roll.alone && button("The whole total…", total)),
   );
 }
 
@@ -68,14 +69,15 @@ export function reactions({ actions }) {
  * @param {PlayersState} state
  * @param {Seat} seat
  */
-export function presses(state, { name, owed, sum, actions, may_end_turn }) {
+export function presses(state, { name, roll, actions, may_end_turn }) {
   const isActing = state.acting.some((actor) => actor.name === name) && state.awaiting === "next";
   const own = actions.filter(({ group }) => !group);
-  const roll = `${sum ? "dice" : "roll"} ${picked.number} ${name}`;
   const end = h("button", { className: "lit", means: state.moment.turn, onclick: () => run("next") }, "End my turn");
   return [
     ...own.map(({ label, command }) => commandButton(label, command, command.startsWith("act") ? "lit" : "")),
-    owed > 0 && picked.number && commandButton(`Send ${picked.number}`, roll, "lit"),
+    roll &&
+      picked.number &&
+      commandButton(`Send ${picked.number}`, `${roll.command}${picked.number} ${quote(name)}`, "lit"),
     isActing && !may_end_turn && h("p", "", "The GM ends this turn"),
     may_end_turn && end,
   ];

@@ -5,7 +5,7 @@ import { quote } from "../../api.js";
 import { button, buttons, commandButton, item } from "../../controls.js";
 import { h } from "../../dom.js";
 import { call, hand, rows, timeline } from "../../fight.js";
-import { pickCard, pickD6, pickNumber, pickRoll } from "../../pickers.js";
+import { pickCard, pickNumber, pickRoll } from "../../pickers.js";
 import { openSheet } from "../../sheet.js";
 import { showCard } from "../cards.js";
 import { diceButtons, pickSurprised, showCombatant } from "../combatant.js";
@@ -28,10 +28,10 @@ function otherAnswers({ of, choices }, { setup }) {
       ),
       button("Learn it…", () => pickCard("Always read this card as", (card) => `learn ${card}`)),
     ];
-  if (of === "throw" || !setup.takes.d6) return [];
-  return choices[0]?.command.includes("d6:")
-    ? [button("It is a d12…", () => pickRoll("The d12 shows", (face) => `answer d12:${face}`))]
-    : [button("It is a d6…", () => pickD6("The d6 shows", (face) => `answer ${face}`))];
+  const others = setup.takes.dice.filter((sides) => of === "die" && !choices[0]?.command.includes(`d${sides}:`));
+  return others.map((sides) =>
+    button(`It is a d${sides}…`, () => pickRoll(`The d${sides} shows`, sides, (face) => `answer ${face}`)),
+  );
 }
 
 /**
@@ -61,7 +61,8 @@ function inputs(state) {
   const whose = owed ? ` ${quote(owed)}` : "";
   const score = () => pickNumber(`${owed}'s total`, (total) => `score ${total}${whose}`);
   const deal = () => pickCard(owed ? `A card for ${owed}` : "The card", (card) => `card ${card}${whose}`);
-  const roll = () => pickRoll(owed ? `${owed}'s d12 shows` : "The d12 shows", (face) => `roll ${face}${whose}`);
+  const sides = takes.die;
+  const roll = () => pickRoll(`${owed ? `${owed}'s` : "The"} d${sides} shows`, sides, (face) => `roll ${face}${whose}`);
   const takesAReal = Boolean(owed) || state.awaiting === "next"; // not while Turncrier alone has any to deal
   /** @type {(label: string, onclick: () => void, className?: string) => Child} */
   const forTheOwed = (label, onclick, className = "") =>
@@ -70,7 +71,7 @@ function inputs(state) {
     owed && diceButtons(state, owed, "lit"),
     owed && takes.scores && !sums[owed]?.alone && forTheOwed("Total…", score, "lit"),
     takes.cards && takesAReal && forTheOwed("Card…", deal),
-    takes.rolls && takesAReal && forTheOwed("d12…", roll),
+    takes.rolls && takesAReal && forTheOwed(`d${sides}…`, roll),
     state.round === 1 && surprisable.length > 1 && button("Surprise…", () => pickSurprised(state)),
     button("Add…", () => editCombatant(state)),
     state.setup.may_redo && commandButton("Redo", "redo"),
