@@ -6,6 +6,7 @@ from pathlib import Path
 from companion.rules.reading.sheets import Notify, keys_for, read_options, read_roster
 from companion.rules.refusal import BadInput, Refusal, unknown
 from companion.rules.state import Table, Value
+from companion.rules.system import System
 from companion.rules.systems import registry
 from companion.storage import cells, spreadsheets
 from companion.storage.text import GUESSED, LARGEST_FILE, check_size, decode, read_toml
@@ -64,7 +65,7 @@ def _parse(
 ) -> Table:
     check_size(data)
     chosen = registry.named(system or registry.DEFAULT)
-    keys = keys_for(chosen.under(read_options(chosen, options)))
+    keys = keys_for(chosen := chosen.under(read_options(chosen, options)))
     if data.startswith(_OLD_WORKBOOK):
         raise BadInput("this is an old or password-protected workbook: save it as .xlsx or .csv")
     if data.startswith(_ZIP):
@@ -76,7 +77,7 @@ def _parse(
     elif suffix in _TEXT_SPREADSHEETS:
         entries = spreadsheets.from_csv(decode(data, notify), keys, name_column, notify)
     else:
-        return _from_toml(_document(data, suffix, notify), system, notify)
+        return _from_toml(_document(data, suffix, notify), chosen if system else None, notify)
     if system is None:
         raise BadInput(f"a roster names no system: add --system, with one of {', '.join(registry.SYSTEMS)}")
     return read_roster(chosen, options, entries, keys, notify)
@@ -92,23 +93,23 @@ def _document(data: bytes, suffix: str, notify: Notify) -> Mapping[str, object]:
         raise BadInput(_OTHER_KIND) from None
 
 
-def _from_toml(document: Mapping[str, object], override: str | None, notify: Notify) -> Table:
+def _from_toml(document: Mapping[str, object], override: System | None, notify: Notify) -> Table:
     for key in document:
         if key not in _TOP_KEYS:
             raise unknown("key", key, _TOP_KEYS)
     rules, combatants = document.get("rules", {}), document.get("combatant", [])
     if not isinstance(rules, dict):
         raise BadInput("rules must be a section: write [rules]")
-    if not isinstance(combatants, list) or not all(isinstance(keys, dict) for keys in combatants):
+    if not isinstance(combatants, list) or not all(isinstance(one, dict) for one in combatants):
         raise BadInput("each combatant needs a section of its own: write [[combatant]], with two brackets")
-    system = registry.named(str(document.get("system", override or registry.DEFAULT)))
+    system = registry.named(str(document.get("system", override.name if override else registry.DEFAULT)))
     try:
         options = read_options(system, rules)
     except Refusal as refusal:
         raise refusal.within("[rules]") from None
-    readers = [system.under(options)]  # the keys were written for the file's own
-    if override and (other := registry.named(override)) is not system:
-        system, options = other, read_options(other, {key: rules[key] for key in rules if key in other.options})
-        readers.append(system.under(options))
-    entries = ((f"combatant {n}", keys) for n, keys in enumerate(combatants, 1))
-    return read_roster(system, options, entries, keys_for(*readers), notify)
+    keys = keys_for(system.under(options), override or system)  # they were written for the file's own
+    if override and override.name != system.name:
+        system = registry.named(override.name)
+        options = read_options(system, {key: rules[key] for key in rules if key in system.options})
+    entries = ((f"combatant {n}", one) for n, one in enumerate(combatants, 1))
+    return read_roster(system, options, entries, keys, notify)

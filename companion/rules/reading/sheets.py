@@ -61,9 +61,9 @@ def keys_for(*systems: System) -> dict[str, Key[Any]]:
 
 
 def read_sheet(written: Mapping[str, object], keys: Keys, base: Sheet | None = None) -> Sheet:
-    for name in (name for name in written if name not in keys):
+    for name in (name for name in written if same(name) not in keys):
         raise unknown("key", name, keys)
-    given = {name: keys[name].read(name, value) for name, value in written.items()}
+    given = {same(name): keys[same(name)].read(name, value) for name, value in written.items()}
     if base is None and "name" not in given:
         raise Refusal("nameless")
     own = {name: given.pop(name) for name in given.keys() & OWN_KEYS}
@@ -99,7 +99,7 @@ def read_roster(
             sheets.append(read_sheet(written, keys))
         except Refusal as refusal:
             raise refusal.within(f"{place} ({name})" if name and name.isprintable() else place) from None
-        sides_given |= "side" in written
+        sides_given |= "side" in map(same, written)
     table = replace(make_table(system, options, sheets), sides_given=sides_given)
     for doubt in (*_doubts_of_sides(table.sheets), *system.under(table.options).doubts(table.sheets)):
         notify(doubt)

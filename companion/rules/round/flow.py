@@ -1,5 +1,6 @@
 """The course of a round: deal, play, end. Every function changes the fight that it is given."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, repeat
@@ -70,6 +71,8 @@ def prepare_deal(fight: Fight) -> None:
         for c in fight.roster
         if takes_part(fight, c) and not c.leaving
     }
+    if system.deals == "card" and system.rolled_once(round.options):  # the cards that are kept stay out of the deck
+        round.drawn = Drawn(dict(Counter(round.held())), round.held())
     still_owed = [id for id in round.debts if id in dealt_early and id in round.entries]
     round.debts = [id for id in system.debts(round) if id not in dealt_early] + still_owed
     system.update_debts(fight)

@@ -179,7 +179,7 @@ def use_held(fight: Fight, combatant: Combatant) -> None:
 def ties(fight: Fight) -> dict[int, set[float]]:
     """The levels at which each is tied, now or later in the round. The hidden make no tie for anyone at the table."""
     round, system = fight.round, flow.system_of(fight)
-    if not (round.playing and system.deals):
+    if not (round.playing and (system.deals or system.takes_scores)):
         return {}
     turns = [*(round.turns[-1:] if round.acting else []), *system.upcoming(fight), *system.upcoming(fight, hidden=True)]
     turns += [prompt.turn for prompt in fight.prompts if prompts.came_with_the_call(fight, prompt)]
