@@ -20,6 +20,7 @@ from companion.rules.systems import registry
 
 LONGEST_LINE = 1000
 FILE_EDITED = "(the table file was edited)"  # as the log tells of it
+_MOST_THROWN = 9999
 _LONGEST_TURN = 3600  # seconds
 _QUOTED = r'"(?:[^"]|"")*"'
 _WORD = re.compile(rf"({_QUOTED}|\S+)\s*")
@@ -290,7 +291,7 @@ _VERBS = (
     Verb("roll FACE... [NAME]", "real dice, such as d20:17, or d6:4 d6:2; or just the number", c.Throw, _roll),
     Verb("score TOTAL NAME", "a whole initiative total", c.Score, lambda w: (w.score(), w.who())),
     Verb("dice SUM NAME", "what their initiative dice came to, or their hits",
-         c.Sum, lambda w: (read_number("the dice", w.word(), 0, HIGHEST_SCORE), w.who())),
+         c.Sum, lambda w: (read_number("the dice", w.word(), -_MOST_THROWN, _MOST_THROWN), w.who())),
     Verb("out NAME", "take a combatant, or one of a group, out", c.TakeOut, _names),
     Verb("in NAME", "bring them back", c.BringIn, _name),
     Verb("add [KEY=VALUE...] NAME", "an arrival, with a table file's keys", c.Add, _add),

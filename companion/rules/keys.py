@@ -42,7 +42,7 @@ class Option(Generic[T]):
             return read_switch(name, value)
         if self.choices and same(str(value)) not in self.choices:
             raise unknown(f"value for {name},", str(value), self.choices)
-        return same(str(value)) if self.choices else read_name(value, name)
+        return type(self.default)(same(str(value))) if self.choices else read_name(value, name)
 
 
 @dataclass(frozen=True)

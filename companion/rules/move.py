@@ -49,6 +49,10 @@ class Move(Generic[S]):
             return "that takes two, and both are {name}"
         return "reveal whoever is hidden first" if other.sheet.hidden != self.combatant.sheet.hidden else ""
 
+    def partners(self) -> list[Combatant]:
+        """Those with whom they could make it."""
+        return [one for one in self.fight.roster if one.id in self.round.entries and not self.bar_with(one)]
+
     def check(self) -> None:
         if why := self.bar() or (self.is_between_two() and self.bar_with(self.other)):
             raise self.refusal(why)

@@ -16,7 +16,7 @@ Code = Literal[
     # The deal
     "nobody-in-fight", "nobody-owed", "only-auto-owed", "not-owed", "no-score-owed", "not-in-round", "already-seen",
     "too-many-jokers", "takes-no-scores", "takes-no-rolls", "takes-nothing", "takes-no-d6", "too-many-dice",
-    "takes-no-cards", "wrong-die",
+    "takes-no-cards", "wrong-die", "rank-seen",
     "one-action-die", "answer-first", "fight-over", "no-dice-owed", "only-dice-owed", "impossible-dice",
     # Rulings and corrections
     "already-holding", "cannot-hold", "not-acting", "not-holding", "deal-unfinished", "turn-unfinished", "not-tied",

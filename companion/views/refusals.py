@@ -38,6 +38,7 @@ _OPEN: dict[Code, str] = {
     "against-the-rules": "{why}",
     "not-in-round": "{name} is not in this round",
     "already-seen": "{face} ({sign}) has already been seen this round",
+    "rank-seen": "a card of the same rank as {sign} has been dealt already",
     "too-many-jokers": "that is one joker too many: the deck holds {limit}",
     "takes-no-scores": "{system} has no scores",
     "takes-no-rolls": "{system} is played with cards, not rolls",
