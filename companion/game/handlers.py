@@ -8,6 +8,7 @@ from companion.rules.lineup import fights, following, joining, roster
 from companion.rules.lineup.colours import settle_colours
 from companion.rules.refusal import Refusal
 from companion.rules.round import corrections, flow, prompts, rulings
+from companion.rules.round.corrections import Amendment
 from companion.rules.state import Fight
 from companion.rules.systems.registry import TRACKS
 
@@ -35,10 +36,8 @@ CHANGES: dict[type[c.Change], Callable[[Fight, Any], None]] = {
     c.Act: lambda fight, act: rulings.use_held(fight, fight.who(act.who)),
     c.PutFirst: lambda fight, first: rulings.put_first(fight, fight.who(first.who)),
     c.MakeMove: lambda fight, move: rulings.make_move(fight, list(map(fight.who, move.concerns)), move.verb, move.word),
-    c.Mend: lambda fight, mend: corrections.mend(fight, mend.who, mend.old, mend.new),
-    c.Rescore: lambda fight, rescore: corrections.mend_score(fight, rescore.who, rescore.total),
-    c.Give: lambda fight, give: corrections.hand_over(fight, give.face, give.other, give.who),
-    c.Swap: lambda fight, swap: corrections.swap(fight, (swap.who, swap.face), (swap.other, swap.other_face)),
+    c.Rescore: lambda fight, rescore: corrections.rescore(fight, rescore.who, rescore.total),
+    **dict.fromkeys((c.Mend, c.Give, c.Swap), lambda fight, slip: corrections.amend(fight, amendments(fight, slip))),
     c.ChooseSystem: lambda fight, choice: roster.choose_system(fight, choice.name, dict(choice.options)),
     c.NewFight: lambda fight, new: fights.start_again(fight, new.party_only),
     c.End: lambda fight, _: fights.end(fight),
@@ -53,6 +52,18 @@ _BETWEEN_FIGHTS = (
     *(c.Add, c.Remove, c.Edit, c.Place, c.Wound, c.TakeOut, c.BringIn, c.ChooseSystem, c.FollowFile, c.Entitle),
     *(c.NewFight, c.StartEncounter, c.TakeRoster),
 )
+
+
+def amendments(fight: Fight, change: c.Change) -> list[Amendment]:
+    """Says what should have been dealt, if the change is a correction of that."""
+    match change:
+        case c.Mend(old, new, who):
+            return corrections.mending(fight, who, old, new)
+        case c.Give(face, taker, giver):
+            return corrections.giving(fight, face, giver, taker)
+        case c.Swap(face, who, other_face, other):
+            return corrections.swapping(fight, who, face, other, other_face)
+    return []
 
 
 def meant(fight: Fight, change: c.Change) -> c.Change:

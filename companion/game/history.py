@@ -46,6 +46,7 @@ class History:
 
     def __init__(self, journal: Journal, narrate: Narrator, tell: Listener) -> None:
         self._journal, self._narrate, self._tell = journal, narrate, tell
+        self._unpacked: tuple[bytes, replay.Tape | None] = b"", None  # the latest tape, in both forms
 
     @property
     def states(self) -> dict[int, State]:
@@ -75,18 +76,24 @@ class History:
             tape = None  # which would bring them in again without their portraits
         is_to_the_hidden = bool(change.concerns) and self.fight.hidden().issuperset(change.concerns)
         state = State(revision + 1, revision, None, text, pack(fight), replay.pack(tape))
+        self._unpacked = state.tape, tape
         self._keep(state, fight, change, text, Made(change, is_to_the_hidden))
 
     def changed_by(self, change: Change) -> tuple[Fight, replay.Tape | None]:
         """Gives the fight that a change would make, with its tape, and keeps neither."""
-        before, fight, tape = self.fight, self.fight.copy(), replay.unpack(self.state.tape)
-        handlers.apply(fight, change)
-        if tape and (exact := replay.corrected(tape, before, change, fight, self._fight_at)):
+        before, tape = self.fight, self._tape()
+        if tape and (exact := replay.corrected(tape, before, change, self._fight_at)):
             return exact
+        handlers.apply(fight := before.copy(), change)
         if isinstance(change, _CORRECTIONS) and len(before.round.turns) > 1:
             corrections.check_no_turn_is_lost(before, fight, change.concerns)
             fight.events.append(TurnsStand(who=change.who))
         return fight, replay.extended(tape, self.state.revision, before, change, fight)
+
+    def _tape(self) -> replay.Tape | None:
+        if self._unpacked[0] is not self.state.tape:
+            self._unpacked = self.state.tape, replay.unpack(self.state.tape)
+        return self._unpacked[1]
 
     def step(self, command: Undo | Redo) -> None:
         now = self.state

@@ -1,9 +1,8 @@
-"""Makes a correction exact, by playing the round again with the right input in place of the slip.
+"""Deals a whole round again, with the right input in place of a slip.
 
 A slip can have touched more than one hand: who was owed what, which turns an arrival missed, and which cards
-Turncrier's own deck still held. So each state keeps the round's changes on a *tape*. The tape is amended and played
-again, and the result is taken unless it would alter a turn that has been played. If it would, or if there is no tape,
-the round as `rules/round/corrections.py` mended it stands.
+Turncrier's own deck still held. So each state keeps the round's changes on a *tape*, which is amended and played again.
+If that would alter a turn that has been played, or the slip is on no tape, only the hands are: see `corrections.py`.
 """
 
 import zlib
@@ -17,10 +16,11 @@ from msgspec.structs import replace
 from companion.game import commands as c
 from companion.game import handlers
 from companion.rules.cards import Face, from_spelling, spelling
-from companion.rules.events import Dealt, Deed, Event, SetAside
+from companion.rules.events import Dealt, Deed, Event, OddTotal, SetAside, TurnCalled, TwoMoreOwed
 from companion.rules.reading.names import same
 from companion.rules.refusal import Refusal
 from companion.rules.round import corrections
+from companion.rules.round.corrections import Amendment
 from companion.rules.round.rulings import SURPRISED
 from companion.rules.round.secrecy import differs_only_in_secret
 from companion.rules.state import Fight
@@ -90,33 +90,42 @@ def _step(before: Fight, change: c.Change, paid: bool) -> Step:
 
 
 def corrected(
-    tape: Tape, before: Fight, change: c.Change, mended: Fight, fight_at: Callable[[int], Fight | None]
+    tape: Tape, before: Fight, change: c.Change, fight_at: Callable[[int], Fight | None]
 ) -> tuple[Fight, Tape] | None:
-    """The fight that the right input would have given, if `change` is a correction and nothing has rested on the slip.
-
-    `mended` is what `change` made of `before`.
-    """
-    steps = _amended(list(tape.steps), before, change)
-    if steps is None or not (start := fight_at(tape.start)) or not (played := _play(start, steps)):
+    """The fight that the right input would have given, if `change` corrects a slip on which no turn has rested."""
+    if not isinstance(change, c.Mend | c.Give | c.Swap | c.Rescore | c.ClearCondition | c.BringIn):
+        return None
+    amendments = handlers.amendments(before, change)
+    steps = _amended(list(tape.steps), before, change, amendments)
+    if steps is None or not (start := fight_at(tape.start)) or not (played := _play(start, steps, tape.steps)):
         return None
     fight, needed = played
-    if not _may_stand(fight, before, change, mended):
+    if not _has_taken_hold(fight, before, change, amendments) or _alters_a_turn(fight, before, change, amendments):
         return None
-    fight.events = [] if isinstance(change, c.BringIn) else mended.events + _dealt_anew(fight, mended, change)
+    fight.events = _news(fight, before, change)
     return fight, Tape(tape.start, needed)
 
 
-def _dealt_anew(replayed: Fight, mended: Fight, change: c.Change) -> list[Event]:
-    """Tells of those whose cards from Turncrier are not what they were, though the correction did not name them."""
-    now, then = replayed.round.entries, mended.round.entries
-    others = (id for id in now if id in then and id not in change.concerns and now[id].sheet.automatic)
-    changed = (id for id in others if then[id].hand and now[id].hand != then[id].hand)
-    return [Deed("is dealt anew, as that changed what was left to deal", who=id) for id in changed]
+def _news(replayed: Fight, before: Fight, change: c.Change) -> list[Event]:
+    """Tells what the right input brought about, who acts now, and whose cards from Turncrier have changed with it."""
+    now, then = replayed.round, before.round
+    news: list[Event] = [
+        e for e in replayed.events if isinstance(e, Deed | TwoMoreOwed | OddTotal) and e.who in change.concerns
+    ]
+    news += [TurnCalled(who=id) for id in now.last_turn.claims if id not in then.last_turn.claims]
+    own = (
+        id for id, entry in then.entries.items() if entry.hand and entry.sheet.automatic and id not in change.concerns
+    )
+    changed = (id for id in own if id in now.entries and now.entries[id].hand not in ([], then.entries[id].hand))
+    return news + [Deed("is dealt anew, as that changed what was left to deal", who=id) for id in changed]
 
 
-def _play(fight: Fight, steps: list[Step]) -> tuple[Fight, tuple[Step, ...]] | None:
-    """The fight after them and those that were needed, or None if one at the table no longer means what it did."""
-    played: list[Step] = []
+def _play(fight: Fight, steps: list[Step], old: tuple[Step, ...]) -> tuple[Fight, tuple[Step, ...]] | None:
+    """The fight after them and those that were needed, or None if one at the table no longer means what it did.
+
+    Its events are those of the steps that are not among the `old`.
+    """
+    played, news, unchanged = list[Step](), list[Event](), set(map(id, old))
     first_round = fight.round_id if fight.round.playing else None
     for step in steps:
         # The first may come at the last round's last action, so the debts say nothing of it.
@@ -125,7 +134,7 @@ def _play(fight: Fight, steps: list[Step]) -> tuple[Fight, tuple[Step, ...]] | N
             continue
         if is_in_the_round and isinstance(step.change, c.Deal | c.Next) and fight.round.debts and not step.paid:
             return None
-        after = fight.copy() if step.secret else fight
+        after = fight.copy() if step.secret else replace(fight, events=[])
         try:
             handlers.apply(after, step.change)
         except Refusal:
@@ -134,20 +143,31 @@ def _play(fight: Fight, steps: list[Step]) -> tuple[Fight, tuple[Step, ...]] | N
             return None
         fight = after
         played.append(step)
-    return fight, tuple(played)
+        news += [] if id(step) in unchanged else fight.events
+    return replace(fight, events=news), tuple(played)
 
 
-def _may_stand(replayed: Fight, before: Fight, change: c.Change, mended: Fight) -> bool:
-    if replayed.round_id != mended.round_id or replayed.names() != mended.names():
+def _has_taken_hold(replayed: Fight, before: Fight, change: c.Change, amendments: list[Amendment]) -> bool:
+    """The right card may have been set aside, or a later step may have overruled the right total."""
+    entries = replayed.round.entries
+    if (replayed.round_id, replayed.names()) != (before.round_id, before.names()):
         return False
-    if isinstance(change, c.Rescore) and replayed.round.entries[change.who].total != change.total:
-        return False  # a later step has overruled it
+    if isinstance(change, c.Rescore):
+        return entries[change.who].total == change.total
+    return all(one.right_face in entries[one.right_who].dealt for one in amendments)
+
+
+def _alters_a_turn(replayed: Fight, before: Fight, change: c.Change, amendments: list[Amendment]) -> bool:
     if before.hidden().issuperset(change.concerns):
-        return differs_only_in_secret(before, replayed)
+        return not differs_only_in_secret(before, replayed)
+    now, then = ([set(turn.claims) for turn in fight.round.turns] for fight in (replayed, before))
     if isinstance(change, c.BringIn):  # unless the tape is from a release in which a press did less
-        return len(replayed.round.turns) <= max(1, len(before.round.turns))
-    just_begun = max(len(before.round.turns), len(replayed.round.turns)) <= 1
-    return just_begun or _calls(replayed) in (_calls(before), _calls(mended))
+        return len(now) > max(1, len(then))
+    if max(len(now), len(then)) <= 1:
+        return False
+    if corrections.call_rests_on(before, amendments, change.who if isinstance(change, c.Rescore) else None):
+        now[-1:], then[-1:] = [], []
+    return (now, replayed.round.action_card) != (then, before.round.action_card)
 
 
 def _is_needless(fight: Fight, step: Step) -> bool:
@@ -158,19 +178,15 @@ def _is_needless(fight: Fight, step: Step) -> bool:
     return step.paid and round.playing and not round.debts
 
 
-def _amended(steps: list[Step], before: Fight, change: c.Change) -> list[Step] | None:
+def _amended(steps: list[Step], before: Fight, change: c.Change, amendments: list[Amendment]) -> list[Step] | None:
     """The steps with the right input in place of the slip, if that is among them."""
     right: dict[int, c.Change] = {}
+    deals = {one: found for one in amendments if (found := _deal_of(steps, one.face, one.who))}
+    doubtful = {deal.face for _, deal in deals.values() if deal.doubtful and not isinstance(change, c.Mend)}
     match change:
-        case c.Mend(old, new, who):
-            right = {place: replace(deal, face=new, doubtful=False) for place, deal in _deals(steps, old, who)[:1]}
-        case c.Give(face, taker, giver) if taker in before.round.debts:
-            right = {place: replace(deal, who=taker) for place, deal in _deals(steps, face, giver)[:1]}
-        case c.Give(face, taker, giver):
-            theirs = corrections.face_at(before, corrections.given_in_exchange(before, taker))
-            right = _exchanged(_deals(steps, face, giver)[:1] + _deals(steps, theirs, taker)[-1:])
-        case c.Swap(face, who, other_face, other):
-            right = _exchanged(_deals(steps, face, who)[:1] + _deals(steps, other_face, other)[:1])
+        case _ if amendments and len(deals) == len(amendments):
+            for one, (n, deal) in deals.items():
+                right[n] = c.Deal(one.right_face, one.right_who, one.right_face in doubtful, sender=deal.sender)
         case c.Rescore(total, who) if (place := _score_of(steps, who)) is not None:
             right = {place: c.Score(total, who, sender=change.sender)}
         case c.ClearCondition(label, who) if same(label) == SURPRISED and before.who(who).surprised:
@@ -178,14 +194,7 @@ def _amended(steps: list[Step], before: Fight, change: c.Change) -> list[Step] |
             right = {n: replace(s, whom=tuple(id for id in s.whom if id != who)) for n, s in slips if who in s.whom}
         case c.BringIn(who) if (place := _taken_out_just_now(steps, who)) is not None:
             return steps[:place] + steps[place + 1 :]
-    return [replace(step, change=right.get(n, step.change)) for n, step in enumerate(steps)] if right else None
-
-
-def _exchanged(deals: list[tuple[int, c.Deal]]) -> dict[int, c.Change]:
-    if len(deals) < 2:
-        return {}
-    (here, one), (there, other) = deals
-    return {here: replace(other, who=one.who), there: replace(one, who=other.who)}
+    return [replace(step, change=right[n]) if n in right else step for n, step in enumerate(steps)] if right else None
 
 
 def _since_rewritten(steps: list[Step], who: int) -> int:
@@ -195,10 +204,12 @@ def _since_rewritten(steps: list[Step], who: int) -> int:
     return max(places, default=-1)
 
 
-def _deals(steps: list[Step], face: Face, who: int) -> list[tuple[int, c.Deal]]:
-    """Those that brought them that face, each with its place."""
+def _deal_of(steps: list[Step], face: Face, who: int) -> tuple[int, c.Deal] | None:
+    """The first that brought them that face, with its place."""
     changes = list(enumerate(step.change for step in steps))[_since_rewritten(steps, who) + 1 :]
-    return [(n, deal) for n, deal in changes if isinstance(deal, c.Deal) and (deal.face, deal.who) == (face, who)]
+    return next(
+        ((n, one) for n, one in changes if isinstance(one, c.Deal) and (one.face, one.who) == (face, who)), None
+    )
 
 
 def _score_of(steps: list[Step], who: int) -> int | None:
@@ -214,7 +225,3 @@ def _taken_out_just_now(steps: list[Step], who: int) -> int | None:
         if isinstance(step.change, c.Next | c.Deal | c.Score | c.Sum) and not step.secret:
             break
     return None
-
-
-def _calls(fight: Fight) -> tuple[list[set[int]], Face | None]:
-    return [set(turn.claims) for turn in fight.round.turns], fight.round.action_card

@@ -14,7 +14,7 @@ from typing import Literal
 from msgspec import Struct, field, msgpack
 from msgspec.structs import replace
 
-from companion.rules.cards import Face, from_spelling, spelling
+from companion.rules.cards import JOKER, Face, from_spelling, spelling
 from companion.rules.events import Event, Reason
 from companion.rules.phases import TRANSITIONS, Phase
 from companion.rules.refusal import Refusal
@@ -87,6 +87,10 @@ class Entry(Struct, omit_defaults=True):
     redrawn: int = 0  # those of them that have come: the last in the hand
     arrival: Arrival | None = None
     missed: list[int] = []  # those of `taken` that were past when they arrived
+
+    @property
+    def dealt(self) -> list[Face]:
+        return [*[JOKER] * self.jokers, *self.hand]
 
     @property
     def is_dealt_to(self) -> bool:

@@ -43,7 +43,6 @@ class Track(NamedTuple):
 
 
 WOUNDS = Track("wound", "wounds", "their wounds: 3 in all, or +1, or -1")
-DISCARDED = -1  # the place of a joker that was given up for two more cards
 
 
 class HoldRule(NamedTuple):
@@ -227,16 +226,14 @@ class System:
     def set_sum(self, fight: Fight, id: int, sum: int) -> None:
         raise NotImplementedError
 
-    def mend(self, fight: Fight, id: int, place: int, face: Face) -> None:
-        """`place` is in the hand, or else DISCARDED."""
-        fight.round.entries[id].hand[place] = face
-        self.update_debts(fight)
+    def take_back_hand(self, fight: Fight, id: int) -> None:
+        """They hold nothing, and are owed what they would be if they had been dealt nothing."""
+        entry = fight.round.entries[id]
+        fight.round.debts[:0] = [id] * len(entry.dealt)
+        entry.hand, entry.jokers, entry.redrawn = [], 0, 0
 
-    def withdraw(self, fight: Fight, id: int, place: int) -> None:
-        """Take back what they were never meant to have: they are owed it again."""
-        del fight.round.entries[id].hand[place]
-        fight.round.debts.insert(0, id)
-        self.update_debts(fight)
+    def check_it_is_plain(self, fight: Fight, id: int, face: Face) -> None:
+        """Refuses to have that face of theirs corrected, if it could mean either of two."""
 
     def score_of(self, fight: Fight, id: int) -> int | None:
         """An entrant's initiative score, if the system has scores and theirs is known."""
@@ -256,7 +253,7 @@ class System:
         debts[place:] = [id] * count + [other for other in debts[place:] if other != id]
 
     def update_debts(self, fight: Fight) -> None:
-        """Bring the debts up to date after a mend, a surprise, an arrival or a departure."""
+        """Bring the debts up to date after a correction, a surprise, an arrival or a departure."""
 
     def unspent(self, fight: Fight, id: int) -> list[bool]:
         """For each card or roll in a hand, whether it still counts."""

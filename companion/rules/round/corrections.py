@@ -1,6 +1,7 @@
-"""Mends a slip in the round as it stands. Turns that have been played stay played.
+"""A correction says what should have been dealt, and is carried out by dealing that: no system has code for one.
 
-Where no turn has rested on the slip, `game/replay.py` goes further, and plays the round again without it.
+`amend` deals the hands concerned again, and turns that have been played stay played. Where no turn has rested on the
+slip, `game/replay.py` deals the whole round again instead, from the same amendments.
 """
 
 from collections.abc import Iterator
@@ -12,19 +13,22 @@ from companion.rules.refusal import Refusal
 from companion.rules.round import flow
 from companion.rules.round.recall import prompted_again, recalled
 from companion.rules.state import Fight
-from companion.rules.system import DISCARDED, PAST
+from companion.rules.system import PAST
+
+_Dealt = list[tuple[Face, int | None]]  # to one hand, each with its place there, if it has one
 
 
-class Slot(NamedTuple):
-    """Where one card or roll lies."""
+class Amendment(NamedTuple):
+    """One card or roll as it was entered, and as it should have been."""
 
     who: int
-    place: int
+    face: Face
+    right_who: int
+    right_face: Face
 
 
 def holders(fight: Fight, face: Face) -> list[int]:
-    entries = fight.round.entries.items()
-    return [id for id, entry in entries if as_held(fight, id, face) in entry.hand or (face == JOKER and entry.jokers)]
+    return [id for id, entry in fight.round.entries.items() if as_held(fight, id, face) in entry.dealt]
 
 
 def as_held(fight: Fight, id: int, face: Face) -> Face:
@@ -33,18 +37,122 @@ def as_held(fight: Fight, id: int, face: Face) -> Face:
     return face if face in hand else next((held for held in hand if flow.system_of(fight).counted(held) is face), face)
 
 
-def mend(fight: Fight, id: int, old: Face, new: Face) -> None:
-    """One card or roll in a hand was really another."""
-    system, slot = flow.system_of(fight), _find(fight, id, old)
-    round, drawn = fight.round, fight.round.drawn
-    was_counted = (drawn.seen.get(old, 0) or drawn.real.count(old)) >= round.held().count(old)  # a guess never was
-    if was_counted and not round.is_hidden(id):
-        drawn.put_back(old)
-    flow.check_kind(system, new)
-    if not system.admit(fight, new, id, instead_of=old):
-        raise Refusal("does-not-count", face=new, system=system.title)
-    with _correcting(fight, slot):
-        system.mend(fight, *slot, new)
+def mending(fight: Fight, id: int, old: Face, new: Face) -> list[Amendment]:
+    if old not in flow.entry_of(fight, id).dealt:
+        raise Refusal("not-held", id, face=old)
+    flow.system_of(fight).check_it_is_plain(fight, id, old)
+    return [Amendment(id, old, id, new)]
+
+
+def swapping(fight: Fight, id: int, face: Face, other: int, other_face: Face) -> list[Amendment]:
+    both = mending(fight, id, face, other_face) + mending(fight, other, other_face, face)
+    if id == other:
+        raise Refusal("same-hand", id)
+    return both
+
+
+def giving(fight: Fight, face: Face, giver: int, taker: int) -> list[Amendment]:
+    """If the right player is owed none, they give in exchange their latest card that no earlier turn has used."""
+    round, entry = fight.round, flow.entry_of(fight, taker)
+    mending(fight, giver, face, face)
+    if giver == taker:
+        raise Refusal("nobody-else-holds", face=face)
+    if taker in round.debts:
+        if round.entries[giver].used:
+            raise Refusal("already-acted", giver)
+        return [Amendment(giver, face, taker, face)]
+    in_play = round.last_turn.claims.get(taker, []) if fight.call_can_be_taken_back() else []
+    spent = set(entry.taken).difference(in_play) if flow.system_of(fight).claims_are_cards else set()
+    if not (left := [card for place, card in enumerate(entry.hand) if place not in spent]):
+        raise Refusal("nothing-to-exchange", taker)
+    return swapping(fight, giver, face, taker, left[-1])
+
+
+def amend(fight: Fight, amendments: list[Amendment]) -> None:
+    hands = {id: _dealt_to(fight, id) for one in amendments for id in (one.who, one.right_who)}
+    places = [_place_of(fight, one) for one in amendments]
+    for one, place in zip(amendments, places, strict=True):
+        at = hands[one.who].index((one.face, place))
+        if one.right_who == one.who:
+            hands[one.who][at] = one.right_face, place
+        else:
+            hands[one.right_who].append((hands[one.who].pop(at)[0], None))
+    _amend_the_deck(fight, amendments)
+    with _called_again(fight, [one.who for one in amendments], call_rests_on(fight, amendments)):
+        if len(amendments) == 2 and None not in places and flow.system_of(fight).claims_are_cards:
+            _keep_played(fight, [(one.who, place or 0) for one, place in zip(amendments, places, strict=True)])
+        for id, dealt in hands.items():
+            _deal_again(fight, id, dealt)
+        flow.system_of(fight).update_debts(fight)
+
+
+def _dealt_to(fight: Fight, id: int) -> _Dealt:
+    entry = fight.round.entries[id]
+    return [*[(JOKER, None)] * entry.jokers, *((face, place) for place, face in enumerate(entry.hand))]
+
+
+def _place_of(fight: Fight, slip: Amendment) -> int | None:
+    """Of equal cards in a hand it is one that has yet to be played. A joker that was given up has none."""
+    entry = fight.round.entries[slip.who]
+    played = entry.taken if flow.system_of(fight).claims_are_cards else []
+    return min((n for n, face in enumerate(entry.hand) if face is slip.face), key=played.__contains__, default=None)
+
+
+def _amend_the_deck(fight: Fight, amendments: list[Amendment]) -> None:
+    """A card that only changes hands stays out of it, or comes out if a hidden one had it."""
+    round, system, drawn = fight.round, flow.system_of(fight), fight.round.drawn
+    who, old, taker, new = amendments[0]
+    if len(amendments) == 1 and who == taker:
+        was_counted = (drawn.seen.get(old, 0) or drawn.real.count(old)) >= round.held().count(old)  # a guess never was
+        if was_counted and not round.is_hidden(who):
+            drawn.put_back(old)
+        flow.check_kind(system, new)
+        if not system.admit(fight, new, who, instead_of=old):
+            raise Refusal("does-not-count", face=new, system=system.title)
+    elif system.deals == "card":
+        for one, other in zip(amendments, reversed(amendments), strict=True):
+            if round.is_hidden(one.who) and not round.is_hidden(other.right_who):
+                drawn.take(one.face)
+
+
+def _keep_played(fight: Fight, exchanged: list[tuple[int, int]]) -> None:
+    """A card that has been played stays played, whoever holds it. Each is given by its holder and its place."""
+    entries = fight.round.entries
+    for (giver, here), (taker, there) in (exchanged, exchanged[::-1]):
+        if here in entries[giver].taken and there not in entries[taker].taken:
+            entries[giver].taken.remove(here)
+            entries[taker].taken.append(there)
+            return
+
+
+def _deal_again(fight: Fight, id: int, dealt: _Dealt) -> None:
+    """What they were owed only because of the slip goes back to the deck."""
+    round, system, entry = fight.round, flow.system_of(fight), fight.round.entries[id]
+    old_hand, old_faces, places = entry.hand, entry.dealt, dict[int | None, int]()
+    system.take_back_hand(fight, id)
+    for face, place in sorted(dealt, key=lambda one: one[0] is not JOKER or not system.claims_are_cards):
+        news = len(fight.events)
+        if id in round.debts:
+            round.debts.remove(id)
+            system.receive(fight, id, face)
+            places |= {place: len(entry.hand) - 1} if face in entry.hand else {}
+        elif not entry.sheet.hidden:
+            round.drawn.put_back(face)
+        if face in old_faces:
+            old_faces.remove(face)
+            del fight.events[news:]
+    if system.claims_are_cards:
+        _renumber(fight, id, old_hand, dealt, places)
+
+
+def _renumber(fight: Fight, id: int, old_hand: list[Face], dealt: _Dealt, places: dict[int | None, int]) -> None:
+    """Their claims go by their cards' `places`, which may have shifted."""
+    round, entry = fight.round, fight.round.entries[id]
+    for place in (place for place in entry.taken if place not in places):
+        raise Refusal("already-moved" if (JOKER, place) in dealt else "already-played", id, face=old_hand[place])
+    turns = [*round.turns, *(prompt.turn for prompt in fight.prompts if prompt.round == round.number)]
+    for numbers in (entry.taken, *(turn.claims.get(id, []) for turn in turns)):
+        numbers[:] = [places.get(number, number) for number in numbers]
 
 
 def is_first_score(fight: Fight, id: int) -> bool:
@@ -52,67 +160,36 @@ def is_first_score(fight: Fight, id: int) -> bool:
     return not flow.entry_of(fight, id).is_dealt_anew and (not fight.round.playing or id in fight.round.debts)
 
 
-def mend_score(fight: Fight, id: int, total: int) -> None:
+def rescore(fight: Fight, id: int, total: int) -> None:
     system = flow.system_of(fight)
     if is_first_score(fight, id) or not system.takes_scores:
         flow.give_score(fight, total, id)
         return
-    with _correcting(fight, Slot(id, 0)):
+    with _called_again(fight, [id], call_rests_on(fight, [], id)):
         system.set_score(fight, id, total)
 
 
-def swap(fight: Fight, first: tuple[int, Face], second: tuple[int, Face]) -> None:
-    """Each is a holder and their card."""
-    _exchange(fight, _find(fight, *first), _find(fight, *second))
+def call_rests_on(fight: Fight, amendments: list[Amendment], scored: int | None = None) -> bool:
+    """Whether the table's call is to be made again: it is the round's first, or was made on one of those slips."""
+    round, by_card = fight.round, flow.system_of(fight).claims_are_cards
+    slips = [(one.who, _place_of(fight, one) if by_card else None) for one in amendments if one.who == one.right_who]
+    for id, place in slips + ([(scored, None)] if scored else []):
+        in_play = round.last_turn.claims.get(id, []) if id in round.acting else []
+        if not round.is_hidden(id) and (len(round.turns) == 1 or place in in_play or (place is None and in_play)):
+            return fight.call_can_be_taken_back()
+    return False
 
 
-def _exchange(fight: Fight, one: Slot, other: Slot) -> None:
-    """A card that has been played stays played, whoever holds it."""
-    system, entries = flow.system_of(fight), fight.round.entries
-    faces = face_at(fight, one), face_at(fight, other)
-    if one.who == other.who:
-        raise Refusal("same-hand", one.who)
-    with _correcting(fight, one, other):
-        system.mend(fight, *one, faces[1])
-        system.mend(fight, *other, faces[0])
-        for giver, taker, face in ((one.who, other.who, faces[0]), (other.who, one.who, faces[1])):
-            if system.deals == "card" and entries[giver].sheet.hidden and not entries[taker].sheet.hidden:
-                fight.round.drawn.take(face)
-        if system.claims_are_cards and DISCARDED not in (one.place, other.place):
-            played, unplayed = sorted((one, other), key=lambda slot: slot.place not in entries[slot.who].taken)
-            if played.place in entries[played.who].taken and unplayed.place not in entries[unplayed.who].taken:
-                entries[played.who].taken.remove(played.place)
-                entries[unplayed.who].taken.append(unplayed.place)
-
-
-def hand_over(fight: Fight, face: Face, giver: int, taker: int) -> None:
-    """A card went to the wrong player. If the right one is owed none, they give one in exchange."""
-    round, system = fight.round, flow.system_of(fight)
-    flow.entry_of(fight, taker)
-    slot = _find(fight, giver, face)
-    if giver == taker:
-        raise Refusal("nobody-else-holds", face=face)
-    if taker not in round.debts:
-        _exchange(fight, slot, given_in_exchange(fight, taker))
-        return
-    if round.entries[giver].used:
-        raise Refusal("already-acted", giver)
-    round.debts.remove(taker)
-    system.receive(fight, taker, face)
-    system.withdraw(fight, *slot)
-    flow.recount_missed(fight)
+@contextmanager
+def _called_again(fight: Fight, whom: list[int], at_the_table: bool) -> Iterator[None]:
+    with ExitStack() as calls:
+        if at_the_table:
+            calls.enter_context(recalled(fight))
+        elif in_secret := [id for id in whom if fight.round.is_hidden(id)]:
+            calls.enter_context(prompted_again(fight, in_secret))
+        yield
+        flow.recount_missed(fight)
     flow.finish_deal(fight)
-
-
-def given_in_exchange(fight: Fight, id: int) -> Slot:
-    """Their latest card, other than one that an earlier turn has used."""
-    round, entry = fight.round, fight.round.entries[id]
-    in_play = round.turns[-1].claims.get(id, []) if fight.call_can_be_taken_back() else []
-    spent = set(entry.taken).difference(in_play) if flow.system_of(fight).claims_are_cards else set()
-    left = [place for place in range(len(entry.hand)) if place not in spent]
-    if not left:
-        raise Refusal("nothing-to-exchange", id)
-    return Slot(id, left[-1])
 
 
 def check_no_turn_is_lost(before: Fight, mended: Fight, whom: tuple[int, ...]) -> None:
@@ -129,41 +206,3 @@ def _gone_by(fight: Fight, id: int) -> set[int]:
         return set()
     claims = flow.system_of(fight).claims(fight, id, entry)
     return {number for number, claim in enumerate(claims) if claim == PAST and number not in entry.taken}
-
-
-def face_at(fight: Fight, slot: Slot) -> Face:
-    return JOKER if slot.place == DISCARDED else fight.round.entries[slot.who].hand[slot.place]
-
-
-def _find(fight: Fight, id: int, face: Face) -> Slot:
-    """Of equal cards in a hand, one that has yet to be played."""
-    entry = flow.entry_of(fight, id)
-    places = [place for place, held in enumerate(entry.hand) if held == face]
-    if places and flow.system_of(fight).claims_are_cards:
-        return Slot(id, min(places, key=lambda place: place in entry.taken))
-    if places or (face == JOKER and entry.jokers):
-        return Slot(id, places[0] if places else DISCARDED)
-    raise Refusal("not-held", id, face=face)
-
-
-@contextmanager
-def _correcting(fight: Fight, *slots: Slot) -> Iterator[None]:
-    """The call is made again if it is the round's first, or rests on one of the slots."""
-    round, hidden = fight.round, fight.round.hidden()
-    in_the_open = [slot for slot in slots if slot.who not in hidden]
-    rests_on_one = any(len(round.turns) == 1 or _in_play(fight, slot) for slot in in_the_open)
-    with ExitStack() as calls:
-        if rests_on_one and fight.call_can_be_taken_back():
-            calls.enter_context(recalled(fight))
-        elif in_secret := [slot.who for slot in slots if slot.who in hidden]:
-            calls.enter_context(prompted_again(fight, in_secret))
-        yield
-        flow.recount_missed(fight)
-    flow.finish_deal(fight)
-
-
-def _in_play(fight: Fight, slot: Slot) -> bool:
-    numbers = fight.round.turns[-1].claims.get(slot.who, []) if slot.who in fight.round.acting else []
-    if flow.system_of(fight).claims_are_cards and slot.place != DISCARDED:
-        return slot.place in numbers
-    return bool(numbers)

@@ -73,13 +73,9 @@ class D6(ScoredOnD6s):
         leader = next(side for side in _sides(fight.round) if id in side)[0]
         self.set_score(fight, id, MODIFIER.of(fight.round.entries[leader].sheet) + sum)
 
-    def mend(self, fight: Fight, id: int, place: int, face: Face) -> None:
+    def take_back_hand(self, fight: Fight, id: int) -> None:
         self._forget(fight.round, id)
-        self.receive(fight, id, face)
-
-    def withdraw(self, fight: Fight, id: int, place: int) -> None:
-        self._forget(fight.round, id)
-        self.update_debts(fight)
+        fight.round.debts.insert(0, id)
 
     def score_of(self, fight: Fight, id: int) -> int | None:
         score = _score(fight.round.entries[id])

@@ -177,12 +177,11 @@ class Later(Shadowrun):
         if self.owed(round, entry):
             round.debts = debts
 
-    def mend(self, fight: Fight, id: int, place: int, face: Face) -> None:
+    def check_it_is_plain(self, fight: Fight, id: int, face: Face) -> None:
         entry = fight.round.entries[id]
-        if len({roll.dice < 0 for roll, faces, _ in _throws(entry) if entry.hand[place] in faces}) > 1:
+        if len({roll.dice < 0 for roll, faces, _ in _throws(entry) if face in faces}) > 1:
             why = "{name} has that face both among the dice added and among those taken off: use `adjust`"
             raise Refusal("against-the-rules", id, why=why)
-        super().mend(fight, id, place, face)
 
     def to_roll(self, entry: Entry) -> str:
         if not entry.is_dealt_anew:

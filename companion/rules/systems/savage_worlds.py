@@ -122,20 +122,8 @@ class SavageWorlds(CardSystem):
             entry.hand.append(face)
             entry.redrawn += 1
         self._owe(fight.round, id)
-        self._tell_of_a_joker(fight, id, face)
-
-    def mend(self, fight: Fight, id: int, place: int, face: Face) -> None:
-        super().mend(fight, id, place, face)
-        self._tell_of_a_joker(fight, id, face)
-
-    def _tell_of_a_joker(self, fight: Fight, id: int, face: Face) -> None:
         if face == JOKER:
             fight.events.append(Deed(f"draws a joker: a Benny for {_earners(fight.round.entries[id])}", who=id))
-
-    def withdraw(self, fight: Fight, id: int, place: int) -> None:
-        entry = fight.round.entries[id]
-        entry.redrawn -= place >= len(entry.hand) - entry.redrawn
-        super().withdraw(fight, id, place)
 
     def update_debts(self, fight: Fight) -> None:
         for id in fight.round.entries:

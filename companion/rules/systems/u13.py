@@ -7,10 +7,10 @@ from companion.rules.cards import D12, JOKER, PIPS, Face
 from companion.rules.events import ActionCardShown, Deed, Reason, SetAside, TwoMoreOwed
 from companion.rules.keys import Key
 from companion.rules.reading.names import same
-from companion.rules.refusal import Refusal, unknown
+from companion.rules.refusal import unknown
 from companion.rules.round import prompts
 from companion.rules.state import Entry, Fight, Round, Turn, Value
-from companion.rules.system import DECK_OPTIONS, DISCARDED, CardSystem, Claim, Option, Readout, System, stands_for_a_d12
+from companion.rules.system import DECK_OPTIONS, CardSystem, Claim, Option, Readout, System, stands_for_a_d12
 
 _PASSES = {"fast": ("fast",), "normal": ("fast", "normal"), "slow": ("fast", "normal", "slow")}
 _CLAIMS: dict[Value, dict[Face, Claim]] = {
@@ -80,40 +80,11 @@ class Unlucky(System):
         else:
             fight.round.entries[id].hand.append(face)
 
-    def mend(self, fight: Fight, id: int, place: int, face: Face) -> None:
-        if place == DISCARDED and face == JOKER:
-            return
-        if place == DISCARDED or face == JOKER:
-            self._give_up(fight, id, place)
-            self.receive(fight, id, face)
-        else:
-            super().mend(fight, id, place, face)
-
-    def withdraw(self, fight: Fight, id: int, place: int) -> None:
-        self._give_up(fight, id, place)
-        fight.round.debts.insert(0, id)
-
-    def _give_up(self, fight: Fight, id: int, place: int) -> None:
-        """With a joker go the two cards that it earned: those still owed, else the last that were dealt."""
-        round, entry = fight.round, fight.round.entries[id]
-        if place != DISCARDED:
-            if place in entry.taken:
-                raise Refusal("already-moved", id)
-            del entry.hand[place]
-            turns = [*round.turns, *(prompt.turn for prompt in fight.prompts if prompt.round == round.number)]
-            for numbers in (entry.taken, *(turn.claims.get(id, []) for turn in turns)):
-                numbers[:] = [number - (number > place) for number in numbers]
-            return
-        entry.jokers -= 1
-        for _ in range(_FOR_A_JOKER):
-            if id in round.debts:
-                del round.debts[max(n for n, debtor in enumerate(round.debts) if debtor == id)]
-            elif len(entry.hand) - 1 in entry.taken:
-                raise Refusal("already-played", id, face=entry.hand[-1])
-            elif entry.sheet.hidden:
-                entry.hand.pop()
-            else:
-                round.drawn.put_back(entry.hand.pop())
+    def take_back_hand(self, fight: Fight, id: int) -> None:
+        debts, earned = fight.round.debts, _FOR_A_JOKER * fight.round.entries[id].jokers
+        super().take_back_hand(fight, id)
+        for place in [place for place, debtor in enumerate(debts) if debtor == id][::-1][:earned]:
+            del debts[place]
 
     def unspent(self, fight: Fight, id: int) -> list[bool]:
         entry = fight.round.entries[id]
