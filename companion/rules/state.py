@@ -88,6 +88,11 @@ class Entry(Struct, omit_defaults=True):
     arrival: Arrival | None = None
     missed: list[int] = []  # those of `taken` that were past when they arrived
 
+    def copy(self) -> "Entry":
+        return replace(
+            self, harm={**self.harm}, hand=[*self.hand], rolls=[*self.rolls], taken=[*self.taken], missed=[*self.missed]
+        )
+
     @property
     def dealt(self) -> list[Face]:
         return [*[JOKER] * self.jokers, *self.hand]
@@ -132,6 +137,17 @@ class Combatant(Struct, omit_defaults=True):
     leaving: bool = False  # gone from the table file: dropped at the next deal
     listed_as: str | None = None  # their name in the fight's `source`, whatever they are called now
     next_name: str | None = None  # the file's new name for them, while another still bears it
+
+    def copy(self) -> "Combatant":
+        copy = replace(
+            self,
+            harm={**self.harm},
+            conditions={**self.conditions},
+            just_ended={**self.just_ended},
+            marks={**self.marks},
+        )
+        copy.rolled = self.rolled and self.rolled.copy()
+        return copy
 
     @property
     def name(self) -> str:
@@ -271,6 +287,8 @@ class Fight(Struct, omit_defaults=True):
     events: list[Event] = []  # what the last command brought about
 
     def who(self, id: int) -> Combatant:
+        if 0 < id <= len(self.roster) and (likely := self.roster[id - 1]).id == id:
+            return likely
         for combatant in self.roster:
             if combatant.id == id:
                 return combatant
@@ -303,7 +321,12 @@ class Fight(Struct, omit_defaults=True):
         return not self.round.debts and self.call_can_be_taken_back() and len(self.round.turns) == 1
 
     def copy(self) -> "Fight":
-        """One that shares nothing with this, and has no events."""
-        return msgpack.decode(
-            msgpack.encode(replace(self, events=[]), enc_hook=spelling), type=Fight, dec_hook=from_spelling
-        )
+        """One with no events, which shares with this only what is frozen, such as the sheets."""
+        bare = replace(self, roster=[], round=replace(self.round, entries={}), source=None, events=[])
+        copy = _DECODER.decode(_ENCODER.encode(bare))
+        copy.roster, copy.source = [one.copy() for one in self.roster], self.source
+        copy.round.entries = {id: entry.copy() for id, entry in self.round.entries.items()}
+        return copy
+
+
+_ENCODER, _DECODER = msgpack.Encoder(enc_hook=spelling), msgpack.Decoder(Fight, dec_hook=from_spelling)

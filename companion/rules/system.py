@@ -141,7 +141,7 @@ class System:
     def enter(self, fight: Fight, combatant: Combatant) -> Entry:
         """Their part in the round, before anything is dealt to them."""
         if was := combatant.rolled:
-            return replace(was, sheet=combatant.sheet, hand=[*was.hand], taken=[], arrival=None, missed=[])
+            return replace(was.copy(), sheet=combatant.sheet, taken=[], arrival=None, missed=[])
         return Entry(combatant.sheet, dict(combatant.harm))
 
     def rolled_once(self, options: dict[str, Value]) -> bool:
