@@ -105,6 +105,7 @@ class System:
     name: ClassVar[str]
     title: str
     game: ClassVar[str] = "Other games"  # the heading that it is listed under
+    caption: ClassVar[str] = "Initiative"  # under the count that is being played
     options: ClassVar[dict[str, Option[Any]]] = {}
     keys: tuple[Key[Any], ...] = ()
     tracks: ClassVar[tuple[Track, ...]] = (WOUNDS,)
@@ -172,7 +173,15 @@ class System:
         raise NotImplementedError
 
     def readout(self, fight: Fight) -> Readout:
-        raise NotImplementedError
+        round, readout = fight.round, Readout(caption=self.caption, timeline=True)
+        if round.turns:
+            readout.token = self.label(round.last_turn, fight)
+        for turn in self.upcoming(fight, 1) if round.playing else ():
+            readout.condition = self.when(turn, fight)
+        return readout
+
+    def when(self, turn: Turn, fight: Fight) -> str:
+        return f"on {self.label(turn, fight)}"
 
     def label(self, turn: Turn, fight: Fight) -> str:
         """What stands over a turn in the timeline."""

@@ -3,7 +3,7 @@
 from companion.rules.cards import Face
 from companion.rules.refusal import Refusal
 from companion.rules.state import Combatant, Entry, Fight, Round, Turn, Value
-from companion.rules.system import Claim, Option, Readout, Span
+from companion.rules.system import Claim, Option, Span
 from companion.rules.systems.scored import ADJUSTED, MODIFIER, ScoredOnD6s, d6
 
 
@@ -105,16 +105,5 @@ class D6(ScoredOnD6s):
     def label(self, turn: Turn, fight: Fight) -> str:
         return f"{turn.level:.0f}"
 
-    def readout(self, fight: Fight) -> Readout:
-        round = fight.round
-        readout = Readout(caption="Initiative", timeline=True)
-        if round.turns:
-            readout.token = self.label(round.turns[-1], fight)
-        for turn in self.upcoming(fight, 1) if round.playing else ():
-            readout.condition = f"on {self.label(turn, fight)}"
-        for id, entry in round.entries.items():
-            score = self.score_of(fight, id)
-            readout.details[id] = (
-                f"d6{MODIFIER.of(entry.sheet):+}".removesuffix("+0") if score is None else f"score {score}"
-            )
-        return readout
+    def to_roll(self, entry: Entry) -> str:
+        return f"d6{MODIFIER.of(entry.sheet):+}".removesuffix("+0")

@@ -106,7 +106,7 @@ class SavageWorlds(CardSystem):
     options = DECK_OPTIONS
     keys = (EDGES,)
     moves = (Redraw,)
-    suits_matter = True
+    suits_matter, caption = True, "Acting on"
     holds = HoldRule(lasts=True, is_dealt_in=False, ends_with=tuple(_TO_RECOVER), for_an_ambush=True)
     conditions = dict.fromkeys(_TO_RECOVER, "0") | dict.fromkeys(("Distracted", "Vulnerable"), "turn") | {"Prone": "0"}
     dice = ()
@@ -181,19 +181,14 @@ class SavageWorlds(CardSystem):
         return "Joker +2" if card == JOKER else card.pretty if card else ""
 
     def readout(self, fight: Fight) -> Readout:
-        round = fight.round
-        readout = Readout(caption="Acting on", timeline=True)
-        if round.turns:
-            readout.face = self._card(round.turns[-1], fight)
-        called = round.turns[-1].claims if round.turns else {}
-        if round.acting.keys() - called.keys():
+        round, readout = fight.round, super().readout(fight)
+        readout.face, readout.token = self._card(round.last_turn, fight), None
+        if round.acting.keys() - round.last_turn.claims.keys():
             jokers = [fight.who(id).name for id in round.acting if JOKER in round.entries[id].hand]
             readout.face, readout.token = None, "Hold"
             readout.caption = f"+2 for {' and '.join(jokers)}" if jokers else "A held action"
         elif readout.face == JOKER:
             readout.caption = "+2 to rolls and damage"
-        for turn in self.upcoming(fight, 1) if round.playing else ():
-            readout.condition = f"on {self.label(turn, fight)}"
         earned = sorted({_earners(entry) for entry in round.entries.values() if JOKER in entry.hand})
         if earned:
             readout.note = f"A Benny for {', and for '.join(earned)}"

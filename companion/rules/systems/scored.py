@@ -6,8 +6,8 @@ from companion.rules.cards import D6, PIPS, Die, Face
 from companion.rules.keys import Key
 from companion.rules.move import Move, Moves
 from companion.rules.reading.values import HIGHEST_SCORE, read_number
-from companion.rules.state import Combatant, Fight
-from companion.rules.system import System
+from companion.rules.state import Combatant, Entry, Fight
+from companion.rules.system import Readout, System
 
 MODIFIER = Key(0, "Modifier", least=-99, most=99, name="modifier")
 ADJUSTED = "adjusted"  # the mark: all that has been added to a score since it was rolled
@@ -41,6 +41,17 @@ class Adjust(Move["Scored"]):
 class Scored(System):
     takes_scores = True
     moves: ClassVar[Moves] = (Adjust,)
+
+    def to_roll(self, entry: Entry) -> str:
+        """What they are to roll, in a few characters."""
+        raise NotImplementedError
+
+    def readout(self, fight: Fight) -> Readout:
+        readout = super().readout(fight)
+        for id, entry in fight.round.entries.items():
+            score = self.score_of(fight, id)
+            readout.details[id] = self.to_roll(entry) if score is None else f"score {score}"
+        return readout
 
     def is_placed(self, fight: Fight, id: int) -> bool:
         return self.score_of(fight, id) is not None

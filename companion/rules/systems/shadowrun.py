@@ -83,18 +83,6 @@ class Shadowrun(ScoredOnD6s):
     def when(self, turn: Turn, fight: Fight) -> str:
         return f"at {self.label(turn, fight)}"
 
-    def readout(self, fight: Fight) -> Readout:
-        round = fight.round
-        readout = Readout(caption=self.caption, timeline=True)
-        if round.turns:
-            readout.token = self.label(round.turns[-1], fight)
-        for turn in self.upcoming(fight, 1) if round.playing else ():
-            readout.condition = self.when(turn, fight)
-        for id, entry in round.entries.items():
-            score = self.score_of(fight, id)
-            readout.details[id] = self.to_roll(entry) if score is None else f"score {score}"
-        return readout
-
 
 class InPasses(Shadowrun):
     """Everyone who has an action left takes one, and then the next pass begins. A claim's number is its pass's."""
