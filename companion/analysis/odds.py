@@ -85,6 +85,7 @@ def simulate(
             opened[id] += 1
         if once:
             fights.start_again(fight, party_only=False)
+            flow.prepare_deal(fight)
         played += 1
         if played % _PROGRESS == 0:
             advance(_PROGRESS)

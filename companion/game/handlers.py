@@ -91,7 +91,10 @@ def _press(fight: Fight, sender: c.Sender) -> None:
 
 
 def apply(fight: Fight, change: c.Change) -> None:
-    """If this raises, the fight is left half changed: give it a copy."""
+    """After any change, the deal is drawn up anew or finished, if it can be.
+
+    If this raises, the fight is left half changed: give it a copy.
+    """
     if isinstance(change, c.Several):
         for one in change.changes:
             apply(fight, one)
@@ -99,4 +102,6 @@ def apply(fight: Fight, change: c.Change) -> None:
     if fight.over and not isinstance(change, _BETWEEN_FIGHTS):
         raise Refusal("fight-over")
     CHANGES[type(change)](fight, change)
+    flow.prepare_deal(fight)
+    flow.finish_deal(fight)
     settle_colours(fight.roster)

@@ -15,7 +15,6 @@ def end(fight: Fight) -> None:
     _clear_the_table(fight, fight.round.number)
     fight.roster = [replace(_rested(combatant), fallen=combatant.fallen) for combatant in fight.roster]
     fight.round.turn_to(Phase.OVER)
-    flow.prepare_deal(fight)
 
 
 def start_again(fight: Fight, party_only: bool) -> None:
@@ -40,7 +39,6 @@ def start_encounter(fight: Fight, table: Table, label: str) -> None:
     newcomers = [roster.enrol(fight, sheet) for sheet in sheets if sheet not in here]
     if sheets != table.sheets:
         sides.tell_of_foes(fight, newcomers)
-    flow.prepare_deal(fight)
 
 
 def _clear_the_table(fight: Fight, number: int) -> None:
@@ -54,7 +52,6 @@ def _start_with(fight: Fight, combatants: list[Combatant], title: str) -> None:
     fight.roster = [combatant for combatant in combatants if not combatant.leaving]
     fight.number, fight.title = fight.number + 1, title
     flow.take_next_names(fight, renumber=True)
-    flow.prepare_deal(fight)
 
 
 def _rested(c: Combatant) -> Combatant:

@@ -43,8 +43,6 @@ def follow_file(fight: Fight, table: Table) -> None:
         roster.choose_system(fight, table.system, table.options)
     elif changed and fight.system == table.system:
         roster.choose_system(fight, table.system, changed)
-    flow.prepare_deal(fight)
-    flow.finish_deal(fight)
 
 
 def _refuse_to_reveal(table: Table, earlier: dict[Sheet, Sheet], standing_for: dict[Sheet, Combatant]) -> None:

@@ -43,7 +43,6 @@ def remove(fight: Fight, combatant: Combatant) -> None:
     fight.roster.remove(combatant)
     for turn in [*fight.round.turns, *(prompt.turn for prompt in fight.prompts)]:
         turn.claims.pop(combatant.id, None)
-    flow.prepare_deal(fight)
 
 
 def edit(fight: Fight, combatant: Combatant, keys: Mapping[str, object]) -> None:
@@ -54,8 +53,6 @@ def edit(fight: Fight, combatant: Combatant, keys: Mapping[str, object]) -> None
         combatant.next_name = None
         sheet = _remembering(sheet, combatant.name)
     rewrite(fight, combatant, sheet)
-    flow.prepare_deal(fight)
-    flow.finish_deal(fight)
 
 
 def _remembering(sheet: Sheet, old_name: str) -> Sheet:
@@ -67,14 +64,11 @@ def unveil(fight: Fight) -> None:
         raise Refusal("nobody-hidden")
     for combatant in [combatant for combatant in fight.roster if combatant.sheet.hidden]:
         rewrite(fight, combatant, replace(combatant.sheet, hidden=False, auto=True))
-    flow.prepare_deal(fight)
-    flow.finish_deal(fight)
 
 
 def move(fight: Fight, combatant: Combatant, place: int) -> None:
     fight.roster.remove(combatant)
     fight.roster.insert(place - 1, combatant)
-    flow.prepare_deal(fight)
 
 
 def harm(fight: Fight, combatant: Combatant, track: Track, boxes: int, added: bool) -> None:
@@ -87,7 +81,6 @@ def harm(fight: Fight, combatant: Combatant, track: Track, boxes: int, added: bo
     combatant.harm = {name: boxes for name, boxes in (combatant.harm | {track.name: total}).items() if boxes > 0}
     if combatant.id in fight.round.debts and not (entry := fight.round.entries[combatant.id]).is_dealt_anew:
         entry.harm = dict(combatant.harm)
-    flow.prepare_deal(fight)
 
 
 def choose_system(fight: Fight, name: str, options: Mapping[str, object]) -> None:
@@ -100,7 +93,6 @@ def choose_system(fight: Fight, name: str, options: Mapping[str, object]) -> Non
     else:
         for combatant in fight.roster:
             combatant.holding &= fight.round.system == system.name
-        flow.prepare_deal(fight)
 
 
 def rewrite(fight: Fight, combatant: Combatant, sheet: Sheet) -> None:
@@ -178,8 +170,8 @@ def rename(fight: Fight, combatant: Combatant, name: str) -> None:
 def arrive(fight: Fight, combatant: Combatant) -> None:
     round, system = fight.round, flow.system_of(fight)
     if not round.begun:
-        flow.prepare_deal(fight)
-    elif not (system.admits_arrivals and flow.takes_part(fight, combatant)):
+        return
+    if not (system.admits_arrivals and flow.takes_part(fight, combatant)):
         fight.events.append(WaitsForDeal(who=combatant.id))
     else:
         entry = round.entries[combatant.id] = system.enter(fight, combatant)
@@ -187,14 +179,12 @@ def arrive(fight: Fight, combatant: Combatant) -> None:
         round.debts += [combatant.id] * system.owed(round, entry)
         system.update_debts(fight)
         flow.note_arrival(fight, combatant.id)
-        flow.finish_deal(fight)
 
 
 def _leave_round(fight: Fight, combatant: Combatant) -> None:
     combatant.holding = False
     prompts.drop(fight, combatant.id)
     set_aside(fight, combatant)
-    flow.finish_deal(fight)
 
 
 def set_aside(fight: Fight, combatant: Combatant) -> None:
@@ -210,4 +200,3 @@ def set_aside(fight: Fight, combatant: Combatant) -> None:
     round.debts = [debtor for debtor in round.debts if debtor != id]
     round.first = [other for other in round.first if other != id]
     flow.system_of(fight).update_debts(fight)
-    flow.prepare_deal(fight)

@@ -32,14 +32,7 @@ def surprise(fight: Fight, whom: list[Combatant]) -> None:
         fight.events.append(Surprised(who=combatant.id))
         if flow.system_of(fight).sits_out_surprise:
             roster.set_aside(fight, combatant)
-    _deal_for_the_surprise(fight)
-
-
-def _deal_for_the_surprise(fight: Fight) -> None:
-    """It may change who is owed what."""
-    flow.prepare_deal(fight)
     flow.system_of(fight).update_debts(fight)
-    flow.finish_deal(fight)
 
 
 def clear_condition(fight: Fight, combatant: Combatant, label: str) -> None:
@@ -50,7 +43,7 @@ def clear_condition(fight: Fight, combatant: Combatant, label: str) -> None:
     combatant.surprised = False
     if combatant.standing and combatant.id not in fight.round.entries:
         roster.arrive(fight, combatant)
-    _deal_for_the_surprise(fight)
+    flow.system_of(fight).update_debts(fight)
 
 
 def may_ambush(fight: Fight, combatant: Combatant) -> bool:
@@ -115,7 +108,6 @@ def _hold_in_a_prompt(fight: Fight, combatant: Combatant, prompt: Prompt) -> Non
     if is_late and not rule.is_dealt_in:
         prompts.drop(fight, combatant.id)
         roster.set_aside(fight, combatant)
-        flow.finish_deal(fight)
 
 
 def pass_prompt(fight: Fight, round: int, claims: dict[int, list[int]]) -> None:
@@ -221,8 +213,6 @@ def make_move(fight: Fight, whom: list[Combatant], verb: str, word: str) -> None
     with _called_again(fight, whom) if move.takes_the_call_back() else nullcontext():
         move.make(word)
         flow.recount_missed(fight)
-    flow.prepare_deal(fight)
-    flow.finish_deal(fight)
 
 
 def _called_again(fight: Fight, whom: list[Combatant]) -> AbstractContextManager[None]:
