@@ -11,7 +11,7 @@ from companion.game.session import Outcome, Session
 from companion.inputs.dealing.laid import Laid, Regret, Stretch
 from companion.inputs.dealing.places import Place, is_spent
 from companion.inputs.dealing.recounts import Recounts
-from companion.inputs.dealing.seats import Seats
+from companion.inputs.dealing.seats import SeatFinder
 from companion.rules.cards import JOKER, Card
 from companion.rules.events import Dealt
 from companion.rules.refusal import Refusal
@@ -170,8 +170,8 @@ class Dealer:
         guesses = laid.guesses
         return tuple(guess for guess in guesses if not is_spent(guess, self._session.fight)) or guesses
 
-    def _seats(self) -> Seats:
-        return Seats(self._session.fight, self._markers, self._kept())
+    def _seats(self) -> SeatFinder:
+        return SeatFinder(self._session.fight, self._markers, self._kept())
 
     def _open(self) -> list[tuple[Laid, Place]]:
         return [(laid, laid.place) for laid in self._waiting if laid.place and not laid.place.stand_in]
@@ -263,7 +263,7 @@ class Dealer:
         self._regret, regret.revision = regret if card or not laid.restored else None, self._session.revision
 
     def _lies_between_seats(self, laid: Laid) -> bool:
-        return len(Seats(self._session.fight, self._markers, []).nearest(laid.card)) > 1
+        return len(SeatFinder(self._session.fight, self._markers, []).nearest(laid.card)) > 1
 
     def _take_back(self, stretch: Stretch) -> None:
         self._stretch = None

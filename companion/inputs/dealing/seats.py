@@ -19,7 +19,7 @@ def marked_places(fight: Fight, found: dict[int, complex]) -> dict[int, complex]
     return places | ({ACTION_SPOT: found[markers.ACTION_SPOT]} if markers.ACTION_SPOT in found else {})
 
 
-class Seats:
+class SeatFinder:
     def __init__(self, fight: Fight, found: dict[int, complex], kept: list[int]) -> None:
         """`kept` holds the debts that a question keeps."""
         self._fight, self._kept = fight, kept
