@@ -4,16 +4,19 @@ import re
 from typing import Literal, NamedTuple
 
 LONGEST_LINE = 200
+_MOST_SIDES = 100
 _NUMBER = r"(?P<face>[-+]?[0-9]+(?:[.,][0-9]+)?)"
+_SEQ = r"(?:\s+seq=(?P<seq>[0-9]+))?"
 _RESULTS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"(?:ROLL\s+d12\s+|ROLL\s+|ROLL\s*:\s*|d12\s*[:=]\s*|You rolled\s*:\s*)?{_NUMBER}(?:\s+seq=(?P<seq>[0-9]+))?",
+        rf"(?:ROLL\s+|ROLL\s*:\s*|You rolled\s*:\s*)?{_NUMBER}{_SEQ}",
+        rf"ROLL\s+d(?P<sides>[0-9]+)\s+{_NUMBER}{_SEQ}",
+        rf"d(?P<sides>[0-9]+)\s*[:=]\s*{_NUMBER}{_SEQ}",
         rf'\{{\s*"roll"\s*:\s*{_NUMBER}\s*\}}',
     )
 ]
 _PIXELS = re.compile(rf"Roll state:\s*(?P<state>\w+)(?:\s+value:\s*{_NUMBER})?.*", re.IGNORECASE)
-_OTHER_DIE = re.compile(r"ROLL\s+(d[0-9]+)\s+[0-9]+.*", re.IGNORECASE)
 _CHATTER = re.compile(r"PING\b.*|#.*|.*batt.*", re.IGNORECASE)
 _UNPRINTABLE = re.compile(rb"[^\t -~]")
 _WORDS = re.compile(r"(?:[A-Za-z][a-z]{2}|[A-Z]{3})[\w .,:!?'=()/-]*")  # as a sketch might print, and noise seldom does
@@ -25,6 +28,7 @@ _NEVER = float("-inf")
 class Heard(NamedTuple):
     kind: Literal["roll", "drop", "hello", "bad", "noise"]
     text: str = ""  # the face, or what is wrong
+    sides: int | None = None  # of the die, if the line names it
 
 
 _NOISE = Heard("noise", "noise on the line: check the cable and the baud rate")
@@ -129,14 +133,10 @@ class TowerLines:
             seq = result.groupdict().get("seq")
             if seq and int(seq) == self._seq:
                 return None
-            heard = self._face(result["face"])
+            heard = self._face(result["face"], result.groupdict().get("sides"))
             if seq and heard.kind == "roll":
                 self._seq = int(seq)
             return heard
-        if other := _OTHER_DIE.fullmatch(line):
-            return (
-                Heard("bad", f"{line[:40]!r} is not a d12 roll") if other[1].lower() != "d12" else self._unknown(line)
-            )
         return None if _CHATTER.fullmatch(line) else self._unknown(line)
 
     def _hello(self) -> Heard:
@@ -146,7 +146,11 @@ class TowerLines:
     def _unknown(self, line: str) -> Heard:
         return Heard("bad" if _WORDS.fullmatch(line) else "noise", f"{line[:40]!r} is not a roll")
 
-    def _face(self, text: str) -> Heard:
-        if text.isdigit() and 1 <= int(text) <= 12:
-            return Heard("roll", str(int(text)))
-        return Heard("bad", f"{text[:12]} is not a face of a d12")
+    def _face(self, text: str, named_sides: str | None = None) -> Heard:
+        sides = int(named_sides) if named_sides else None
+        if sides is not None and not 2 <= sides <= _MOST_SIDES:
+            return Heard("bad", f"a die has 2 to {_MOST_SIDES} sides, not {str(sides)[:12]}")
+        if text.isdigit() and 1 <= int(text) <= (sides or _MOST_SIDES):
+            return Heard("roll", str(int(text)), sides)
+        die = f"a d{sides}" if sides else "any die"
+        return Heard("bad", f"{text[:12]} is not a face of {die}")

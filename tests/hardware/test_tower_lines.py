@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardware.tower_lines import LONGEST_LINE, TowerLines
+from hardware.tower_lines import LONGEST_LINE, Heard, TowerLines
 
 
 def hear(*pieces, lines=None):
@@ -81,10 +81,14 @@ def test_results(line, end):
     "line",
     [
         b"0",
-        b"13",
+        b"101",
+        b"ROLL d12 13",
+        b"d6:7",
+        b"ROLL d1 1",
+        b"ROLL d0 1",
+        b"ROLL d101 7",
         b"7.5",
         b"-3",
-        b"ROLL d20 7",
         b"Battery: 7",
         b"COCKED",
         b"PING",
@@ -102,11 +106,27 @@ def test_no_results(line):
     assert rolls(line + b"\n") == []
 
 
+@pytest.mark.parametrize(
+    ("line", "face", "sides"),
+    [
+        (b"ROLL d20 17", "17", 20),
+        (b"d20: 17 seq=3", "17", 20),
+        (b"roll D2 2 seq=3", "2", 2),
+        (b"d100=100", "100", 100),
+        (b"100", "100", None),
+        (b"ROLL 17", "17", None),
+    ],
+)
+def test_a_result_says_which_die_if_its_line_does(line, face, sides):
+    assert hear(line + b"\n") == [Heard("roll", face, sides)]
+
+
 def test_a_bad_line_is_named_and_chatter_is_not():
-    heard = hear(b"PING\nBattery level: 80\nROLL 13\nROLL d20 7\n\xfe\xff\n")
+    heard = hear(b"PING\nBattery level: 80\nROLL d12 13\nROLL 101\nROLL d200 7\n\xfe\xff\n")
     assert [one.text for one in heard] == [
         "13 is not a face of a d12",
-        "'ROLL d20 7' is not a d12 roll",
+        "101 is not a face of any die",
+        "a die has 2 to 100 sides, not 200",
         "noise on the line: check the cable and the baud rate",
     ]
 
@@ -122,7 +142,7 @@ def test_a_bare_number_just_after_opening_may_be_a_tail():
     lines = TowerLines()
     lines.joined_mid_line()
     tail, whole = hear(b"2\n2\n", lines=lines)
-    assert ("not counted" in tail.text, whole) == (True, ("roll", "2"))
+    assert ("not counted" in tail.text, whole) == (True, Heard("roll", "2"))
 
 
 def test_the_tail_of_an_endless_line_is_no_roll():
@@ -158,12 +178,12 @@ def test_a_bare_number_counts_after_a_boot_loaders_noise(clean_again):
 )
 def test_a_bare_number_beside_noise_is_told_of_and_not_counted(pieces):
     assert [one for one in hear(*pieces) if one.kind != "noise"] == [
-        ("bad", "a 7 amid noise was not counted: roll again")
+        Heard("bad", "a 7 amid noise was not counted: roll again")
     ]
 
 
 def test_a_sketchs_own_words_are_no_noise():
-    assert rolls(b"Rolling...\n7\nDone!\nROLL 13\n0\n8\nBattery: 80\n") == [7, 8]
+    assert rolls(b"Rolling...\n7\nDone!\nROLL 130\n0\n8\nBattery: 80\n") == [7, 8]
 
 
 @given(st.lists(st.integers(1, 12)), st.integers(1, 9))
@@ -180,7 +200,7 @@ def test_however_the_bytes_are_cut_the_rolls_are_the_same(faces, size):
 )
 def test_noise_gives_no_impossible_roll_and_fills_no_memory(pieces):
     lines = TowerLines()
-    assert set(rolls(*pieces, lines=lines)) <= set(range(1, 13))
+    assert set(rolls(*pieces, lines=lines)) <= set(range(1, 101))
     assert len(lines._partial) <= LONGEST_LINE
     assert rolls(b"\nROLL 5\n", lines=lines)[-1] == 5
 

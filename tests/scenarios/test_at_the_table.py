@@ -148,7 +148,7 @@ def test_shadowrun_from_the_tower(rig):
     rig.tower.plug()
     rig.boot(RUNNERS, tower=str(rig.tower.path))
     assert "ROLL FOR Sam" in rig.screen
-    rig.tower.send(b"HELLO d12-tower 1\r\nROLL 13\r\n")
+    rig.tower.send(b"HELLO d12-tower 1\r\nROLL d12 13\r\n")
     rig.until(lambda: "13 is not a face of a d12" in rig.screen)
     assert (rig.state["revision"], rig.flashes(23) > 0) == (0, True)
     rig.tower.send(b"ROLL d12 1")

@@ -72,6 +72,20 @@ def test_a_tower_whose_camera_is_lost_asks_for_the_face_until_it_is_back(tray):
     tray.until(lambda: tray.state["hands"] == {"Aria": ["7"], "Dax": ["3"], "Ogre": []})
 
 
+def test_a_tower_may_send_any_die_and_the_system_says_which_count(rig):
+    rig.tower.plug()
+    rig.boot(RUNNERS, tower=str(rig.tower.path))
+    rig.tower.send(b"ROLL d20 17\n")
+    rig.until(lambda: "is not played with a d20" in rig.screen)
+    rig.tower.send(b"ROLL d6 4\n")
+    rig.until(lambda: rig.state["hands"]["Joe"] == ["d6:4"])
+    rig.do("system u13", "new")
+    revision = rig.state["revision"]
+    rig.tower.send(b"17\n")
+    rig.until(lambda: "A d12 shows 1 to 12" in rig.screen)
+    assert rig.state["revision"] == revision
+
+
 def test_a_dice_camera_that_is_not_there_stops_nothing(rig):
     rig.boot(RUNNERS, dice_camera="/dev/video77")
     assert (rig.health("Dice camera"), rig.http("GET", "/api/camera.jpg?dice")[0]) == ("trouble", 503)

@@ -97,13 +97,19 @@ class TowerInput:
             return
         if heard.kind == "roll":
             self._spoke_at = self._clock()
-            self._session.do(Deal(read_roll(heard.text), sender="tower"))
+            self._session.attempt(partial(self._roll, heard), "tower")
         elif heard.kind == "drop":
             self.drops, self.die_fell, self._dropped_at = True, False, self._clock()
             if not self._watched:
                 self._ask_for_the_face()
         elif heard.kind in ("bad", "noise"):
             self._board.say(phrases.TOWER.format(heard.text))
+
+    def _roll(self, heard: Heard) -> None:
+        """A number that names no die is a roll of the die that the system expects."""
+        fight = self._session.fight
+        sides = heard.sides or next(flow.bare_dice(fight, self._roller.next_owed(coming(fight))))
+        self._session.run(Deal(read_roll(heard.text, sides), sender="tower"))
 
     def _ask_for_the_face(self) -> None:
         self.die_fell = True
