@@ -2,6 +2,7 @@
 
 from companion.rules.state import Table
 from companion.views import audiences
+from tests.support.faces import spelt
 from tests.support.messy import Camera
 from tests.support.play import table_of
 from vision.drawing.simulation import SimulatedTable
@@ -31,7 +32,8 @@ class Scene:
 
     @property
     def hands(self):
-        return {entry.sheet.name: entry.hand for entry in self.core.session.fight.round.entries.values() if entry.hand}
+        entries = self.core.session.fight.round.entries.values()
+        return {entry.sheet.name: spelt(entry.hand) for entry in entries if entry.hand}
 
 
 def pile(scene, *cards):

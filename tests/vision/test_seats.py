@@ -23,7 +23,7 @@ def test_with_seats_any_deal_order_will_do_and_a_bump_needs_nothing(reader):
     scene.deal("KH", 330 + 240j)
     scene.deal("QH", 160 + 260j)
     scene.deal("5D", 640 + 500j)
-    assert (scene.hands, scene.core.session.fight.round.action_card) == ({"A": ["KH", "QH"], "B": ["3C"]}, "5D")
+    assert (scene.hands, str(scene.core.session.fight.round.action_card)) == ({"A": ["KH", "QH"], "B": ["3C"]}, "5D")
 
 
 @pytest.mark.parametrize("moved", [0, 1])
