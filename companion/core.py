@@ -3,8 +3,6 @@
 import time
 from collections.abc import Callable
 
-from msgspec.structs import replace
-
 from companion.game.session import Session
 from companion.inputs.access.players import Players
 from companion.inputs.cameras.camera import CameraInput
@@ -15,6 +13,7 @@ from companion.inputs.controls.pages import ScreenPages
 from companion.inputs.controls.timer import TurnTimer
 from companion.inputs.dealing.dealer import Dealer
 from companion.inputs.dealing.one_draw import OneDraw
+from companion.inputs.dealing.questions import Questions
 from companion.inputs.dealing.referee import Referee
 from companion.inputs.dealing.roller import Roller
 from companion.inputs.dealing.teacher import Teacher
@@ -24,7 +23,7 @@ from companion.rules.state import Table
 from companion.storage.journal import Journal
 from companion.storage.lessons import Lessons
 from companion.views.notices import Noticeboard
-from companion.views.status import Doubt, Status
+from companion.views.status import Status
 from companion.views.story import narrate
 
 _WAITING_ROLLS = 256
@@ -46,10 +45,11 @@ class Core:
         self.players, self.timer = Players(session), TurnTimer(session, clock)
         self.lessons = Lessons(journal)
         draws = OneDraw(session, clock)
-        self.dealer = Dealer(session, draws.lay)
-        self.teacher = Teacher(session, self.board, self.lessons)
-        self.roller = Roller(session, self.teacher, draws.lay, lambda: bool(self.dealer.question))
-        self.buttons = Buttons(session, self.question, draws, clock)
+        self.questions = questions = Questions(session)
+        self.dealer = Dealer(session, questions, draws.lay)
+        self.teacher = Teacher(session, questions, self.board, self.lessons)
+        self.roller = Roller(session, questions, self.teacher, draws.lay)
+        self.buttons = Buttons(session, questions, draws, clock)
         self.camera = CameraInput(session, self.dealer, self.pages, self.loop.lane(None), clock)
         self.tower = TowerInput(session, self.board, self.roller, self.loop.lane(_WAITING_ROLLS), clock)
         referee = Referee(session, self.board, self.roller, clock)
@@ -60,9 +60,6 @@ class Core:
         self.dice.on_trial = lambda: guide.step == "die"
         self.loop.chores += [self.camera.tend, self.dice.tend, self.pages.tend, guide.tend, self._hear_journal]
         journal.changed = self.loop.wake
-
-    def question(self) -> Doubt | None:
-        return self.dealer.question or self.roller.question
 
     def status(self) -> Status:
         session = self.session
@@ -83,9 +80,8 @@ class Core:
             notice=self.board.notice,
             warning=self.board.warning,
             devices=tuple(self.board.devices.values()),
-            question=self.question(),
-            may_ask_again=self.dealer.may_ask_again or self.roller.may_ask_again,
-            holdup=replace(self.dealer.holdup, kept=self.dealer.holdup.kept + self.roller.kept),
+            question=self.questions.question,
+            holdup=self.questions.queue.holdup(session.fight),
             die_fell=self.tower.die_fell,
             dice_camera=self.dice.own_camera,
             page=self.pages.page,

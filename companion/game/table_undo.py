@@ -17,9 +17,9 @@ from companion.storage.records import State
 
 
 class TableUndo:
-    def __init__(self, history: History, tell_the_gm: Callable[[str], None]) -> None:
+    def __init__(self, history: History, redo: Callable[[Change], None], tell_the_gm: Callable[[str], None]) -> None:
         """`tell_the_gm` takes the story of what was done in secret, and could not stay done."""
-        self._history, self._tell_the_gm = history, tell_the_gm
+        self._history, self._redo, self._tell_the_gm = history, redo, tell_the_gm
         self._undone: list[Change] = []  # the next to redo last
         self._undone_at = -1  # the players' revision: once that moves on, there is nothing to redo
 
@@ -51,7 +51,7 @@ class TableUndo:
         """The same change gives the same cards, since those depend only on the fight."""
         if not self.may_redo:
             raise Refusal("not-undone-here")
-        self._history.change(self._undone[-1])
+        self._redo(self._undone[-1])
         self._undone, self._undone_at = self._undone[:-1], self._history.players_revision
 
     def _last_seen(self) -> tuple[State, list[tuple[Change, str]]]:

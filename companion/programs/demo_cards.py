@@ -61,7 +61,7 @@ class CardDemo:
                 for _ in range(3 * FRAME_RATE):
                     if session.fight is not fight:
                         break
-                    if core.dealer.question:
+                    if core.questions.question:
                         session.do(Answer(card, sender="screen"))
                     yield table.picture()
                 else:

@@ -7,7 +7,6 @@ from companion.core import Core
 from companion.game.commands import Answer, Next, Throw, Undo
 from companion.rules.cards import read_roll
 from companion.rules.round import flow
-from companion.views.status import WhichFace
 from display.view import Health
 from hardware.tower_lines import Heard
 from vision.dice.aim import annotated
@@ -80,11 +79,12 @@ class DiceDemo:
         faces = tuple(read_roll(one.name) for one in dice)
         for _ in range(3 * FRAME_RATE):
             yield self.table.picture()
-            if isinstance(question := core.roller.question, WhichFace) and question.guess in faces:
+            question = core.questions.question
+            if question and question.kind == "face" and set(question.guesses) & set(faces):
                 yield from self.table.wait(1.5)
                 say("The camera asks which face is up, and the GM takes its guess")
-                core.session.do(Answer(question.guess, sender="screen"))
-            if core.session.fight is not fight and not core.roller.question:
+                core.session.do(Answer(question.guesses[0], sender="screen"))
+            if core.session.fight is not fight and not core.questions.question:
                 return
         say("The camera did not read it all, so the GM types it in")
         if core.session.fight is not fight:

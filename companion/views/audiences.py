@@ -7,7 +7,7 @@ from companion.rules.round import flow
 from companion.rules.state import Fight
 from companion.views import camera, guide, offers, phrases
 from companion.views.fight import view_of
-from companion.views.status import Notice, Status, WhichCard, WhichFace
+from companion.views.status import Notice, Status
 from display.view import Code, Health, Pad, View, printable
 
 NOT_SAVING = "Not saving"
@@ -88,17 +88,16 @@ def _worked_by_the_gm(status: Status, fight: Fight) -> View:
     view.prompt = view.holdup or view.prompt
     if status.die_fell:
         view.pad = Pad("The die fell. Its face", "roll ", urgent=True)
-    if doubt := status.question:
-        view.question = camera.question(doubt, fight)
-        if isinstance(doubt, WhichFace):
-            view.pad = Pad(f"The d{doubt.sides} shows", f"answer d{doubt.sides}:")
+    if asked := status.question:
+        view.question = camera.question(asked, fight)
+        if asked.kind == "face":
+            view.pad = Pad(f"The d{asked.sides} shows", f"answer d{asked.sides}:")
             if called is fight and flow.owed_real(fight) in status.holdup.kept:
                 view.lead, view.then, view.prompt = "Answer for", "", "Say which face is up"
-        if not (isinstance(doubt, WhichCard | WhichFace) and doubt.passed):
+        if not asked.passed:
             choices, likeliest = view.question.choices, view.question.likeliest
-            view.next_means, view.undo_means = "" if likeliest is None else choices[likeliest].label, choices[-1].label
-    elif status.may_ask_again:
-        view.undo_means = "Ask again"
+            view.next_means = "" if likeliest is None else choices[likeliest].label
+            view.undo_means = "" if asked.denied else choices[-1].label
     view.may_next |= bool(view.next_means or (status.guide and not fight.roster))
     return view
 

@@ -4,56 +4,52 @@ from companion.game.syntax import quote
 from companion.rules.cards import JOKER, die
 from companion.rules.round import flow
 from companion.rules.state import Fight
-from companion.views.status import ACTION_SPOT, Doubt, Holdup, WasItThrown, WhichFace, WhoseCard
-from display.view import Action, Question, face_text, listed
+from companion.views.status import ACTION_SPOT, Holdup, Question
+from display import view
+from display.view import Action, face_text, listed
 
 _MOST_SHORT = 4  # that are named
 _NO_CARD = Action("No new card", "answer none")
 
 
-def question(doubt: Doubt, fight: Fight) -> Question:
+def question(asked: Question, fight: Fight) -> view.Question:
     names = fight.names()
-    if isinstance(doubt, WhichFace | WasItThrown):
-        return _of_dice(doubt, [f"For {names[doubt.owner]}"] if doubt.owner in names else [], names)
-    if isinstance(doubt, WhoseCard):
-        choices = [
-            Action(names.get(seat, "Action card"), f"answer {doubt.card} {names.get(seat, '-')}")
-            for seat in doubt.seats
-            if seat == ACTION_SPOT or seat in names
-        ]
-        return Question(f"Whose is the {face_text(doubt.card.text)}?", [*choices, _NO_CARD], doubt.picture, likeliest=0)
+    notes = [f"For {names[asked.owner]}"] if asked.owner in names else []
+    if asked.kind == "face":
+        return _which_face(asked, notes)
+    if asked.kind == "card":
+        return _which_card(asked, notes)
+    if asked.kind == "seat":
+        card, seats = asked.guesses[0], [seat for seat in asked.seats if seat == ACTION_SPOT or seat in names]
+        choices = [Action(names.get(seat, "Action card"), f"answer {card} {names.get(seat, '-')}") for seat in seats]
+        return view.Question(f"Whose is the {face_text(card.text)}?", [*choices, _NO_CARD], asked.picture, likeliest=0)
+    owner = [quote(names[asked.owner])] if asked.owner in names else []
+    roll = " ".join(["roll", *(face.text for face in asked.guesses), *owner])
+    faces = listed([face.pretty for face in asked.guesses])
+    choices = [Action(f"Yes: {faces}", roll), Action("No roll", "answer none")]
+    return view.Question("Was this a throw?", choices, asked.picture, ". ".join(notes), 0, "throw")
+
+
+def _which_card(asked: Question, notes: list[str]) -> view.Question:
     text = "Which card is this?"
-    if doubt.twin:
-        text = f"Is this another {'joker' if doubt.guesses[0] == JOKER else doubt.guesses[0].pretty}?"
-    notes = [f"For {names[doubt.owner]}"] if doubt.owner in names else []
-    if doubt.passed:
+    if asked.twin:
+        text = f"Is this another {'joker' if asked.guesses[0] == JOKER else asked.guesses[0].pretty}?"
+    if asked.passed:
         notes.append("A stand-in plays for now")
-    elif not doubt.guesses:
+    elif not asked.guesses:
         notes.append("Lay it again, or name it")
-    choices = [Action(face_text(guess.text), f"answer {guess}") for guess in doubt.guesses]
-    return Question(text, [*choices, _NO_CARD], doubt.picture, ". ".join(notes), 0 if choices else None)
+    choices = [Action(face_text(guess.text), f"answer {guess}") for guess in asked.guesses]
+    return view.Question(text, [*choices, _NO_CARD], asked.picture, ". ".join(notes), 0 if choices else None)
 
 
-def _of_dice(doubt: WhichFace | WasItThrown, notes: list[str], names: dict[int, str]) -> Question:
-    if isinstance(doubt, WasItThrown):
-        spelt = [face.text for face in doubt.faces]
-        command = " ".join(["roll", *spelt, quote(names[doubt.owner]) if doubt.owner in names else ""]).strip()
-        choices = [
-            Action(f"Yes: {listed([face.pretty for face in doubt.faces])}", command),
-            Action("No roll", "answer none"),
-        ]
-        return Question("Was this a throw?", choices, doubt.picture, ". ".join(notes), 0, "throw")
-    faces = die(doubt.sides)
-    choices = [Action(face.pretty, f"answer {face.text}") for face in faces]
-    notes += ["Turncrier's own die plays for now"] if doubt.passed else []
-    return Question(
-        "This die is cocked. Which face counts?" if doubt.cocked else "Which face is up?",
-        [*choices, Action("Leave it" if doubt.passed else "Roll again", "answer none")],
-        doubt.picture,
-        ". ".join(notes),
-        faces.index(doubt.guess) if doubt.guess else None,
-        "die",
-    )
+def _which_face(asked: Question, notes: list[str]) -> view.Question:
+    text = "This die is cocked. Which face counts?" if asked.cocked else "Which face is up?"
+    if asked.passed:
+        notes.append("A stand-in plays for now")
+    choices = [Action(face.pretty, f"answer {face.text}") for face in die(asked.sides)]
+    choices.append(Action("Leave it" if asked.passed else "Roll again", "answer none"))
+    likeliest = die(asked.sides).index(asked.guesses[0]) if asked.guesses else None
+    return view.Question(text, choices, asked.picture, ". ".join(notes), likeliest, "die")
 
 
 def dealt_round(fight: Fight, kept: tuple[int, ...]) -> Fight:

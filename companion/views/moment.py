@@ -7,7 +7,7 @@ from msgspec import Struct
 from companion.game import commands as c
 from companion.rules.round import flow
 from companion.rules.state import Fight
-from companion.views.status import Doubt
+from companion.views.status import Question
 
 
 class Moment(Struct, frozen=True):
@@ -24,13 +24,13 @@ _OF_THE_ROUND = (c.Act, c.PutFirst, c.MakeMove, c.Surprise, c.Mend, c.Rescore, c
 _OF_NO_FIGHT = (c.ChooseSystem, c.TakeRoster, c.StartEncounter)
 
 
-def moment_of(fight: Fight, revision: int, question: Doubt | None) -> Moment:
+def moment_of(fight: Fight, revision: int, question: Question | None) -> Moment:
     """The players' is made from the players' fight. It goes by names, as a gap in the ids would betray the hidden."""
     round, names, owed = fight.round, fight.names(), flow.owed_real(fight)
     acting = {names[id]: moves for id, moves in round.acting.items()}
     awaited = None if owed is None else (names[owed], round.debts.count(owed))
     prompted = [(one.round, one.after, [names[id] for id in one.acting]) for one in fight.prompts]
-    asked = (type(question).__name__, question.picture) if question else None
+    asked = (question.kind, question.picture) if question else None
     turn = round.begun, len(round.turns), acting, prompted, awaited, asked
     deal = round.number + 1 if flow.last_action(fight) else round.number
     this_fight = f"{fight.number} over" if fight.over else str(fight.number)

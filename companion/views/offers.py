@@ -12,7 +12,7 @@ from companion.rules.refusal import Refusal
 from companion.rules.round import conditions, flow, prompts, rulings
 from companion.rules.state import Combatant, Fight
 from companion.views import phrases
-from companion.views.status import Status, WhichCard
+from companion.views.status import Status
 from display.view import Action, Pad, View
 
 _MOST_SUMS = 27  # buttons that the smallest screen can show
@@ -69,7 +69,7 @@ def add_touch_menus(view: View, status: Status) -> None:
         saved = [Action(label, f"start {label}") for label in in_order(status.rosters)]
         view.encounters = again + saved if fight.roster else saved
     has_camera = any(health.name == "Camera" and health.state != "off" for health in status.devices)
-    if isinstance(status.question, WhichCard):
+    if status.question and status.question.kind == "card":
         view.card_pad = "answer"
     elif system.deals == "card" and _would_take(
         fight, next((c for c in DECK if c.text not in view.barred_cards), JOKER)

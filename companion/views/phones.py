@@ -18,7 +18,7 @@ from companion.views import audiences, camera, phrases, players, story
 from companion.views.moment import Moment, moment_of
 from companion.views.players import DiceSum, Seats
 from companion.views.state import State, state
-from companion.views.status import Status, WhichFace
+from companion.views.status import Status
 from display.view import View
 
 _MOST_NAMES = 8  # of a saved roster
@@ -150,7 +150,8 @@ def gms_moment(status: Status) -> Moment:
 
 def _called(status: Status, fight: Fight) -> Fight:
     """Nobody is awaited for a die that is being asked about."""
-    return camera.dealt_round(fight, status.holdup.kept) if isinstance(status.question, WhichFace) else fight
+    asks_a_face = status.question and status.question.kind == "face"
+    return camera.dealt_round(fight, status.holdup.kept) if asks_a_face else fight
 
 
 def _question(status: Status) -> str | None:

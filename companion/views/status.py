@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from companion.game.commands import Page
-from companion.rules.cards import Card, Die
+from companion.rules.cards import Face
 from companion.rules.refusal import Refusal
 from companion.rules.state import Fight, Table
 from display.view import Health, Timer, WifiCode
@@ -20,38 +20,19 @@ class Notice(Struct, frozen=True):
     alarm: bool
 
 
-class WhichCard(Struct, frozen=True):
-    guesses: tuple[Card, ...]  # none if no index can be read
+class Question(Struct, frozen=True):
+    """What the camera asks: which card this is, whose seat it lies at, which face is up, or whether it was a throw."""
+
+    kind: Literal["card", "seat", "face", "throw"]
     picture: bytes  # JPEG
-    twin: bool  # its name is sure, but it may be a card of that name that has counted
-    owner: int | None
-    passed: bool  # play has gone on with a stand-in for it
-
-
-class WhoseCard(Struct, frozen=True):
-    card: Card
-    seats: tuple[int, ...]
-    picture: bytes
-
-
-class WhichFace(Struct, frozen=True):
-    sides: int
-    guess: Die | None
-    picture: bytes
-    owner: int | None
-    cocked: bool
-    passed: bool
-
-
-class WasItThrown(Struct, frozen=True):
-    """A hand left just the dice that are owed: it may have lifted a cup, or only put them down."""
-
-    faces: tuple[Die, ...]
-    picture: bytes
-    owner: int | None
-
-
-Doubt = WhichCard | WhoseCard | WhichFace | WasItThrown
+    guesses: tuple[Face, ...]  # the likeliest first; of a throw, all its dice
+    owner: int | None = None
+    seats: tuple[int, ...] = ()  # between which a card lies, the nearest first
+    sides: int = 0  # of a die
+    twin: bool = False  # a card's name is sure, but it may be a card of that name that has counted
+    cocked: bool = False
+    passed: bool = False  # play has gone on with a stand-in for it
+    denied: bool = False  # an undo has taken back a "none", so the Undo button does not say that again
 
 
 class Holdup(Struct, frozen=True):
@@ -118,8 +99,7 @@ class Status(Struct, frozen=True, kw_only=True):
     notice: Notice | None  # for a few seconds
     warning: Notice | None  # for a few commands
     devices: tuple[Health, ...]
-    question: Doubt | None
-    may_ask_again: bool  # by an undo
+    question: Question | None
     holdup: Holdup
     die_fell: bool
     dice_camera: bool  # there is meant to be one

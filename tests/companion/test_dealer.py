@@ -91,14 +91,15 @@ def test_one_undo_brings_a_question_back_as_it_was(slip, later):
     assert table.hands == [*later, "", "", "", ""][:4]
 
 
-def test_the_undo_button_gets_past_a_question_that_it_has_denied_twice():
+def test_the_undo_button_gets_past_a_question_that_it_has_denied():
     table = Table()
     table.lay("KH", "?")
     table.do("press undo")
-    assert table.view.undo_means == "Ask again"
-    for _ in range(3):
-        table.do("press undo")
-    assert (table.hands, table.view.question) == ([""] * 4, None)
+    assert table.view.question is None
+    table.do("press undo")
+    assert (table.view.question.note[:5], table.view.undo_means) == ("For B", "")
+    table.do("press undo")
+    assert table.hands == [""] * 4
 
 
 def test_no_undo_asks_about_a_card_that_has_gone():

@@ -11,10 +11,11 @@ from msgspec.structs import replace
 from PIL import Image, ImageDraw
 
 from companion.core import Core
+from companion.rules.cards import D12, DECK
 from companion.storage.journal import Journal
 from companion.storage.table_files import example, read_table
 from companion.views import audiences
-from companion.views.status import Aim, Links, Progress, WhichCard, WhichFace
+from companion.views.status import Aim, Links, Progress, Question
 from display.screen.controls import Menu, Switch
 from display.screen.window import Screen
 from display.view import Health, WifiCode
@@ -111,8 +112,8 @@ def states():
         "scripts": (
             status_after(table_of(*SCRIPTS, system="d6"), f"score 6 {SCRIPTS[2]}", f"score 5 {SCRIPTS[0]}", "next"),
         ),
-        "which-card": (replace(dealing, question=WhichCard(("JS", "JC", "QS"), picture.getvalue(), False, 2, False)),),
-        "which-face": (replace(rolling, question=WhichFace("d12", "7", picture.getvalue(), 2, False, False)),),
+        "which-card": (replace(dealing, question=Question("card", picture.getvalue(), DECK[10:13], 2)),),
+        "which-face": (replace(rolling, question=Question("face", picture.getvalue(), (D12[6],), 2, sides=12)),),
         "aiming": (replace(dealing, page="camera", aim=Aim(picture.getvalue(), ("Too dark",))),),
         "pad": (rolling, Switch.PAD),
         "combatant": (fifth, Menu("row", "Razor")),

@@ -1,6 +1,6 @@
 """An untidy evening of U13 on the simulated table, with a tally of what the camera got wrong."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 from companion.core import Core
@@ -8,7 +8,6 @@ from companion.game.commands import Deal, Mend, Next, Undo
 from companion.rules.round import flow
 from companion.rules.state import Sheet, Table
 from companion.storage.journal import Journal
-from companion.views.status import WhoseCard
 from tests.support.faces import DECK, JOKER
 from tests.support.play import Play
 from vision.drawing import face
@@ -45,6 +44,7 @@ class Camera:
         self.core = Core(journal or Journal(), table, 1, lambda: self.now)
         self.watcher = Watcher(reader)
         self.cards = []  # that the camera sent and has not taken back, whether or not they were accepted
+        self._sent = defaultdict(int)  # how many of them, by revision
         deal = self.core.session.handlers[Deal]
 
         def recorded(command):
@@ -57,11 +57,12 @@ class Camera:
     def _correct(self, outcome):
         match outcome.command:
             case Undo(sender="camera"):
-                self.cards.pop()
+                del self.cards[self._sent[outcome.restored] :]
             case Next(sender="camera"):
                 self.cards.append("stand-in?")
             case Mend(old, new, sender="camera"):
                 self.cards[self.cards.index(f"{old}?" if f"{old}?" in self.cards else "stand-in?")] = str(new)
+        self._sent[self.core.session.revision] = len(self.cards)
 
     def do(self, line):
         return self.core.session.enter(line, "phone")
@@ -105,7 +106,7 @@ class Evening:
     def watch(self, frames):
         for picture in frames:
             self.camera.watch([picture])
-            if asked := self.camera.core.dealer.asked_about:
+            if asked := self.camera.core.questions.asked_about:
                 if asked.order not in self.asked:
                     self._hear(asked)
                 if self.camera.now >= self.asked[asked.order][0]:
@@ -113,14 +114,14 @@ class Evening:
 
     def _hear(self, asked):
         """The GM knows the card by its picture, and may deal on for a while before answering."""
-        place = asked.card.at - self.table.shift
+        place = asked.thing.at - self.table.shift
         near = [thing for thing, _ in self.laid if abs(thing.at - place) < 0.6 * self.table.card_height]
         meant = [thing for thing in near if self._is_owed(thing)]
         meant.sort(key=lambda thing: thing not in self.smudged)
         thing = next((t for t in meant if t not in (t for _, t in self.asked.values())), None)
         if thing not in self.smudged:
             self.tally["asked"] += 1
-            about = f"{asked.card.guesses}{', a twin,' * asked.card.twin} near {thing and thing.card}"
+            about = f"{asked.thing.guesses}{', a twin,' * asked.thing.twin} near {thing and thing.card}"
             self.notes.append(f"at {self.camera.now:.1f} s asked {about}")
         in_the_deal = asked.place and asked.place.who is not None
         self.asked[asked.order] = self.camera.now + self.rng.choice([0, 1.2]) * bool(in_the_deal), thing
@@ -132,7 +133,7 @@ class Evening:
     def _answer(self, asked):
         thing = self.asked[asked.order][1]
         owed = thing and self._is_owed(thing)
-        seat = dict(self.laid).get(thing) or "-" if isinstance(asked.question, WhoseCard) else ""
+        seat = dict(self.laid).get(thing) or "-" if asked.question.kind == "seat" else ""
         self.camera.do(f"answer {thing.card} {seat}" if owed else "answer none")
 
     def play_round(self):

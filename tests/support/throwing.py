@@ -8,7 +8,6 @@ from companion.rules.cards import read_roll
 from companion.rules.round import flow
 from companion.storage.journal import Journal
 from companion.views import audiences
-from companion.views.status import WasItThrown, WhichFace
 from display.view import Health
 from hardware.tower_lines import Heard
 from tests.support.messy import LIGHTS
@@ -211,7 +210,7 @@ class Night:
         else:
             scene.watch(felt.throw(dice))
         for _ in range(12):
-            if len(scene.counted) >= len(truth) or scene.said or scene.core.question():
+            if len(scene.counted) >= len(truth) or scene.said or scene.core.questions.question:
                 break
             scene.wait(0.3)
         scene.wait(self.rng.uniform(0.2, 0.8))
@@ -220,15 +219,15 @@ class Night:
     def judge(self, truth, fault):
         """The GM answers each question truly, and types in what the camera says that it has not counted."""
         scene, session = self.scene, self.scene.core.session
-        while question := scene.core.question():
+        while question := scene.core.questions.question:
             left = Counter(truth) - Counter(scene.counted)
-            face = next((face for id, face in left if id == getattr(question, "owner", "")), None)
-            self.note("asked" if truth else "asked_for_nothing", type(question).__name__)
-            if isinstance(question, WasItThrown) and face:
+            face = next((face for id, face in left if id == question.owner), None)
+            self.note("asked" if truth else "asked_for_nothing", question.kind)
+            if question.kind == "throw" and face:
                 scene.do("press next")
-                scene.counted += [(question.owner, face) for face in question.faces]
+                scene.counted += [(question.owner, face) for face in question.guesses]
             else:
-                scene.do(f"answer {face}" if isinstance(question, WhichFace) and face else "answer none")
+                scene.do(f"answer {face}" if question.kind == "face" and face else "answer none")
         missed, extra = Counter(truth) - Counter(scene.counted), Counter(scene.counted) - Counter(truth)
         if extra:
             self.note("wrong" if missed else fault, f"{list(extra)} for {truth}")

@@ -89,7 +89,7 @@ def test_a_die_that_lay_there_is_scenery_through_pushes_arms_and_changes_of_ligh
     assert scene.said == []
     scene.watch(cloth.push(old, 60 + 20j))
     scene.wait(1)
-    assert (scene.hands, scene.core.question(), scene.said) == ({}, None, [phrases.ONLY_MOVED])
+    assert (scene.hands, scene.core.questions.question, scene.said) == ({}, None, [phrases.ONLY_MOVED])
 
 
 def test_dice_that_a_hand_leaves_are_asked_about():
@@ -98,7 +98,7 @@ def test_dice_that_a_hand_leaves_are_asked_about():
     scene.wait(1)
     assert (scene.hands, scene.view.question.text) == ({}, "Was this a throw?")
     scene.do("press next")
-    assert (faces(scene), scene.core.question()) == ({"Joe": [5]}, None)
+    assert (faces(scene), scene.core.questions.question) == ({"Joe": [5]}, None)
 
 
 def test_an_undone_throw_does_not_count_again_by_lying_there():
@@ -126,7 +126,7 @@ def test_a_pale_die_is_not_asked_about_as_a_card(reader):
     scene.do("next")
     for at in 200 + 150j, 700 + 150j, 450 + 400j:
         scene.throw(WHITE_D6, [1, 2], at)
-    assert scene.core.question() is None
+    assert scene.core.questions.question is None
 
 
 def test_with_seats_everyone_throws_at_once(reader):
@@ -240,7 +240,7 @@ def test_another_shape_through_the_tower_is_refused_by_name():
     scene = tower()
     scene.drop([scene.felt.lying(D20, 12, 320 + 240j)])
     scene.wait(1.5)
-    assert (scene.hands, scene.core.question(), scene.said) == ({}, None, ["That is a d20: roll a d12"])
+    assert (scene.hands, scene.core.questions.question, scene.said) == ({}, None, ["That is a d20: roll a d12"])
 
 
 @pytest.mark.parametrize("crumb", [D20, WHITE_D6])
@@ -302,24 +302,24 @@ class TestAnUnsureDie:
         scene.do("answer 3")
         assert (faces(scene)["Joe"], self.lessons(scene)) == ([3], ["d6:3"])
         scene.throw(self.ODD, [3], MIDDLE + 100j)
-        assert (faces(scene)["Sam"], scene.core.question()) == ([3], None)
+        assert (faces(scene)["Sam"], scene.core.questions.question) == ([3], None)
 
     @pytest.mark.parametrize("remedy", ["undo", "mend d6:5 d6:3 Joe", "unlearn d6:5", "unlearn dice"])
     def test_a_wrong_answer_is_forgotten(self, scene, remedy):
         scene.do("answer d6:5")
         assert self.lessons(scene) == ["d6:5"]
         scene.do(remedy)
-        assert ("d6:5" in self.lessons(scene), bool(scene.core.question())) == (False, remedy == "undo")
+        assert ("d6:5" in self.lessons(scene), bool(scene.core.questions.question)) == (False, remedy == "undo")
 
     def test_is_stood_in_for_by_a_press_and_an_answer_corrects_that(self, scene):
         scene.do("next")
-        assert scene.state["acting"] and "own die plays for now" in scene.view.question.note
+        assert scene.state["acting"] and "stand-in plays for now" in scene.view.question.note
         scene.do("answer d6:3")
-        assert (scene.hands["Joe"], scene.core.question()) == (["d6:3"], None)
+        assert (scene.hands["Joe"], scene.core.questions.question) == (["d6:3"], None)
 
     def test_is_not_taught_by_a_press_that_takes_the_guess(self, scene):
         scene.do("press next")
-        assert (list(scene.hands), scene.core.question(), self.lessons(scene)) == (["Joe"], None, [])
+        assert (list(scene.hands), scene.core.questions.question, self.lessons(scene)) == (["Joe"], None, [])
 
     def test_has_every_page_call_for_the_next_roll_and_any_roll_go_there(self, scene):
         gm, players = (page(scene.core.status()) for page in (phones.for_gm, phones.for_players))
@@ -341,4 +341,4 @@ class TestAnUnsureDie:
 
     def test_takes_no_card_and_no_seventh_face_for_an_answer(self, scene):
         assert not any(scene.core.session.enter(line, "phone") for line in ("answer KH", "answer 7", "unlearn dice"))
-        assert scene.core.question()
+        assert scene.core.questions.question

@@ -103,10 +103,8 @@ class CameraInput:
         del self._held[:-_MOST_HELD]
 
     def _learn(self, learn: Learn) -> None:
-        look, laid = self.look, self._dealer.asked_about
+        look, card = self.look, self._dealer.asked_about
         if not (self.reader and look):
             raise Refusal("no-picture")
         picture = look.shot.picture
-        self.reader.teach(
-            learn.card.text, around(picture, laid.card.at, _LESSON_MARGIN * laid.card.reach) if laid else picture
-        )
+        self.reader.teach(learn.card.text, around(picture, card.at, _LESSON_MARGIN * card.reach) if card else picture)

@@ -5,15 +5,14 @@ from collections.abc import Callable
 from companion.game.commands import Answer, Command, Next, Press, Sender, Throw, Undo
 from companion.game.session import Session
 from companion.inputs.dealing.one_draw import OneDraw
-from companion.views.status import ACTION_SPOT, Doubt, WasItThrown, WhichCard, WhichFace, WhoseCard
+from companion.inputs.dealing.questions import Questions
+from companion.rules.cards import Die
 from hardware.gestures import DOUBLE_PRESS
 
 
 class Buttons:
-    def __init__(
-        self, session: Session, question: Callable[[], Doubt | None], draws: OneDraw, clock: Callable[[], float]
-    ) -> None:
-        self._session, self._question, self._draws, self._clock = session, question, draws, clock
+    def __init__(self, session: Session, questions: Questions, draws: OneDraw, clock: Callable[[], float]) -> None:
+        self._session, self._questions, self._draws, self._clock = session, questions, draws, clock
         self.taken_elsewhere: Callable[[Sender], bool] = lambda _: False  # a press of Next
         self._pressed_at: dict[Sender, float] = {}
         session.handle(Press, self._press)
@@ -33,19 +32,15 @@ class Buttons:
         return False
 
     def _next(self, sender: Sender) -> Command | None:
-        question = self._question()
-        if isinstance(question, WhoseCard):
-            seat = question.seats[0]
-            return Answer(question.card, None if seat == ACTION_SPOT else seat, seat == ACTION_SPOT, sender=sender)
-        if isinstance(question, WasItThrown):
-            return Throw(question.faces, question.owner, sender=sender)
-        if isinstance(question, WhichFace) and question.guess and not question.passed:
-            return Answer(question.guess, guessed=True, sender=sender)
-        if isinstance(question, WhichCard) and question.guesses and not question.passed:
-            return Answer(question.guesses[0], sender=sender)
-        return None if self._draws.just_flipped else Next(sender=sender)
+        question = self._questions.question
+        if not question or question.passed or not question.guesses:
+            return None if self._draws.just_flipped else Next(sender=sender)
+        if question.kind == "throw":
+            dice = tuple(face for face in question.guesses if isinstance(face, Die))
+            return Throw(dice, question.owner, sender=sender)
+        return Answer(question.guesses[0], guessed=True, sender=sender)
 
     def _undo(self, sender: Sender) -> Command:
-        question = self._question()
-        passed = isinstance(question, WhichCard | WhichFace) and question.passed
-        return Answer(None, sender=sender) if question and not passed else Undo(sender=sender)
+        question = self._questions.question
+        says_none = question and not (question.passed or question.denied)
+        return Answer(None, sender=sender) if says_none else Undo(sender=sender)

@@ -1,51 +1,67 @@
-"""The place in a round that is kept for a card while the camera asks about it."""
+"""How the places that are kept for cards and dice follow the fight: when one has a stand-in, and when it lapses."""
 
-from dataclasses import dataclass
+from dataclasses import replace
+from typing import Any
 
-from companion.rules.cards import DECK, Face
+from companion.inputs.dealing.seen import Place, Queue, Seen
+from companion.rules.cards import Face
+from companion.rules.events import Dealt
 from companion.rules.refusal import Refusal
 from companion.rules.round import flow
-from companion.rules.round.flow import coming
 from companion.rules.state import Fight
 
 
-def is_spent(card: Face, fight: Fight) -> bool:
-    """Whether every card of that name has been dealt this round."""
-    fight = coming(fight)
-    return card in fight.round.drawn.real and flow.system_of(fight).is_spent(fight.round, card)
+def with_stand_ins(queue: Queue, supplied: list[Dealt]) -> Queue:
+    """What Turncrier has supplied for a kept place stands in for the thing that is asked about."""
+    for seen, place in queue.open_places():
+        if event := next((event for event in supplied if event.who == place.who), None):
+            supplied.remove(event)
+            queue = queue.holding(replace(seen, place=Place(place.who, event.face)))
+    return queue
 
 
-@dataclass
-class Place:
-    then: Fight  # as the card found it
-    who: int | None  # None for the action card
-    stand_in: Face | None = None  # that fills it, once play has had to go on
+def without_the_lapsed(queue: Queue, fight: Fight) -> Queue:
+    standing = replace(queue, things=())
+    for seen in queue.things:
+        if (place := seen.place) and not _is_held(place, fight):
+            seen = replace(seen, place=Place(place.who))
+        if _stands(seen, fight, standing.kept()):
+            standing = standing.holding(seen)
+    return standing
 
-    def is_kept(self, fight: Fight) -> bool:
-        """It lapses when something else fills it, or play moves past it."""
-        fight = fight if self.stand_in else coming(fight)
-        round = fight.round
-        if fight.round_id != self.then.round_id:
-            return False
-        if not self._given(DECK[1]):  # the system takes no card here
-            return False
-        if self.who is None:
-            return len(round.turns) == len(self.then.round.turns) and not round.debts
-        if self.stand_in:
-            return self.who in round.entries and self.stand_in in round.entries[self.who].hand
-        return self.who in round.debts
 
-    def moves_the_rest(self, card: Face | None) -> bool:
-        """Whether later cards belong elsewhere if this lay here: no card frees the place, and a joker wants more."""
-        if card is None or self.who is None:
-            return card is None
-        after = self._given(card)
-        return after is not None and after.round.debts.count(self.who) >= self.then.round.debts.count(self.who)
+def moves_the_rest(seen: Seen[Any], who: int | None, face: Face | None) -> bool:
+    """Says whether later cards belong elsewhere if this lay there: no card frees the place, and a joker wants more."""
+    if face is None or who is None:
+        return face is None
+    after = given(seen.then, face, who)
+    return after is not None and after.round.debts.count(who) >= seen.then.round.debts.count(who)
 
-    def _given(self, card: Face) -> Fight | None:
-        after = self.then.copy()
-        try:
-            flow.give(after, card, self.who, doubtful=True)
-        except Refusal:
-            return None
-        return after
+
+def given(fight: Fight, face: Face, who: int | None) -> Fight | None:
+    """Gives the fight as it would be with that face, or None if the rules refuse it."""
+    after = fight.copy()
+    try:
+        flow.give(after, face, who, doubtful=True)
+    except Refusal:
+        return None
+    return after
+
+
+def _is_held(place: Place, fight: Fight) -> bool:
+    return any(id == place.who and place.stand_in in entry.hand for id, entry in fight.round.entries.items())
+
+
+def _stands(seen: Seen[Any], fight: Fight, kept_for_older: list[int]) -> bool:
+    """Nothing outlasts its round. A place lapses when something else fills it, or when play moves past it."""
+    place, then = seen.place, seen.then
+    if place and place.stand_in:
+        return fight.round_id == then.round_id
+    now = flow.coming(fight)
+    if (now.round_id, now.round.system) != (then.round_id, then.round.system):
+        return False
+    if place is None:
+        return True
+    if place.who is None:
+        return len(now.round.turns) == len(then.round.turns) and not now.round.debts
+    return now.round.debts.count(place.who) > kept_for_older.count(place.who)

@@ -97,7 +97,7 @@ class Referee:
             return phrases.MIXED_DICE if fight.round.debts else ""
         unmarked = [id for id in roller.owed(fight) if id not in places]
         who = seat or (unmarked[0] if unmarked else roller.next_owed(fight))
-        owed = 1 if who is None else roller.room(fight, who)
+        owed = roller.room(fight, who)
         name = "" if who is None else fight.who(who).name
         enough = len(dice) == owed or bool(seat) or in_a_tray or not flow.system_of(fight).takes_scores
         if len(dice) > owed or not enough:

@@ -1,26 +1,22 @@
 """Turns dice that have been read into commands, and asks about those that are unsure.
 
-A die that is asked about keeps its place, and later throws go to whoever is owed next. Its question outlasts the die,
-which the next player may pick up. If Turncrier's own die fills the place first, the answer corrects that.
+A question outlasts its die, which the next player may pick up.
 """
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
 
-from msgspec.structs import replace
-
-from companion.game.commands import Answer, Deal, Mend, Next, Sender, Throw, Undo
-from companion.game.session import Outcome, Session
+from companion.game.commands import Answer, Mend, Sender, Throw
+from companion.game.session import Session
+from companion.inputs.dealing.questions import Questions
+from companion.inputs.dealing.seen import Place, Seen
 from companion.inputs.dealing.teacher import Teacher
-from companion.rules.cards import Die, Face, read_roll
-from companion.rules.events import Dealt
+from companion.rules.cards import Die, read_roll
 from companion.rules.refusal import Refusal
 from companion.rules.round import flow
 from companion.rules.round.flow import coming
 from companion.rules.state import Fight
-from companion.views.status import WasItThrown, WhichFace
+from companion.views.status import Question
 from vision.throws.events import Landed
 
 
@@ -30,153 +26,72 @@ def kinds_taken(fight: Fight) -> tuple[str, ...]:
 
 
 def kind_of(landed: Landed, kinds: tuple[str, ...]) -> str | None:
-    """Which of those kinds it is, or may be."""
+    """Says which of those kinds it is, or may be."""
     die = landed.die
     return next((kind for kind in (die.kind, *kinds) if kind in kinds and kind in die.may_be), None)
 
 
-@dataclass(eq=False)
-class _Asked:
-    landed: Landed
-    kind: str
-    who: int | None  # None for the action die
-    then: Fight
-    stand_in: Face | None = None
-
-    def stands(self, fight: Fight, earlier: int) -> bool:
-        """`earlier` questions keep places of the same owner's."""
-        fight = fight if self.stand_in else coming(fight)
-        round = fight.round
-        if fight.round_id != self.then.round_id or round.system != self.then.round.system:
-            return False
-        if self.who is None:
-            return len(round.turns) == len(self.then.round.turns) and not round.debts
-        if self.stand_in:
-            return self.who in round.entries and self.stand_in in round.entries[self.who].hand
-        return round.debts.count(self.who) > earlier
-
-
 class Roller:
-    def __init__(
-        self, session: Session, teacher: Teacher, lay: Callable[[Throw], bool], cards_ask: Callable[[], bool]
-    ) -> None:
-        """While the `cards_ask`, their question comes first."""
-        self._session, self._teacher, self._lay, self._cards_ask = session, teacher, lay, cards_ask
-        self._asked: list[_Asked] = []
-        self._offer: WasItThrown | None = None
-        self._before: tuple[int, list[_Asked]] | None = None  # an answer's revision, and the questions that it found
-        self._answer_a_card, self._step_back = session.handlers[Answer], session.handlers[Undo]
-        session.handle(Answer, self._answer)
-        session.handle(Undo, self._undo)
-        for kind in Deal, Throw:
-            session.handle(kind, partial(self._give, session.handlers[kind]))
-        session.on_outcome.append(self._note)
-
-    @property
-    def question(self) -> WhichFace | WasItThrown | None:
-        if not self._asked:
-            return self._offer
-        asked = self._asked[0]
-        landed, die = asked.landed, asked.landed.die
-        guess = read_roll(die.name) if die.kind == asked.kind and not landed.cocked else None
-        return WhichFace(int(asked.kind[1:]), guess, landed.picture, asked.who, landed.cocked, bool(asked.stand_in))
-
-    @property
-    def kept(self) -> tuple[int, ...]:
-        return tuple(asked.who for asked in self._asked if asked.who is not None and not asked.stand_in)
-
-    @property
-    def may_ask_again(self) -> bool:
-        return self._before is not None and self._before[0] == self._session.revision
+    def __init__(self, session: Session, questions: Questions, teacher: Teacher, lay: Callable[[Throw], bool]) -> None:
+        self._session, self._questions, self._teacher, self._lay = session, questions, teacher, lay
+        questions.takes_answers[Landed] = self._answer
 
     def owed(self, fight: Fight) -> Counter[int]:
-        """The real dice that each is owed, and that no question keeps a place for. The next to roll is first."""
-        round = fight.round
-        debts = [id for id in round.debts if not round.entries[id].sheet.automatic]
-        for id in self.kept:
-            if id in debts:
-                debts.remove(id)
-        return Counter(debts)
+        return self._questions.queue.owed(fight)
 
     def next_owed(self, fight: Fight) -> int | None:
-        return next(iter(self.owed(fight)), flow.owed_real(fight))
+        return self._questions.queue.next_owed(fight) or flow.owed_real(fight)
 
-    def room(self, fight: Fight, who: int) -> int:
-        """For how many dice. With no other owed, a cocked die may be thrown again; one that is only unsure stands."""
-        return self.owed(fight)[who] or sum(asked.landed.cocked for asked in self._open(who))
-
-    def _open(self, who: int | None) -> list[_Asked]:
-        return [asked for asked in self._asked if asked.who == who and not asked.stand_in]
+    def room(self, fight: Fight, who: int | None) -> int:
+        """Says how many dice they may throw."""
+        return 1 if who is None else self.owed(fight)[who] or len(self._replaceable(who))
 
     def count(self, dice: list[Landed], kinds: tuple[str, ...], who: int | None, sender: Sender) -> None:
-        session, then = self._session, coming(self._session.fight)
-        room = 1 if who is None else self.room(then, who)
+        questions, then = self._questions, coming(self._session.fight)
         sure = [one for one in dice if one.die.sure and not one.cocked]
-        faces = tuple(read_roll(one.die.name) for one in sure)
-        if not session.attempt(lambda: _check(then, who, len(dice), room), sender):
+        if not self._session.attempt(lambda: _check(then, who, len(dice), self.room(then, who)), sender):
             return
         if who is None or not self.owed(then)[who]:
-            again = [asked for asked in self._open(who) if who is None or asked.landed.cocked][: len(dice)]
-            self._asked = [asked for asked in self._asked if asked not in again]
-        self._offer = None
-        if not faces or self._lay(Throw(faces, who, sender=sender)):
-            self._asked += [_Asked(one, kind_of(one, kinds) or kinds[0], who, then) for one in dice if one not in sure]
+            questions.drop(*self._replaceable(who)[: len(dice)])
+        self._withdraw_the_offer()
+        if not sure or self._lay(Throw(tuple(read_roll(one.die.name) for one in sure), who, sender=sender)):
+            for one in (one for one in dice if one not in sure):
+                which = _which_face(one, kind_of(one, kinds) or kinds[0], who)
+                questions.put(Seen(one, one.picture, then, which, Place(who)))
 
     def ask_if_thrown(self, dice: list[Landed], who: int | None, picture: bytes) -> None:
-        self._offer = WasItThrown(tuple(read_roll(one.die.name) for one in dice), picture, who)
+        self._withdraw_the_offer()
+        offer = Question("throw", picture, tuple(read_roll(one.die.name) for one in dice), who)
+        self._questions.put(Seen(dice[0], picture, coming(self._session.fight), offer))
 
-    def _give(self, give: Callable[[Deal | Throw], None], roll: Deal | Throw) -> None:
-        """One that names nobody, typed or from a tower, goes to whoever is called for and not to a kept place."""
-        give(replace(roll, who=self.next_owed(self._session.fight)) if self.kept and roll.who is None else roll)
+    def _withdraw_the_offer(self) -> None:
+        self._questions.drop(*(seen for seen in self._questions.queue.of(Landed) if not seen.place))
 
-    def _note(self, outcome: Outcome) -> None:
-        self._offer = None if outcome.public else self._offer
-        own = [event for event in outcome.events if isinstance(event, Dealt) and isinstance(outcome.command, Next)]
-        for asked in self._asked:
-            if not asked.stand_in and (event := next((event for event in own if event.who == asked.who), None)):
-                own.remove(event)
-                asked.stand_in = event.face
-            elif asked.stand_in and isinstance(outcome.command, Undo) and asked.who in self._session.fight.round.debts:
-                asked.stand_in = None
-        waiting, self._asked = self._asked, []
-        for asked in waiting:
-            if asked.stands(self._session.fight, self.kept.count(asked.who)):
-                self._asked.append(asked)
+    def _replaceable(self, who: int | None) -> list[Seen[Landed]]:
+        """With no other owed, a cocked die or the action die may be thrown again. One that is only unsure stands."""
+        theirs = (seen for seen in self._questions.queue.of(Landed) if seen.place == Place(who))
+        return [seen for seen in theirs if who is None or seen.thing.cocked]
 
-    def _answer(self, answer: Answer) -> None:
-        if self._cards_ask() or not self.question:
-            self._answer_a_card(answer)
+    def _answer(self, seen: Seen[Landed], answer: Answer) -> None:
+        face, place = answer.face, seen.place
+        if not isinstance(face, Die):
             return
-        face = answer.face
-        if not isinstance(face, Die | None):
-            raise Refusal("asks-of-a-die")
-        if not self._asked:
-            if answer.face:
-                raise Refusal("no-question")
-            self._offer = None
-            return
-        before, asked = self._asked, self._asked[0]
-        if face and face.sides == 12 and asked.kind == "d6" and "d12:" not in answer.typed.lower():
-            face = read_roll(f"d6:{face.number}")
-        self._asked = before[1:]
-        try:
-            if face and asked.stand_in and asked.who is not None:
-                self._session.run(Mend(asked.stand_in, face, asked.who, sender="camera"))
-            elif face:
-                self._session.run(Throw((face,), answer.who or asked.who, sender="camera"))
-        except Refusal:
-            self._asked = before
-            raise
-        if face and not (asked.landed.cocked or answer.guessed):
-            self._teacher.teach(face, asked.landed.face, answer.who or asked.who)
-        # The Undo button itself says "roll again", so that is final, or it could never undo anything else.
-        self._before = (self._session.revision, before) if face else None
+        if not (place and seen.question):
+            raise Refusal("no-question")
+        if (face.sides, seen.question.sides) == (12, 6) and "d12:" not in answer.typed.lower():
+            face = read_roll(face.pretty, 6)
+        who = answer.who or place.who
+        if place.stand_in and place.who is not None:
+            self._session.run(Mend(place.stand_in, face, place.who, sender="camera"))
+        else:
+            self._session.run(Throw((face,), who, sender="camera"))
+        if not (seen.thing.cocked or answer.guessed):
+            self._teacher.teach(face, seen, who)
 
-    def _undo(self, undo: Undo) -> None:
-        before, self._before = self._before if self.may_ask_again else None, None
-        self._step_back(undo)
-        if before:
-            self._asked = list(dict.fromkeys([*before[1], *self._asked]))
+
+def _which_face(landed: Landed, kind: str, who: int | None) -> Question:
+    guesses = (read_roll(landed.die.name),) if landed.die.kind == kind and not landed.cocked else ()
+    return Question("face", landed.picture, guesses, who, sides=int(kind[1:]), cocked=landed.cocked)
 
 
 def _check(fight: Fight, who: int | None, thrown: int, room: int) -> None:

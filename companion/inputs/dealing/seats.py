@@ -1,6 +1,6 @@
 """Whose a card is, going by the printed marker that it lies nearest."""
 
-from collections import Counter
+from collections.abc import Iterable
 
 from companion.rules.round import flow
 from companion.rules.state import Fight
@@ -20,20 +20,14 @@ def marked_places(fight: Fight, found: dict[int, complex]) -> dict[int, complex]
 
 
 class SeatFinder:
-    def __init__(self, fight: Fight, found: dict[int, complex], kept: list[int]) -> None:
-        """`kept` holds the debts that a question keeps."""
-        self._fight, self._kept = fight, kept
-        places = marked_places(fight, found)
+    def __init__(self, fight: Fight, found: dict[int, complex], owed: Iterable[int]) -> None:
+        self._fight, self.owed, places = fight, list(owed), marked_places(fight, found)
         self.places = places if places.keys() - {ACTION_SPOT} else {}
-
-    def owed(self) -> list[int]:
-        round = self._fight.round
-        return [id for id in Counter(round.debts) - Counter(self._kept) if not round.entries[id].sheet.automatic]
 
     def wants(self, seat: int) -> bool:
         if flow.last_action(self._fight):
             return seat != ACTION_SPOT
-        return not flow.dealing(self._fight) if seat == ACTION_SPOT else seat in self.owed()
+        return not flow.dealing(self._fight) if seat == ACTION_SPOT else seat in self.owed
 
     def nearest(self, card: Lying) -> list[int]:
         """The seat that a card lies at, two if it lies between them, or none if deal order decides."""
@@ -44,7 +38,7 @@ class SeatFinder:
         if playing and ACTION_SPOT not in self.places:
             return []
         (near, first), *others = sorted((abs(at - card.at), id) for id, at in self.places.items())
-        unmarked = [id for id in self.owed() if id not in self.places]
+        unmarked = [id for id in self.owed if id not in self.places]
         if unmarked and near > _FAR * card.reach:
             return unmarked[:1]
         close = [id for far, id in others[:1] if far < _MIDWAY * near]

@@ -2,43 +2,43 @@
 
 from typing import NamedTuple
 
-from companion.game.commands import Mend, Undo, Unlearn
+from companion.game.commands import Mend, Unlearn
 from companion.game.session import Outcome, Session
+from companion.inputs.dealing.questions import Questions
+from companion.inputs.dealing.seen import Seen
 from companion.rules.cards import Die
 from companion.rules.refusal import Refusal
 from companion.storage.lessons import Lessons
 from companion.views import phrases
 from companion.views.notices import Noticeboard
 from vision.album import as_png
-from vision.pixels import Picture
+from vision.throws.events import Landed
 
 
 class _Taught(NamedTuple):
     face: Die
     who: int | None
     round_id: tuple[int, int]
-    depth: int  # of the history that undo goes back through
+    order: int  # of the die that was asked about
     key: str
 
 
 class Teacher:
-    def __init__(self, session: Session, board: Noticeboard, lessons: Lessons) -> None:
-        self._session, self._board, self._lessons = session, board, lessons
+    def __init__(self, session: Session, questions: Questions, board: Noticeboard, lessons: Lessons) -> None:
+        self._session, self._questions, self._board, self._lessons = session, questions, board, lessons
         self._taught: list[_Taught] = []
-        self._depth = 0
         session.handle(Unlearn, self._unlearn)
         session.on_outcome.append(self._note)
 
-    def teach(self, face: Die, picture: Picture, who: int | None) -> None:
-        """Just after the answer's command."""
-        key = self._lessons.keep(face.text, as_png(picture))
-        self._taught = [*self._taught[-50:], _Taught(face, who, self._session.fight.round_id, self._depth, key)]
+    def teach(self, face: Die, seen: Seen[Landed], who: int | None) -> None:
+        key = self._lessons.keep(face.text, as_png(seen.thing.face))
+        self._taught = [*self._taught[-50:], _Taught(face, who, self._session.fight.round_id, seen.order, key)]
 
     def _note(self, outcome: Outcome) -> None:
         command, now = outcome.command, self._session.fight.round_id
-        self._depth += -1 if isinstance(command, Undo) else 1
+        asked_again = {seen.order for seen in self._questions.queue.things}
         mended = (command.old, command.who, now) if isinstance(command, Mend) else None
-        for slip in [one for one in self._taught if one.depth > self._depth or one[:3] == mended]:
+        for slip in [one for one in self._taught if one.order in asked_again or one[:3] == mended]:
             self._taught.remove(slip)
             self._lessons.forget([slip.key])
 
