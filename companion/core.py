@@ -11,6 +11,7 @@ from companion.inputs.controls.buttons import Buttons
 from companion.inputs.controls.guide import FirstStart
 from companion.inputs.controls.pages import ScreenPages
 from companion.inputs.controls.timer import TurnTimer
+from companion.inputs.dealing.answers import Answers
 from companion.inputs.dealing.dealer import Dealer
 from companion.inputs.dealing.one_draw import OneDraw
 from companion.inputs.dealing.questions import Questions
@@ -47,8 +48,8 @@ class Core:
         draws = OneDraw(session, clock)
         self.questions = questions = Questions(session)
         self.dealer = Dealer(session, questions, draws.lay)
-        self.teacher = Teacher(session, questions, self.board, self.lessons)
-        self.roller = Roller(session, questions, self.teacher, draws.lay)
+        self.answers = Answers(session, questions, Teacher(session, questions, self.board, self.lessons))
+        self.roller = Roller(session, questions, draws.lay)
         self.buttons = Buttons(session, questions, draws, clock)
         self.camera = CameraInput(session, self.dealer, self.pages, self.loop.lane(None), clock)
         self.tower = TowerInput(session, self.board, self.roller, self.loop.lane(_WAITING_ROLLS), clock)

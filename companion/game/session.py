@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from companion.game import commands as c
 from companion.game import handlers, rights, syntax
 from companion.game.commands import Change, Command, Redo, Sender, Undo
-from companion.game.history import History, Made, Narrator
+from companion.game.history import History, Narrator
 from companion.game.library import Library
 from companion.game.table_undo import TableUndo
 from companion.rules.events import Event
@@ -19,7 +19,6 @@ from companion.rules.refusal import Refusal
 from companion.rules.state import Fight, Table
 from companion.rules.systems import registry
 from companion.storage.journal import Journal
-from companion.storage.records import State
 
 log = logging.getLogger(__name__)
 
@@ -32,13 +31,7 @@ class Outcome(NamedTuple):
     command: Command
     events: list[Event]
     public: bool  # the players have something new to see; if not, the table must show no sign of it
-    restored: int | None = None  # the revision that an undo or a redo has brought back
-
-
-class _Step(c.Several, frozen=True, kw_only=True):
-    """Stands in the history for all that one command came down to."""
-
-    command: Command
+    restored: int | None  # the revision that an undo or a redo has brought back
 
 
 class Session:
@@ -52,7 +45,7 @@ class Session:
         self.phone_is_about: Callable[[], bool] = lambda: False  # the GM's; then the table's keys are not the GM's
         self.called_for: Callable[[c.Deal | c.Throw], int | None] = lambda _: None  # gets one that names nobody
         self._history = History(journal, narrate, self._tell)
-        self._table_undo = TableUndo(self._history, self._make_again, self._tell_of_a_lost_secret)
+        self._table_undo = TableUndo(self._history, self._tell_of_a_lost_secret)
         self.library = library = Library(journal)
         self.handlers: dict[type[Command], Callable[[Any], None]] = {
             **dict.fromkeys([*handlers.CHANGES, c.Several], self._change),
@@ -131,25 +124,6 @@ class Session:
         with _concerning(command):
             self.handlers[type(command)](command)
 
-    @contextmanager
-    def as_one_step(self, command: Command, text: str) -> Iterator[None]:
-        """One undo takes back all that is done within, and there is a revision to undo even if nothing is."""
-        history, start, players_start = self._history, self.revision, self.players_revision
-        yield
-        if self.players_revision == players_start:
-            history.change(c.Several((), sender="camera", typed=text))
-        self._rewrite(history.state._replace(back=start, command=text, deed=""))
-        history.made[start] = Made(_Step((), command=command, sender=command.sender), is_secret=False)
-
-    def go_back_to(self, revision: int, sender: Sender) -> None:
-        """Undoes at one stroke all that has been done since that revision."""
-        state = self._history.state
-        self._rewrite(state._replace(back=revision))
-        try:
-            self._history.step(Undo(sender=sender))
-        finally:
-            self.journal.states[state.revision] = state
-
     def rehearse(self, command: Command) -> None:
         """Raises the refusal that a change to the fight would meet, and changes nothing."""
         change = self.library.fetch(command) if isinstance(command, c.Load) else command
@@ -163,7 +137,7 @@ class Session:
     def take_up_restored(self) -> None:
         """A backup has taken the place of all that the journal held."""
         self._history.resume()
-        self._table_undo = TableUndo(self._history, self._make_again, self._tell_of_a_lost_secret)
+        self._table_undo = TableUndo(self._history, self._tell_of_a_lost_secret)
         self._tell(c.Restore(sender="phone"), public=True)
 
     def attempt(self, act: Callable[[], None], sender: Sender) -> bool:
@@ -182,16 +156,6 @@ class Session:
 
     def _may_be_anyone(self, sender: Sender) -> bool:
         return sender in ("button", "screen") and self.phone_is_about()
-
-    def _rewrite(self, state: State) -> None:
-        """This holds only in memory, as the questions do. After a restart, undo goes one command at a time."""
-        self._history.state = self.journal.states[state.revision] = state
-
-    def _make_again(self, change: Change) -> None:
-        if isinstance(change, _Step):
-            self.run(change.command)
-        else:
-            self._history.change(change)
 
     def _change(self, change: Change) -> None:
         if isinstance(change, c.Deal | c.Throw) and change.who is None:
@@ -212,7 +176,7 @@ class Session:
             listener(story)
 
     def _tell(self, command: Command, public: bool) -> None:
-        restored = None
+        restored = self._table_undo.redoing
         if isinstance(command, Undo | Redo):
             left = self.journal.states[self.revision - 1]
             restored = left.back if isinstance(command, Undo) else left.forward

@@ -17,10 +17,11 @@ from companion.storage.records import State
 
 
 class TableUndo:
-    def __init__(self, history: History, redo: Callable[[Change], None], tell_the_gm: Callable[[str], None]) -> None:
+    def __init__(self, history: History, tell_the_gm: Callable[[str], None]) -> None:
         """`tell_the_gm` takes the story of what was done in secret, and could not stay done."""
-        self._history, self._redo, self._tell_the_gm = history, redo, tell_the_gm
-        self._undone: list[Change] = []  # the next to redo last
+        self._history, self._tell_the_gm = history, tell_the_gm
+        self._undone: list[tuple[Change, int]] = []  # each with the revision that was left; the next to redo last
+        self.redoing: int | None = None  # that revision, while its change is made again
         self._undone_at = -1  # the players' revision: once that moves on, there is nothing to redo
 
     @property
@@ -40,18 +41,22 @@ class TableUndo:
         is_forgotten = not made and differs_only_in_secret(last_seen.fight(), earlier)
         if is_forgotten or not self.may_undo:
             raise Refusal("needs-the-phone")
-        undone = self._undone if self.may_redo else []
+        undone, left = self._undone if self.may_redo else [], history.state.revision
         for _ in range(len(in_secret) + 1):
             history.step(undo)
         if lost := [deed for change, deed in in_secret if not self._make_again(change)]:
             self._tell_the_gm(" ".join(lost))
-        self._undone, self._undone_at = [*undone, made.change] if made else [], history.players_revision
+        self._undone, self._undone_at = [*undone, (made.change, left)] if made else [], history.players_revision
 
     def redo(self, _: Redo) -> None:
         """The same change gives the same cards, since those depend only on the fight."""
         if not self.may_redo:
             raise Refusal("not-undone-here")
-        self._redo(self._undone[-1])
+        change, self.redoing = self._undone[-1]
+        try:
+            self._history.change(change)
+        finally:
+            self.redoing = None
         self._undone, self._undone_at = self._undone[:-1], self._history.players_revision
 
     def _last_seen(self) -> tuple[State, list[tuple[Change, str]]]:

@@ -58,6 +58,8 @@ def _unremarkable(before: Fight, command: c.Command, fight: Fight) -> str:
             return f"{label} joins, with nobody new."
         case c.FollowFile():
             return "The table file is edited."
+        case c.Several(()):
+            return "What the camera asked about does not count."
     return f"A change to {names}." if names else "Play moves on."
 
 

@@ -70,11 +70,13 @@ def test_questions_are_asked_in_turn_and_each_keeps_its_place():
     assert (table.hands, table.view.question) == (["7C", "KH", "2D", ""], None)
 
 
-def test_when_it_was_no_card_the_later_ones_move_up():
+def test_when_it_was_no_card_the_next_one_has_its_place():
     table = Table()
     table.lay("7S?", "KH", "9D")
     table.do("answer none")
-    assert table.hands == ["KH", "9D", "", ""]
+    assert (table.hands, table.view.names) == (["", "KH", "9D", ""], ["A"])
+    table.lay("2C")
+    assert table.hands == ["2C", "KH", "9D", ""]
 
 
 @pytest.mark.parametrize("slip", ["answer 2C", "answer JOKER", "answer none", "press undo", "card 2C A", "next"])
@@ -88,7 +90,7 @@ def test_one_undo_brings_a_question_back_as_it_was(slip, later):
     table.do("undo")
     assert (table.hands, table.view.question) == before
     table.do("answer none")
-    assert table.hands == [*later, "", "", "", ""][:4]
+    assert table.hands == ["", *later, "", "", ""][:4]
 
 
 def test_the_undo_button_gets_past_a_question_that_it_has_denied():
@@ -120,13 +122,13 @@ def test_the_card_that_next_supplies_for_one_with_no_guess_is_a_stand_in():
     assert table.hands[:2] == ["5S", "KH"]
 
 
-def test_they_stay_where_they_are_if_the_gm_has_done_something_since():
+def test_a_real_action_card_replaces_one_with_which_a_press_has_just_ended_the_round():
     table = Table()
-    table.lay("7S?", "KH")
-    assert table.do("condition Prone 2 B")
-    table.do("answer none")
-    table.lay("9D")
-    assert (table.hands, table.core.session.fight.roster[1].conditions) == (["9D", "KH", "", ""], {"Prone": Length(2)})
+    table.lay("4H", "3D", "2H", "AS")
+    table.do("next")
+    assert table.round.number == 2
+    table.core.dealer.see((Arrived(lying(9, "2C"), b""),), {})
+    assert (table.round.number, str(table.round.action_card)) == (1, "2C")
 
 
 @pytest.mark.parametrize("doubt", ["7S?", "?"])
@@ -262,7 +264,7 @@ def test_a_flood_of_frames_loses_no_card_while_the_loop_is_busy():
 
 
 @pytest.mark.parametrize("system", ["u13", "savage-worlds"])
-def test_however_late_the_answers_the_deal_is_the_one_that_was_laid(system):
+def test_with_late_answers_the_deal_is_the_one_that_was_laid(system):
     edged = who("A", speed="fast", edges=["quick"]), "B", who("C", edges=["level-headed"]), "D"
     roster = table_of(*edged, system=system)
     for seed in range(150):
@@ -270,13 +272,16 @@ def test_however_late_the_answers_the_deal_is_the_one_that_was_laid(system):
         deck = rng.sample([*DECK[:30], JOKER, JOKER], 32)
         while flow.dealing(truth.fight):
             card = deck.pop() if rng.random() < 0.9 else "none"
+            owed = len(truth.fight.round.debts)
             if card != "none":
                 truth.do(f"card {card}")
             unread = card == "none" or rng.random() < 0.25
             table.lay("?" if unread else card)
             answers += [card] * unread
             full = len(table.round.debts) <= len(answers)  # the next card might end the round
-            while answers and (rng.random() < 0.3 or full or not flow.dealing(truth.fight)):
+            moves_the_rest = unread and len(truth.fight.round.debts) >= owed  # it is no card, or calls for more
+            is_urgent = full or moves_the_rest or not flow.dealing(truth.fight)
+            while answers and (rng.random() < 0.3 or is_urgent):
                 assert table.do(f"answer {answers.pop(0)}"), seed
         assert [sorted(hand.split()) for hand in table.hands] == [
             sorted(map(str, entry.hand)) for entry in truth.fight.round.entries.values()

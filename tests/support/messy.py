@@ -1,10 +1,10 @@
 """An untidy evening of U13 on the simulated table, with a tally of what the camera got wrong."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import replace
 
 from companion.core import Core
-from companion.game.commands import Deal, Mend, Next, Undo
+from companion.game.commands import Deal, Mend, Next
 from companion.rules.round import flow
 from companion.rules.state import Sheet, Table
 from companion.storage.journal import Journal
@@ -43,8 +43,7 @@ class Camera:
         self.now, self.frames, self.every = 0.0, 0, every
         self.core = Core(journal or Journal(), table, 1, lambda: self.now)
         self.watcher = Watcher(reader)
-        self.cards = []  # that the camera sent and has not taken back, whether or not they were accepted
-        self._sent = defaultdict(int)  # how many of them, by revision
+        self.cards = []  # that the camera sent, whether or not they were accepted
         deal = self.core.session.handlers[Deal]
 
         def recorded(command):
@@ -56,13 +55,10 @@ class Camera:
 
     def _correct(self, outcome):
         match outcome.command:
-            case Undo(sender="camera"):
-                del self.cards[self._sent[outcome.restored] :]
             case Next(sender="camera"):
                 self.cards.append("stand-in?")
             case Mend(old, new, sender="camera"):
                 self.cards[self.cards.index(f"{old}?" if f"{old}?" in self.cards else "stand-in?")] = str(new)
-        self._sent[self.core.session.revision] = len(self.cards)
 
     def do(self, line):
         return self.core.session.enter(line, "phone")

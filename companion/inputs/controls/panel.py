@@ -56,7 +56,7 @@ class PanelInput:
             session.do(Press("undo", sender="button"))
             self._undone_to = session.revision if session.revision != revision else None
         elif gesture == "long hold":
-            if self._undone_to == revision:  # it was never meant as an undo
+            if self._undone_to == revision and session.table_may_redo:  # it was never meant as an undo
                 session.do(Redo(sender="button"))
             if self.switch_off:
                 self._board.say(phrases.LET_GO, alarm=False)

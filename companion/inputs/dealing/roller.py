@@ -6,12 +6,11 @@ A question outlasts its die, which the next player may pick up.
 from collections import Counter
 from collections.abc import Callable
 
-from companion.game.commands import Answer, Mend, Sender, Throw
+from companion.game.commands import Sender, Throw
 from companion.game.session import Session
 from companion.inputs.dealing.questions import Questions
 from companion.inputs.dealing.seen import Place, Seen
-from companion.inputs.dealing.teacher import Teacher
-from companion.rules.cards import Die, read_roll
+from companion.rules.cards import read_roll
 from companion.rules.refusal import Refusal
 from companion.rules.round import flow
 from companion.rules.round.flow import coming
@@ -32,9 +31,8 @@ def kind_of(landed: Landed, kinds: tuple[str, ...]) -> str | None:
 
 
 class Roller:
-    def __init__(self, session: Session, questions: Questions, teacher: Teacher, lay: Callable[[Throw], bool]) -> None:
-        self._session, self._questions, self._teacher, self._lay = session, questions, teacher, lay
-        questions.takes_answers[Landed] = self._answer
+    def __init__(self, session: Session, questions: Questions, lay: Callable[[Throw], bool]) -> None:
+        self._session, self._questions, self._lay = session, questions, lay
 
     def owed(self, fight: Fight) -> Counter[int]:
         return self._questions.queue.owed(fight)
@@ -52,41 +50,22 @@ class Roller:
         if not self._session.attempt(lambda: _check(then, who, len(dice), self.room(then, who)), sender):
             return
         if who is None or not self.owed(then)[who]:
-            questions.drop(*self._replaceable(who)[: len(dice)])
-        self._withdraw_the_offer()
+            questions.forget(*self._replaceable(who)[: len(dice)])
+        questions.drop(*questions.queue.possible_throws())
         if not sure or self._lay(Throw(tuple(read_roll(one.die.name) for one in sure), who, sender=sender)):
             for one in (one for one in dice if one not in sure):
                 which = _which_face(one, kind_of(one, kinds) or kinds[0], who)
                 questions.put(Seen(one, one.picture, then, which, Place(who)))
 
     def ask_if_thrown(self, dice: list[Landed], who: int | None, picture: bytes) -> None:
-        self._withdraw_the_offer()
+        self._questions.drop(*self._questions.queue.possible_throws())
         offer = Question("throw", picture, tuple(read_roll(one.die.name) for one in dice), who)
         self._questions.put(Seen(dice[0], picture, coming(self._session.fight), offer))
 
-    def _withdraw_the_offer(self) -> None:
-        self._questions.drop(*(seen for seen in self._questions.queue.of(Landed) if not seen.place))
-
-    def _replaceable(self, who: int | None) -> list[Seen[Landed]]:
+    def _replaceable(self, who: int | None) -> list[int]:
         """With no other owed, a cocked die or the action die may be thrown again. One that is only unsure stands."""
         theirs = (seen for seen in self._questions.queue.of(Landed) if seen.place == Place(who))
-        return [seen for seen in theirs if who is None or seen.thing.cocked]
-
-    def _answer(self, seen: Seen[Landed], answer: Answer) -> None:
-        face, place = answer.face, seen.place
-        if not isinstance(face, Die):
-            return
-        if not (place and seen.question):
-            raise Refusal("no-question")
-        if (face.sides, seen.question.sides) == (12, 6) and "d12:" not in answer.typed.lower():
-            face = read_roll(face.pretty, 6)
-        who = answer.who or place.who
-        if place.stand_in and place.who is not None:
-            self._session.run(Mend(place.stand_in, face, place.who, sender="camera"))
-        else:
-            self._session.run(Throw((face,), who, sender="camera"))
-        if not (seen.thing.cocked or answer.guessed):
-            self._teacher.teach(face, seen, who)
+        return [seen.order for seen in theirs if who is None or seen.thing.cocked]
 
 
 def _which_face(landed: Landed, kind: str, who: int | None) -> Question:
