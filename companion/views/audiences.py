@@ -84,7 +84,8 @@ def _worked_by_the_gm(status: Status, fight: Fight) -> View:
     offers.add_to(view, fight)
     view.holdup = camera.holdup(status.holdup, fight)
     if status.aimed_from_a_phone:
-        view.holdup = "No card is dealt while a phone shows the camera's view"
+        nothing = "No card is dealt" if flow.system_of(fight).takes_cards else "No die counts"
+        view.holdup = f"{nothing} while a phone shows the camera's view"
     view.prompt = view.holdup or view.prompt
     if status.die_fell:
         view.pad = Pad("The die fell. Its face", "roll ", urgent=True)

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from companion.core import Core
 from companion.rules.round import flow
-from companion.rules.state import Length
 from companion.storage.journal import Journal
 from companion.views import audiences
 from tests.support.faces import DECK, JOKER

@@ -7,6 +7,7 @@ from companion.game.session import Session
 from companion.inputs.cameras.dice_reader import DiceCameraReader
 from companion.inputs.cameras.live_view import PhoneWatch
 from companion.inputs.controls.pages import ScreenPages
+from companion.inputs.dealing.die_kinds import kinds_awaited
 from companion.inputs.dealing.referee import Referee
 from companion.inputs.dealing.tower import TowerInput
 from companion.loop import Work
@@ -61,9 +62,10 @@ class DiceInput:
 
     def wanted(self) -> bool:
         """From any thread. A card system has a use for dice only through a tower."""
-        system = flow.system_of(self._session.fight)
+        fight = self._session.fight
         by_tower = self._tower.is_connected if self.own_camera else self._tower.drops
-        return system.deals == "roll" or (bool(system.dice) and by_tower) or self.on_trial()
+        takes_dice = flow.system_of(fight).deals == "roll" or by_tower
+        return (takes_dice and bool(kinds_awaited(fight))) or self.on_trial()
 
     def lies_at(self, at: complex) -> bool:
         """Whether a die does, in the card camera's view. A pale one may pass for a card with no index."""

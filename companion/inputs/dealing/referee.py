@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Callable
 
 from companion.game.session import Outcome, Session
-from companion.inputs.dealing.roller import Roller, kind_of, kinds_taken
+from companion.inputs.dealing.die_kinds import kind_of, kinds_awaited, kinds_owed, kinds_taken, must_be_typed
+from companion.inputs.dealing.roller import Roller
 from companion.inputs.dealing.seats import marked_places
 from companion.rules.round import flow
 from companion.rules.state import Fight
@@ -33,7 +34,7 @@ class Referee:
 
     def judge(self, throw: Throw, markers: dict[int, complex], all_a_tray: bool) -> None:
         fight, dice = self._session.fight, [one for one in throw.dice if one.how in ("thrown", "placed")]
-        if self._owed_since is None or not any(kind_of(one, kinds_taken(fight)) for one in throw.dice):
+        if self._owed_since is None or not any(kind_of(one, kinds_awaited(fight)) for one in throw.dice):
             return
         if not dice:
             self._board.mention(phrases.ONLY_MOVED)
@@ -89,14 +90,18 @@ class Referee:
         """Count them, or ask about them; or else say why not, if the table needs to hear."""
         fight, roller = self._session.fight, self._roller
         in_a_tray = seat == ACTION_SPOT or (seat is None and all_a_tray)
-        kinds = kinds_taken(fight)[: 1 if seat is None and not in_a_tray else None]
-        read = {kind_of(one, kinds) for one in dice}
-        if read == {None} or (not fight.round.debts and not in_a_tray and (seat or ACTION_SPOT in places)):
-            return ""  # an attack, while the action die is rolled elsewhere
-        if None in read or len(read) > 1:
-            return phrases.MIXED_DICE if fight.round.debts else ""
         unmarked = [id for id in roller.owed(fight) if id not in places]
         who = seat or (unmarked[0] if unmarked else roller.next_owed(fight))
+        kinds, own_kinds = kinds_taken(fight, who), set(kinds_owed(fight, who))
+        if seat is None and not in_a_tray:
+            kinds = tuple(kind for kind in kinds if kind in own_kinds)
+        dice = [one for one in dice if one.die.kind not in must_be_typed(fight, who)]
+        read = {kind_of(one, kinds) for one in dice}
+        action_die_is_elsewhere = not (fight.round.debts or in_a_tray) and (seat or ACTION_SPOT in places)
+        if read <= {None} or action_die_is_elsewhere:
+            return ""  # an attack
+        if None in read or (len(read) > 1 and not read <= own_kinds):
+            return phrases.MIXED_DICE if fight.round.debts else ""
         owed = roller.room(fight, who)
         name = "" if who is None else fight.who(who).name
         enough = len(dice) == owed or bool(seat) or in_a_tray or not flow.system_of(fight).takes_scores

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from companion.game.commands import Sender, Throw
 from companion.game.session import Session
+from companion.inputs.dealing.die_kinds import kind_of, must_be_typed
 from companion.inputs.dealing.questions import Questions
 from companion.inputs.dealing.seen import Place, Seen
 from companion.rules.cards import read_roll
@@ -17,17 +18,6 @@ from companion.rules.round.flow import coming
 from companion.rules.state import Fight
 from companion.views.status import Question
 from vision.throws.events import Landed
-
-
-def kinds_taken(fight: Fight) -> tuple[str, ...]:
-    """The system's own kind first."""
-    return tuple(f"d{sides}" for sides in flow.system_of(fight).dice or (12,))
-
-
-def kind_of(landed: Landed, kinds: tuple[str, ...]) -> str | None:
-    """Says which of those kinds it is, or may be."""
-    die = landed.die
-    return next((kind for kind in (die.kind, *kinds) if kind in kinds and kind in die.may_be), None)
 
 
 class Roller:
@@ -41,15 +31,17 @@ class Roller:
         return self._questions.queue.next_owed(fight) or flow.owed_real(fight)
 
     def room(self, fight: Fight, who: int | None) -> int:
-        """Says how many dice they may throw."""
-        return 1 if who is None else self.owed(fight)[who] or len(self._replaceable(who))
+        """Says how many dice the camera may count for them."""
+        if who is None:
+            return 1
+        return max(0, self.owed(fight)[who] - len(must_be_typed(fight, who))) or len(self._replaceable(who))
 
     def count(self, dice: list[Landed], kinds: tuple[str, ...], who: int | None, sender: Sender) -> None:
         questions, then = self._questions, coming(self._session.fight)
         sure = [one for one in dice if one.die.sure and not one.cocked]
         if not self._session.attempt(lambda: _check(then, who, len(dice), self.room(then, who)), sender):
             return
-        if who is None or not self.owed(then)[who]:
+        if who is None or self.owed(then)[who] <= len(must_be_typed(then, who)):
             questions.forget(*self._replaceable(who)[: len(dice)])
         questions.drop(*questions.queue.possible_throws())
         if not sure or self._lay(Throw(tuple(read_roll(one.die.name) for one in sure), who, sender=sender)):

@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from companion.game.commands import Deal, Mend
-from companion.rules.cards import Face
+from companion.rules.cards import Face, die
 from companion.rules.events import Dealt
 from companion.rules.round.flow import coming
 from companion.rules.state import Fight
@@ -100,7 +100,9 @@ class Queue:
         """What Turncrier has supplied for a kept place stands in for the thing that is asked about."""
         queue = self
         for seen, place in self.open_places():
-            if event := next((event for event in supplied if event.who == place.who), None):
+            theirs = [event for event in supplied if event.who == place.who]
+            alike = [event for event in theirs if seen.question and event.face in die(seen.question.sides)]
+            if event := next(iter(alike or theirs), None):
                 supplied.remove(event)
                 queue = queue.holding(replace(seen, place=Place(place.who, event.face)))
         return queue

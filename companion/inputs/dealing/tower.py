@@ -6,7 +6,8 @@ from functools import partial
 from companion.game.commands import Deal
 from companion.game.commands import Throw as Roll
 from companion.game.session import Outcome, Session
-from companion.inputs.dealing.roller import Roller, kind_of, kinds_taken
+from companion.inputs.dealing.die_kinds import kind_of, kinds_owed, kinds_taken, must_be_typed
+from companion.inputs.dealing.roller import Roller
 from companion.loop import Work
 from companion.rules.cards import read_roll
 from companion.rules.round import flow
@@ -100,7 +101,7 @@ class TowerInput:
             self._session.attempt(partial(self._roll, heard), "tower")
         elif heard.kind == "drop":
             self.drops, self.die_fell, self._dropped_at = True, False, self._clock()
-            if not self._watched:
+            if not (self._watched and self._can_read_the_next_die()):
                 self._ask_for_the_face()
         elif heard.kind in ("bad", "noise"):
             self._board.say(phrases.TOWER.format(heard.text))
@@ -111,22 +112,30 @@ class TowerInput:
         sides = heard.sides or next(flow.bare_dice(fight, self._roller.next_owed(coming(fight))))
         self._session.run(Deal(read_roll(heard.text, sides), sender="tower"))
 
+    def _can_read_the_next_die(self) -> bool:
+        fight = coming(self._session.fight)
+        who = self._roller.next_owed(fight)
+        return any(kind in kinds_taken(fight, who) for kind in kinds_owed(fight, who)[:1])
+
     def _ask_for_the_face(self) -> None:
         self.die_fell = True
         self._board.say(phrases.DIE_FELL, alarm=False)
 
     def _count(self, dice: list[Landed]) -> None:
         self._dropped_at, self._unclaimed, self.die_fell, self._spoke_at = None, None, False, self._clock()
-        fight = self._session.fight
-        kinds = kinds_taken(fight)
-        if any(one.die.kind == "d6" for one in dice) and not fight.round.debts:  # at a round's last action, an attack
+        fight, then = self._session.fight, coming(self._session.fight)
+        who = self._roller.next_owed(then)
+        kinds = kinds_taken(then, who)
+        if not kinds or any(one.die.kind in must_be_typed(then, who) for one in dice):
+            self._ask_for_the_face()
+        elif any(one.die.kind == "d6" for one in dice) and not fight.round.debts:  # at a round's last action, an attack
             self._board.mention(phrases.NO_ROLL_OWED)
         elif odd := [one.die.kind for one in dice if not kind_of(one, kinds) and one.die.chance > _PLAINLY]:
             self._board.say(phrases.WRONG_DIE.format(odd[0], kinds[0]))
         elif any(one.cocked for one in dice):
             self._board.say(phrases.COCKED)
         else:
-            self._roller.count(dice, kinds, self._roller.next_owed(coming(fight)), "tower")
+            self._roller.count(dice, kinds, who, "tower")
 
     def _move_on(self, outcome: Outcome) -> None:
         rolled = isinstance(outcome.command, Deal | Roll)
