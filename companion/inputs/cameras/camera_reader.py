@@ -79,6 +79,6 @@ def _aim(look: Look, dice: list[Die]) -> Aim:
     view, advice = annotated(picture, look.sightings, LiveView.WIDTH), aim.advice(picture, look.sightings)
     if dice:
         view = dice_aim.annotated(view, dice, scale=view.shape[1] / picture.shape[1])
-        advice = list(dict.fromkeys(advice * bool(look.sightings) + dice_aim.advice(picture, dice)))
+        advice = list(dict.fromkeys((advice if look.sightings else []) + dice_aim.advice(picture, dice)))
     cards = tuple(sighting.card for sighting in look.sightings if sighting.sure)
     return Aim(jpeg(view), tuple(advice), cards, dice_aim.names(dice))

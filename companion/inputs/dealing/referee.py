@@ -72,7 +72,8 @@ class Referee:
         if all(abs(one.die.at - home) < _STRAY * (reach if seats[one] is None else ways[one][0][0]) for one in strays):
             rest = Counter(seats[one] for one in strays)
             whole = all(seat and owed[seat] == count for seat, count in rest.items())
-            if strays and not (whole and most and owed[most] == len(dice) - len(strays)):
+            each_has_what_is_owed = whole and most and owed[most] == len(dice) - len(strays)
+            if strays and not each_has_what_is_owed:
                 return {most: dice}, []
         groups: dict[int | None, list[Landed]] = {}
         between: list[int] = []

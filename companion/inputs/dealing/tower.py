@@ -79,11 +79,9 @@ class TowerInput:
                 self._unclaimed = None
             return
         waited = now - self._dropped_at
-        if (
-            self._unclaimed
-            and not unsettled
-            and (waited > _GRACE or self._dropped_at - self._unclaimed[0] < _JUST_BEFORE)
-        ):
+        landed_just_before = self._unclaimed and self._dropped_at - self._unclaimed[0] < _JUST_BEFORE
+        no_other_is_coming = not unsettled and (waited > _GRACE or landed_just_before)
+        if self._unclaimed and no_other_is_coming:
             self._count(self._unclaimed[1])
         elif not (watched or self.die_fell):
             self._ask_for_the_face()
