@@ -99,6 +99,8 @@ def _worked_by_the_gm(status: Status, fight: Fight) -> View:
             choices, likeliest = view.question.choices, view.question.likeliest
             view.next_means = "" if likeliest is None else choices[likeliest].label
             view.undo_means = "" if asked.denied else choices[-1].label
+            if asked.denied and view.next_means:
+                view.prompt = f"Press Next for {view.next_means}"
     view.may_next |= bool(view.next_means or (status.guide and not fight.roster))
     return view
 

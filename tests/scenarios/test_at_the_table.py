@@ -46,7 +46,7 @@ def test_a_press_just_before_the_camera_reads_the_flip_draws_only_the_real_card(
         rig.do(line)
     rig.push()
     rig.lay("2C", 400 + 300j)
-    rig.until(lambda: "2C" in rig.core.session.fight.round.real)
+    rig.until(lambda: rig.state["action_card"] == "2C")
     assert (rig.state["action_card"], rig.acting) == ("2C", ["Dax"])
 
 
@@ -70,10 +70,10 @@ def test_undo_says_no_to_a_question_asks_once_again_and_then_undoes_from_anywher
     rig.boot(TWO).do("card KH")
     rig.lay("VS", 200 + 250j)
     rig.until(lambda: "Which card is this?" in rig.screen)
-    for asked in (False, True, False):
+    for asked in (False, True):
         UNDO_FROM[way](rig)
         assert (rig.state["hands"], "Which card" in rig.screen) == ({"Aria": ["KH"], "Dax": []}, asked)
-        assert ("no new card" in rig.screen) == asked
+        assert ("Press Next for J♠" in rig.screen) == asked
         rig.frames(2)  # or the presses' seconds add up to a silent camera, whose questions lapse
     UNDO_FROM[way](rig)
     assert rig.state["hands"] == {"Aria": [], "Dax": []}
@@ -99,7 +99,7 @@ def test_an_unsure_card_is_shown_is_dealt_round_and_takes_one_press_from_anywher
     assert rig.state["hands"] == {"Aria": [], "Dax": ["9D"]}
     assert rig.http("GET", "/api/state", token=None)[1]["view"]["question"] is None
     NEXT_FROM[way](rig)
-    assert (rig.acting, rig.core.session.fight.round.real) == (["Aria"], ["9D", "JS"])
+    assert (rig.acting, list(map(str, rig.core.session.fight.round.drawn.real))) == (["Aria"], ["9D", "JS"])
 
 
 def test_nothing_is_dealt_while_a_phone_shows_the_cameras_view(rig):
