@@ -134,6 +134,13 @@ class Several(Change, frozen=True):
         return tuple(id for change in self.changes for id in change.concerns)
 
 
+class DealAgain(Change, frozen=True):
+    """These cards take the place of the last so many changes. What was done in secret among those stays done."""
+
+    last: int
+    deals: tuple[Deal, ...]
+
+
 class Surprise(Change, frozen=True):
     whom: tuple[int, ...]
 

@@ -81,6 +81,8 @@ class History:
 
     def changed_by(self, change: Change) -> tuple[Fight, replay.Tape | None]:
         """Gives the fight that a change would make, with its tape, and keeps neither."""
+        if isinstance(change, c.DealAgain):
+            return self._dealt_again(change)
         before, tape = self.fight, self._tape()
         if tape and (exact := replay.corrected(tape, before, change, self._fight_at)):
             return exact
@@ -89,6 +91,22 @@ class History:
             corrections.check_no_turn_is_lost(before, fight, change.concerns)
             fight.events.append(TurnsStand(who=change.who))
         return fight, replay.extended(tape, self.state.revision, before, change, fight)
+
+    def _dealt_again(self, again: c.DealAgain) -> tuple[Fight, replay.Tape | None]:
+        state, left, in_secret = self.state, again.last, list[Change]()
+        while left and state.back is not None:
+            if (made := self.made[state.back]).is_secret:
+                in_secret.insert(0, made.change)
+            state, left = self.states[state.back], left - (not made.is_secret)
+        fight, tape = state.fight(), replay.unpack(state.tape)
+        for change in (*in_secret, *again.deals):
+            before, fight = fight, fight.copy()
+            handlers.apply(fight, change)
+            tape, fight.events = (
+                replay.extended(tape, state.revision, before, change, fight),
+                before.events + fight.events,
+            )
+        return fight, tape
 
     def _tape(self) -> replay.Tape | None:
         if self._unpacked[0] is not self.state.tape:

@@ -48,7 +48,7 @@ class Session:
         self._table_undo = TableUndo(self._history, self._tell_of_a_lost_secret)
         self.library = library = Library(journal)
         self.handlers: dict[type[Command], Callable[[Any], None]] = {
-            **dict.fromkeys([*handlers.CHANGES, c.Several], self._change),
+            **dict.fromkeys([*handlers.CHANGES, c.Several, c.DealAgain], self._change),
             Undo: self._undo_or_redo,
             Redo: self._undo_or_redo,
             c.Save: lambda save: library.save(self.fight, save),

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from companion.core import Core
 from companion.rules.round import flow
+from companion.rules.state import Length
 from companion.storage.journal import Journal
 from companion.views import audiences
 from tests.support.faces import DECK, JOKER
@@ -69,13 +70,11 @@ def test_questions_are_asked_in_turn_and_each_keeps_its_place():
     assert (table.hands, table.view.question) == (["7C", "KH", "2D", ""], None)
 
 
-def test_when_it_was_no_card_the_next_one_has_its_place():
+def test_when_it_was_no_card_the_later_ones_move_up():
     table = Table()
     table.lay("7S?", "KH", "9D")
     table.do("answer none")
-    assert (table.hands, table.view.names) == (["", "KH", "9D", ""], ["A"])
-    table.lay("2C")
-    assert table.hands == ["2C", "KH", "9D", ""]
+    assert table.hands == ["KH", "9D", "", ""]
 
 
 @pytest.mark.parametrize("slip", ["answer 2C", "answer JOKER", "answer none", "press undo", "card 2C A", "next"])
@@ -89,7 +88,7 @@ def test_one_undo_brings_a_question_back_as_it_was(slip, later):
     table.do("undo")
     assert (table.hands, table.view.question) == before
     table.do("answer none")
-    assert table.hands == ["", *later, "", "", ""][:4]
+    assert table.hands == [*later, "", "", "", ""][:4]
 
 
 def test_the_undo_button_gets_past_a_question_that_it_has_denied():
@@ -119,6 +118,24 @@ def test_the_card_that_next_supplies_for_one_with_no_guess_is_a_stand_in():
     assert table.view.question.note == "For A. A stand-in plays for now"
     table.do("answer 5S")
     assert table.hands[:2] == ["5S", "KH"]
+
+
+def test_they_stay_where_they_are_if_the_gm_has_done_something_since():
+    table = Table()
+    table.lay("7S?", "KH")
+    assert table.do("condition Prone 2 B")
+    table.do("answer none")
+    table.lay("9D")
+    assert (table.hands, table.core.session.fight.roster[1].conditions) == (["9D", "KH", "", ""], {"Prone": Length(2)})
+
+
+def test_a_card_that_had_gone_past_the_deal_moves_up_into_it_and_can_be_corrected():
+    table = Table()
+    table.lay("7S?", "KH", "QD", "JC", "2C")
+    table.do("answer none")
+    assert (table.hands, table.round.action_card, table.view.names) == (["KH", "QD", "JC", "2C"], None, ["A"])
+    table.do("mend KH JOKER")
+    assert (table.view.lead, table.view.names) == ("Deal to", ["A"])
 
 
 def test_a_real_action_card_replaces_one_with_which_a_press_has_just_ended_the_round():
@@ -263,7 +280,7 @@ def test_a_flood_of_frames_loses_no_card_while_the_loop_is_busy():
 
 
 @pytest.mark.parametrize("system", ["u13", "savage-worlds"])
-def test_with_late_answers_the_deal_is_the_one_that_was_laid(system):
+def test_however_late_the_answers_the_deal_is_the_one_that_was_laid(system):
     edged = who("A", speed="fast", edges=["quick"]), "B", who("C", edges=["level-headed"]), "D"
     roster = table_of(*edged, system=system)
     for seed in range(150):
@@ -271,16 +288,13 @@ def test_with_late_answers_the_deal_is_the_one_that_was_laid(system):
         deck = rng.sample([*DECK[:30], JOKER, JOKER], 32)
         while flow.dealing(truth.fight):
             card = deck.pop() if rng.random() < 0.9 else "none"
-            owed = len(truth.fight.round.debts)
             if card != "none":
                 truth.do(f"card {card}")
             unread = card == "none" or rng.random() < 0.25
             table.lay("?" if unread else card)
             answers += [card] * unread
             full = len(table.round.debts) <= len(answers)  # the next card might end the round
-            moves_the_rest = unread and len(truth.fight.round.debts) >= owed  # it is no card, or calls for more
-            is_urgent = full or moves_the_rest or not flow.dealing(truth.fight)
-            while answers and (rng.random() < 0.3 or is_urgent):
+            while answers and (rng.random() < 0.3 or full or not flow.dealing(truth.fight)):
                 assert table.do(f"answer {answers.pop(0)}"), seed
         assert [sorted(hand.split()) for hand in table.hands] == [
             sorted(map(str, entry.hand)) for entry in truth.fight.round.entries.values()

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from companion.core import Core
-from companion.game.commands import Deal, Mend, Next
+from companion.game.commands import Deal, DealAgain, Mend, Next
 from companion.rules.round import flow
 from companion.rules.state import Sheet, Table
 from companion.storage.journal import Journal
@@ -44,6 +44,7 @@ class Camera:
         self.core = Core(journal or Journal(), table, 1, lambda: self.now)
         self.watcher = Watcher(reader)
         self.cards = []  # that the camera sent, whether or not they were accepted
+        self._sent = [0]  # how many of them, after each change
         deal = self.core.session.handlers[Deal]
 
         def recorded(command):
@@ -55,10 +56,13 @@ class Camera:
 
     def _correct(self, outcome):
         match outcome.command:
+            case DealAgain(last, deals):
+                self.cards[self._sent[-1 - last] :] = [str(deal.face) + "?" * deal.doubtful for deal in deals]
             case Next(sender="camera"):
                 self.cards.append("stand-in?")
             case Mend(old, new, sender="camera"):
                 self.cards[self.cards.index(f"{old}?" if f"{old}?" in self.cards else "stand-in?")] = str(new)
+        self._sent.append(len(self.cards))
 
     def do(self, line):
         return self.core.session.enter(line, "phone")

@@ -4,6 +4,7 @@ from typing import Any
 
 from companion.game.commands import Answer, Change, Deal, Several, Throw
 from companion.game.session import Session
+from companion.inputs.dealing.moving_up import deal_again, moves_the_rest
 from companion.inputs.dealing.questions import Questions
 from companion.inputs.dealing.seen import Seen
 from companion.inputs.dealing.teacher import Teacher
@@ -22,7 +23,11 @@ class Answers:
         face, who = answer.face, answer.who or (None if answer.action_card else question.owner)
         if isinstance(face, Die) and face.sides == 12 and "d12:" not in answer.typed.lower():
             face = read_roll(face.pretty, question.sides)  # a bare number is a face of the die that is asked about
-        self._questions.settle(seen, _change_for(seen, face, who))
+        queue = self._questions.queue
+        if who == question.owner and moves_the_rest(queue, seen, face):
+            self._questions.settle(*deal_again(queue, seen, face))
+        else:
+            self._questions.settle(_change_for(seen, face, who), queue.without(seen.order))
         if face is None:
             self._questions.last_denied = max(self._questions.last_denied, seen.order)
         elif not isinstance(face, Die):

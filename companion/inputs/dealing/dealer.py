@@ -69,6 +69,7 @@ class Dealer:
         if flow.system_of(seen.then).takes_cards:
             known = event.card.id, _Known(seen.order, seen.then.round_id)
             self._known = dict([*self._known.items(), known][-MOST_CARDS:])
+            self._questions.note_laid(seen, in_deal_order=not self._seats().nearest(seen.thing))
             self._settle(seen)
 
     def _lift(self, id: int) -> None:

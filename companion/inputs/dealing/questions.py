@@ -12,7 +12,7 @@ from msgspec import structs
 
 from companion.game.commands import Change, Deal, Next, Restore, Throw
 from companion.game.session import Outcome, Session
-from companion.inputs.dealing.seen import Place, Queue, Seen
+from companion.inputs.dealing.seen import Place, Queue, Run, Seen
 from companion.rules.cards import JOKER, Card
 from companion.rules.events import Dealt
 from companion.rules.round.flow import coming
@@ -26,6 +26,7 @@ MOST_CARDS = 300  # that are remembered
 class Questions:
     def __init__(self, session: Session) -> None:
         self._session, self.queue = session, Queue()
+        self._players_revision = session.players_revision  # it stands still while only the hidden are dealt with
         self.last_denied = 0  # the order of the newest thing that was answered with "none"
         self._queues: dict[int, Queue] = {}  # as each revision was left
         self._gone: deque[int] = deque(maxlen=KEPT_STATES)  # the orders of things that no undo brings back
@@ -51,15 +52,21 @@ class Questions:
     def forget(self, *orders: int) -> None:
         """Drops them for good, since they no longer lie there."""
         self._gone += orders
+        if any(seen.order in orders for seen in self.queue.things):  # the next card has its place, and the rest stay
+            self.queue = replace(self.queue, run=None)
         self.drop(*orders)
+
+    def note_laid(self, seen: Seen[Lying], in_deal_order: bool) -> None:
+        run = self.queue.run if self.queue.things else Run()
+        self.queue = replace(self.queue, run=run._replace(cards=(*run.cards, seen)) if run and in_deal_order else None)
 
     def note_counted(self, order: int, deal: Deal) -> None:
         self.queue = replace(self.queue, counted=dict([*self.queue.counted.items(), (order, deal)][-MOST_CARDS:]))
 
-    def settle(self, seen: Seen[Any], change: Change) -> None:
+    def settle(self, change: Change, after: Queue) -> None:
         """Makes the change that ends a question. If it is refused or undone, the question stands."""
         before, revision = self.queue, self._session.revision
-        self.drop(seen.order)
+        self.queue = after
         try:
             self._session.run(change)
         except Exception:
@@ -89,16 +96,28 @@ class Questions:
 
     def _follow(self, outcome: Outcome) -> None:
         left, queue = self._session.revision - 1, self.queue
+        is_seen = self._session.players_revision != self._players_revision
         self._queues[left] = queue
         self._queues.pop(left - KEPT_STATES, None)
         if isinstance(outcome.command, Restore):
             self._queues, queue = {}, Queue()
-        elif outcome.restored is not None:
+        elif is_seen and outcome.restored is not None:
             then = self._queues.get(outcome.restored, Queue())
             seen_since = tuple(seen for seen in queue.things if seen.order > then.newest)
             queue = replace(then, things=then.things + seen_since).without(*self._gone)
-        elif outcome.public:
-            queue = queue.without(*queue.possible_throws())
-            if isinstance(outcome.command, Next):
-                queue = queue.with_stand_ins([event for event in outcome.events if isinstance(event, Dealt)])
-        self.queue = queue.without_the_lapsed(self._session.fight)
+        elif is_seen:
+            queue = _after(queue, outcome)
+        self.queue, self._players_revision = (
+            queue.without_the_lapsed(self._session.fight),
+            self._session.players_revision,
+        )
+
+
+def _after(queue: Queue, outcome: Outcome) -> Queue:
+    """Gives the queue after a change that the table has seen."""
+    command, run = outcome.command, queue.run
+    goes_on = command.sender == "camera" and not isinstance(command, Throw)
+    queue = replace(queue, run=run._replace(changes=run.changes + 1) if run and goes_on else None)
+    if isinstance(command, Next):
+        queue = queue.with_stand_ins([event for event in outcome.events if isinstance(event, Dealt)])
+    return queue.without(*queue.possible_throws()) if outcome.public else queue

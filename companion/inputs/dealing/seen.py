@@ -55,11 +55,19 @@ class Seen(Generic[Thing]):
         return now.round.debts.count(self.place.who) > kept_for_older.count(self.place.who)
 
 
+class Run(NamedTuple):
+    """The cards that were laid in deal order since a place was first kept, while only the camera has acted."""
+
+    cards: tuple[Seen[Lying], ...] = ()
+    changes: int = 0  # that it has made since
+
+
 @dataclass(frozen=True)
 class Queue:
     things: tuple[Seen[Any], ...] = ()  # the oldest first
     newest: int = 0  # the highest order that it has held
     counted: dict[int, Deal] = field(default_factory=dict)  # the cards that have counted, by their orders
+    run: Run | None = None
 
     def of(self, kind: type[Thing]) -> list[Seen[Thing]]:
         return [seen for seen in self.things if isinstance(seen.thing, kind)]
