@@ -303,7 +303,7 @@ def test_a_systems_own_news_and_reminders_are_spoken_and_shown(rig, monkeypatch,
 
 def test_a_roll_an_interrupt_and_a_wound_by_touch(rig):
     rig.boot(table_of("Aria", "Bo", system="sr5")).do("score 25 Aria", "adjust +6 Bo")
-    for target in (Menu("row", "Bo"), Menu("row", "Bo", "Sum, 1 to 6"), "dice 6 Bo"):
+    for target in (Menu("row", "Bo"), Menu("row", "Bo", "Sum, 1 to 6"), "roll d6:6 Bo"):
         rig.tap(target)
     for target in (
         Menu("row", "Bo"),
