@@ -267,7 +267,10 @@ def _move(move: type[Move[Any]]) -> Verb:
     def read(words: Words) -> Fields:
         if move.is_between_two():
             return move.verb(), "", words.first_of_two(), words.who()
-        return move.verb(), words.phrase(move.phrases) if move.usage.count(" ") > 1 else "", words.who()
+        if move.usage.count(" ") == 1:
+            return move.verb(), "", words.who()
+        words.own = None  # a lone word may be another's name
+        return move.verb(), words.phrase(move.phrases), words.who()
 
     return Verb(move.usage, move.help, c.MakeMove, read)
 
