@@ -114,10 +114,6 @@ class AddCondition(Change, frozen=True):
     length: Length
     who: int
 
-    @property
-    def concerns(self) -> tuple[int, ...]:
-        return (self.who, self.length.by) if self.length.by else (self.who,)
-
 
 class ClearCondition(Change, frozen=True):
     label: str

@@ -62,6 +62,7 @@ class Arrival(Struct, frozen=True):
     level: float
     tiebreak: tuple[int, ...]
     had_turn: bool  # at this very level, before they were taken out
+    was_put_first: bool = False  # whoever was acting then, so that all of their tie was still to come
 
 
 class Roll(Struct, frozen=True, omit_defaults=True):
@@ -166,6 +167,7 @@ class Turn(Struct, omit_defaults=True):
     tiebreak: tuple[int, ...] = ()
     phase: int | None = None
     lapsed: list[int] = []  # who lost a held action as it began
+    ended: tuple[int, ...] = ()  # who ended it by holding an action, where that ends a turn
 
     def moves(self) -> dict[int, int]:
         """Whoever may stand in for another uses no claim, but has a move."""
@@ -312,7 +314,7 @@ class Fight(Struct, omit_defaults=True):
     def call_can_be_taken_back(self) -> bool:
         """Not once someone has chosen to hold the turn's action."""
         round = self.round
-        return bool(round.turns and round.acting) and not any(
+        return bool(round.turns and round.acting and not round.last_turn.ended) and not any(
             combatant.holding and combatant.id in round.turns[-1].claims for combatant in self.roster
         )
 

@@ -56,7 +56,7 @@ class HoldRule(NamedTuple):
     for_an_ambush: bool = False  # it can be taken before a fight's first deal
 
     def in_their_turn(self, acting: Iterable[int], turn: Turn) -> set[int]:
-        return {id for id in acting if id in turn.claims or not self.ends_the_turn}
+        return {id for id in acting if not self.ends_the_turn or (id in turn.claims and id not in turn.ended)}
 
 
 class Claim(NamedTuple):

@@ -30,7 +30,7 @@ def narrate(before: Fight | None, command: c.Command | None, fight: Fight) -> To
     elif isinstance(command, c.End):
         sentences = list(_closing(fight))
     else:
-        sentences = [*_correction(command, fight), *_changes(before, command, fight), *_happenings(fight)]
+        sentences = [*_correction(before, command, fight), *_changes(before, command, fight), *_happenings(fight)]
     # A system's own news of a card may begin by telling of its draw.
     story = " ".join(f"{s}." for s in sentences if s and not any(other.startswith(f"{s}:") for other in sentences))
     is_titled = _is_under_way(fight) and not (before and command and is_preparation(before, command, fight))
@@ -102,8 +102,8 @@ def _closing(fight: Fight) -> Iterator[str]:
             yield f"{words}: {listed(names)}"
 
 
-def _correction(command: c.Command, fight: Fight) -> Iterator[str]:
-    names = fight.names()
+def _correction(before: Fight, command: c.Command, fight: Fight) -> Iterator[str]:
+    names = before.names()
     match command:
         case c.Mend(old, new, who):
             yield f"{names[who]}'s {_told(fight, old)} was really {_told(fight, new)}"
@@ -113,7 +113,7 @@ def _correction(command: c.Command, fight: Fight) -> Iterator[str]:
             faces = f"{_told(fight, face)} and {_told(fight, other_face)}"
             yield f"{names[who]} and {names[other]} swap {faces}"
         case c.PutFirst(who):
-            yield _does(fight.who(who), "are first in the tie")
+            yield _does(before.who(who), "are first in the tie")
 
 
 def _changes(before: Fight, command: c.Command, fight: Fight) -> Iterator[str]:

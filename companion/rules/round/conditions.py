@@ -45,12 +45,11 @@ def start_turn(fight: Fight, whom: Collection[int]) -> None:
     for bearer, label, length, id in _counted_by(fight, whom):
         if length.unit == "start" and length.given_in not in (_IN_A_PROMPT, _own_turn(fight, id)):
             _count_down(fight, bearer, label)
-            if not fight.round.is_hidden(id):
-                bearer.just_ended[label] = length
+            bearer.just_ended[label] = length
 
 
 def take_back_start(fight: Fight, whom: Collection[int]) -> list[Event]:
-    """Their turn at the table has not started after all. Returns the news that is thus no longer true."""
+    """Their turn has not started after all. Returns the news that is thus no longer true."""
     untrue: list[Event] = []
     for bearer in fight.roster:
         for label, length in list(bearer.just_ended.items()):

@@ -333,7 +333,9 @@ def note_arrival(fight: Fight, id: int) -> None:
     if round.turns and system_of(fight).arrivals_miss_the_past:
         now = round.turns[-1]
         had_turn = any(turn.level == now.level and id in turn.claims for turn in round.turns)
-        round.entries[id].arrival = Arrival(now.level, now.tiebreak, had_turn)
+        round.entries[id].arrival = Arrival(
+            now.level, now.tiebreak, had_turn, any(one in now.claims for one in round.first)
+        )
     recount_missed(fight)
 
 
@@ -348,5 +350,6 @@ def recount_missed(fight: Fight) -> None:
 
 
 def _was_past(claim: Claim, then: Arrival) -> bool:
-    is_above = (claim.level, claim.tiebreak) > (then.level, then.tiebreak)
-    return is_above or (then.had_turn and claim.level == then.level)
+    if claim.level != then.level:
+        return claim.level > then.level
+    return then.had_turn or (claim.tiebreak > then.tiebreak and not then.was_put_first)

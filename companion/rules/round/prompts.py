@@ -10,6 +10,7 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
+from companion.rules.round import conditions
 from companion.rules.state import Fight, Prompt, Turn
 
 
@@ -73,6 +74,7 @@ def take_back(fight: Fight, whom: Collection[int]) -> None:
         for id in [id for id in prompt.turn.claims if id in whom and id in prompt.acting]:
             numbers = prompt.turn.claims.pop(id)[: prompt.acting[id]]
             _give_back(fight, {id: numbers})
+            conditions.take_back_start(fight, [id])
             prompt.acting[id] -= len(numbers)
             if not prompt.acting[id]:
                 del prompt.acting[id]

@@ -76,6 +76,7 @@ def hold(fight: Fight, combatant: Combatant, move_on: bool = False) -> None:
     elif id in round.acting:
         if rule.ends_the_turn:
             conditions.end_turn(fight, rule.in_their_turn([id], round.last_turn))
+            round.last_turn.ended += (id,) if id in round.last_turn.claims else ()
         _put_off(fight, combatant, round.last_turn, round.acting)
         if move_on and not (round.acting or round.debts or _press_would_end_the_hold(fight, id)):
             flow.press(fight)
