@@ -153,8 +153,8 @@ def _has_taken_hold(replayed: Fight, before: Fight, change: c.Change, amendments
     if (replayed.round_id, replayed.names()) != (before.round_id, before.names()):
         return False
     if isinstance(change, c.Rescore):
-        return entries[change.who].total == change.total
-    return all(one.right_face in entries[one.right_who].dealt for one in amendments)
+        return change.who in entries and entries[change.who].total == change.total
+    return all(one.right_who in entries and one.right_face in entries[one.right_who].dealt for one in amendments)
 
 
 def _alters_a_turn(replayed: Fight, before: Fight, change: c.Change, amendments: list[Amendment]) -> bool:

@@ -6,6 +6,7 @@ import { h } from "./dom.js";
 import { complain } from "./notices.js";
 import { run, valuesIn } from "./sheet.js";
 
+const LONG_LABEL = 30; // characters
 const picker = Object.assign(document.createElement("input"), { type: "file", hidden: true });
 document.body.append(picker);
 
@@ -116,5 +117,6 @@ export function field(name, label, value, { choices = [], range = [], hint = "" 
     placeholder: hint,
     autocomplete: "off",
   });
-  return h("label", ["name", "text"].includes(name) ? "wide" : "", label, input);
+  const isLong = ["name", "text"].includes(name) || label.length > LONG_LABEL;
+  return h("label", isLong ? "wide" : "", label, input);
 }
