@@ -34,7 +34,10 @@ def _table(args: Namespace, choice: str | None, notices: dict[str, None]) -> Tab
 
 
 def _title(odds: Odds) -> str:
-    defaults = read_options(registry.named(odds.system), {})
+    system = registry.named(odds.system)
+    if (title := system.under(odds.options).title) != system.title:
+        return title
+    defaults = system.defaults()
     return " ".join(
         [odds.system, *(f"{key}={str(value).lower()}" for key, value in odds.options.items() if value != defaults[key])]
     )

@@ -6,7 +6,6 @@ import { h } from "./dom.js";
 import { complain } from "./notices.js";
 import { run, valuesIn } from "./sheet.js";
 
-const LONG_LABEL = 30; // characters
 const picker = Object.assign(document.createElement("input"), { type: "file", hidden: true });
 document.body.append(picker);
 
@@ -117,6 +116,5 @@ export function field(name, label, value, { choices = [], range = [], hint = "" 
     placeholder: hint,
     autocomplete: "off",
   });
-  const isLong = ["name", "text"].includes(name) || label.length > LONG_LABEL;
-  return h("label", isLong ? "wide" : "", label, input);
+  return h("label", ["name", "text"].includes(name) ? "wide" : "", label, input);
 }

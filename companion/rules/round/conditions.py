@@ -20,6 +20,7 @@ def add(fight: Fight, combatant: Combatant, label: str, length: Length) -> None:
     if length.unit != "round":
         length = replace(length, given_in=_turn_in_play(fight, length.by or combatant.id))
     combatant.conditions[known or label] = length
+    combatant.just_ended = {was: old for was, old in combatant.just_ended.items() if same(was) != same(label)}
 
 
 def clear(combatant: Combatant, label: str) -> None:
@@ -43,9 +44,15 @@ def end_round(fight: Fight, combatant: Combatant) -> None:
 
 def start_turn(fight: Fight, whom: Collection[int]) -> None:
     for bearer, label, length, id in _counted_by(fight, whom):
-        if length.unit == "start" and length.given_in not in (_IN_A_PROMPT, _own_turn(fight, id)):
+        if _counts_at_the_start(fight, bearer, length) and length.given_in not in (_IN_A_PROMPT, _own_turn(fight, id)):
             _count_down(fight, bearer, label)
             bearer.just_ended[label] = length
+
+
+def _counts_at_the_start(fight: Fight, bearer: Combatant, length: Length) -> bool:
+    """For someone at the table a hidden one's turn is over as it starts, or the table would see when it ends."""
+    is_unseen = fight.round.is_hidden(length.by) and not bearer.sheet.hidden
+    return length.unit == "start" or (length.unit == "turn" and is_unseen)
 
 
 def take_back_start(fight: Fight, whom: Collection[int]) -> list[Event]:
@@ -54,7 +61,7 @@ def take_back_start(fight: Fight, whom: Collection[int]) -> list[Event]:
     for bearer in fight.roster:
         for label, length in list(bearer.just_ended.items()):
             if (length.by or bearer.id) in whom:
-                bearer.conditions.setdefault(borne(bearer, label) or label, bearer.just_ended.pop(label))
+                bearer.conditions[borne(bearer, label) or label] = bearer.just_ended.pop(label)
                 untrue.append(ConditionEnded(label, who=bearer.id))
     return untrue
 
@@ -72,7 +79,7 @@ def end_prompted_turn(fight: Fight, whom: Collection[int]) -> None:
     for bearer, label, length, _ in _counted_by(fight, whom):
         if length.given_in == _IN_A_PROMPT:
             bearer.conditions[label] = replace(length, given_in=None)
-        elif length.unit == "turn":
+        elif length.unit == "turn" and not _counts_at_the_start(fight, bearer, length):
             _count_down(fight, bearer, label)
 
 

@@ -260,7 +260,7 @@ def give_sum(fight: Fight, sum: int, id: int) -> None:
             raise Refusal("impossible-dice", id, sum=sum, noun=span.noun, least=span.least, most=span.most)
         hand = list(fight.round.entries[id].hand)
         system.set_sum(fight, id, sum)
-        if hand != fight.round.entries[id].hand:
+        if hand and hand != fight.round.entries[id].hand:
             fight.events.append(FacesReplaced(sum, who=id))
 
 

@@ -62,6 +62,13 @@ def barred_from_holding(fight: Fight, combatant: Combatant) -> str | None:
     return next((label for label in flow.system_of(fight).holds.ends_with if conditions.borne(combatant, label)), None)
 
 
+def is_using_a_spent_hold(fight: Fight, id: int) -> bool:
+    """Where holding ends the turn, the action cannot be held again as it is used."""
+    prompt = prompts.of(fight, id)
+    turn = prompt.turn if prompt else fight.round.last_turn
+    return bool(prompt or id in fight.round.acting) and not flow.system_of(fight).holds.in_their_turn([id], turn)
+
+
 def hold(fight: Fight, combatant: Combatant, move_on: bool = False) -> None:
     """With `move_on`, whoever follows is called, unless that would end someone's turn or this very hold."""
     round, id, rule = fight.round, combatant.id, flow.system_of(fight).holds
@@ -69,14 +76,16 @@ def hold(fight: Fight, combatant: Combatant, move_on: bool = False) -> None:
         raise Refusal("already-holding", id)
     if label := barred_from_holding(fight, combatant):
         raise Refusal("cannot-hold", id, label=label)
+    if is_using_a_spent_hold(fight, id):
+        raise Refusal("against-the-rules", id, why="{name}'s turn is over, so there is no action to hold")
     if prompt := prompts.of(fight, id):
         _hold_in_a_prompt(fight, combatant, prompt)
     elif may_ambush(fight, combatant):
         combatant.holding = True
     elif id in round.acting:
         if rule.ends_the_turn:
-            conditions.end_turn(fight, rule.in_their_turn([id], round.last_turn))
-            round.last_turn.ended += (id,) if id in round.last_turn.claims else ()
+            conditions.end_turn(fight, [id])
+            round.last_turn.ended += (id,)
         _put_off(fight, combatant, round.last_turn, round.acting)
         if move_on and not (round.acting or round.debts or _press_would_end_the_hold(fight, id)):
             flow.press(fight)
@@ -103,7 +112,7 @@ def _hold_in_a_prompt(fight: Fight, combatant: Combatant, prompt: Prompt) -> Non
     """If its round is over, a Hold that lasts takes them out of the new one."""
     is_late, rule = prompt.round != fight.round.number, flow.system_of(fight).holds
     if rule.ends_the_turn:
-        conditions.end_prompted_turn(fight, rule.in_their_turn([combatant.id], prompt.turn))
+        conditions.end_prompted_turn(fight, [combatant.id])
     _put_off(fight, combatant, Turn({}) if is_late else prompt.turn, prompt.acting)
     prompts.tidy(fight)
     if is_late and not rule.is_dealt_in:

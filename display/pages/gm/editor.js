@@ -49,7 +49,12 @@ export function summary(setup, keys) {
   const { name, side, count = 1, auto, hidden, colour, portrait, ...stats } = keys;
   const own = Object.entries(differences(stats, filledIn(setup))).filter(([key]) => key in setup.fields);
   const general = [side, Number(count) !== 1 && `×${count}`, hidden ? "hidden" : auto && "auto"];
-  return [...general, ...own.map(([key, value]) => `${key.replace("_", " ")} ${value}`)].filter(Boolean).join(" · ");
+  return [
+    ...general,
+    ...own.map(([key, value]) => `${String(value).endsWith(key) ? "" : key.replace("_", " ")} ${value}`.trim()),
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 /**

@@ -7,6 +7,7 @@ import { h } from "../dom.js";
 import { between, MOST_CHOICES, pickNumber, pickThrow } from "../pickers.js";
 import { closeSheet, run } from "../sheet.js";
 
+const LONG_LABEL = 16; // characters
 /** What is picked and not yet sent, and for which roll. A player has no undo, so sending is a tap of its own. */
 let picked = { number: "", roll: "" };
 
@@ -60,7 +61,12 @@ export function reactions({ actions }) {
   return groups.map((group) => {
     const own = actions.filter((action) => action.group === group);
     const offers = own.map(({ label, command }) => commandButton(label, command, "long"));
-    return h("section", { key: group }, h("h2", "", group), h("div", "grid three", offers));
+    return h(
+      "section",
+      { key: group },
+      h("h2", "", group),
+      h("div", own.some(({ label }) => label.length > LONG_LABEL) ? "buttons" : "grid three", offers),
+    );
   });
 }
 

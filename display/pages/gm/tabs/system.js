@@ -79,13 +79,16 @@ function chances(system) {
  * @param {string} system
  */
 function optionFields(setup, system) {
+  // The phone remembers each system's options, so that a GM's own game is still there after an evening of another.
+  localStorage.setItem(`options of ${setup.system}`, JSON.stringify(setup.options));
+  const lastUsed = JSON.parse(localStorage.getItem(`options of ${system}`) ?? "{}");
   const fields = Object.entries(setup.systems[system]?.options ?? {}).map(([key, option]) => {
-    const usual = system === setup.system ? setup.options[key] : option.default;
+    const usual = lastUsed[key] ?? option.default;
     const { help, choices, least, most, hint } = option;
     return field(key, help, entered?.options[key] ?? usual, { choices, range: most ? [least, most] : [], hint });
   });
   const onchange = () => enter({ system, options: valuesIn(find("main .fields")) });
-  return h("div", { key: system, className: "fields", onchange }, fields);
+  return h("div", { key: system, className: "fields options", onchange }, fields);
 }
 
 /** @param {GmState} state */
