@@ -11,6 +11,7 @@ Reason = Literal["all acted", "all moved", "unbeaten", "end token"]  # for which
 
 class Event(Struct, frozen=True, kw_only=True):
     who: int | None = None  # whom it concerns: if they are hidden, so is the event
+    is_private: bool = False  # it is hidden even so
 
 
 class Dealt(Event, frozen=True):

@@ -44,15 +44,21 @@ def end_round(fight: Fight, combatant: Combatant) -> None:
 
 def start_turn(fight: Fight, whom: Collection[int]) -> None:
     for bearer, label, length, id in _counted_by(fight, whom):
-        if _counts_at_the_start(fight, bearer, length) and length.given_in not in (_IN_A_PROMPT, _own_turn(fight, id)):
+        if length.unit == "start" and length.given_in not in (_IN_A_PROMPT, _own_turn(fight, id)):
             _count_down(fight, bearer, label)
             bearer.just_ended[label] = length
 
 
-def _counts_at_the_start(fight: Fight, bearer: Combatant, length: Length) -> bool:
-    """For someone at the table a hidden one's turn is over as it starts, or the table would see when it ends."""
-    is_unseen = fight.round.is_hidden(length.by) and not bearer.sheet.hidden
-    return length.unit == "start" or (length.unit == "turn" and is_unseen)
+def as_the_table_sees(fight: Fight, bearer: Combatant) -> dict[str, Length]:
+    """One that goes by a hidden one's turns has no length. It is over once its last has come, passed or not."""
+    seen = dict(bearer.conditions)
+    for label, length in bearer.conditions.items():
+        if length.by and length.by in fight.hidden():
+            have_come = sum(length.by in prompt.acting for prompt in fight.prompts) - (length.given_in == _IN_A_PROMPT)
+            seen[label] = Length()
+            if length.unit == "turn" and have_come >= length.left:
+                del seen[label]
+    return seen
 
 
 def take_back_start(fight: Fight, whom: Collection[int]) -> list[Event]:
@@ -79,8 +85,8 @@ def end_prompted_turn(fight: Fight, whom: Collection[int]) -> None:
     for bearer, label, length, _ in _counted_by(fight, whom):
         if length.given_in == _IN_A_PROMPT:
             bearer.conditions[label] = replace(length, given_in=None)
-        elif length.unit == "turn" and not _counts_at_the_start(fight, bearer, length):
-            _count_down(fight, bearer, label)
+        elif length.unit == "turn":
+            _count_down(fight, bearer, label, unseen=fight.round.is_hidden(length.by))
 
 
 def _counted_by(fight: Fight, whom: Collection[int]) -> Iterator[tuple[Combatant, str, Length, int]]:
@@ -91,13 +97,13 @@ def _counted_by(fight: Fight, whom: Collection[int]) -> Iterator[tuple[Combatant
                 yield bearer, label, length, id
 
 
-def _count_down(fight: Fight, bearer: Combatant, label: str) -> None:
+def _count_down(fight: Fight, bearer: Combatant, label: str, unseen: bool = False) -> None:
     length = bearer.conditions[label]
     if length.left > 1:
         bearer.conditions[label] = replace(length, left=length.left - 1, given_in=None)
     else:
         del bearer.conditions[label]
-        fight.events.append(ConditionEnded(label, who=bearer.id))
+        fight.events.append(ConditionEnded(label, who=bearer.id, is_private=unseen))
 
 
 def _turn_in_play(fight: Fight, id: int) -> tuple[int, int] | None:

@@ -6,8 +6,8 @@ The rules play the table's round as if the hidden were absent (see prompts.py), 
 from msgspec.structs import replace
 
 from companion.rules.events import Redone, Undone
-from companion.rules.round import prompts
-from companion.rules.state import Fight, Length
+from companion.rules.round import conditions, prompts
+from companion.rules.state import Fight
 
 
 def as_players_see_it(secret: Fight, before: Fight | None = None) -> Fight:
@@ -18,12 +18,10 @@ def as_players_see_it(secret: Fight, before: Fight | None = None) -> Fight:
     fight.seed, fight.draws, fight.secret_draws, fight.next_id, fight.source = 0, 0, 0, 0, None
     fight.title, fight.is_public = "", True  # the title may name what lies in wait
     visible = fight.names()
-    for bearer in fight.roster:
-        bearer.conditions |= {
-            label: Length() for label, length in bearer.conditions.items() if length.by and length.by not in visible
-        }
+    for bearer in (bearer for bearer in fight.roster if bearer.conditions):
+        bearer.conditions = conditions.as_the_table_sees(secret, bearer)
     fight.round.spent = {id: claims for id, claims in fight.round.spent.items() if id in visible}
-    news = [event for event in secret.events if event.who is None or event.who in visible]
+    news = [event for event in secret.events if not event.is_private and (event.who is None or event.who in visible)]
     if before and fight == replace(before, events=[]) and all(isinstance(event, Undone | Redone) for event in news):
         return before
     fight.events = news
