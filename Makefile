@@ -39,6 +39,7 @@ bench: .venv/dev
 	$(BIN)/python -m tests.benchmarks.dice $(BASELINE)
 	$(BIN)/python -m tests.benchmarks.screen
 	$(BIN)/python -m tests.benchmarks.pictures
+	$(BIN)/python -m tests.benchmarks.commands
 	$(BIN)/python -m tests.benchmarks.scale
 	$(BIN)/python -m tests.benchmarks.evening
 	$(BIN)/python -m tests.benchmarks.corruptions
