@@ -20,7 +20,8 @@ from companion.inputs.dealing.roller import Roller
 from companion.inputs.dealing.teacher import Teacher
 from companion.inputs.dealing.tower import TowerInput
 from companion.loop import Loop
-from companion.rules.state import Table
+from companion.rules.state import Fight, Table
+from companion.rules.still import still
 from companion.storage.journal import Journal
 from companion.storage.lessons import Lessons
 from companion.views.notices import Noticeboard
@@ -40,6 +41,7 @@ class Core:
     ) -> None:
         self.clock = clock
         self.session = session = Session(journal, narrate, table, seed)
+        self._stills_of, self._stills = session.fight, (still(session.fight), still(session.public))
         self.board = Noticeboard(session, clock)
         self.loop = Loop(self.status, self.board.fault)
         self.pages = ScreenPages(session, clock)
@@ -63,10 +65,10 @@ class Core:
         journal.changed = self.loop.wake
 
     def status(self) -> Status:
-        session = self.session
+        session, (fight, public) = self.session, self._still_fights()
         return Status(
-            fight=session.fight,
-            public=session.public,
+            fight=fight,
+            public=public,
             revision=session.revision,
             players_revision=session.players_revision,
             refusal=session.refusal,
@@ -93,6 +95,13 @@ class Core:
             aim=self.dice.aim if self.pages.page == "dice" else self.camera.aim,
             aimed_from_a_phone=self.camera.phone.is_open or self.dice.phone.is_open,
         )
+
+    def _still_fights(self) -> tuple[Fight, Fight]:
+        """Gives the GM's and the players'. A command never changes the session's fight: it brings a new one."""
+        session = self.session
+        if self._stills_of is not session.fight:
+            self._stills_of, self._stills = session.fight, (still(session.fight), still(session.public))
+        return self._stills
 
     def _hear_journal(self) -> None:
         losses = self.session.journal.losses

@@ -8,15 +8,16 @@ from segno.helpers import make_wifi_data
 
 SIGNS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 Tone = Literal["wound", "hold", "condition"]
+RowState = Literal["acting", "next", "owed", "waiting", "out"]
 
 
-class Action(Struct):
+class Action(Struct, frozen=True, gc=False):
     label: str
     command: str
     group: str = ""  # those of one group are shown together
 
 
-class Held(Struct):
+class Held(Struct, frozen=True, gc=False):
     face: str  # a card such as "KH", or a roll such as "d20:17"
     spent: bool
 
@@ -30,14 +31,15 @@ class Pad(Struct):
     urgent: bool = False
 
 
-class Row(Struct):
+class Row(Struct, gc=False):
     name: str
-    state: Literal["acting", "next", "owed", "waiting", "out"]
+    state: RowState
     cards: list[Held] = []
     detail: str = ""
     badges: list[str] = []
-    actions: list[Action] = []
-    menus: list[str] = []  # those of the view's that serve for this row
+    actions: tuple[Action, ...] = ()  # its name completes each command, as it does in the view's menus and conditions
+    menus: tuple[str, ...] = ()  # those of the view's that serve for this row
+    barred_conditions: tuple[str, ...] = ()  # the labels of those of the view's that it cannot be given
     score: int | None = None
     pad: Pad | None = None  # for their total
     tones: dict[str, Tone] = {}  # of those badges that should stand out
@@ -142,8 +144,9 @@ class View(Struct):
     may_undo: bool = True
     barred_cards: list[str] = []  # that have been seen this round
     card_pad: str = ""  # the command that a card picked by touch completes
-    menus: dict[str, list[Action]] = {}  # a row's name completes each command
+    menus: dict[str, list[Action]] = {}
     tracks: list[str] = []  # those of the menus that are for harm
+    conditions: list[Action] = []  # that are given at a tap
     next_means: str = ""  # when Next does not simply move on
     next_hint: str = ""  # else what it does, if that is worth saying
     holdup: str = ""  # why the camera is not dealing

@@ -297,7 +297,7 @@ class Fight(Struct, omit_defaults=True):
         raise Refusal("not-in-round", id)
 
     def names(self) -> dict[int, str]:
-        return {combatant.id: combatant.name for combatant in self.roster}
+        return {combatant.id: combatant.sheet.name for combatant in self.roster}
 
     def hidden(self) -> set[int]:
         return {combatant.id for combatant in self.roster if combatant.sheet.hidden}

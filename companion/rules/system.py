@@ -24,6 +24,7 @@ from companion.rules.move import Move, Moves
 from companion.rules.refusal import Refusal
 from companion.rules.round import conditions
 from companion.rules.state import Combatant, Entry, Fight, Prompt, Round, Sheet, Turn, Value
+from companion.rules.still import Still, once, still
 
 DECK_OPTIONS = {
     "jokers": Option(2, "Jokers in each deck", most=4),
@@ -266,10 +267,9 @@ class System:
 
     def unspent(self, fight: Fight, id: int) -> list[bool]:
         """For each card or roll in a hand, whether it still counts."""
-        round, entry = fight.round, fight.round.entries[id]
-        ahead = (n not in entry.taken and claim != PAST for n, claim in enumerate(self.claims(fight, id, entry)))
-        left = id in round.debts or not round.playing or any(ahead)
-        return [left] * len(entry.hand)
+        round = fight.round
+        left = id in round.debts or not round.playing or id in _with_a_turn_to_come(fight, self)
+        return [left] * len(round.entries[id].hand)
 
     def hand_on(self, fight: Fight, to: Round) -> None:
         """What the next round, in this fight or a new one, inherits from the fight's own."""
@@ -302,6 +302,11 @@ class System:
 
     def upcoming(self, fight: Fight, most: int | None = None, hidden: bool = False) -> list[Turn]:
         """The turns still to come at the table, in order; or else those of the hidden."""
+        if isinstance(fight, Still):
+            return _all_to_come(fight, self, hidden)[:most]
+        return self._order(fight, most, hidden)
+
+    def _order(self, fight: Fight, most: int | None, hidden: bool) -> list[Turn]:
         round = fight.round
         ahead = {id: len(round.first) - place for place, id in enumerate(round.first)}
         waiting, floor = [], PAST.level
@@ -361,6 +366,16 @@ class System:
                 fight.events.append(HoldLapsed(who=combatant.id))
 
 
+@once
+def _all_to_come(fight: Fight, system: System, hidden: bool) -> list[Turn]:
+    return system._order(fight, None, hidden)
+
+
+@once
+def _with_a_turn_to_come(fight: Fight, system: System) -> set[int]:
+    return {id for hidden in (False, True) for turn in system.upcoming(fight, hidden=hidden) for id in turn.claims}
+
+
 class CardSystem(System):
     """A system that plays with a real deck, in which no card can come twice."""
 
@@ -381,7 +396,8 @@ class CardSystem(System):
         if round.is_hidden(id):
             return chance.draw_in_secret(fight, deck)
         while (card := chance.draw(fight, deck)) is None:
-            hands = (zip(entry.hand, self.unspent(fight, id), strict=True) for id, entry in round.entrants().items())
+            now = still(fight)
+            hands = (zip(entry.hand, self.unspent(now, id), strict=True) for id, entry in round.entrants().items())
             chance.restock(deck, round.drawn, [card for hand in hands for card, is_held in hand if is_held])
         return card
 

@@ -1,6 +1,7 @@
 """Reads a stored fight or roster, and brings one that an earlier release stored up to date."""
 
 from collections import Counter
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -11,6 +12,7 @@ from companion.rules.round import prompts
 from companion.rules.state import EDITION, Fight, Table
 
 _Json = dict[str, Any]
+_DECODER = msgspec.json.Decoder(Fight, dec_hook=from_spelling)
 _REASONS = {
     "Everyone has acted": "all acted",
     "Everyone has moved": "all moved",
@@ -24,10 +26,6 @@ _STATS = {  # which were fields of every sheet
 }
 
 
-class _Edition(msgspec.Struct):
-    edition: int = 0
-
-
 def read_roster(stored: bytes) -> Table:
     return msgspec.convert(_table(msgspec.json.decode(stored)), Table)
 
@@ -38,9 +36,12 @@ def read_old_roster(stored: bytes) -> tuple[str, Table]:
 
 
 def read_fight(stored: bytes) -> Fight:
-    if (edition := msgspec.json.decode(stored, type=_Edition).edition) == EDITION:
-        return msgspec.json.decode(stored, type=Fight, dec_hook=from_spelling)
-    old = msgspec.json.decode(stored)
+    with suppress(msgspec.ValidationError):  # an older one may not fit today's structures
+        if (fight := _DECODER.decode(stored)).edition == EDITION:
+            return fight
+    old = msgspec.json.decode(stored, type=_Json)
+    if (edition := old.get("edition", 0)) == EDITION:
+        raise ValueError("the fight is garbled")
     if edition == 0:
         _keep_the_hidden_out_of_the_deck(old)
     rolled = [one["rolled"] for one in old["roster"] if one.get("rolled")]

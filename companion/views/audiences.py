@@ -54,15 +54,15 @@ def for_table(status: Status) -> View:
 
 
 def for_players(status: Status) -> View:
-    view = _view(status, camera.dealt_round(status.public, status.holdup.kept), status.public)
+    view = _view(status, camera.dealt_round(status.public, status.holdup.kept))
     view.devices, view.pad, view.prompt = _marks(status), None, ""
     if not (view.called or view.resting):
         view.names = ["Waiting for the GM"]
     return view
 
 
-def _view(status: Status, fight: Fight, told: Fight) -> View:
-    view, seated = view_of(fight, told), status.seating.names.values() if status.seating.open else ()
+def _view(status: Status, fight: Fight) -> View:
+    view, seated = view_of(fight), status.seating.names.values() if status.seating.open else ()
     view.timer = status.timer if status.timer.seconds and fight.round.acting and not fight.round.debts else None
     for row in view.rows:
         row.seated = row.name in seated
@@ -80,7 +80,7 @@ def _code(status: Status) -> Code | None:
 
 
 def _worked_by_the_gm(status: Status, fight: Fight) -> View:
-    view = _view(status, called := camera.dealt_round(fight, status.holdup.kept), fight)
+    view = _view(status, called := camera.dealt_round(fight, status.holdup.kept))
     offers.add_to(view, fight)
     view.holdup = camera.holdup(status.holdup, fight)
     if status.aimed_from_a_phone:

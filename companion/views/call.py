@@ -1,9 +1,11 @@
-"""Who acts and who is next, for a reader whose fight may have prompts that the table has played past."""
+"""Who acts, who is next and what each holds, for a reader whose fight may have prompts that the table has passed."""
 
 from typing import NamedTuple
 
+from companion.rules.cards import Face
 from companion.rules.round import flow, prompts
 from companion.rules.state import Fight, Prompt
+from companion.rules.still import once, still
 
 
 class Call(NamedTuple):
@@ -19,7 +21,8 @@ class Call(NamedTuple):
 
 
 def call_in(fight: Fight) -> Call:
-    shown, prompt, round = prompts.as_called(fight), prompts.apart(fight), fight.round
+    prompt, round = prompts.apart(fight), fight.round
+    shown = _as_called(fight) if fight.prompts or round.hidden() else still(fight)
     if not prompt:
         return Call(shown, shown.round.acting, flow.up_next(shown))
     later = fight.prompts[1:2]
@@ -33,3 +36,19 @@ def call_in(fight: Fight) -> Call:
     is_private = any(one.round == prompt.round and fight.hidden() & one.acting.keys() for one in fight.prompts)
     ends_a_round = is_last_of_its_round and is_private
     return Call(shown, prompt.acting, [] if ends_a_round and not later else up_next, prompt, ends_a_round)
+
+
+@once
+def _as_called(fight: Fight) -> Fight:
+    return still(prompts.as_called(fight))
+
+
+@once
+def hands(fight: Fight) -> dict[int, list[tuple[Face, bool]]]:
+    return {combatant.id: flow.hand(fight, combatant.id) for combatant in fight.roster}
+
+
+@once
+def scores(fight: Fight) -> dict[int, int | None]:
+    system = flow.system_of(fight)
+    return {id: system.score_of(fight, id) for id in fight.round.entries}

@@ -1,5 +1,7 @@
 """The camera's questions and holdups, in words."""
 
+from msgspec.structs import replace
+
 from companion.game.syntax import quote
 from companion.rules.cards import JOKER, die
 from companion.rules.round import flow
@@ -56,7 +58,7 @@ def dealt_round(fight: Fight, kept: tuple[int, ...]) -> Fight:
     """The fight without the debts that questions keep, so that it calls for the card that will be dealt next."""
     if not kept:
         return fight
-    rest = fight.copy()
+    rest = replace(fight.copy(), events=fight.events)
     for id in kept:
         if id in rest.round.debts:
             rest.round.debts.remove(id)

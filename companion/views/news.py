@@ -33,7 +33,9 @@ def worth_saying(happened: Iterable[Event]) -> list[Event]:
 
 
 def lines(fight: Fight, happened: Iterable[Event]) -> list[str]:
-    names, happened = fight.names(), list(happened)
+    if not (happened := list(happened)):
+        return []
+    names = fight.names()
     who, faces = thrown(fight, happened) or (0, [])
     rolled = [f"{names[who]} rolled {listed([face.pretty for face in faces])}"] if faces and faces[0] not in D12 else []
     present = (event for event in happened if event.who is None or event.who in names)

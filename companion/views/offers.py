@@ -1,5 +1,6 @@
 """What the GM is offered, on the phone and on the touch screen: only what the system in play has."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from companion.game import handlers
@@ -11,39 +12,51 @@ from companion.rules.reading.names import in_order
 from companion.rules.refusal import Refusal
 from companion.rules.round import conditions, flow, prompts, rulings
 from companion.rules.state import Combatant, Fight
+from companion.rules.still import once
+from companion.rules.system import System
 from companion.views import phrases
+from companion.views.camera import dealt_round
 from companion.views.status import Status
 from display.view import Action, Pad, View
 
 _MOST_SUMS = 27  # buttons that the smallest screen can show
+_CONDITIONS = "Conditions"  # the group of their buttons
 _BOXES = {f"+{n}": f"+{n}" for n in range(1, 10)} | {"−1": "-1", "−3": "-3", "None": "0"}
 
 
 def add_to(view: View, fight: Fight) -> None:
-    system, tied = flow.system_of(fight), rulings.ties(fight)
+    """What is the same for everyone is in the view's menus and conditions, and the rest is in each row."""
+    system = flow.system_of(fight)
     tracks = {track.name.title(): track.name for track in system.tracks}
     view.menus = {track: [Action(n, f"{verb} {word}") for n, word in _BOXES.items()] for track, verb in tracks.items()}
-    view.tracks = list(tracks)
+    view.tracks, for_everyone = list(tracks), tuple(tracks)
     view.may_next = not fight.over and (fight.round.begun or any(one.standing for one in fight.roster))
-    view.barred_cards = _barred_cards(fight)
-    if view.pad and view.pad.before == "roll " and not _would_take(fight, die(next(flow.bare_dice(fight)))[0]):
-        view.pad = None
+    actions: dict[int, list[Action]] = {combatant.id: [] for combatant in fight.roster}
+    for action, whom in _rulings(fight, in_order=bool(view.timeline)):
+        for combatant in whom:
+            actions[combatant.id].append(action)
     for row, combatant in zip(view.rows, fight.roster, strict=True):
-        actions, row.menus = _rulings(fight, combatant, combatant.id in tied, bool(view.timeline)), list(tracks)
-        moves = (kind(system, fight, combatant) for kind in system.moves if combatant.id in fight.round.entries)
-        for move in (move for move in moves if not move.bar()):
+        own, row.menus = actions[combatant.id], for_everyone
+        for move in open_moves(system, fight, combatant) if system.moves else ():
             if move.menu:
-                row.menus.append(move.menu)
+                row.menus += (move.menu,)
             if move.menu not in view.menus:
-                (view.menus.setdefault(move.menu, []) if move.menu else actions).extend(buttons_of(move))
-        actions += [] if fight.over else _conditions(fight, combatant)
-        row.actions = [Action(one.label, f"{one.command} {row.name}", one.group) for one in actions]
+                (view.menus.setdefault(move.menu, []) if move.menu else own).extend(buttons_of(move))
+        row.actions = tuple(own)
+    if not fight.over:
+        _add_conditions(view, fight)
+
+
+def open_moves(system: System, fight: Fight, combatant: Combatant) -> Iterator[Move[Any]]:
+    for kind in system.moves if combatant.id in fight.round.entries else ():
+        if not (move := kind(system, fight, combatant)).bar():
+            yield move
 
 
 def buttons_of(move: Move[Any]) -> list[Action]:
     """A name completes each command."""
-    spell = quote if move.is_between_two() else str
-    return [Action(label, f"{move.verb()} {spell(word)}".strip(), move.group) for label, word in move.offers().items()]
+    verb, spell = move.verb(), quote if move.is_between_two() else str
+    return [Action(label, f"{verb} {spell(word)}".strip(), move.group) for label, word in move.offers().items()]
 
 
 def add_sums(view: View, fight: Fight) -> None:
@@ -55,7 +68,8 @@ def add_sums(view: View, fight: Fight) -> None:
         if system.takes_scores and combatant.id in debts:
             span = system.span(fight, combatant.id)
             if span.most - span.least < _MOST_SUMS:
-                row.menus.insert(0, menu := f"{span.noun.capitalize()}, {span.least} to {span.most}")
+                menu = f"{span.noun.capitalize()}, {span.least} to {span.most}"
+                row.menus = (menu, *row.menus)
                 view.menus[menu] = [Action(str(n), f"{span.command}{n}") for n in range(span.least, span.most + 1)]
 
 
@@ -68,6 +82,7 @@ def add_touch_menus(view: View, status: Status) -> None:
         again = [Action("↻ The same foes again", "new"), Action("↻ The party alone", "new party")]
         saved = [Action(label, f"start {label}") for label in in_order(status.rosters)]
         view.encounters = again + saved if fight.roster else saved
+    view.barred_cards, view.pad = _barred_cards(fight), view.pad or _pad(fight, status.holdup.kept)
     has_camera = any(health.name == "Camera" and health.state != "off" for health in status.devices)
     if status.question and status.question.kind == "card":
         view.card_pad = "answer"
@@ -93,6 +108,21 @@ def add_touch_menus(view: View, status: Status) -> None:
         ("Aim the dice camera", "show dice"): status.dice_camera,
     }
     view.actions = [Action(*action) for action, applies in actions.items() if applies]
+
+
+def _pad(fight: Fight, kept: tuple[int, ...]) -> Pad | None:
+    """What a number that is typed at the screen would mean."""
+    system, owed = flow.system_of(fight), flow.owed_real(dealt_round(fight, kept))
+    if system.takes_scores and owed is not None:
+        name, span = fight.who(owed).name, system.span(fight, owed)
+        if span.alone:
+            return Pad(f"{name}'s dice: the {span.noun}", "dice ", f" {name}")
+        return Pad(f"{name}'s total", "score ", f" {name}")
+    if system.dice and (not system.takes_scores or flow.last_action(fight)):
+        sides = next(flow.bare_dice(fight))
+        if _would_take(fight, die(sides)[0]):
+            return Pad(f"The d{sides} shows", "roll ")
+    return None
 
 
 def _barred_cards(fight: Fight) -> list[str]:
@@ -130,29 +160,39 @@ def may_act(fight: Fight, combatant: Combatant) -> bool:
     return combatant.holding and not fight.over and (round.playing or set(round.debts) <= round.hidden())
 
 
-def _rulings(fight: Fight, combatant: Combatant, tied: bool, in_order: bool) -> list[Action]:
-    system, sheet = flow.system_of(fight), combatant.sheet
-    settings = ((key, choice) for key in system.keys if key.command for choice in key.choices)
-    actions = {
-        ("One falls" if combatant.standing > 1 else "Out", "out"): combatant.standing,
-        ("Back in", "in"): combatant.fallen,
-        (system.holds.label, holding(in_order)): may_hold(fight, combatant, in_order),
-        ("Start on Hold", "hold"): rulings.may_ambush(fight, combatant)
-        and not rulings.barred_from_holding(fight, combatant),
-        ("Act now", "act"): may_act(fight, combatant),
-        ("First in the tie", "first"): tied,
-        ("Surprised", "surprise"): rulings.may_be_surprised(fight, combatant),
-        ("Not surprised", f"clear {rulings.SURPRISED}"): combatant.surprised,
-        ("Reveal", "reveal"): sheet.hidden,
-        **{(f"{key.help}: {choice}", f"{key.name} {choice}"): choice != key.of(sheet) for key, choice in settings},
-    }
-    return [Action(*action) for action, applies in actions.items() if applies]
+@once
+def surprisable(fight: Fight) -> list[Combatant]:
+    in_time = fight.roster if fight.round.is_before_play or fight.round.debts else ()
+    return [one for one in in_time if rulings.may_be_surprised(fight, one)]
 
 
-def _conditions(fight: Fight, combatant: Combatant) -> list[Action]:
-    usual = flow.system_of(fight).conditions.items()
-    gives = {label: f"condition {quote(label)} {n}" for label, n in usual if not conditions.borne(combatant, label)}
-    if len(combatant.conditions) >= conditions.MOST_CONDITIONS:
-        gives = {}
-    ends = {f"End {label}": f"clear {quote(label)}" for label in combatant.conditions}
-    return [Action(label, command, "Conditions") for label, command in (gives | ends).items()]
+def _rulings(fight: Fight, in_order: bool) -> Iterator[tuple[Action, list[Combatant]]]:
+    """Yields each button, with those for whom it is offered."""
+    system, roster, tied = flow.system_of(fight), fight.roster, rulings.ties(fight)
+    called = map(fight.who, {*fight.round.acting, *(id for prompt in fight.prompts for id in prompt.acting)})
+    yield Action("Out", "out"), [one for one in roster if one.standing == 1]
+    yield Action("One falls", "out"), [one for one in roster if one.standing > 1]
+    yield Action("Back in", "in"), [one for one in roster if one.fallen]
+    yield Action(system.holds.label, holding(in_order)), [one for one in called if may_hold(fight, one, in_order)]
+    if fight.round.is_before_play:
+        ambushers = (one for one in roster if rulings.may_ambush(fight, one))
+        yield Action("Start on Hold", "hold"), [one for one in ambushers if not rulings.barred_from_holding(fight, one)]
+    yield Action("Act now", "act"), [one for one in roster if one.holding and may_act(fight, one)]
+    yield Action("First in the tie", "first"), [one for one in roster if one.id in tied]
+    yield Action("Surprised", "surprise"), surprisable(fight)
+    yield Action("Not surprised", f"clear {rulings.SURPRISED}"), [one for one in roster if one.surprised]
+    yield Action("Reveal", "reveal"), [one for one in roster if one.sheet.hidden]
+    for key in (key for key in system.keys if key.command):
+        chosen = [(one, key.of(one.sheet)) for one in roster]
+        for choice in key.choices:
+            yield Action(f"{key.help}: {choice}", f"{key.name} {choice}"), [one for one, now in chosen if now != choice]
+
+
+def _add_conditions(view: View, fight: Fight) -> None:
+    usual = flow.system_of(fight).conditions
+    view.conditions = [Action(label, f"condition {quote(label)} {n}", _CONDITIONS) for label, n in usual.items()]
+    for row, combatant in zip(view.rows, fight.roster, strict=True):
+        if borne := combatant.conditions:
+            is_full = len(borne) >= conditions.MOST_CONDITIONS
+            row.barred_conditions = tuple(label for label in usual if is_full or conditions.borne(combatant, label))
+            row.actions += tuple(Action(f"End {label}", f"clear {quote(label)}", _CONDITIONS) for label in borne)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -11,10 +12,11 @@ from companion.rules.keys import Option, by_name
 from companion.rules.lineup import sides
 from companion.rules.reading.names import in_order
 from companion.rules.reading.sheets import OWN_KEYS, keys_of
-from companion.rules.round import flow, rulings
+from companion.rules.round import flow
 from companion.rules.state import PARTY, Fight, Sheet, Stat, Table, Value
+from companion.rules.system import System
 from companion.rules.systems import registry
-from companion.views import audiences, camera, phrases, players, story
+from companion.views import audiences, camera, offers, phrases, players, story
 from companion.views.moment import Moment, moment_of
 from companion.views.players import DiceSum, Seats
 from companion.views.state import State, state
@@ -163,6 +165,11 @@ def _fields(options: Mapping[str, Option[Any]]) -> dict[str, Field]:
     return {name: Field(o.default, o.help, o.choices, o.least, o.most, o.hint, o.group) for name, o in shown.items()}
 
 
+@lru_cache(maxsize=32)
+def _combatants_fields(system: System) -> dict[str, Field]:
+    return _fields(by_name(OWN_KEYS["name"], *system.keys) | OWN_KEYS)
+
+
 _SYSTEMS = {name: SystemForm(one.title, one.game, _fields(one.options)) for name, one in registry.SYSTEMS.items()}
 
 
@@ -186,7 +193,7 @@ def _setup(status: Status) -> Setup:
         system=fight.system,
         options=fight.options,
         roster=[keys_of(combatant.sheet) for combatant in fight.roster],
-        fields=_fields(by_name(OWN_KEYS["name"], *flow.next_system(fight).keys) | OWN_KEYS),
+        fields=_combatants_fields(flow.next_system(fight)),
         saved={label: _saved(sides.as_meant(fight, status.rosters[label])) for label in in_order(status.rosters)},
         deleted=list(reversed(status.deleted)),
         may_redo=status.may_redo,
@@ -209,6 +216,6 @@ def _setup(status: Status) -> Setup:
         ),
         owed=Counter(fight.who(id).name for id in fight.round.debts),
         sums={fight.who(id).name: players.dice_sum(fight, id) for id in scoring},
-        surprisable=[c.name for c in fight.roster if rulings.may_be_surprised(fight, c)],
+        surprisable=[combatant.name for combatant in offers.surprisable(fight)],
         dice_camera=status.dice_camera,
     )

@@ -62,8 +62,8 @@ def _seat(fight: Fight, combatant: Combatant, in_order: bool) -> Seat:
     actions = [Action("Act now", "act")] if offers.may_act(fight, combatant) else []
     if offers.may_hold(fight, combatant, in_order):
         actions.append(Action(system.holds.label, offers.holding(in_order)))
-    for kind in (kind for kind in system.moves if kind.for_players and id in round.entries):
-        if not (move := kind(system, fight, combatant)).bar():
+    for move in offers.open_moves(system, fight, combatant):
+        if move.for_players:
             actions += offers.buttons_of(move)
     return Seat(
         combatant.name,

@@ -6,9 +6,9 @@ from msgspec import Struct
 
 from companion.rules.refusal import Refusal
 from companion.rules.round import flow
-from companion.rules.state import Combatant, Fight
+from companion.rules.state import Fight
 from companion.views import refusals
-from companion.views.call import call_in
+from companion.views.call import call_in, hands, scores
 
 
 class Actor(Struct):
@@ -16,7 +16,7 @@ class Actor(Struct):
     moves: int
 
 
-class Summary(Struct):
+class Summary(Struct, gc=False):
     name: str
     side: str
     out: bool
@@ -41,18 +41,13 @@ class State(Struct):
     error_code: str | None
 
 
-def _summary(fight: Fight, combatant: Combatant) -> Summary:
-    score = flow.score_of(fight, combatant.id)
-    return Summary(combatant.name, combatant.sheet.side, not combatant.standing, score, list(combatant.conditions))
-
-
 def state(fight: Fight, revision: int, refusal: Refusal | None = None, question: str | None = None) -> State:
     call = call_in(fight)
     fight, prompt = call.fight, call.prompt
     round, names, owed = fight.round, fight.names(), None if call.ends_a_round else flow.owed_real(fight)
     turn = prompt.turn if prompt else round.turns[-1] if round.turns else None
     is_dealing = flow.dealing(fight) and not call.ends_a_round
-    action_card = (prompt and prompt.action_card) or round.action_card
+    action_card, score_of = (prompt and prompt.action_card) or round.action_card, scores(fight)
     return State(
         revision=revision,
         system=round.system,
@@ -63,8 +58,11 @@ def state(fight: Fight, revision: int, refusal: Refusal | None = None, question:
         up_next=[names[id] for id in call.up_next],
         action_card=str(action_card) if action_card else None,
         phase=turn.phase if turn else None,
-        hands={name: [str(face) for face, live in flow.hand(fight, id) if live] for id, name in names.items()},
-        combatants=[_summary(fight, combatant) for combatant in fight.roster],
+        hands={names[id]: [str(face) for face, live in hand if live] for id, hand in hands(fight).items()},
+        combatants=[
+            Summary(one.name, one.sheet.side, not one.standing, score_of.get(one.id), list(one.conditions))
+            for one in fight.roster
+        ],
         question=question,
         error=refusals.for_gm(refusal, fight) if refusal else None,
         error_code=refusal.code if refusal else None,

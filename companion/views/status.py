@@ -83,9 +83,9 @@ class Seating(Struct, frozen=True):
 
 
 class Status(Struct, frozen=True, kw_only=True):
-    fight: Fight
+    revision: int  # first, so that a change is noticed without comparing the fights
+    fight: Fight  # both are still, so that the views share their work
     public: Fight  # as the players see it
-    revision: int
     players_revision: int  # it does not rise with what is done in secret
     refusal: Refusal | None
     last_command: str

@@ -1,5 +1,6 @@
 """What a command did, as sentences of the fight's story. It is for the GM, so it tells of the hidden too."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -32,7 +33,8 @@ def narrate(before: Fight | None, command: c.Command | None, fight: Fight) -> To
     else:
         sentences = [*_correction(before, command, fight), *_changes(before, command, fight), *_happenings(fight)]
     # A system's own news of a card may begin by telling of its draw.
-    story = " ".join(f"{s}." for s in sentences if s and not any(other.startswith(f"{s}:") for other in sentences))
+    told_again = {sentence[: colon.start()] for sentence in sentences for colon in re.finditer(":", sentence)}
+    story = " ".join(f"{sentence}." for sentence in sentences if sentence and sentence not in told_again)
     is_titled = _is_under_way(fight) and not (before and command and is_preparation(before, command, fight))
     deed = story or (_unremarkable(before, command, fight) if before and command else "")
     if before and before.number != fight.number:
@@ -122,7 +124,10 @@ def _changes(before: Fight, command: c.Command, fight: Fight) -> Iterator[str]:
         yield f"The system is now {flow.next_system(fight).title}"
     yield from (_does(one, "leave the fight") for one in before.roster if one.id not in present)
     for one in fight.roster:
-        yield from _differences(earlier[one.id], one) if one.id in earlier else [_does(one, "join the fight")]
+        if one.id not in earlier:
+            yield _does(one, "join the fight")
+        elif one != earlier[one.id]:
+            yield from _differences(earlier[one.id], one)
     if isinstance(command, c.Hold) and fight.who(command.who).holding:
         yield _does(fight.who(command.who), "hold an action")
     elif isinstance(command, c.Act):
@@ -148,7 +153,7 @@ def _differences(was: Combatant, now: Combatant) -> Iterator[str]:
         yield _does(now, "fall")
     elif now.fallen < was.fallen:
         yield f"One of {now.name} is back" if was.standing else _does(now, "are back in the fight")
-    for track in TRACKS.values() if was.harm != now.harm else ():
+    for track in TRACKS.values():
         then, boxes = was.harm.get(track.name, 0), now.harm.get(track.name, 0)
         if by := abs(boxes - then):
             deed = f"{'take' if boxes > then else 'heal'} {track.counted(by)}"
@@ -169,8 +174,12 @@ def _happenings(fight: Fight) -> Iterator[str]:
 
 
 def _deal(fight: Fight, dealt: list[events.Dealt]) -> Iterator[str]:
-    for id in dict.fromkeys(event.who for event in dealt if event.who is not None):
-        faces, score = [event.face for event in dealt if event.who == id], flow.score_of(fight, id)
+    faces_of: dict[int, list[Face]] = {}
+    for event in dealt:
+        if event.who is not None:
+            faces_of.setdefault(event.who, []).append(event.face)
+    for id, faces in faces_of.items():
+        score = flow.score_of(fight, id)
         deed = f"{'draw' if isinstance(faces[0], Card) else 'roll'} {listed([_told(fight, face) for face in faces])}"
         yield _does(fight.who(id), deed + (f", for initiative {score}" if score is not None else ""))
 

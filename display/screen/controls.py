@@ -108,7 +108,8 @@ class Controls:
             case Menu("row", name, part) if row := next((row for row in view.rows if row.name == name), None):
                 if part in row.menus:
                     return f"{name}: {part}", _buttons(view.menus[part], f" {name}")
-                actions = _buttons(row.actions)
+                gives = [action for action in view.conditions if action.label not in row.barred_conditions]
+                actions = _buttons([*row.actions, *gives], f" {name}")
                 parts: Buttons = [(f"{part}…", Menu("row", name, part)) for part in row.menus]
                 totals: Buttons = [("Total…", row.pad)] if row.pad else []
                 return name, [*actions[:1], *parts, *totals, *actions[1:]]  # Out keeps its place

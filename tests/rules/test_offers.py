@@ -5,9 +5,11 @@ import random
 import pytest
 
 from companion.core import Core
+from companion.rules.round.conditions import MOST_CONDITIONS
 from companion.rules.systems.registry import SYSTEMS
 from companion.storage.journal import Journal
 from companion.views import audiences, phones
+from display.screen.controls import Controls, Menu
 from tests.rules.test_properties import ROSTER, any_command
 from tests.support.faces import DECK
 from tests.support.play import table_of
@@ -15,7 +17,8 @@ from tests.support.play import table_of
 
 def commands_in(view):
     for row in view.rows:
-        yield from (action.command for action in row.actions)
+        gives = (action for action in view.conditions if action.label not in row.barred_conditions)
+        yield from (f"{action.command} {row.name}" for action in (*row.actions, *gives))
         for menu in row.menus:
             yield from (f"{action.command} {row.name}" for action in view.menus[menu][::7])
     if view.may_next:
@@ -54,3 +57,25 @@ def test_hold_is_not_offered_to_someone_whose_own_turn_is_next():
     assert core.session.enter("hold then=next A", "phone")
     view = audiences.for_gm(core.status())
     assert ("holding" in view.rows[0].badges, view.next_hint) == (True, "ends the hold of A")
+
+
+def test_the_touch_screen_offers_each_usual_condition_to_those_who_lack_it():
+    core, controls = Core(Journal(), table_of("A", "B"), 1), Controls()
+    assert core.session.enter("condition prone 2 A", "phone")
+    view = audiences.for_table(core.status())
+
+    def buttons_for(name):
+        controls.choose(Menu("row", name), view)
+        return dict(controls.menu_of(view)[1])
+
+    first, second = buttons_for("A"), buttons_for("B")
+    assert (first["◆ End prone"], "◆ Prone" in first, first["Out"]) == ('clear "prone" A', False, "out A")
+    assert (first["◆ Slowed"], second["◆ Prone"]) == ('condition "Slowed" 0 A', 'condition "Prone" 0 B')
+
+
+def test_no_condition_is_offered_to_someone_who_bears_the_most():
+    core = Core(Journal(), table_of("A", "B"), 1)
+    for number in range(MOST_CONDITIONS):
+        assert core.session.enter(f"condition curse{number} 0 A", "phone")
+    view = audiences.for_gm(core.status())
+    assert [row.barred_conditions for row in view.rows] == [tuple(action.label for action in view.conditions), ()]

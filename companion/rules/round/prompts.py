@@ -96,10 +96,11 @@ def as_called(fight: Fight) -> Fight:
     """The fight as one order of turns, to show it: the hidden are in their places, and the first prompt is the call."""
     if not (fight.prompts or fight.round.hidden()):
         return fight
-    shown = replace(fight.copy(), events=fight.events)
-    round = shown.round
-    for entry in round.entries.values():
-        entry.sheet = replace(entry.sheet, hidden=False, auto=entry.sheet.automatic)
+    # All that it does not change is shared with `fight`, so an entry or a turn is replaced and never altered.
+    round = replace(fight.round, entries={**fight.round.entries}, turns=[*fight.round.turns])
+    shown = replace(fight, round=round)
+    for id, entry in round.entrants(hidden=True).items():
+        round.entries[id] = replace(entry, sheet=replace(entry.sheet, hidden=False, auto=True))
     for later in shown.prompts[1:]:
         if later.round == round.number:
             _give_back(shown, later.turn.claims)
@@ -119,7 +120,8 @@ def _share_the_call(fight: Fight, prompt: Prompt) -> None:
     round = fight.round
     called = prompt.turn.claims
     if round.turns:
-        called = round.turns[-1].claims = round.turns[-1].claims | called
+        called = round.turns[-1].claims | called
+        round.turns[-1] = replace(round.turns[-1], claims=called)
     acting = {id: moves for id, moves in (prompt.acting | round.acting).items() if id in round.entries}
     places = {id: place for place, id in enumerate(round.entries) if id in called}
     round.acting = {id: acting[id] for id in sorted(acting, key=lambda id: places.get(id, -1))}
@@ -128,4 +130,4 @@ def _share_the_call(fight: Fight, prompt: Prompt) -> None:
 def _give_back(fight: Fight, claims: dict[int, list[int]]) -> None:
     for id in claims.keys() & fight.round.entries.keys():
         entry = fight.round.entries[id]
-        entry.taken = [number for number in entry.taken if number not in claims[id]]
+        fight.round.entries[id] = replace(entry, taken=[number for number in entry.taken if number not in claims[id]])

@@ -12,14 +12,17 @@ from companion.rules.state import Fight
 
 def as_players_see_it(secret: Fight, before: Fight | None = None) -> Fight:
     """`before` is what they saw last. If they have nothing new to see, that very object is returned, news and all."""
-    fight = secret.copy()
+    fight = replace(secret, roster=[], round=replace(secret.round, entries={})).copy()
+    fight.roster, fight.round.entries = [*secret.roster], {**secret.round.entries}  # shared, so none may be altered
     for id in secret.hidden():
         _leave_out(fight, id)
     fight.seed, fight.draws, fight.secret_draws, fight.next_id, fight.source = 0, 0, 0, 0, None
     fight.title, fight.is_public = "", True  # the title may name what lies in wait
     visible = fight.names()
-    for bearer in (bearer for bearer in fight.roster if bearer.conditions):
-        bearer.conditions = conditions.as_the_table_sees(secret, bearer)
+    fight.roster = [
+        replace(one, conditions=conditions.as_the_table_sees(secret, one)) if one.conditions else one
+        for one in fight.roster
+    ]
     fight.round.spent = {id: claims for id, claims in fight.round.spent.items() if id in visible}
     news = [event for event in secret.events if not event.is_private and (event.who is None or event.who in visible)]
     if before and fight == replace(before, events=[]) and all(isinstance(event, Undone | Redone) for event in news):

@@ -29,8 +29,10 @@ const MOST_IN_THREES = 12;
  * @param {GmState} state
  * @param {Row} row
  */
-export function showCombatant(state, { name, actions, menus }) {
+export function showCombatant(state, { name, actions: own, menus, barred_conditions }) {
   const { takes, sums, owed } = state.setup;
+  const gives = state.view.conditions.filter(({ label }) => !barred_conditions.includes(label));
+  const actions = [...own, ...gives].map((action) => ({ ...action, command: `${action.command} ${name}` }));
   const rescore = () => pickNumber(`${name}'s total, as rolled`, (total) => `rescore ${total} ${name}`);
   const deal = () => pickCard(`A card for ${name}`, (card) => `card ${card} ${name}`);
   /** @param {string} group */
@@ -44,7 +46,7 @@ export function showCombatant(state, { name, actions, menus }) {
     groups.map((group) => [h("h2", "", group), inGroup(group)]),
     h("h2", "", "More"),
     buttons(
-      !state.view.resting && button("Condition…", () => addCondition(state, name, actions)),
+      !state.view.resting && button("Condition…", () => addCondition(state, name, gives)),
       menus.filter((menu) => !state.view.tracks.includes(menu)).map((menu) => menuButton(state, name, menu)),
       diceButtons(state, name),
       takes.scores &&
@@ -135,10 +137,9 @@ export function pickSurprised({ setup }) {
 /**
  * @param {GmState} state
  * @param {string} name
- * @param {Row["actions"]} offered
+ * @param {Row["actions"]} usual
  */
-function addCondition({ view }, name, offered) {
-  const usual = offered.filter(({ command }) => command.startsWith("condition ")).map(({ label }) => label);
+function addCondition({ view }, name, usual) {
   /**
    * @param {unknown} label
    * @param {string} by Whose turns count.
@@ -166,7 +167,7 @@ function addCondition({ view }, name, offered) {
   }
   openSheet(
     `${name} is`,
-    buttons(usual.map((label) => button(label, () => pickLength(label)))),
+    buttons(usual.map(({ label }) => button(label, () => pickLength(label)))),
     form(({ label }) => pickLength(label), field("label", "Something else", ""), buttons(h("button", "", "Go on"))),
   );
 }

@@ -1,0 +1,44 @@
+"""The views share what is worked out for a still fight, so none may change it, or rely on another's coming first."""
+
+import random
+
+import pytest
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from companion.core import Core
+from companion.rules.systems.registry import SYSTEMS
+from companion.storage.journal import Journal
+from companion.storage.records import pack
+from companion.views import audiences, fight, phones
+from tests.rules.test_properties import ROSTER, any_command
+from tests.support.play import table_of
+
+AUDIENCES = (phones.for_gm, phones.for_players, audiences.for_table)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_each_audience_is_shown_what_it_would_be_if_nothing_were_shared(system):
+    rng, core = random.Random(system), Core(Journal(), table_of(*ROSTER, system=system), 1, lambda: 0)
+    session = core.session
+    core.players.seat("Aria")
+    for _ in range(60):
+        while not session.enter(any_command(rng, session.fight), "phone"):
+            pass
+        status, stored = core.status(), (pack(session.fight), pack(session.public))
+        shared = {audience: audience(status) for audience in rng.sample(AUDIENCES, len(AUDIENCES))}
+        afresh = replace(status, fight=session.fight, public=session.public)
+        for audience, shown in shared.items():
+            assert to_builtins(shown) == to_builtins(audience(afresh))
+        assert (pack(session.fight), pack(session.public)) == stored
+
+
+def test_the_players_view_is_built_once_for_a_change(monkeypatch):
+    core, built, rows_of = Core(Journal(), table_of(*ROSTER), 1), [], fight.rows_of
+    monkeypatch.setattr(
+        fight, "rows_of", lambda call, *rest: built.append(call.fight.is_public) or rows_of(call, *rest)
+    )
+    core.loop.listeners += [*AUDIENCES, audiences.for_table]  # the voice has the table's view too
+    assert core.session.enter("next", "phone")
+    core.loop.publish()
+    assert built == [False, True]
