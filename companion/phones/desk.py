@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 
 import msgspec
 
@@ -18,10 +19,22 @@ _PATIENCE = 5.0  # seconds
 class Desk:
     def __init__(self, core: Core) -> None:
         self.core, self.session, self.broadcast = core, core.session, Broadcast()
+        self._ready: tuple[Status, dict[str, bytes]] | None = None
+        self.session.journal.meanwhile = self._get_ready
 
     def publish(self, status: Status) -> None:
-        states = {"gm": phones.for_gm(status), "players": phones.for_players(status)}
-        self.broadcast.publish({audience: msgspec.json.encode(state) for audience, state in states.items()})
+        self.broadcast.publish(self._states_of(status))
+
+    def _get_ready(self) -> None:
+        """While a command waits for the disk, builds the states that will be sent if nothing else changes."""
+        with suppress(Exception):  # if the fault is still there when the command is done, `publish` meets it
+            self._states_of(self.core.status())
+
+    def _states_of(self, status: Status) -> dict[str, bytes]:
+        if not self._ready or self._ready[0] != status:
+            states = {"gm": phones.for_gm(status), "players": phones.for_players(status)}
+            self._ready = status, {audience: msgspec.json.encode(state) for audience, state in states.items()}
+        return self._ready[1]
 
     def state(self, accepted: bool, audience: str = "gm") -> Reply:
         """On the loop's thread."""

@@ -1,7 +1,7 @@
 """The store's tables, and the SQL that writes and reads them."""
 
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -41,8 +41,10 @@ def image(everything: Changes, head: Head) -> bytes:
         return database.serialize()
 
 
-def write(database: sqlite3.Connection, changes: Changes, head: Head) -> None:
-    """Makes all the changes in one transaction."""
+def write(
+    database: sqlite3.Connection, changes: Changes, head: Head, committing: Callable[[], None] | None = None
+) -> None:
+    """Makes all the changes in one transaction, and calls `committing` when only the wait for the disk is left."""
     with database:
         database.execute("BEGIN IMMEDIATE")
         for (shelf, key), value in changes.items():
@@ -52,6 +54,9 @@ def write(database: sqlite3.Connection, changes: Changes, head: Head) -> None:
                 row = _campaign(shelf, key), key, value, checksum(shelf, key, value)
                 database.execute(f"INSERT OR REPLACE INTO {shelf} VALUES (?, ?, ?, ?)", row)
         database.execute("INSERT OR REPLACE INTO head (rowid, head) VALUES (1, ?)", [head.text()])
+        if committing:
+            committing()
+        database.execute("COMMIT")  # unlike `commit()`, this lets go of the interpreter's lock only once
 
 
 def read(database: sqlite3.Connection, shelves: Collection[str]) -> Reading:

@@ -73,6 +73,15 @@ def put_in_place(part: Path, path: Path) -> None:
         os.close(descriptor)
 
 
+def write_over(path: Path, json: bytes) -> None:
+    """Writes in place and does not sync. To rename a new file over it would make ext4 write that to the disk."""
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT, 0o666)
+    try:
+        os.write(descriptor, json.ljust(os.fstat(descriptor).st_size))  # spaces cover the end of a longer text
+    finally:
+        os.close(descriptor)
+
+
 def write_whole(path: Path, data: bytes, mode: int = 0o600) -> None:
     """By default only the owner may read the file. A power cut leaves the old one or the new."""
     part = side_file(path, ".part")

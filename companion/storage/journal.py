@@ -7,9 +7,11 @@ as long as it lasts, and never the game. A store with *damage* is made anew, and
 import logging
 import os
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -46,9 +48,10 @@ class Journal:
         self.trouble = ""  # why it is not saving
         self.losses: deque[Loss] = deque()  # of which the GM has yet to be told
         self.changed: Callable[[], None] = lambda: None  # called from any thread, when either of those two has
+        self.meanwhile: Callable[[], None] = lambda: None  # done while the disk takes a new state; it must show nothing
         self.is_starting = False  # while it is, an older format stays as it is, so that its release can come back
         self.unsaved: Changes = {}
-        self._wanted = self._saved = 0  # counts of changes
+        self._wanted = self._sent = self._saved = 0  # counts of changes; one is sent once its commit has begun
         self._rows, self._is_older = Rows(), False
         self._taken_in: list[Path] = []  # files to delete once all is saved
         self._turn, self._closing = threading.Condition(), False
@@ -96,7 +99,8 @@ class Journal:
             changes |= {(LOG, revision): None for revision in dropped}
             line = line._replace(result=f"{line.result} {notice}")
         changes[STATES, state.revision] = msgspec.msgpack.encode(state)
-        self.change(changes | {(LOG, line.revision): msgspec.json.encode(line)})
+        self.stage(changes | {(LOG, line.revision): msgspec.json.encode(line)})
+        self._save(_PATIENCE, self.meanwhile)
 
     def keep_rosters(self, changed: dict[str, Table | None], old: list[tuple[str, Table]]) -> None:
         """A label with None is deleted. `old` takes the place of all the old versions."""
@@ -175,13 +179,19 @@ class Journal:
         self.losses.append(Loss(text, public))
         self.changed()
 
-    def _save(self, patience: float) -> None:
-        with self._turn:
-            if self._thread and not (self.is_starting and self._is_older):
+    def _save(self, patience: float, meanwhile: Callable[[], None] = lambda: None) -> None:
+        if self._thread and not (self.is_starting and self._is_older):
+            with self._turn:
                 self._wanted = wanted = self._wanted + 1
                 self._turn.notify_all()
-                if not self._turn.wait_for(lambda: self._saved >= wanted or bool(self.trouble), patience):
-                    self._report("the disk is slow, or the journal locked")
+                self._wait_until(lambda: self._sent >= wanted, patience)
+            meanwhile()  # any sooner, it would keep the writer from the interpreter's lock, and so from the disk
+            self._wait_until(lambda: self._saved >= wanted, patience)
+
+    def _wait_until(self, is_done: Callable[[], bool], patience: float) -> None:
+        with self._turn:
+            if not self._turn.wait_for(lambda: is_done() or bool(self.trouble), patience):
+                self._report("the disk is slow, or the journal locked")
 
     def _take_the_inbox(self, state: Path) -> None:
         for letter, changes in inbox.waiting(state).items():
@@ -192,9 +202,11 @@ class Journal:
                     self._wanted += 1
 
     def _write_on(self, state: Path, writer: Writer, writes: int) -> None:
-        is_last_try = False
+        is_last_try, inbox_due = False, 0.0
         while not is_last_try:
-            self._take_the_inbox(state)
+            if time.monotonic() >= inbox_due:
+                self._take_the_inbox(state)
+                inbox_due = time.monotonic() + _INBOX_EVERY
             with self._turn:
                 self._turn.wait_for(lambda: self._saved < self._wanted or self._closing, _INBOX_EVERY)
                 is_last_try = self._closing
@@ -204,12 +216,17 @@ class Journal:
                 wanted, self.unsaved, writes = self._wanted, {}, writes + 1
                 head = self._rows.head(writes)
             try:
-                writer.write(changes, head)
+                writer.write(changes, head, partial(self._note_as_sent, wanted))
             except Exception as error:  # whatever it was, the thread must live to try again
                 self._fail(writer, changes, error)
             else:
                 self._succeed(wanted)
         writer.close()
+
+    def _note_as_sent(self, wanted: int) -> None:
+        with self._turn:
+            self._sent = wanted
+            self._turn.notify_all()
 
     def _succeed(self, wanted: int) -> None:
         for path in self._taken_in:
@@ -219,7 +236,7 @@ class Journal:
                     path.parent.rmdir()  # once it is empty
         self._taken_in = [path for path in self._taken_in if path.exists()]
         with self._turn:
-            self._saved, self._is_older = wanted, False
+            self._sent, self._saved, self._is_older = wanted, wanted, False
             self._report("" if wanted == self._wanted else self.trouble)
 
     def _fail(self, writer: Writer, changes: Changes, error: Exception) -> None:

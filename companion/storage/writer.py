@@ -1,6 +1,7 @@
 """Puts the store's changes on the disk, in both copies. It is used from one thread."""
 
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -18,9 +19,12 @@ class _Database:
 
     def connection(self) -> sqlite3.Connection:
         # SQLite would go on writing to a file that has been deleted, or make an empty one.
-        is_intact = all(path.exists() and path.stat().st_ino == inode for path, inode in self._inodes.items())
-        if not (is_intact and self.path.exists()):
-            raise sqlite3.DatabaseError("it was deleted or replaced")
+        try:
+            inodes = {path: path.stat().st_ino for path in self._inodes or [self.path]}
+        except FileNotFoundError:
+            raise sqlite3.DatabaseError("it was deleted") from None
+        if self._connection and inodes != self._inodes:
+            raise sqlite3.DatabaseError("it was replaced")
         if not self._connection:
             self._connection = sqlite3.connect(self.path, timeout=1, isolation_level=None)
             self._connection.executescript(
@@ -41,7 +45,7 @@ class Writer:
     def __init__(self, state: Path, must_rebuild: bool, copy_is_level: bool) -> None:
         self.must_rebuild = must_rebuild or (state / folder.NEXT).exists()  # then it must be given all the rows
         self._aside: Path | None = None  # where the files are to go, when a new store takes their place
-        self._state, self._copy_is_level = state, copy_is_level
+        self._state, self._head, self._copy_is_level = state, state / folder.HEAD, copy_is_level
         # With less than FULL, a power cut loses commands that were shown. The copy only falls behind.
         self._first, self._copy = _Database(state / folder.DATABASE, "FULL"), _Database(state / folder.COPY, "NORMAL")
 
@@ -51,16 +55,13 @@ class Writer:
         self.must_rebuild, self._aside = True, folder.free_name(self._state, stem, ".sqlite")
         return self._aside.name
 
-    def write(self, changes: Changes, head: Head) -> None:
+    def write(self, changes: Changes, head: Head, committing: Callable[[], None]) -> None:
         if self.must_rebuild:
             self._rebuild(changes, head)
         else:
-            database.write(self._first.connection(), changes, head)
+            database.write(self._first.connection(), changes, head, committing)
         self._follow(changes, head)
-        # It is written last, so that it is never ahead of a sound store.
-        part = self._state / f"{folder.HEAD}.part"
-        part.write_bytes(head.text())
-        part.replace(self._state / folder.HEAD)
+        folder.write_over(self._head, head.text())  # last, so that it is never ahead of a sound store
 
     def close(self) -> None:
         self._first.close()
@@ -86,7 +87,7 @@ class Writer:
         folder.write_whole(self._state / folder.NEXT, database.image(everything, head))
         folder.clear(self._first.path, self._aside)
         folder.clear(self._copy.path, self._aside and folder.side_file(self._aside, "-copy"))
-        (self._state / folder.HEAD).unlink(missing_ok=True)
+        self._head.unlink(missing_ok=True)
         folder.put_in_place(self._state / folder.NEXT, self._first.path)
         self.must_rebuild, self._aside, self._copy_is_level = False, None, False
         damaged = folder.numbered(self._state, "journal-damaged")

@@ -226,7 +226,7 @@ def test_a_kill_at_any_step_of_a_restore_leaves_all_of_one_evening(tmp_path, mon
 
     with closing(Journal(state)) as store, monkeypatch.context() as patch:
         patch.setattr(sqlite3, "connect", connect)
-        for name in ("replace", "unlink"):
+        for name in ("replace", "unlink", "write"):
             patch.setattr(os, name, cutting(getattr(os, name)))
         backups.Restore(store, state, backup).carry_out()
         after = held(store)

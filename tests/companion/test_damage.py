@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from companion.storage.folder import COPY, DATABASE, HEAD
 from companion.storage.journal import Journal
 from companion.storage.records import Line
+from companion.storage.rows import Head
 from tests.support.corruption import KINDS, Count, damaged, evening_in, play_an_evening, start_from
 from tests.support.play import Play, table_of, who
 
@@ -172,3 +173,11 @@ def test_a_fight_or_a_roster_of_an_unknown_system_is_kept_and_play_goes_on(rig):
     assert (rig.state_dir / "journal-newer-1.sqlite").read_bytes() == stored
     for line in ("load Pawns", "start Pawns", "join Pawns"):
         assert "unknown system 'chess'" in rig.http("POST", "/api/command", {"command": line})[1]["error"]
+
+
+def test_a_head_that_has_grown_shorter_still_bears_witness(tmp_path):
+    play(tmp_path)
+    with closing(Journal(tmp_path)) as journal:
+        Play().open(None, 1, journal).do("forget Ambush", "forget Us")
+    head = Head.read((tmp_path / HEAD).read_bytes())
+    assert (head.revision, head.rosters) == (2, {})

@@ -10,7 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from companion.core import Core
 from companion.game import replay
+from companion.phones.desk import Desk
 from companion.rules.refusal import Refusal
 from companion.rules.systems.shadowrun_keys import plain_roll
 from companion.storage import export, inbox, journal, logs
@@ -18,6 +20,7 @@ from companion.storage.folder import COPY, DATABASE
 from companion.storage.journal import Journal
 from companion.storage.lessons import Lessons
 from companion.storage.records import Line, State
+from companion.views import phones
 from tests.support.corruption import Count
 from tests.support.devices import eventually
 from tests.support.drawn import spread
@@ -368,3 +371,24 @@ def test_other_programs_read_and_teach_beside_a_running_service(rig, tmp_path):
 
 def test_what_root_leaves_in_the_inbox_can_be_read_by_the_services_own_user(tmp_path):
     assert inbox.send(tmp_path, {}).stat().st_mode & stat.S_IROTH
+
+
+def test_the_phones_states_are_built_once_and_sent_only_when_the_command_is_saved(tmp_path, monkeypatch):
+    with closing(Journal(tmp_path)) as store:
+        desk, built, for_gm = Desk(Core(store, TABLE, 1)), [], phones.for_gm
+        desk.core.loop.listeners.append(desk.publish)
+        monkeypatch.setattr(phones, "for_gm", lambda status: built.append(status.revision) or for_gm(status))
+        assert desk.session.enter("next", "phone")
+        assert (built, saved(tmp_path), desk.broadcast.latest("gm")) == ([1], (2, 1), b"{}")
+        assert (json.loads(desk.state(True).body)["revision"], built) == (1, [1])
+
+
+def test_what_changes_while_a_command_is_saved_is_sent_with_it(tmp_path, monkeypatch):
+    with closing(Journal(tmp_path)) as store:
+        desk = Desk(Core(store, TABLE, 1))
+        desk.core.loop.listeners.append(desk.publish)
+        monkeypatch.setattr(journal, "_PATIENCE", 0.05)
+        with closing(sqlite3.connect(tmp_path / DATABASE)) as other:
+            other.execute("BEGIN IMMEDIATE")
+            assert desk.session.enter("next", "phone")
+            assert json.loads(desk.state(True).body)["view"]["notice"].startswith("Not saving")

@@ -23,6 +23,7 @@ class TurnTimer:
 
     @property
     def timer(self) -> Timer:
+        self._follow()  # the phones' states are built while a command is being saved, before its outcome is told
         return Timer(self._kept.value.seconds, self._began)
 
     def _set(self, command: SetTimer) -> None:
