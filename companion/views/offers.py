@@ -152,6 +152,8 @@ def may_hold(fight: Fight, combatant: Combatant, in_order: bool) -> bool:
     id = combatant.id
     if combatant.holding or rulings.barred_from_holding(fight, combatant) or not flow.system_of(fight).holds.label:
         return False
+    if rulings.is_using_a_spent_hold(fight, id):
+        return False
     return bool(prompts.of(fight, id)) or (id in fight.round.acting and not (in_order and id in flow.up_next(fight)))
 
 

@@ -173,7 +173,8 @@ class Canvas:
         else:
             ground, ink = RAISED, _RED_SUIT if label.endswith(("♥", "♦")) else WHITE
         self.fill(box, ground)
-        self.paragraph(label.split(), box.inset(6, 3), size, size * 0.6, ink, True, "centre")
+        words = re.findall(r"(?:\W )?\S+", label)  # a sign stays on the line of its word
+        self.paragraph(words, box.inset(6, 3), size, size * 0.6, ink, True, "centre")
         if target is not None:
             self.tap(box, target)
 

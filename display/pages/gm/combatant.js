@@ -11,6 +11,7 @@ import { closeSheet, openSheet, run } from "../sheet.js";
 import { capital, editCombatant } from "./editor.js";
 
 const BOXES_AT_A_TAP = 5;
+const CONDITIONS = "Conditions"; // a long group of buttons, so it comes last
 const BY_TURNS = {
   "Until it starts": "start",
   "Until it ends": "turn",
@@ -38,12 +39,14 @@ export function showCombatant(state, { name, actions: own, menus, barred_conditi
   /** @param {string} group */
   const inGroup = (group) =>
     buttons(actions.filter((one) => one.group === group).map((one) => commandButton(one.label, one.command)));
+  /** @param {string} group */
+  const section = (group) => [h("h2", "", group), inGroup(group)];
   const groups = [...new Set(actions.map((action) => action.group))].filter(Boolean);
   openSheet(
     name,
     inGroup(""),
     state.view.tracks.map((menu) => track(state, name, menu)),
-    groups.map((group) => [h("h2", "", group), inGroup(group)]),
+    groups.filter((group) => group !== CONDITIONS).map(section),
     h("h2", "", "More"),
     buttons(
       !state.view.resting && button("Condition…", () => addCondition(state, name, gives)),
@@ -56,6 +59,7 @@ export function showCombatant(state, { name, actions: own, menus, barred_conditi
       takes.cards && name in owed && button("Deal a card…", deal),
       button("Edit…", () => editCombatant(state, name)),
     ),
+    groups.includes(CONDITIONS) && section(CONDITIONS),
   );
 }
 
@@ -157,7 +161,7 @@ function addCondition({ view }, name, usual) {
     const others = view.rows.filter((row) => row.name !== by && row.state !== "out");
     others.sort((one, other) => Number(other.state === "acting") - Number(one.state === "acting"));
     openSheet(
-      `${name} is ${label} for`,
+      `${name}: how long does ${label} last?`,
       by === name && grid(BY_ROUNDS, "condition"),
       h("h2", "", `By ${by}'s next turn`),
       grid(BY_TURNS, by === name ? "condition" : `condition by=${quote(by)}`),
@@ -166,7 +170,7 @@ function addCondition({ view }, name, usual) {
     );
   }
   openSheet(
-    `${name} is`,
+    `${name}: which condition?`,
     buttons(usual.map(({ label }) => button(label, () => pickLength(label)))),
     form(({ label }) => pickLength(label), field("label", "Something else", ""), buttons(h("button", "", "Go on"))),
   );
