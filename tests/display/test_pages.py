@@ -91,7 +91,7 @@ def test_a_roll_is_handed_over_by_the_one_whose_roll_was_tapped(tmp_path, phone)
     with running(tmp_path / "state", "examples/u13.toml", "--system", "u13-d12") as service:
         service.do(*(f"roll {face}" for face in (12, 7, 7, 3, 7, 2, 5, 4, 6, 1)))
         gm = phone(service)
-        gm.tap("7", "Give to Ogre")
+        gm.tap("d12: 7", "Give to Ogre")
         gm.done()
         assert [service.state()["hands"][name] for name in ("Aria", "Goblins")] == [["1", "2"], ["7", "6"]]
 

@@ -111,7 +111,7 @@ def test_hits_and_a_benny_and_a_condition_by_turn_from_the_phone(tmp_path, phone
         gm.done()
         gm.tap("Razor", "Condition…", "Shaken")
         gm.shows("Until it ends", picture="lengths")
-        gm.tap("2 of their turns")
+        gm.tap("2 turns")
         gm.shows("Shaken 2 turns")
         service.do("next")
         gm.shows("Wisp is Shaken: roll Spirit", picture="sw-reminder")
