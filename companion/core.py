@@ -21,7 +21,7 @@ from companion.inputs.dealing.teacher import Teacher
 from companion.inputs.dealing.tower import TowerInput
 from companion.loop import Loop
 from companion.rules.state import Fight, Table
-from companion.rules.still import still
+from companion.rules.still import both_still
 from companion.storage.journal import Journal
 from companion.storage.lessons import Lessons
 from companion.views.notices import Noticeboard
@@ -41,7 +41,7 @@ class Core:
     ) -> None:
         self.clock = clock
         self.session = session = Session(journal, narrate, table, seed)
-        self._stills_of, self._stills = session.fight, (still(session.fight), still(session.public))
+        self._stills_of, self._stills = session.fight, both_still(session.fight, session.public)
         self.board = Noticeboard(session, clock)
         self.loop = Loop(self.status, self.board.fault)
         self.pages = ScreenPages(session, clock)
@@ -100,7 +100,7 @@ class Core:
         """Gives the GM's and the players'. A command never changes the session's fight: it brings a new one."""
         session = self.session
         if self._stills_of is not session.fight:
-            self._stills_of, self._stills = session.fight, (still(session.fight), still(session.public))
+            self._stills_of, self._stills = session.fight, both_still(session.fight, session.public)
         return self._stills
 
     def _hear_journal(self) -> None:

@@ -21,10 +21,10 @@ class Face:
 
     def __init__(self, text: str, pretty: str) -> None:
         self.text, self.pretty = text, pretty  # as it is typed, and as it is told of
+        self.short = text.removeprefix("d12:")  # as the state and the log have it
 
     def __repr__(self) -> str:
-        """A d12 needs no prefix in the state or the log."""
-        return self.text.removeprefix("d12:")
+        return self.short
 
 
 class Card(Face):

@@ -32,8 +32,10 @@ def roll(fight: Fight, sides: int, in_secret: bool = False) -> Die:
 
 def unseen(deck: Deck, drawn: Drawn) -> dict[Card, int]:
     """What is left in the deck."""
-    left = {card: deck.packs + drawn.spare_packs - drawn.missing(card) for card in deck.cards}
-    left[JOKER] = deck.copies(JOKER) - drawn.missing(JOKER)
+    left = dict.fromkeys(deck.cards, deck.packs + drawn.spare_packs) | {JOKER: deck.copies(JOKER)}
+    for card, count in (*drawn.seen.items(), *drawn.earlier.items()):
+        if card in left:
+            left[card] -= count
     return {card: count for card, count in left.items() if count > 0}
 
 

@@ -37,15 +37,20 @@ def log_line(fight: Fight) -> str:
 
 def view_of(fight: Fight) -> View:
     """The view and its rows are the caller's own, to add to. What they hold is shared, and may only be replaced."""
-    view = _view_of(fight)
+    view = _view_of(fight, () if fight.is_public else tuple(_readout(fight).for_the_gm))
     return replace(view, rows=list(map(replace, view.rows)))
 
 
 @once
-def _view_of(played: Fight) -> View:
+def _readout(played: Fight) -> Readout:
+    return flow.system_of(played).readout(call_in(played).fight)
+
+
+@once
+def _view_of(played: Fight, private_reminders: tuple[str, ...]) -> View:
     call = call_in(played)
     fight, round, system, names = call.fight, call.fight.round, flow.system_of(played), played.names()
-    readout, owed = system.readout(fight), flow.owed_real(fight)
+    readout, owed = _readout(played), flow.owed_real(fight)
     shown = View(
         system.title,
         call.round,
@@ -66,7 +71,7 @@ def _view_of(played: Fight) -> View:
         shown.lead, shown.names, shown.prompt = "Between fights", ["The fight is over"], "Start the next fight"
     else:
         shown.face, shown.token, shown.note = readout.face.text if readout.face else None, readout.token, readout.note
-        shown.reminder = ". ".join(readout.reminders + ([] if fight.is_public else readout.for_the_gm))
+        shown.reminder = ". ".join([*readout.reminders, *private_reminders])
         if call.prompt:
             _show_the_prompt(shown, call.prompt, played)
         elif round.playing and not round.debts:

@@ -3,10 +3,12 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.rules.refusal import Refusal
 from companion.rules.round import flow
 from companion.rules.state import Fight
+from companion.rules.still import once
 from companion.views import refusals
 from companion.views.call import call_in, hands, scores
 
@@ -42,6 +44,12 @@ class State(Struct):
 
 
 def state(fight: Fight, revision: int, refusal: Refusal | None = None, question: str | None = None) -> State:
+    error, code = (refusals.for_gm(refusal, fight), refusal.code) if refusal else (None, None)
+    return replace(_state_of(fight), revision=revision, question=question, error=error, error_code=code)
+
+
+@once
+def _state_of(fight: Fight) -> State:
     call = call_in(fight)
     fight, prompt = call.fight, call.prompt
     round, names, owed = fight.round, fight.names(), None if call.ends_a_round else flow.owed_real(fight)
@@ -49,7 +57,7 @@ def state(fight: Fight, revision: int, refusal: Refusal | None = None, question:
     is_dealing = flow.dealing(fight) and not call.ends_a_round
     action_card, score_of = (prompt and prompt.action_card) or round.action_card, scores(fight)
     return State(
-        revision=revision,
+        revision=0,
         system=round.system,
         round=call.round,
         awaiting="fight" if fight.over else "deal" if is_dealing else "next",
@@ -58,12 +66,12 @@ def state(fight: Fight, revision: int, refusal: Refusal | None = None, question:
         up_next=[names[id] for id in call.up_next],
         action_card=str(action_card) if action_card else None,
         phase=turn.phase if turn else None,
-        hands={names[id]: [str(face) for face, live in hand if live] for id, hand in hands(fight).items()},
+        hands={names[id]: [face.short for face, live in hand if live] for id, hand in hands(fight).items()},
         combatants=[
             Summary(one.name, one.sheet.side, not one.standing, score_of.get(one.id), list(one.conditions))
             for one in fight.roster
         ],
-        question=question,
-        error=refusals.for_gm(refusal, fight) if refusal else None,
-        error_code=refusal.code if refusal else None,
+        question=None,
+        error=None,
+        error_code=None,
     )
