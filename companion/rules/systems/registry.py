@@ -8,6 +8,8 @@ from companion.rules.reading.names import same
 from companion.rules.refusal import unknown
 from companion.rules.system import System
 from companion.rules.systems.d6 import D6
+from companion.rules.systems.dnd5e import DungeonsAndDragons
+from companion.rules.systems.pf2e import Pathfinder
 from companion.rules.systems.savage_worlds import SavageWorlds
 from companion.rules.systems.shadowrun import Centred, Even, SecondEdition, ThirdEdition
 from companion.rules.systems.sr4 import FourthEdition
@@ -26,6 +28,8 @@ _ALL = (
     FourthEdition(),
     FifthEdition(),
     SixthEdition(),
+    DungeonsAndDragons(),
+    Pathfinder(),
     SavageWorlds(),
     Troika(),
     D6(),

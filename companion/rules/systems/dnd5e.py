@@ -1,0 +1,110 @@
+"""Dungeons & Dragons, fifth edition, by its rules of 2024 or of 2014."""
+
+from companion.rules.keys import Key, Option
+from companion.rules.move import Move
+from companion.rules.reading.values import read_number
+from companion.rules.state import PARTY, Combatant, Entry, Fight, Turn
+from companion.rules.system import Claim, HoldRule, Readout
+from companion.rules.systems.d20 import D20, is_fixed
+from companion.rules.systems.scored import ADJUSTED, MODIFIER, Adjust
+
+LEGENDARY = Key(0, "Legendary actions", most=9, name="legendary")
+_USED = "legendary actions used"  # the mark: since their turn last started
+_CONDITIONS = (
+    "Blinded Charmed Concentrating Deafened Exhaustion Frightened Grappled Incapacitated Invisible Paralyzed Petrified"
+    " Poisoned Prone Restrained Stunned Unconscious"
+)
+
+
+def _uses_left(combatant: Combatant) -> int:
+    return max(0, LEGENDARY.of(combatant.sheet) - combatant.marks.get(_USED, 0))
+
+
+class Trade(Move["DungeonsAndDragons"]):
+    usage, help, noun = "trade NAME NAME", "the two exchange their initiative, as the game allows", "trades"
+    group = "Alert: trade initiative with"
+    comes_first = True
+
+    def bar(self) -> str:
+        if self.round.number > 1 or not (self.round.is_before_play or self.fight.is_at_first_call()):
+            return "a trade comes before the fight's first turn ends"
+        return self._cannot(self.combatant, "{name}")
+
+    def bar_with(self, other: Combatant) -> str:
+        return super().bar_with(other) or self._cannot(other, "{other}")
+
+    def _cannot(self, one: Combatant, name: str) -> str:
+        if is_fixed(self.round.entries[one.id]):
+            return f"{name} acts at a fixed count"
+        return f"{name} has yet to roll" if one.id in self.round.debts else ""
+
+    def offers(self) -> dict[str, str]:
+        """Foes may trade too, but seldom do."""
+        if self.combatant.sheet.side != PARTY:
+            return {}
+        party = (one for one in self.partners() if one.sheet.side == PARTY)
+        return {f"{one.name} ({self.system.score_of(self.fight, one.id)})": one.name for one in party}
+
+    def make(self, word: str) -> None:
+        both = self.combatant, self.other
+        scores = [self.system.score_of(self.fight, one.id) for one in both]
+        for one, score in zip(both, reversed(scores), strict=True):
+            one.marks.pop(ADJUSTED, None)
+            self.round.entries[one.id].total, self.round.entries[one.id].hand = score, []
+        self.announce(f"trades initiative with {self.other.name}")
+
+
+class Legendary(Move["DungeonsAndDragons"]):
+    usage, help, noun = "legendary COST NAME", "use so many legendary actions", "legendary actions"
+    group = "Legendary action"
+
+    def bar(self) -> str:
+        if not _uses_left(self.combatant):
+            return "{name} has no legendary action left"
+        return "" if self.round.playing else "finish the deal first"
+
+    def offers(self) -> dict[str, str]:
+        return {f"Use {cost}": str(cost) for cost in range(1, min(3, _uses_left(self.combatant)) + 1)}
+
+    def make(self, word: str) -> None:
+        if (cost := read_number("the cost", word, 1, LEGENDARY.most)) > _uses_left(self.combatant):
+            raise self.refusal(f"{{name}} has too few legendary actions left for a cost of {cost}")
+        self.combatant.marks[_USED] = self.combatant.marks.get(_USED, 0) + cost
+        self.announce("uses a legendary action")
+
+
+class DungeonsAndDragons(D20):
+    name, title, game = "dnd5e", "D&D, fifth edition", "D&D and Pathfinder"
+    options = {"edition": Option(2024, "The rules of", ("2024", "2014"))}
+    keys = (*D20.keys, LEGENDARY)
+    moves = (Legendary, Trade, Adjust)
+    holds = HoldRule("Ready", lasts=True, ends_the_turn=True)
+    conditions = dict.fromkeys(_CONDITIONS.split(), "0") | {"Dodging": "start"}
+
+    def has_disadvantage(self, fight: Fight, combatant: Combatant) -> bool:
+        return combatant.surprised and fight.round.options["edition"] == 2024
+
+    def claims(self, fight: Fight, id: int, entry: Entry) -> list[Claim]:
+        misses_the_turn = fight.round.options["edition"] == 2014 and fight.who(id).surprised
+        if misses_the_turn or (score := self.score_of(fight, id)) is None:
+            return []
+        return [
+            Claim(
+                score,
+                (int(not is_fixed(entry)), MODIFIER.of(entry.sheet), int(entry.sheet.side == PARTY), *entry.tiebreak),
+            )
+        ]
+
+    def begin_turn(self, fight: Fight, turn: Turn) -> None:
+        super().begin_turn(fight, turn)
+        for id in turn.claims:
+            fight.who(id).marks.pop(_USED, None)
+
+    def readout(self, fight: Fight) -> Readout:
+        readout, round = super().readout(fight), fight.round
+        for one in fight.roster:
+            if round.acting and one.id in round.entries and one.id not in round.acting and (left := _uses_left(one)):
+                readout.for_the_gm.append(
+                    f"{one.name} has {left} legendary {'action' if left == 1 else 'actions'} left"
+                )
+        return readout

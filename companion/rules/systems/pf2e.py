@@ -1,0 +1,93 @@
+"""Pathfinder, second edition: whoever comes back from a Delay, or drops, has a new place from then on.
+
+A place is a score and a tiebreak. To put someone just before another, they get that score, and that tiebreak with more
+on its end: a longer one is the greater. What is added falls with time, so the latest to move is nearest.
+"""
+
+from companion.rules.move import Move
+from companion.rules.state import PARTY, Combatant, Entry, Fight
+from companion.rules.system import Claim, HoldRule
+from companion.rules.systems.d20 import D20, FIXED
+from companion.rules.systems.scored import ADJUSTED, Adjust
+
+_MOVED = "moved"  # the round's mark: how many at the table have changed their places in it
+_LAST_IN_A_TIE = (-1,)
+_CONDITIONS = (
+    "Blinded Clumsy Concealed Confused Dazzled Deafened Drained Dying Enfeebled Fatigued Flat-footed Fleeing Frightened"
+    " Grabbed Immobilized Paralyzed Prone Quickened Restrained Sickened Slowed Stunned Stupefied Unconscious Wounded"
+)
+
+
+def _called(fight: Fight, combatant: Combatant) -> int | None:
+    """Whose turn it is. Someone at the table cannot go by a hidden one's, or their score would give it away."""
+    prompted = fight.prompts[0].acting if fight.prompts and combatant.sheet.hidden else {}
+    return next((id for id in (*prompted, *fight.round.acting) if id in fight.round.entries), None)
+
+
+class Drop(Move["Pathfinder"]):
+    usage, help = "drop NAME", "a party member is at 0 hit points, and moves to just before this turn"
+    noun = "new place for whoever drops"
+
+    def bar(self) -> str:
+        if self.combatant.sheet.side != PARTY:
+            return "{name} is not of the party: take a foe who drops `out`"
+        if self.id in self.round.debts or _called(self.fight, self.combatant) is None:
+            return "{name} can drop only in someone's turn, and once they have rolled"
+        return ""
+
+    def offers(self) -> dict[str, str]:
+        return {} if self.id in self.round.acting else {"Drops to 0": ""}
+
+    def make(self, word: str) -> None:
+        other = _called(self.fight, self.combatant)
+        if other is None or other == self.id or self.id in self.round.acting:
+            self.announce("drops in their own turn, and keeps their place")
+            return
+        self.combatant.holding = False
+        self.system.put_before(self.fight, self.id, other)
+        self.announce(f"drops, and moves to just before {self.fight.who(other).name}")
+
+
+class Pathfinder(D20):
+    name, title, game = "pf2e", "Pathfinder, second edition", "D&D and Pathfinder"
+    moves = (Drop, Adjust)
+    holds = HoldRule("Delay", lasts=True)
+    conditions = dict.fromkeys([*_CONDITIONS.split(), "Persistent damage"], "0") | {"Shield raised": "start"}
+
+    def settle_ties(self, fight: Fight, combatant: Combatant) -> tuple[int, ...]:
+        rolls, is_a_foe = FIXED.of(combatant.sheet) == "", combatant.sheet.side != PARTY
+        return int(rolls), int(is_a_foe), *super().settle_ties(fight, combatant)
+
+    def claims(self, fight: Fight, id: int, entry: Entry) -> list[Claim]:
+        return [] if (score := self.score_of(fight, id)) is None else [Claim(score, entry.tiebreak)]
+
+    def use_held(self, fight: Fight, id: int) -> None:
+        """Between two turns they come before the next, or else last. Straight after their Delay, nothing moves."""
+        round, called = fight.round, _called(fight, fight.who(id))
+        if called is None and id in round.last_turn.claims:
+            return
+        following = (other for turn in self.upcoming(fight, 2) for other in turn.claims if other != id)
+        if (other := called or next(following, None)) is not None:
+            self.put_before(fight, id, other)
+        else:
+            self._move(fight, id, int(round.last_turn.level), _LAST_IN_A_TIE)
+
+    def put_before(self, fight: Fight, id: int, other: int) -> None:
+        round = fight.round
+        self._move(fight, id, self.score_of(fight, other), round.entries[other].tiebreak)
+        if other in round.first:
+            round.first.insert(round.first.index(other), id)
+
+    def _move(self, fight: Fight, id: int, score: int | None, tiebreak: tuple[int, ...]) -> None:
+        """That place has had its turn in this round."""
+        round, entry = fight.round, fight.round.entries[id]
+        if not entry.sheet.hidden:
+            round.marks[_MOVED] = round.marks.get(_MOVED, 0) + 1
+        entry.total, entry.hand, entry.tiebreak = (
+            score,
+            [],
+            (*tiebreak, -round.number, -round.marks.get(_MOVED, 0), -id),
+        )
+        entry.taken, entry.missed, entry.arrival = [0], [], None
+        round.first = [other for other in round.first if other != id]
+        fight.who(id).marks.pop(ADJUSTED, None)
