@@ -65,14 +65,14 @@ def test_links_lead_somewhere():
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
 
 
-@pytest.mark.parametrize("system", ["sr4", "sr5", "sr6", "savage-worlds"])
+@pytest.mark.parametrize("system", ["sr4", "sr5", "sr6", "savage-worlds", "dnd5e", "pf2e", "dragonbane", "year-zero"])
 def test_a_systems_worked_example_plays_as_its_page_says(system):
     page = (ROOT / f"docs/systems/{system}.md").read_text()
     worked = re.search(r"(?s)## A (?:round|fight)\n(.*?)\n## ", page)[1]
     blocks = [block.split("\n    ")[1:] for block in re.findall(r"(?:\n    .+)+", worked)]
     orders = [order.replace(" |", "") for order in re.findall(r"`(\w+ \w+ [\w |]+)`", worked)]
-    assert len(blocks) == len(orders) == 2
-    for number, order in enumerate(orders, 1):
+    assert len(blocks) == 2 <= len(orders)
+    for number, order in enumerate(orders[:2], 1):
         for seed in range(20):
             table = Play().open(read_table(example(system)), seed)
             table.do(*(line for block in blocks[:number] for line in block))

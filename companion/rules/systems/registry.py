@@ -9,6 +9,7 @@ from companion.rules.refusal import unknown
 from companion.rules.system import System
 from companion.rules.systems.d6 import D6
 from companion.rules.systems.dnd5e import DungeonsAndDragons
+from companion.rules.systems.dragonbane import Dragonbane
 from companion.rules.systems.pf2e import Pathfinder
 from companion.rules.systems.savage_worlds import SavageWorlds
 from companion.rules.systems.shadowrun import Centred, Even, SecondEdition, ThirdEdition
@@ -17,6 +18,7 @@ from companion.rules.systems.sr5 import FifthEdition
 from companion.rules.systems.sr6 import SixthEdition
 from companion.rules.systems.troika import Troika
 from companion.rules.systems.u13 import U13, U13D12
+from companion.rules.systems.year_zero import YearZero
 
 _ALL = (
     U13(),
@@ -30,6 +32,8 @@ _ALL = (
     SixthEdition(),
     DungeonsAndDragons(),
     Pathfinder(),
+    Dragonbane(),
+    YearZero(),
     SavageWorlds(),
     Troika(),
     D6(),
