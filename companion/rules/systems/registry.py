@@ -7,6 +7,7 @@ from companion.rules.move import Move
 from companion.rules.reading.names import same
 from companion.rules.refusal import unknown
 from companion.rules.system import System
+from companion.rules.systems.custom import CUSTOM
 from companion.rules.systems.d6 import D6
 from companion.rules.systems.dnd5e import DungeonsAndDragons
 from companion.rules.systems.dragonbane import Dragonbane
@@ -37,6 +38,7 @@ _ALL = (
     SavageWorlds(),
     Troika(),
     D6(),
+    CUSTOM,
 )
 SYSTEMS: dict[str, System] = {system.name: system for system in _ALL}
 DEFAULT = _ALL[0].name
