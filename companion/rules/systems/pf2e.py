@@ -18,10 +18,16 @@ _CONDITIONS = (
 )
 
 
-def _called(fight: Fight, combatant: Combatant) -> int | None:
+def _acting(fight: Fight, combatant: Combatant) -> list[int]:
     """Whose turn it is. Someone at the table cannot go by a hidden one's, or their score would give it away."""
     prompted = fight.prompts[0].acting if fight.prompts and combatant.sheet.hidden else {}
-    return next((id for id in (*prompted, *fight.round.acting) if id in fight.round.entries), None)
+    return [id for id in (*prompted, *fight.round.acting) if id in fight.round.entries]
+
+
+def _called(fight: Fight, combatant: Combatant) -> int | None:
+    """Which of those was called, and has not just come back from a Delay."""
+    turns = [fight.round.last_turn, *(prompt.turn for prompt in fight.prompts[:1])]
+    return next((id for id in _acting(fight, combatant) if any(id in turn.claims for turn in turns)), None)
 
 
 class Drop(Move["Pathfinder"]):
@@ -31,7 +37,7 @@ class Drop(Move["Pathfinder"]):
     def bar(self) -> str:
         if self.combatant.sheet.side != PARTY:
             return "{name} is not of the party: take a foe who drops `out`"
-        if self.id in self.round.debts or _called(self.fight, self.combatant) is None:
+        if self.id in self.round.debts or not _acting(self.fight, self.combatant):
             return "{name} can drop only in someone's turn, and once they have rolled"
         return ""
 
@@ -39,8 +45,8 @@ class Drop(Move["Pathfinder"]):
         return {} if self.id in self.round.acting else {"Drops to 0": ""}
 
     def make(self, word: str) -> None:
-        other = _called(self.fight, self.combatant)
-        if other is None or other == self.id or self.id in self.round.acting:
+        other = _acting(self.fight, self.combatant)[0]
+        if other == self.id or self.id in self.round.acting:
             self.announce("drops in their own turn, and keeps their place")
             return
         self.combatant.holding = False
