@@ -50,7 +50,9 @@ class Trade(Move["DungeonsAndDragons"]):
         scores = [self.system.score_of(self.fight, one.id) for one in both]
         for one, score in zip(both, reversed(scores), strict=True):
             one.marks.pop(ADJUSTED, None)
-            self.round.entries[one.id].total, self.round.entries[one.id].hand = score, []
+            entry = self.round.entries[one.id]
+            entry.total, entry.hand = score, []
+            entry.taken, entry.missed, entry.arrival = entry.used, [], None  # for an arrival, no place has gone by now
         self.announce(f"trades initiative with {self.other.name}")
 
 
@@ -64,7 +66,9 @@ class Legendary(Move["DungeonsAndDragons"]):
         return "" if self.round.playing else "finish the deal first"
 
     def offers(self) -> dict[str, str]:
-        return {f"Use {cost}": str(cost) for cost in range(1, min(3, _uses_left(self.combatant)) + 1)}
+        """At the table's screen they would tell how many are left."""
+        most = 0 if self.fight.is_public else min(3, _uses_left(self.combatant))
+        return {f"Use {cost}": str(cost) for cost in range(1, most + 1)}
 
     def make(self, word: str) -> None:
         if (cost := read_number("the cost", word, 1, LEGENDARY.most)) > _uses_left(self.combatant):
