@@ -33,7 +33,8 @@ class Note:
 
     counted: Fighter
     turns: int | None
-    skip: bool  # it was given in their turn, which does not count
+    skip: bool  # it was given in their turn, which does not count, even if it is put off
+    by: bool
 
 
 @dataclass(eq=False)
@@ -54,7 +55,7 @@ class Pad:
     def __init__(self, fighters):
         self.fighters, self.lines, self.round = fighters, [], 1
         self.called, self.finger, self.calls, self.firsts = [], None, 0, 0
-        self.cutting_in, self.rubbed_out = [], []
+        self.cutting_in, self.rubbed_out, self.lapsed = [], [], []
 
     def standing(self):
         return [one for one in self.fighters if one.stands]
@@ -72,13 +73,12 @@ class Pad:
 
     def give(self, bearer, label, turns, by):
         counted = by or bearer
-        bearer.notes[label] = Note(counted, turns, self.is_in_turn(counted))
+        bearer.notes[label] = Note(counted, turns, self.is_in_turn(counted), bool(by))
         self.rubbed_out = [(one, old, note) for one, old, note in self.rubbed_out if (one, old) != (bearer, label)]
 
     def start_turn(self, counted):
         for one, label, note in self.notes_on_turns_of(counted):
-            note.skip = False
-            if note.turns is None:
+            if note.turns is None and not note.skip:
                 self.rubbed_out.append((one, label, one.notes.pop(label)))
 
     def end_turn(self, counted):
@@ -95,12 +95,24 @@ class Pad:
                 self.end_turn(one)
         self.called, self.cutting_in = [], []
 
+    def end_round(self):
+        """A round stands for a turn of someone who is out."""
+        self.round, self.calls = self.round + 1, 0
+        for one in self.fighters:
+            one.surprised = one.waited = False
+            for label, note in list(one.notes.items()):
+                note.skip = False
+                if note.by and not note.counted.stands:
+                    note.turns = (note.turns or 1) - 1
+                    if not note.turns:
+                        del one.notes[label]
+
     def call(self, lines):
         self.called, self.finger, self.calls, self.rubbed_out = lines, lines[0], self.calls + 1, []
         self.lapsed = [line.who for line in lines if line.who.holding]
         for line in lines:
-            line.ticked, line.who.holding = True, False
             self.start_turn(line.who)
+            line.ticked, line.who.holding = True, False
 
     def take_back(self):
         """The call was no turn after all."""
@@ -141,6 +153,9 @@ class Twenty(Pad):
     def line_of(self, one):
         return next(line for line in self.lines if line.who is one)
 
+    def place_of(self, one):
+        return self.line_of(one).number if one.stands else None
+
     def rank(self, line):
         return line.number, line.first, line.tie
 
@@ -169,7 +184,7 @@ class Twenty(Pad):
     def next(self):
         self.end_turns()
         if not self.to_come():
-            self.round, self.calls = self.round + 1, 0
+            self.end_round()
             for line in self.lines:
                 line.ticked = False
         self.call(self.to_come()[:1])
@@ -180,7 +195,7 @@ class Twenty(Pad):
             return False
         if line not in self.to_come() + self.called:
             return False
-        again = self.called and self.finger.number == line.number and not self.cutting_in
+        again = self.called and self.finger.number == line.number
         self.firsts += 1
         line.first = self.firsts
         self.lines.remove(line)
@@ -191,16 +206,17 @@ class Twenty(Pad):
         return True
 
     def hold(self, one):
-        if one not in [line.who for line in self.called]:
+        if one not in self.acting():
             return False
-        self.called, one.holding = [], True
+        self.leave(one)
+        one.holding = True
         return True
 
     def act(self, one):
         if not one.holding:
             return False
         one.holding = False
-        self.cutting_in.append(one)
+        self.cutting_in.insert(0, one)
         return True
 
     def trade(self, one, other):
@@ -219,10 +235,9 @@ class Dungeons(Twenty):
         return one in [line.who for line in self.called]
 
     def hold(self, one):
-        if not super().hold(one):
-            return False
-        self.end_turn(one)
-        return True
+        if self.is_in_turn(one):
+            self.end_turn(one)
+        return super().hold(one)
 
     def trade(self, one, other):
         if one is other or one.fixed is not None or other.fixed is not None:
@@ -233,8 +248,7 @@ class Dungeons(Twenty):
         mine, theirs = self.line_of(one), self.line_of(other)
         mine.number, theirs.number = theirs.number, mine.number
         self.lines.sort(key=self.rank, reverse=True)
-        for line in self.lines:
-            line.ticked = False
+        mine.ticked = theirs.ticked = False
         self.call(self.to_come()[:1])
         return True
 
@@ -248,38 +262,33 @@ class Dungeons2014(Dungeons):
     def to_come(self):
         return [line for line in super().to_come() if not line.who.surprised]
 
-    def next(self):
-        if not self.to_come():
-            for one in self.fighters:
-                one.surprised = False
-            for line in self.lines:
-                line.ticked = True
-        super().next()
-
 
 class Pathfinder(Twenty):
     def tie(self, one):
         return (one.side != "party",)
 
-    def is_in_turn(self, one):
-        return one in self.acting() or one.holding
-
     def move(self, line, before):
-        """To just before that line, with its score; with none, to the end."""
+        """To just before that line, with its score; with none, last of all on the count that has been reached."""
         self.lines.remove(line)
-        beside = before or [other for other in self.lines if other.who.stands][-1]
-        self.lines.insert(self.lines.index(beside) + (before is None), line)
-        line.number, line.first, line.tie, line.ticked = beside.number, beside.first, beside.tie, True
+        line.ticked = True
+        if before:
+            line.number, line.first, line.tie = before.number, before.first, before.tie
+            self.lines.insert(self.lines.index(before), line)
+        else:
+            line.number, line.first, line.tie = self.finger.number, 0, (-1,)
+            self.write_in(line)
 
     def act(self, one):
         if not super().act(one):
             return False
         line = self.line_of(one)
-        if self.called:
+        if line is self.finger:
+            self.cutting_in.remove(one)
+            self.called = [line]
+        elif self.called:
             self.move(line, self.finger)
-        elif line is not self.finger:
+        else:
             self.move(line, next((other for other in self.to_come() if other is not line), None))
-            self.finger = line
         return True
 
     def drop(self, one):
@@ -294,12 +303,12 @@ class Pathfinder(Twenty):
 class Dragonbane(Pad):
     """One line for each card, for the round."""
 
-    def hand(self, one):
+    def place_of(self, one):
         return sorted(line.number for line in self.lines if line.who is one)
 
     def owed(self):
         """Whoever is dealt the next card. Those who have the surprise choose first."""
-        short = [one for one in self.standing() if len(self.hand(one)) < one.cards]
+        short = [one for one in self.standing() if len(self.place_of(one)) < one.cards]
         return min(short, key=lambda one: one.surprised, default=None)
 
     def is_free(self, card):
@@ -321,9 +330,8 @@ class Dragonbane(Pad):
         if lines := self.to_come():
             self.call([line for line in lines if line.number == lines[0].number])
             return
-        self.round, self.calls, self.lines, self.finger = self.round + 1, 0, [], None
-        for one in self.fighters:
-            one.surprised = one.waited = False
+        self.end_round()
+        self.lines, self.finger = [], None
 
     def leave(self, one):
         super().leave(one)
