@@ -1,9 +1,10 @@
-"""Conditions that last by their bearer's turns."""
+"""Conditions that last by their bearer's turns, or by another's."""
 
 import pytest
 
 from companion.rules.systems.registry import SYSTEMS
-from tests.support.play import who
+from tests.rules.test_secrets import Watched
+from tests.support.play import table_of, who
 
 SR = {"system": "sr2"}
 
@@ -84,3 +85,106 @@ def test_a_hidden_ones_condition_counts_the_turns_that_the_gm_passes(table):
     assert (table.acting, bears(table, "Sniper")) == (["Sniper"], ["Dazed", "Blind"])
     table.press()
     assert (table.acting, bears(table, "Sniper")) == (["C"], ["Blind"])
+
+
+def d20s(table, *hidden, system="dnd5e", **totals):
+    table.seat(*(who(name, hidden=name in hidden) for name in totals), system=system)
+    table.do(*(f"score {totals[name]} {name}" for name in sorted(totals, key=lambda name: name not in hidden)))
+    return table
+
+
+@pytest.mark.parametrize(
+    ("presses", "given", "badge", "turns"),
+    [
+        (0, "by=A Blessed 3", "Blessed 3 turns of A", "A B C A B C A B C A"),  # in A's turn, which does not count
+        (1, "by=A Blessed 3", "Blessed 3 turns of A", "B C A B C A B C A"),
+        (0, "by=C Blessed turn", "Blessed 1 turn of C", "A B C"),
+        (0, "by=C Blessed 2turns", "Blessed 2 turns of C", "A B C A B C"),
+        (0, "by=C Blessed start", "Blessed until C starts", "A B"),
+        (0, "by=A Blessed start", "Blessed until A starts", "A B C"),
+        (0, "Blessed start", "Blessed until turn starts", "A"),
+        (1, "Blessed start", "Blessed until turn starts", "B C A"),
+    ],
+)
+def test_it_can_go_by_anothers_turns_and_by_a_turns_start(table, presses, given, badge, turns):
+    d20s(table, A=15, B=10, C=5).press(presses)
+    table.do(f"condition {given} B")
+    assert (table.view.rows[1].badges, turns_with_it(table, "B")) == ([badge], turns)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_in_every_system_it_can_end_with_anothers_turn_or_as_that_starts(table, system):
+    table.seat(*"ABC", system=system).do("condition by=A Dazed 2 B")
+    turns = turns_with_it(table, "B").split()
+    assert (sum("A" in turn for turn in turns), "A" in turns[-1]) == (2, True)
+    table.seat(*"ABC", system=system).do("condition by=A Dazed start B")
+    assert ("A" in turns_with_it(table, "B"), "A" in table.acting) == (False, True)
+
+
+@pytest.mark.parametrize("given", ["Dodging start B", "by=B Dodging start A"])
+@pytest.mark.parametrize("line", ["first C", "undo"])
+def test_what_ended_as_a_turn_started_comes_back_if_the_call_is_taken_back(table, given, line):
+    d20s(table, A=15, B=10, C=10).do(f"condition {given}", "next")
+    assert bears(table, given[-1]) == []
+    table.do(line)
+    assert turns_with_it(table, given[-1]) == {"first C": "C", "undo": "A"}[line]
+
+
+@pytest.mark.parametrize("given", ["Dodging start A", "by=A Dodging start B"])
+@pytest.mark.parametrize("line", ["rescore 7 A", "mend d20:15 d20:7", "trade A B"])
+def test_and_so_it_does_after_a_correction_or_a_trade(table, given, line):
+    table.seat("A", "B", system="dnd5e").do(f"condition {given}", "roll 15", "roll 10")
+    assert bears(table, given[-1]) == []
+    table.do(line)
+    assert turns_with_it(table, given[-1]) == "B"
+
+
+def test_it_does_not_come_back_once_the_turn_has_been_played(table):
+    d20s(table, A=15, B=10, C=5, D=5).do("condition Dodging start B", "next", "next", "first D")
+    assert (table.acting, bears(table, "B")) == (["D"], [])
+
+
+@pytest.mark.parametrize("line", ["out A", "remove A"])
+@pytest.mark.parametrize(("length", "turns"), [("2", "B C B C"), ("start", "B C")])
+def test_where_the_other_is_taken_out_each_round_counts_for_a_turn(table, line, length, turns):
+    d20s(table, A=15, B=10, C=5).do(f"condition by=A Blessed {length} B", "next", line)
+    assert turns_with_it(table, "B") == turns
+
+
+@pytest.mark.parametrize(("length", "turns"), [("start", "A"), ("turn", "A Sniper"), ("2", "A Sniper B A Sniper")])
+def test_one_that_goes_by_a_hidden_one_does_not_name_them_to_the_players(table, length, turns):
+    d20s(table, "Sniper", A=15, Sniper=12, B=10).do(f"condition by=Sniper Marked {length} B")
+    assert "Sniper" in table.view.rows[2].badges[0]
+    assert (table.players_view.rows[1].badges, bears(table, "B", table.players)) == (["Marked"], ["Marked"])
+    assert "Sniper" not in f"{table.players} {table.players_view}"
+    assert turns_with_it(table, "B") == turns
+    assert "Sniper" not in f"{table.players} {table.players_view}"
+
+
+def test_nor_does_the_tables_last_command_name_them():
+    watched = Watched(table_of("Aria", "Bo", who("Sniper", hidden=True), system="dnd5e"))
+    for line in ("next", "condition by=Sniper Marked 2 Bo", "undo", "redo", "remove Sniper"):
+        assert watched.tries(line)
+        assert "Sniper" not in str(watched.seen), line
+
+
+@pytest.mark.parametrize(("presses", "turns"), [(0, "A"), (1, "Sniper B A")])
+def test_a_hidden_ones_own_lasts_until_their_next_prompt(table, presses, turns):
+    d20s(table, "Sniper", A=15, Sniper=12, B=10).press(presses)
+    table.do("condition Aiming start Sniper")
+    assert turns_with_it(table, "Sniper") == turns
+
+
+def test_a_hidden_one_can_bear_one_that_goes_by_someone_at_the_table(table):
+    d20s(table, "Sniper", A=15, Sniper=12, B=10).do("condition by=B Marked turn Sniper")
+    assert turns_with_it(table, "Sniper") == "A Sniper B"
+    assert "marked" not in table.players_view.notice.lower()
+
+
+NOT_KEPT = pytest.mark.xfail(strict=True, reason="what ends as a prompt starts is not kept in `just_ended`")
+
+
+@pytest.mark.parametrize(("line", "turns"), [("rescore 2 Sniper", "B C"), pytest.param("first C", "C", marks=NOT_KEPT)])
+def test_what_ended_as_a_hidden_turn_started_comes_back_if_that_is_taken_back(table, line, turns):
+    d20s(table, "Sniper", A=15, Sniper=10, B=10, C=10).do("condition Aiming start Sniper", "next", line)
+    assert turns_with_it(table, "Sniper") == turns

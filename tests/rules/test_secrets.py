@@ -63,6 +63,10 @@ class Watched:
         return state, msgspec.to_builtins(audiences.for_table(status)), self.signals
 
     @property
+    def for_the_gm(self):
+        return audiences.for_gm(self.core.status())
+
+    @property
     def next_is_private(self):
         return isinstance(handlers.meant(self.session.fight, Next(sender="phone")), PassPrompt)
 
