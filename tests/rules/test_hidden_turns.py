@@ -5,8 +5,10 @@ import random
 import pytest
 
 from companion.analysis.odds import simulate
+from companion.rules.lineup import roster
 from companion.rules.systems.registry import SYSTEMS
 from tests.support.play import Play, table_of, who
+from tests.support.variants import TEN_CARDS, VARIANTS
 
 SNIPER = who("Sniper", hidden=True, side="foes")
 SW = {"system": "savage-worlds"}
@@ -112,6 +114,16 @@ def test_whoever_is_taken_out_loses_their_prompt(ambush):
     assert ambush.order() == "B C"
 
 
+@pytest.mark.xfail(strict=True, raises=ValueError, reason="the loss of their prompt has already struck them off")
+def test_one_who_has_left_the_file_and_stays_only_for_their_prompt_can_be_removed(table):
+    table.seat("A", SNIPER, system="sr2").do("score 2 Sniper", "score 9 A")
+    assert table.session.follow_file(table_of("A", system="sr2"))
+    table.press()
+    fight = table.fight.copy()
+    roster.remove(fight, fight.roster[1])
+    assert ([one.name for one in fight.roster], fight.prompts) == (["A"], [])
+
+
 @pytest.mark.parametrize(
     ("correction", "order"),
     [("rescore 4 Sniper", "B Sniper C"), ("rescore 8 B", "B Sniper C"), ("rescore 2 B", "Sniper C B")],
@@ -180,6 +192,22 @@ def test_in_troika_a_hidden_ones_tokens_come_out_as_often_as_anyones():
     assert [one.moves for one in odds.combatants] == pytest.approx([1, 1], abs=0.06)
 
 
+@pytest.mark.parametrize("variant", [*TEN_CARDS, "custom-card"])
+def test_with_cards_too_the_gm_gets_the_order_that_there_would_be_with_nobody_hidden(variant):
+    for seed in range(25):
+        rng = random.Random(seed)
+        sheets = [who(name, cards=rng.randint(1, 2) if variant in TEN_CARDS else 1) for name in "WXYZ"]
+        hidden, ranks = rng.sample("WXYZ", 2), iter(rng.sample("A23456789T", 10))
+        owed = [one["name"] for one in sheets for _ in range(one["cards"])]
+        lines = [f"card {next(ranks)}H {name}" for name in sorted(owed, key=lambda name: name not in hidden)]
+        openly = Play().seat(*sheets, **VARIANTS[variant])
+        secretly = Play().seat(*(one | {"hidden": one["name"] in hidden} for one in sheets), **VARIANTS[variant])
+        for table in (openly, secretly):
+            table.do(*lines)
+        for _ in range(1 if variant == "dragonbane" else 2):
+            assert secretly.order() == openly.order(), seed
+
+
 @pytest.mark.parametrize("system", [name for name, system in SYSTEMS.items() if system.takes_scores])
 def test_the_gm_gets_the_order_that_there_would_be_with_nobody_hidden(system):
     for seed in range(25):
@@ -192,4 +220,5 @@ def test_the_gm_gets_the_order_that_there_would_be_with_nobody_hidden(system):
         secretly = Play().seat(*(one | {"hidden": one["name"] in hidden} for one in sheets), system=system)
         for table in (openly, secretly):
             table.do(*lines)
-        assert secretly.order() == openly.order(), seed
+        for _ in range(2 if SYSTEMS[system].rolled_once(openly.fight.options) else 1):
+            assert secretly.order() == openly.order(), seed

@@ -4,9 +4,10 @@ import pytest
 
 from companion.rules.systems.registry import SYSTEMS
 from tests.support.play import Play, who
+from tests.support.variants import ONE_AT_A_TIME, TEN_CARDS, VARIANTS
 
 ORDERED = [name for name, system in SYSTEMS.items() if system.deals]
-every_system = pytest.mark.parametrize("system", SYSTEMS)
+every_system = pytest.mark.parametrize("rules", VARIANTS.values(), ids=VARIANTS)
 
 
 def dealt(system, level, name, suit):
@@ -20,12 +21,17 @@ def dealt(system, level, name, suit):
     return line(level if trial.acting == ["High"] else 13 - level, name)
 
 
+def deal(table, system, levels, suit):
+    """Of the ten cards, two are equal only while more than ten are owed."""
+    lines = [dealt(system, level, name, suit) for name, level in levels.items()]
+    table.do(*(["add cards=10 Crowd", *lines, "remove Crowd"] if system in TEN_CARDS else lines))
+
+
 def in_order(table, system, levels):
     """A, B, C... with one action each, at these levels from 4 to 9."""
     names = "ABCDE"[: len(levels)]
     table.seat(*names, system=system, **({"decks": 4} if system in ("u13", "savage-worlds") else {}))
-    for name, level in zip(names, levels, strict=True):
-        table.do(dealt(system, level, name, "S"))
+    deal(table, system, dict(zip(names, levels, strict=True)), "S")
 
 
 def go_on(table):
@@ -47,7 +53,7 @@ def test_taking_someone_out_skips_and_repeats_nobody(table, system, out, rest):
     in_order(table, system, (9, 8, 6, 6, 4))
     go_on(table)
     table.do(f"out {out}")
-    assert rest_of_round(table) == rest
+    assert rest_of_round(table) == (rest.replace("+", " ") if system in ONE_AT_A_TIME else rest)
 
 
 @pytest.mark.parametrize("system", ORDERED)
@@ -66,8 +72,8 @@ def test_taking_out_a_troika_actor_takes_only_their_tokens(table):
 
 
 @every_system
-def test_a_group_fights_on_until_its_last_member_falls(table, system):
-    table.seat(who("Goblins", count=3), system=system).do("out Goblins", "out Goblins")
+def test_a_group_fights_on_until_its_last_member_falls(table, rules):
+    table.seat(who("Goblins", count=3), **rules).do("out Goblins", "out Goblins")
     assert "Goblins" in " ".join(table.order() for _ in range(6))
     table.do("out Goblins")
     if table.fight.round.playing:  # it began with no deal
@@ -93,13 +99,13 @@ def test_an_arrival_can_roll_and_leaves_the_order_alone(table, system, level, re
     in_order(table, system, (9, 8, 4))
     table.do("next", "add New")
     assert (table.awaiting, table.awaiting_for, table.acting) == ("deal", "New", ["B"])
-    table.do(dealt(system, level, "New", "H"))
+    deal(table, system, {"New": level}, "H")
     assert rest_of_round(table) == (rest if SYSTEMS[system].arrivals_miss_the_past else "B New C")
 
 
 @every_system
-def test_an_arrival_is_in_the_next_round(table, system):
-    table.seat("A", system=system).do("next", "add New")
+def test_an_arrival_is_in_the_next_round(table, rules):
+    table.seat("A", **rules).do("next", "add New")
     assert "New" in " ".join(table.order() for _ in range(12))
 
 
@@ -108,8 +114,8 @@ def without_revision(table):
 
 
 @every_system
-def test_undo_and_redo_retrace_every_action_across_rounds(table, system):
-    table.seat(who("A", reaction=24, speed="fast"), who("B", reaction=12), system=system)
+def test_undo_and_redo_retrace_every_action_across_rounds(table, rules):
+    table.seat(who("A", reaction=24, speed="fast"), who("B", reaction=12), **rules)
     states = [without_revision(table)]
     while table.round < 4:
         table.press()
@@ -125,8 +131,8 @@ def test_undo_and_redo_retrace_every_action_across_rounds(table, system):
 
 
 @every_system
-def test_nobody_can_fish_for_a_better_card(table, system):
-    table.seat(*"ABCD", system=system)
+def test_nobody_can_fish_for_a_better_card(table, rules):
+    table.seat(*"ABCD", **rules)
     for _ in range(12):
         table.press()
         drawn = table.acting, table.hands, table.action_card

@@ -6,13 +6,13 @@ import pytest
 
 from companion.core import Core
 from companion.rules.round.conditions import MOST_CONDITIONS
-from companion.rules.systems.registry import SYSTEMS
 from companion.storage.journal import Journal
 from companion.views import audiences, phones
 from display.screen.controls import Controls, Menu
 from tests.rules.test_properties import ROSTER, any_command
 from tests.support.faces import DECK
 from tests.support.play import table_of
+from tests.support.variants import VARIANTS
 
 
 def commands_in(view):
@@ -24,14 +24,15 @@ def commands_in(view):
     if view.may_next:
         yield "next"
     if view.card_pad:
-        yield next(f"card {card}" for card in DECK[::3] if card not in view.barred_cards)
+        yield next(f"card {card}" for card in (*DECK[::3], *DECK) if card not in view.barred_cards)
     if view.pad and view.pad.before == "roll ":
-        yield "roll 7"
+        yield "roll 4"
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
-def test_whatever_is_offered_would_be_accepted(system):
-    rng, core, tried = random.Random(system), Core(Journal(), table_of(*ROSTER, system=system), 1, lambda: 0), 0
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_whatever_is_offered_would_be_accepted(variant):
+    rng, tried = random.Random(variant), 0
+    core = Core(Journal(), table_of(*ROSTER, **VARIANTS[variant]), 1, lambda: 0)
     session, token = core.session, core.players.seat("Aria")
     core.pages.hear_the_gm()
     for _ in range(40):

@@ -1,6 +1,7 @@
 """All commands mixed at random, with undo, redo and restart."""
 
 import random
+from collections import Counter
 
 import msgspec
 import pytest
@@ -17,25 +18,41 @@ from companion.views.fight import view_of
 from companion.views.state import state
 from tests.support.faces import D6, D12, DECK
 from tests.support.play import Play, table_of, who
+from tests.support.variants import OWN_VERBS, VARIANTS, any_face, own_command
 
 COMMANDS = [word for word, verb in VERBS.items() if issubclass(verb.command, Change)]
 ROSTER = (
     who("Aria", speed="fast", reaction=17, dice=2, data_processing=4, passes=2, edges=["quick", "level-headed"]),
-    who("Bo", edges=["hesitant"]),
-    who("Orcs", count=2, auto=True, side="foes"),
-    who("Sniper", hidden=True, speed="slow", side="foes"),
+    who("Bo", edges=["hesitant"], advantage=True),
+    who("Orcs", count=2, auto=True, side="foes", cards=2, legendary=3),
+    who("Sniper", hidden=True, speed="slow", side="foes", cards=2, legendary=2),
 )
+KEYS = ("advantage=disadvantage", "advantage=yes", "fixed=10", 'fixed=""', "cards=1", "cards=9", "modifier=3")
+
+
+def any_newer_command(rng, fight):
+    """For the systems whose dice, cards, keys and moves a command at random would seldom hit."""
+    one, luck = rng.choice(fight.roster), rng.random()
+    if luck < 0.15:
+        return f"{rng.choice(['set', 'set', 'add'])} {rng.choice(KEYS)} {one.name}"
+    if luck < 0.25 and (hand := flow.hand(fight, one.id)):
+        return f"mend {rng.choice(hand)[0]} {any_face(rng, fight, one.id)} {one.name}"
+    return "new" if luck > 0.97 else own_command(rng, fight, fight.roster)
 
 
 def any_command(rng, fight):
+    if fight.round.system in OWN_VERBS and fight.roster and rng.random() < 0.4:
+        return any_newer_command(rng, fight)
     name = rng.choice([combatant.name for combatant in fight.roster] or ["Nobody"])
     card, held = (
         rng.choice([*DECK[::3], "JOKER"]),
         rng.choice([face for e in fight.round.entries.values() for face in e.hand] or ["2C"]),
     )
-    system = rng.choice(list(SYSTEMS))
+    rules = dict(rng.choice(list(VARIANTS.values())))
+    system, other = rules.pop("system"), rng.choice([combatant.name for combatant in fight.roster] or ["Nobody"])
     switches = {key: o.default for key, o in SYSTEMS[system].options.items() if isinstance(o.default, bool)}
     option = rng.choice(["", *(f"{key}={not default}" for key, default in switches.items())])
+    by = rng.choice(["", "", f'by="{other}"'])
     rest = {
         "next": "",
         "card": f"{card} {rng.choice(['', name])}",
@@ -51,13 +68,15 @@ def any_command(rng, fight):
         "speed": f"fast {name}",
         "place": f"2 {name}",
         "wound": f"+3 {name}",
-        "condition": f"{rng.choice(['prone 2', 'prone turn', 'shaken 2turns'])} {name}",
+        "condition": f"{by} {rng.choice(['prone 2', 'prone turn', 'shaken 2turns', 'prone start'])} {name}",
         "clear": f"{rng.choice(['prone', 'surprised'])} {name}",
         "mend": f"{held} {rng.choice([card, '7'])}",
         "rescore": f"{rng.randint(0, 32)} {name}",
         "give": f"{held} {name}",
         "swap": f"{held} {rng.choice([*(face for e in fight.round.entries.values() for face in e.hand), '7'])}",
-        "system": f"{system} {option}",
+        "system": " ".join([system, option, *(f'{key}="{value}"' for key, value in rules.items())]),
+        "trade": f'"{name}" "{other}"',
+        "legendary": f"1 {name}",
         "new": "",
         "end": "",
         "unveil": "",
@@ -102,10 +121,9 @@ def check(fight):
     assert ("Sniper" in shown) == any("Sniper" in combatant.name for combatant in public.roster)
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
-@pytest.mark.parametrize("seed", range(3))
-def test_any_evening(tmp_path, system, seed):
-    rng, table = random.Random(f"{system}{seed}"), table_of(*ROSTER, system=system)
+@pytest.mark.parametrize(("variant", "seed"), [(v, seed) for v in VARIANTS for seed in range(3 if v in SYSTEMS else 1)])
+def test_any_evening(tmp_path, variant, seed):
+    rng, table = random.Random(f"{variant}{seed}"), table_of(*ROSTER, **VARIANTS[variant])
     game = Play().open(table, seed, Journal(tmp_path if seed == 0 else None))
     snapshot = lambda: msgspec.structs.replace(game.fight, events=[])  # noqa: E731
     past, future = [snapshot()], []
@@ -114,7 +132,7 @@ def test_any_evening(tmp_path, system, seed):
             game.session.journal.close()
             game = Play().open(None, None, Journal(tmp_path))
         if rng.random() < 0.04:
-            revision, table = game.session.revision, table_of(*any_roster(rng), system=system)
+            revision, table = game.session.revision, table_of(*any_roster(rng), **VARIANTS[variant])
             assert game.session.follow_file(table) or "who is hidden" in game.error, game.error
             past, future = ([*past, snapshot()], []) if game.session.revision > revision else (past, future)
             check(game.fight)
@@ -137,6 +155,17 @@ def test_any_evening(tmp_path, system, seed):
             game.do("next")
     assert game.fight.round.number > number
     game.session.journal.close()
+
+
+@pytest.mark.parametrize("system", OWN_VERBS)
+def test_the_random_commands_reach_what_a_system_has_of_its_own(system):
+    rng, accepted = random.Random(system), Counter()
+    for seed in range(12):
+        game = Play().seat(*ROSTER, system=system, seed=seed)
+        for _ in range(30):
+            line = any_command(rng, game.fight)
+            accepted[line.split()[0]] += game.fight.system == system and game.tries(line)
+    assert [verb for verb in OWN_VERBS[system] if accepted[verb] < 3] == []
 
 
 @given(

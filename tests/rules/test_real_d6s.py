@@ -48,6 +48,9 @@ def test_a_throw_may_be_named_come_in_parts_and_mix_with_a_d12(table):
         ("u13-d12", "roll d6:4", "is not played with a d6"),
         ("u13", "roll d6:4 d6:2", "is not played with a d6"),
         ("savage-worlds", "roll d6:4", "Savage Worlds is"),
+        *((system, "roll d6:4", "is not played with a d6") for system in ("dnd5e", "pf2e", "custom")),
+        ("dragonbane", "roll d6:4", "Dragonbane is"),
+        ("year-zero", "roll d6:4", "Year Zero is"),
     ],
 )
 def test_a_refused_throw_changes_nothing_and_says_why(table, system, line, why):
@@ -84,14 +87,15 @@ def test_d6s_outlast_a_restart_and_can_then_be_corrected(tmp_path):
 
 
 def played(system, seed, throws, presses):
-    table = Play().seat(*RUNNERS, who("Drone", auto=True, dice=2, side="foes"), system=system, seed=seed)
+    rules = {"system": system} | ({"initiative": "3d6 + reaction"} if system == "custom" else {})
+    table = Play().seat(*RUNNERS, who("Drone", auto=True, dice=2, side="foes"), **rules, seed=seed)
     table.do(*(f"roll {' '.join(faces)} {name}" for name, faces in throws.items()))
     table.press(presses)
     return table
 
 
 def any_throws(rng, system):
-    return {one["name"]: rng.choices(D6, k=1 if system == "d6" else one.get("dice", 1)) for one in RUNNERS}
+    return {one["name"]: rng.choices(D6, k={"d6": 1, "custom": 3}.get(system, one.get("dice", 1))) for one in RUNNERS}
 
 
 def outcome(table):
@@ -107,7 +111,7 @@ def test_a_d6_plays_as_a_d12_of_twice_its_face(system):
         assert outcome(played(system, seed, throws, 0))[1:] == outcome(played(system, seed, twelves, 0))[1:]
 
 
-@pytest.mark.parametrize("system", WITH_D6S)
+@pytest.mark.parametrize("system", [*WITH_D6S, "custom"])
 def test_a_corrected_d6_gives_the_fight_that_the_right_one_would_have(system):
     for seed in range(40):
         rng = random.Random(seed)

@@ -76,6 +76,28 @@ def test_an_adjustment_counts_at_once_and_for_the_round(table, system, lines, or
     assert scores(table) == [18, 12, 9]
 
 
+@pytest.mark.parametrize("system", ["dnd5e", "pf2e", "custom"])
+def test_where_the_roll_lasts_so_does_an_adjustment_even_under_a_correction(table, system):
+    table.seat(*"ABC", system=system).do("score 18 A", "score 12 B", "score 9 C", "next", "adjust +10 C")
+    assert [table.order(), table.order()] == ["B C", "C A B"]
+    table.do("rescore 3 C")
+    assert (scores(table), table.order()) == ([18, 12, 13], "A C B")
+
+
+@pytest.mark.parametrize("system", ["dnd5e", "pf2e", "custom"])
+def test_a_total_that_no_d20_gives_gets_a_notice_but_counts(table, system):
+    table.seat(who("Bo", modifier=3), "Cy", system=system).do("score 23 Bo")
+    assert table.view.notice == ""
+    table.do("score 24 Bo")
+    assert (table.view.notice, scores(table)[0]) == ("Bo can roll 4 to 23, not 24, but it counts", 24)
+
+
+@pytest.mark.parametrize("system", ["dragonbane", "year-zero"])
+@pytest.mark.parametrize("line", ["adjust 1 A", "dice 3 A", "score 3 A"])
+def test_the_ten_cards_make_no_scores(table, system, line):
+    assert f"{SYSTEMS[system].title} has no scores" in table.seat("A", system=system).refuse(line)
+
+
 def test_an_adjustment_opens_no_pass_that_is_over(table):
     table.seat("A", "B", system="sr3").do("score 35 A", "score 8 B", "next", "next", "next", "adjust +15 B")
     assert table.order() == "A B A"

@@ -2,8 +2,10 @@ import pytest
 
 from companion.rules.systems.registry import SYSTEMS
 from tests.support.play import who
+from tests.support.variants import VARIANTS
 
 SITTING_OUT = [name for name, system in SYSTEMS.items() if system.sits_out_surprise]
+STILL_ACTING = ("dnd5e", "pf2e", "dragonbane", "year-zero")
 
 
 @pytest.mark.parametrize("system", SITTING_OUT)
@@ -30,10 +32,10 @@ def test_it_is_too_late_once_the_deal_is_over_but_not_for_an_arrival(table):
     assert table.order() == "B"
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
-def test_a_round_in_which_all_are_surprised_passes_by_the_button(table, system):
-    table.seat("A", "B", system=system).do('surprise "A" "B"')
-    assert (table.order(), table.round) == ("", 2)
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_a_round_in_which_all_are_surprised_passes_by_the_button(table, variant):
+    table.seat("A", "B", **VARIANTS[variant]).do('surprise "A" "B"')
+    assert (sorted(table.order().split()), table.round) == (["A", "B"] if variant in STILL_ACTING else [], 2)
 
 
 def test_a_side_rolls_though_its_leader_is_surprised(table):
@@ -46,11 +48,11 @@ def test_a_new_fight_finds_nobody_surprised(table):
     assert table.awaiting_for == "A"
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("variant", VARIANTS)
 @pytest.mark.parametrize("presses", [0, 1])
-def test_a_surprise_that_was_a_slip_is_cleared_as_if_never_given(table, system, presses):
+def test_a_surprise_that_was_a_slip_is_cleared_as_if_never_given(table, variant, presses):
     def states(*lines):
-        table.seat(*"ABCD", system=system, seed=3).do(*lines, *["next"] * (1 - presses))
+        table.seat(*"ABCD", **VARIANTS[variant], seed=3).do(*lines, *["next"] * (1 - presses))
         return [table.state | {"revision": 0} for _ in range(9) if not table.press()]
 
     then = ["next"] * presses
