@@ -3,7 +3,7 @@
 import pytest
 
 from companion.rules.systems.registry import SYSTEMS
-from tests.support.play import Play, who
+from tests.support.play import Play, table_of, who
 from tests.support.variants import ONE_AT_A_TIME, TEN_CARDS, VARIANTS
 
 ORDERED = [name for name, system in SYSTEMS.items() if system.deals]
@@ -176,3 +176,11 @@ def test_the_gm_can_reorder_a_tie_now_or_ahead(system):
         turns.append("+".join(table.acting))
         go_on(table) if table.view.prompt != "Press Next" else table.press()
     assert turns == ["B", "A", "D", "C", "E"]
+
+
+@pytest.mark.xfail(strict=True, raises=KeyError, reason="the story takes its names from the fight after the command")
+def test_a_correction_can_end_the_round_of_someone_who_has_left_the_file(table):
+    table.seat(*"ABC").deal("KH", "9H", "2H", "8C")
+    assert table.session.follow_file(table_of("A", "C"))
+    table.session.run(table.session.read("mend 9H 3H", "terminal"))
+    assert (table.round, list(table.hands)) == (2, ["A", "C"])

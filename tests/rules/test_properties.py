@@ -123,7 +123,7 @@ def check(fight):
 
 @pytest.mark.parametrize(("variant", "seed"), [(v, seed) for v in VARIANTS for seed in range(3 if v in SYSTEMS else 1)])
 def test_any_evening(tmp_path, variant, seed):
-    rng, table = random.Random(f"{variant}{seed}"), table_of(*ROSTER, **VARIANTS[variant])
+    rng, table = random.Random(f"{variant} {seed}"), table_of(*ROSTER, **VARIANTS[variant])
     game = Play().open(table, seed, Journal(tmp_path if seed == 0 else None))
     snapshot = lambda: msgspec.structs.replace(game.fight, events=[])  # noqa: E731
     past, future = [snapshot()], []
