@@ -106,7 +106,7 @@ class _ByFormula(Custom, Rolled):
 class _ByCard(Custom, CardSystem):
     """An ace is 1 and a king 13. Suits part no tie, and a joker is set aside."""
 
-    dice = ()
+    dice, caption = (), "Acting on"
 
     def deck(self, round: Round) -> Deck:
         return Deck(jokers=0)
@@ -126,12 +126,10 @@ class _ByCard(Custom, CardSystem):
         return self.deck(fight.round).cards[abs(int(turn.level)) - 1].rank
 
     def readout(self, fight: Fight) -> Readout:
-        round, readout = fight.round, Readout(caption="Acting on", timeline=True)
+        round, readout = fight.round, super().readout(fight)
         readout.face = next(
             (card for id in round.last_turn.claims if id in round.entries for card in round.entries[id].hand), None
         )
-        for turn in self.upcoming(fight, 1) if round.playing else ():
-            readout.condition = f"on {self.label(turn, fight)}"
         return readout
 
 

@@ -6,7 +6,7 @@ from companion.rules.cards import Die, Face
 from companion.rules.events import OddTotal
 from companion.rules.refusal import Refusal
 from companion.rules.state import Entry, Fight, Round, Turn
-from companion.rules.system import Readout, Span
+from companion.rules.system import Span
 from companion.rules.systems.scored import ADJUSTED, Scored
 
 
@@ -30,9 +30,6 @@ class Rolled(Scored):
         """What is added to that."""
         raise NotImplementedError
 
-    def to_roll(self, entry: Entry) -> str:
-        raise NotImplementedError
-
     def _lacking(self, entry: Entry) -> list[int]:
         wanted = Counter(self.throw(entry).dice if entry.total is None else ())
         return list((wanted - Counter(die.sides for die in dice_in(entry))).elements()) if wanted else []
@@ -54,11 +51,10 @@ class Rolled(Scored):
             raise Refusal("against-the-rules", id, why=f"{{name}} is not owed a d{face.sides}")
         super().receive(fight, id, face)
 
-    def mend(self, fight: Fight, id: int, place: int, face: Face) -> None:
-        sides = dice_in(fight.round.entries[id])[place].sides
-        if not (isinstance(face, Die) and face.sides == sides):
-            raise Refusal("against-the-rules", id, why=f"that die of {{name}}'s is a d{sides}")
-        super().mend(fight, id, place, face)
+    def take_back_hand(self, fight: Fight, id: int) -> None:
+        """It may hold a die that is no longer needed."""
+        super().take_back_hand(fight, id)
+        self.update_debts(fight)
 
     def span(self, fight: Fight, id: int) -> Span:
         return self.throw(fight.round.entries[id])
@@ -81,14 +77,3 @@ class Rolled(Scored):
 
     def label(self, turn: Turn, fight: Fight) -> str:
         return f"{turn.level:.0f}"
-
-    def readout(self, fight: Fight) -> Readout:
-        round, readout = fight.round, Readout(caption="Initiative", timeline=True)
-        if round.turns:
-            readout.token = self.label(round.last_turn, fight)
-        for turn in self.upcoming(fight, 1) if round.playing else ():
-            readout.condition = f"on {self.label(turn, fight)}"
-        for id, entry in round.entries.items():
-            score = self.score_of(fight, id)
-            readout.details[id] = self.to_roll(entry) if score is None else f"score {score}"
-        return readout

@@ -74,7 +74,7 @@ class Trade(Move["TenCards"]):
 class TenCards(CardSystem):
     game = "Games of ten cards"
     keys: tuple[Key[Any], ...] = (CARDS,)
-    dice = ()
+    dice, caption = (), "Acting on"
     holds = HoldRule("")
     sits_out_surprise = False
 
@@ -132,11 +132,9 @@ class TenCards(CardSystem):
         return f"{-turn.level:.0f}"
 
     def readout(self, fight: Fight) -> Readout:
-        round, readout = fight.round, Readout(caption="Acting on", timeline=True)
+        round, readout = fight.round, super().readout(fight)
         hands = (round.entries[id].hand for id in round.last_turn.claims if id in round.entries)
         readout.face = next((card for hand in hands for card in hand if PIPS[card] == -round.last_turn.level), None)
-        for turn in self.upcoming(fight, 1) if round.playing else ():
-            readout.condition = f"on {self.label(turn, fight)}"
         if round.debts and (sets := self.deck(round).packs) > 1:
             readout.note = f"Deal from {sets} sets of ace to ten"
         readout.details = {id: f"{n} cards" for id, entry in round.entries.items() if (n := CARDS.of(entry.sheet)) > 1}
