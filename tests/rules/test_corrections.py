@@ -8,24 +8,23 @@ import pytest
 
 from companion.game import replay
 from companion.rules.round import flow
-from companion.rules.system import CardSystem
 from companion.rules.systems.registry import SYSTEMS
 from companion.storage.table_files import example, read_table
-from tests.support.faces import D12, DECK, JOKER
+from tests.support.faces import JOKER, any_faces, is_card
 from tests.support.play import Play, table_of, who
 
 SW = {"system": "savage-worlds"}
 DEAL = ("KS", "QH", "10C", "JD", "9S", "8H", "7D", "6C", "5S", "4H")
 PLAYERS = (
-    who("Aria", speed="fast", reaction=17, dice=2, edges=["quick"], modifier=1),
+    who("Aria", speed="fast", reaction=17, dice=2, edges=["quick"], modifier=1, advantage=True),
     who("Bo", reaction=6, edges=["hesitant"]),
     who("Old Wen", speed="slow", reaction=11, dice=3, edges=["level-headed", "quick"], side="town"),
-    who("Ogre", reaction=3, side="foes"),
+    who("Ogre", reaction=3, side="foes", cards=2),
 )
 AUTOMATIC = (who("Wolves", auto=True, count=2, side="pack"), who("Imp", auto=True, speed="fast", side="foes"))
 RULINGS = (
     *("surprise", "condition Shaken turn", "stun +3", "adjust -4", "adjust +11", "interrupt 5", "seize", "blitz"),
-    *("switch astral", "switch 3+4d6", "redraw", "redraw"),
+    *("switch astral", "switch 3+4d6", "redraw", "redraw", "trade Aria", "trade Ogre", "drop"),
 )
 
 
@@ -37,8 +36,8 @@ class Evening:
         self.system, self.seed = SYSTEMS[system], seed
         switches = {key: rng.random() < 0.5 for key, o in self.system.options.items() if isinstance(o.default, bool)}
         self.table = table_of(*PLAYERS, *AUTOMATIC[: seed % 3], system=system, **switches)
-        self.faces = rng.sample(DECK if isinstance(self.system, CardSystem) else D12 * 5, 50)
-        if isinstance(self.system, CardSystem):  # a joker, far more often than a real deck gives one
+        self.faces, self.has_jokers = any_faces(self.system, rng), "jokers" in self.system.options
+        if self.has_jokers:  # far more often than a real deck gives one
             self.faces.insert(-rng.randint(1, 12), JOKER)
         table, self.lines, length = self.play([]), [], rng.randint(1, 22)
         while len(self.lines) < length and not (table.round > 1 or flow.last_action(table.fight)):
@@ -87,14 +86,14 @@ class Evening:
             other = rng.choice([player["name"] for player in PLAYERS if player["name"] != name])
             lines[n] = f"{word} {face} {other}"
             return kind, lines[: len(self.lines)], f'give from="{other}" {face} {name}'
-        by_a_joker = isinstance(self.system, CardSystem) and f"card {JOKER} {name}" not in lines and rng.random() < 0.3
+        by_a_joker = self.has_jokers and f"card {JOKER} {name}" not in lines and rng.random() < 0.3
         wrong = JOKER if by_a_joker else self.faces.pop()
         lines[n] = f"{word} {wrong} {name}"
         return "mend", lines, f"mend {wrong} {face} {name}"
 
 
 def verb(face):
-    return "roll" if face.isdigit() else "card"
+    return "card" if is_card(face) else "roll"
 
 
 def calls(table):
@@ -130,7 +129,8 @@ def exact_corrections(system, seeds, kinds):
         if kind == "give" and not any(correction.endswith(wrong.fight.who(id).name) for id in wrong.fight.round.debts):
             continue
         if not wrong.tries(correction):
-            typed_over = wrong.error_code == "not-held" and any(line.startswith(("score", "switch")) for line in lines)
+            overruling = ("score", "switch", "trade", "drop", "act")
+            typed_over = wrong.error_code == "not-held" and any(line.startswith(overruling) for line in lines)
             joker_played = wrong.error_code in ("already-moved", "already-played") and len(calls(wrong)[0]) > 1
             sits_out = wrong.error_code == "not-in-round" and any(
                 line.startswith(("surprise", "hold")) for line in lines
@@ -150,7 +150,7 @@ def slips_in(system):
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_a_corrected_slip_gives_the_fight_of_the_right_input(system):
     kinds = {"out", *slips_in(system)}
-    assert exact_corrections(system, range(90), kinds).keys() == kinds
+    assert exact_corrections(system, range(150 if system == "custom" else 90), kinds).keys() == kinds
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,10 @@ import pytest
 
 from companion.rules.systems.registry import SYSTEMS
 from companion.storage.table_files import example, read_table
-from tests.support.faces import D6, D12, DECK, JOKER, is_card
+from tests.support.faces import D6, D12, DECK, JOKER, any_faces, is_card
 from tests.support.play import Play, table_of, who
 
+WITH_TEN_CARDS = ("dragonbane", "year-zero")
 PLAYERS = (
     who("Aria", speed="fast", reaction=5, dice=3, passes=2, edges=["quick"]),
     who("Bo", reaction=6, dice=2, passes=3, edges=["quick", "level-headed"], modifier=1),
@@ -48,7 +49,14 @@ class Round:
 def piles_with_a_slip(system, rng):
     """The right piles, the wrong ones, whose the slip is, and its correction."""
     names = [player["name"] for player in PLAYERS]
-    if SYSTEMS[system].deals == "card":
+    if system in WITH_TEN_CARDS:
+        faces = any_faces(SYSTEMS[system], rng)[:5]
+        right = {name: [face] for name, face in zip(names, faces, strict=False)}
+        name = rng.choice(names)
+        return right, right | {name: faces[-1:]}, name, f"mend {faces[-1]} {right[name][0]} {name}"
+    if SYSTEMS[system].bare_die is None:
+        action, faces = [], any_faces(SYSTEMS[system], rng)
+    elif SYSTEMS[system].deals == "card":
         low = [card for card in DECK if card[0] in "A234"]
         action = rng.sample(low, 9)
         faces = rng.sample([card for card in DECK if card not in action], 43)
@@ -93,7 +101,9 @@ def late_correction(system, seed):
 @pytest.mark.parametrize("system", [name for name, system in SYSTEMS.items() if system.deals])
 def test_a_late_correction_gives_everyone_their_turns_or_is_refused(system):
     kinds = Counter(late_correction(system, seed) for seed in range(100))
-    assert kinds["turns stand"] and (SYSTEMS[system].deals != "card" or kinds["owed"] + kinds["owed, exact"]), kinds
+    assert kinds["turns stand"] and ("jokers" not in SYSTEMS[system].options or kinds["owed"] + kinds["owed, exact"]), (
+        kinds
+    )
 
 
 def test_someone_quick_whose_card_is_mended_to_a_low_one_still_acts(table):

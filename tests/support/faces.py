@@ -12,3 +12,12 @@ def is_card(face):
 
 def spelt(faces):
     return list(map(str, faces))
+
+
+def any_faces(system, rng):
+    """Gives a pile for a system, from whose end a test takes each card or roll."""
+    if system.deals != "card":
+        return rng.sample(spelt(cards.die(system.bare_die or 20)) * 5, 50)
+    if system.name in ("dragonbane", "year-zero"):  # a set of ten at a time
+        return [card for suit in range(4) for card in rng.sample(DECK[13 * suit :][:10], 10)]
+    return rng.sample(DECK, 50)
