@@ -80,6 +80,8 @@ def states():
     wild = table_of("Aria", "Bo", who("Wolves", side="foes", count=3), system="savage-worlds")
     guided = replace(status_after(table_of()), devices=(Health("Camera", "ok"), Health("Button", "ok")))
     aiming = {"page": "camera", "aim": Aim(picture.getvalue(), cards=("KH",))}
+    dnd, ten_cards = (read_table(example(name)) for name in ("dnd5e", "dragonbane"))
+    any_dice = table_of("Ann", "Bo", system="custom", initiative="d4 + d8 + d10 + d12 + d20 + d100")
     statuses = {
         "welcome": (status_after(table_of(), joined=False),),
         "hotspot": (status_after(u13, links=HOTSPOT),),
@@ -122,6 +124,12 @@ def states():
         "menu": (playing, Menu("fight")),
         "encounters": (playing, Menu("encounters")),
         "resting": (status_after(u13, *DEAL, *HURT, "end"),),
+        "d20-roll": (status_after(dnd, "roll 6 17 Ann"),),
+        "d20-fight": (status_after(dnd, "roll 6 17 Ann", "roll 15 Bo", "condition by=Ann Stunned start Dragon"),),
+        "d20-faces": (status_after(dnd), Menu("row", "Bo", "Die, 1 to 20")),
+        "d20-row": (status_after(dnd, "next"), Menu("row", "Ann")),
+        "any-dice": (status_after(any_dice, "roll 3 8 10 12 20 100"),),
+        "ten-cards": (status_after(ten_cards, "card 2H", "card 4S", "card 9D", "card 6C", "trade Ann Bo"),),
         "players-code": (status_after(u13, "next", "show players"),),
         "recovery": (status_after(u13, "next", "recover"),),
     }

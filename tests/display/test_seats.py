@@ -117,6 +117,8 @@ def is_their_own(line, fight):
     """The contract, read afresh."""
     verb, *words = line.split()
     aria = next((one for one in fight.roster if one.name == "Aria" and not one.sheet.hidden), None)
+    if verb == "trade":
+        return bool(aria) and fight.round.system == "dragonbane" and aria.id in fight.round.acting
     others = {word for one in fight.roster for word in one.name.split()} - {"Aria"}
     if not aria or (others - set("0123456789")).intersection(words):
         return False

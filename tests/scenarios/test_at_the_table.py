@@ -280,6 +280,8 @@ def test_the_calls_are_spoken(rig, monkeypatch):
                 "adjust -2 Bo": "Bo takes minus 2, for a score of 5",
             },
         ),
+        ("dnd5e", {"set legendary=3 Bo; roll 17; roll 2": "Aria", "next; next": "Round 2. Aria"}),
+        ("dragonbane", {"card 2H; card 6C; trade Aria Bo": "Aria waits, and trades cards with Bo. Bo"}),
         ("sr6", {"score 9 Aria; score 2 Bo; next; next": "Round 2. Aria. 1 major and 2 minor actions"}),
         (
             "savage-worlds",

@@ -49,6 +49,10 @@ def test_a_killed_process_resumes_at_the_same_actor(tmp_path):
             "surprise Guards; blitz Wisp; next; seize Wisp; interrupt full defense Razor; switch astral Razor",
             "Razor pays 10 for Full Defense",
         ),
+        ("dnd5e", "roll 6 17 Ann; next; trade Ann Bo; legendary 1 Dragon; condition by=Bo Hexed 2 Ann", "with Bo"),
+        ("pf2e", "score 30 Ann; next; hold then=next Ann; next; act Ann; next; next", "act Ann"),
+        ("year-zero", "surprise Stalker; next; trade Ann Bo", "Ann trades cards with Bo"),
+        ("cyberpunk-red", "roll 7; next; next; adjust +3 Patch", "Patch takes +3"),
         ("sr6", "next; adjust +9 Guards; next; next; next; condition Dazed turn Wisp", "Guards takes +9"),
         (
             "savage-worlds",
