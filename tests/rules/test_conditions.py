@@ -181,10 +181,7 @@ def test_a_hidden_one_can_bear_one_that_goes_by_someone_at_the_table(table):
     assert "marked" not in table.players_view.notice.lower()
 
 
-NOT_KEPT = pytest.mark.xfail(strict=True, reason="what ends as a prompt starts is not kept in `just_ended`")
-
-
-@pytest.mark.parametrize(("line", "turns"), [("rescore 2 Sniper", "B C"), pytest.param("first C", "C", marks=NOT_KEPT)])
+@pytest.mark.parametrize(("line", "turns"), [("rescore 2 Sniper", "B C"), ("first C", "C")])
 def test_what_ended_as_a_hidden_turn_started_comes_back_if_that_is_taken_back(table, line, turns):
     d20s(table, "Sniper", A=15, Sniper=10, B=10, C=10).do("condition Aiming start Sniper", "next", line)
     assert turns_with_it(table, "Sniper") == turns

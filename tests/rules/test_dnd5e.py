@@ -159,7 +159,6 @@ def test_ready_ends_their_turn_and_its_use_is_no_turn(abc):
     assert abc.view.rows[1].badges == ["Dazed 1 turn"]
 
 
-@pytest.mark.xfail(strict=True, reason="a turn does not record that Ready has ended it")
 def test_nor_is_its_use_a_turn_before_anyone_else_is_called(abc):
     abc.do("condition Dazed 2turns B", "next", "hold B", "act B", "next")
     assert abc.view.rows[1].badges == ["Dazed 1 turn"]
@@ -205,7 +204,6 @@ def test_an_arrival_acts_in_this_round_only_if_their_place_is_still_to_come(abc)
     assert [abc.order(), abc.order()] == ["B Late C", "A Early B Late C"]
 
 
-@pytest.mark.xfail(strict=True, reason="what an arrival has missed is judged without regard to `first`")
 def test_an_arrival_who_ties_with_someone_put_first_has_a_turn_after_them(table):
     give_scores(table.seat("A", "B", **DND), A=10, B=10).do("first B", "add modifier=1 New", "roll 9")
     assert [table.order(), table.order()] == ["B New A"] * 2

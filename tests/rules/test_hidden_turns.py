@@ -114,7 +114,6 @@ def test_whoever_is_taken_out_loses_their_prompt(ambush):
     assert ambush.order() == "B C"
 
 
-@pytest.mark.xfail(strict=True, raises=ValueError, reason="the loss of their prompt has already struck them off")
 def test_one_who_has_left_the_file_and_stays_only_for_their_prompt_can_be_removed(table):
     table.seat("A", SNIPER, system="sr2").do("score 2 Sniper", "score 9 A")
     assert table.session.follow_file(table_of("A", system="sr2"))

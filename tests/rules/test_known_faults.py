@@ -178,7 +178,6 @@ def test_the_gm_can_reorder_a_tie_now_or_ahead(system):
     assert turns == ["B", "A", "D", "C", "E"]
 
 
-@pytest.mark.xfail(strict=True, raises=KeyError, reason="the story takes its names from the fight after the command")
 def test_a_correction_can_end_the_round_of_someone_who_has_left_the_file(table):
     table.seat(*"ABC").deal("KH", "9H", "2H", "8C")
     assert table.session.follow_file(table_of("A", "C"))

@@ -207,7 +207,6 @@ def test_the_players_get_just_what_they_would_without_the_hidden(variant):
     assert [verb for verb in own if not done[verb] + done[f"{verb} in secret"]] == []
 
 
-@pytest.mark.xfail(strict=True, reason="`AddCondition.concerns` has whoever's turns count, so this is taken to be seen")
 def test_a_hidden_ones_condition_is_secret_though_it_goes_by_someone_at_the_table():
     table, twin = Watched(table_of(*VISIBLE, *HIDDEN)), Watched(table_of(*VISIBLE))
     assert table.tries("condition by=Bo Marked 2 Sniper")
