@@ -31,7 +31,7 @@ def test_in_dnd_each_player_rolls_in_two_taps_and_the_gm_taps_nothing(tmp_path, 
         gm.shows("Dragon has 3 legendary actions left", picture="dnd-fight")
         assert "legendary" not in bo.page.content()
         gm.tap("Ann")
-        gm.shows("Alert: trade initiative with", "dialog", picture="dnd-combatant")
+        gm.shows("Alert", "dialog", picture="dnd-combatant")
         gm.tap("Bo (16)")
         bo.shows("Your turn!")
         gm.tap("Dragon", "Condition…", "Frightened", "Bo")
@@ -59,7 +59,7 @@ def test_a_dragonbane_player_waits_from_their_phone(tmp_path, phone):
     with running(tmp_path / "state", "examples/dragonbane.toml") as service:
         ann = seated(phone, service, "Ann")
         service.do("card 2H", "card 4S", "card 9D", "card 6C")
-        ann.shows("Wait, and trade cards with", picture="dragonbane-player")
+        ann.shows("Trade with Griffon (4)", picture="dragonbane-player")
         ann.tap("Bo (6)")
         ann.shows("Ann waits, and trades cards with Bo")
         assert acting(service) == ["Bo"]

@@ -145,8 +145,6 @@ class WithD20s(Duel):
         self.done["lapsed"] += not all(one.holding for one in holders)
 
     def arrive(self):
-        if self.model.finger.first:
-            return  # see test_an_arrival_who_ties_with_someone_put_first_has_a_turn_after_them
         one = self.add()
         if one.fixed is None and self.rng.random() < 0.2:
             self.surprise(one)
@@ -167,8 +165,6 @@ class WithD20s(Duel):
     def act(self):
         if (holders := [one for one in self.model.fighters if one.holding]) or self.rng.random() < 0.1:
             one = self.someone(*holders)
-            if self.system == "dnd5e" and one is self.model.finger.who:
-                self.next()  # see test_nor_is_its_use_a_turn_before_anyone_else_is_called
             self.send(f"act {one.name}", self.model.act(one))
 
     def first(self):

@@ -22,7 +22,7 @@ def _uses_left(combatant: Combatant) -> int:
 
 class Trade(Move["DungeonsAndDragons"]):
     usage, help, noun = "trade NAME NAME", "the two exchange their initiative, as the game allows", "trades"
-    group = "Alert: trade initiative with"
+    group = "Alert"
     comes_first = True
 
     def bar(self) -> str:
@@ -43,7 +43,7 @@ class Trade(Move["DungeonsAndDragons"]):
         if self.combatant.sheet.side != PARTY:
             return {}
         party = (one for one in self.partners() if one.sheet.side == PARTY)
-        return {f"{one.name} ({self.system.score_of(self.fight, one.id)})": one.name for one in party}
+        return {f"Trade with {one.name} ({self.system.score_of(self.fight, one.id)})": one.name for one in party}
 
     def make(self, word: str) -> None:
         both = self.combatant, self.other

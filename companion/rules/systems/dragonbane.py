@@ -11,7 +11,7 @@ _CONDITIONS = "Exhausted Sickly Dazed Angry Scared Disheartened Poisoned Prone"
 
 
 class Wait(Trade):
-    group = "Wait, and trade cards with"
+    group = "Wait"
     for_players = True
 
     def bar(self) -> str:

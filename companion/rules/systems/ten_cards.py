@@ -61,7 +61,7 @@ class Trade(Move["TenCards"]):
 
     def offer_of(self, others: list[Combatant]) -> dict[str, str]:
         entries = ((one.name, self.round.entries[one.id]) for one in others)
-        return {f"{name} ({PIPS[entry.hand[next_card(entry) or 0]]})": name for name, entry in entries}
+        return {f"Trade with {name} ({PIPS[entry.hand[next_card(entry) or 0]]})": name for name, entry in entries}
 
     def exchange(self) -> None:
         one, other = self.entry, self.round.entries[self.other.id]

@@ -13,7 +13,7 @@ def _keep_the_lowest(entry: Entry) -> None:
 
 
 class TradeCards(Trade):
-    group = "Trade cards with"
+    group = "Before the first turn ends"
     comes_first = True
 
     def bar(self) -> str:
