@@ -185,3 +185,12 @@ def test_a_hidden_one_can_bear_one_that_goes_by_someone_at_the_table(table):
 def test_what_ended_as_a_hidden_turn_started_comes_back_if_that_is_taken_back(table, line, turns):
     d20s(table, "Sniper", A=15, Sniper=10, B=10, C=10).do("condition Aiming start Sniper", "next", line)
     assert turns_with_it(table, "Sniper") == turns
+
+
+def test_the_table_sees_nothing_end_when_a_hidden_ones_turn_is_passed(table):
+    table.seat(fixed("A", 9), fixed("Sniper", 6, hidden=True), fixed("C", 2), **SR)
+    table.do("next", "condition by=Sniper Slow turn C", "next")
+    seen = table.session.public
+    assert (table.acting, bears(table, "C", table.players)) == (["Sniper"], [])
+    table.press()
+    assert table.session.public is seen

@@ -259,3 +259,15 @@ def test_any_text_is_played_or_refused_with_its_place(option):
 )
 def test_the_odds(options, opens):
     assert_odds(table_of(who("A", edge=1), "B", system="custom", **options), opens, [1, 1])
+
+
+@pytest.mark.parametrize(
+    ("formula", "advice"), [("cards", "just 'card'"), ("card + 1", "just 'card'"), ("Dex Mod", "_")]
+)
+def test_a_likely_slip_in_a_formula_is_told_its_remedy(table, formula, advice):
+    assert advice in table.seat("A").refuse(f'system custom initiative="{formula}"')
+
+
+def test_percentile_dice_are_a_d100(table):
+    table.seat("A", "B", system="custom", initiative="d%").do("roll 100")
+    assert table.hands["A"] == ["d100:100"]

@@ -270,3 +270,31 @@ def test_a_player_rolls_and_readies_but_neither_trades_nor_uses_a_legendary_acti
 )
 def test_the_odds_against_a_fixed_count(keys, share):
     assert_odds(table_of(who("A", **keys), who("Lair", fixed=11), **DND), [share, 1 - share], [1, 1])
+
+
+def test_a_readied_action_cannot_be_readied_again(abc):
+    abc.do("hold then=next A", "act A")
+    assert abc.refuse("hold A") == "A's turn is over, so there is no action to hold"
+
+
+def test_the_die_that_counts_is_in_the_hand_and_can_be_mended(table):
+    table.seat(who("A", advantage=True, modifier=1), "B", **DND).do("dice 17 A", "mend 17 7 A")
+    assert (table.hands["A"], table.combatants[0]["score"], table.awaiting_for) == (["d20:7"], 8, "B")
+
+
+@pytest.mark.parametrize(("roll", "owed"), [("dice 17 A", "B"), ("score 17 A", "B"), ("dice 17 B", "A")])
+def test_surprise_after_a_roll_asks_for_a_second_die_or_says_that_it_stands(table, roll, owed):
+    table.seat(who("A", advantage=True), "B", **DND).do(roll, f"surprise {roll[-1]}")
+    assert (table.awaiting_for, "that stands" in table.view.notice) == (owed, owed == "B")
+    assert (table.combatants[1]["score"], table.hands["B"]) == (None, ["d20:17"] if owed == "A" else [])
+
+
+def test_a_fixed_count_takes_the_place_of_a_total_from_the_next_round(table):
+    table.seat("A", "B", **DND).do("score 16 A", "score 9 B", "set fixed=1 A")
+    assert [table.order(), table.order()] == ["A B", "B A"]
+
+
+@pytest.mark.parametrize(("total", "is_told"), [(29, False), (52, True)])
+def test_a_total_is_doubted_even_with_no_modifier_if_no_bonus_could_give_it(table, total, is_told):
+    table.seat("A", "B", **DND).do(f"score {total} A")
+    assert ("can roll 1 to 20" in table.view.notice) == is_told

@@ -4,6 +4,10 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
+from companion.rules.cards import die
+from companion.rules.events import Deed
 from companion.rules.keys import Key
 from companion.rules.reading.names import same
 from companion.rules.reading.values import read_switch, switch_of
@@ -72,6 +76,8 @@ class D20(Rolled):
 
     def enter(self, fight: Fight, combatant: Combatant) -> Entry:
         entry = super().enter(fight, combatant)
+        if combatant.rolled and FIXED.of(combatant.rolled.sheet) != FIXED.of(entry.sheet):
+            entry.total = None
         entry.tiebreak = entry.tiebreak or self.settle_ties(fight, combatant)
         self._choose_dice(fight, combatant, entry)
         return entry
@@ -92,14 +98,29 @@ class D20(Rolled):
 
     def _choose_dice(self, fight: Fight, combatant: Combatant, entry: Entry) -> None:
         """Advantage and disadvantage cancel out. A roll from an earlier round stays what it was."""
-        if combatant.rolled and combatant.rolled.is_dealt_to:
+        if combatant.rolled and entry.is_dealt_to:
             return
         own = ADVANTAGE.of(entry.sheet)
         lean = (own == "advantage") - (own == "disadvantage" or self.has_disadvantage(fight, combatant))
-        entry.rolls = [Roll(0, 0 if is_fixed(entry) else 2 * lean or 1)]
+        dice, was = 0 if is_fixed(entry) else 2 * lean or 1, entry.rolls[0] if entry.rolls else Roll(0, 0)
+        if was.dice not in (0, dice) and (entry.total is not None or was.sum):
+            fight.events.append(
+                Deed("has rolled already, and that stands: correct it if it is wrong", who=combatant.id)
+            )
+        entry.rolls = [replace(was, dice=dice)]
+
+    def set_sum(self, fight: Fight, id: int, sum: int) -> None:
+        """The die that counts goes to their hand, and stands for both if they threw two."""
+        entry = fight.round.entries[id]
+        stands_for_two = abs(entry.rolls[0].dice) == 2
+        if is_fixed(entry):
+            raise Refusal("against-the-rules", id, why="{name} acts at a fixed count, and rolls nothing")
+        entry.total, entry.hand = None, [die(20)[sum - 1]]
+        entry.rolls = [replace(entry.rolls[0], sum=sum if stands_for_two else None)]
+        self.update_debts(fight)
 
     def throw(self, entry: Entry) -> Span:
-        return _THROWS[0 if is_fixed(entry) else entry.rolls[0].dice]
+        return _THROWS[0 if is_fixed(entry) else 1 if entry.rolls[0].sum else entry.rolls[0].dice]
 
     def flat(self, entry: Entry) -> int:
         return int(FIXED.of(entry.sheet)) if is_fixed(entry) else MODIFIER.of(entry.sheet)

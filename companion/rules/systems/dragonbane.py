@@ -70,6 +70,7 @@ class Dragonbane(TenCards):
         choosers = ambushers(fight) if round.is_before_play else []
         if chosen := sorted(PIPS[card] for id in choosers for card in round.entries[id].hand):
             readout.note = f"Chosen, so leave out of the deal: {', '.join(map(str, chosen))}"
-        if round.debts and round.debts[0] in choosers:
-            readout.reminders.append(f"With surprise, {fight.who(round.debts[0]).name} may choose any card")
+        owed = next((id for id in round.debts if not round.entries[id].sheet.automatic), None)
+        if owed and owed in choosers:
+            readout.reminders.append(f"With surprise, {fight.who(owed).name} may choose any card")
         return readout

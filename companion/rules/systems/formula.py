@@ -12,10 +12,10 @@ from companion.rules.state import Sheet
 
 CARD = "card"
 LONGEST, MOST_DICE = 200, 40
-_TOKEN = re.compile(r"\w+|\S")
-_DICE = re.compile("([0-9]*)d([0-9]+)")
+_TOKEN = re.compile(r"[0-9]*[dD]%|\w+|\S")
+_DICE = re.compile("([0-9]*)d([0-9]+|%)")
 _SIGNS = {"+": 1, "-": -1, "−": -1, "–": -1}
-_NOT_KEYS = (*Sheet.__struct_fields__, CARD)
+_NOT_KEYS = Sheet.__struct_fields__
 
 
 class Formula(NamedTuple):
@@ -48,6 +48,8 @@ def _key(token: _Token, wanted: str) -> str:
         raise token.refusal(f"{wanted} is missing")
     if not token.word.isidentifier() or _DICE.fullmatch(token.word):
         raise token.refusal(f"{token.word!r} is not {wanted}")
+    if token.word in (CARD, "cards"):
+        raise token.refusal(f"to draw one card each, write just {CARD!r}, with nothing else")
     if token.word in _NOT_KEYS:
         raise token.refusal(f"{token.word!r} has another meaning, so it cannot name a number: choose another word")
     return token.word
@@ -63,12 +65,13 @@ def read_formula(text: str) -> Formula:
         if token.word in _SIGNS:
             token = next(tokens)
         elif not is_first:
-            raise token.refusal(f"only + or - can come here, not {token.word!r}")
+            advice = ": join the words of a key with _" if token.word.isidentifier() else ""
+            raise token.refusal(f"only + or - can come here, not {token.word!r}{advice}")
         if re.fullmatch("[0-9]+", token.word):
             if abs(number := number + sign * int(token.word)) > HIGHEST_SCORE:
                 raise token.refusal(f"the numbers can come to {HIGHEST_SCORE} at most")
         elif thrown := _DICE.fullmatch(token.word):
-            count, sides = int(thrown[1] or 1), int(thrown[2])
+            count, sides = int(thrown[1] or 1), int(thrown[2].replace("%", "100"))
             if not 2 <= sides <= MOST_SIDES:
                 raise token.refusal(f"a die has 2 to {MOST_SIDES} sides, not {sides}")
             if not 1 <= count <= MOST_DICE - len(dice):

@@ -9,6 +9,8 @@ from companion.rules.state import Entry, Fight, Round, Turn
 from companion.rules.system import Span
 from companion.rules.systems.scored import ADJUSTED, Scored
 
+_UNWRITTEN_BONUS = 20  # the most that is believed of someone whose sheet has only a name
+
 
 def dice_in(entry: Entry) -> list[Die]:
     return [face for face in entry.hand if isinstance(face, Die)]
@@ -64,7 +66,8 @@ class Rolled(Scored):
 
     def set_score(self, fight: Fight, id: int, total: int) -> None:
         flat, span = self.flat(entry := fight.round.entries[id]), self.throw(entry)
-        if flat and span.dice and not span.least <= total - flat <= span.most:  # a sheet may have only a name
+        leeway = 0 if flat else _UNWRITTEN_BONUS
+        if span.dice and not span.least - leeway <= total - flat <= span.most + leeway:
             fight.events.append(OddTotal(total, flat + span.least, flat + span.most, who=id))
         super().set_score(fight, id, total)
 
