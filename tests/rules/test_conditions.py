@@ -191,6 +191,6 @@ def test_the_table_sees_nothing_end_when_a_hidden_ones_turn_is_passed(table):
     table.seat(fixed("A", 9), fixed("Sniper", 6, hidden=True), fixed("C", 2), **SR)
     table.do("next", "condition by=Sniper Slow turn C", "next")
     seen = table.session.public
-    assert (table.acting, bears(table, "C", table.players)) == (["Sniper"], [])
+    assert (table.acting, bears(table, "C"), bears(table, "C", table.players)) == (["Sniper"], ["Slow"], [])
     table.press()
     assert table.session.public is seen

@@ -184,7 +184,7 @@ def test_another_games_value_that_is_no_number_counts_as_0(table, key, value):
         ("initiative", "0d6", "1 to 40 dice"),
         ("initiative", "40d6 + d4", "at character 8: there can be 1 to 40 dice in all"),
         ("initiative", "a" * 201, "the limit is 200"),
-        ("initiative", "card + 1", "'card' has another meaning"),
+        ("initiative", "card + 1", "write just 'card'"),
         ("initiative", "d6 + count", "'count' has another meaning"),
         ("ties", "dex luck", "at character 5: only a comma"),
         ("ties", "dex, d6", "at character 6: 'd6' is not a key"),

@@ -235,8 +235,9 @@ class Dungeons(Twenty):
         return one in [line.who for line in self.called]
 
     def hold(self, one):
-        if self.is_in_turn(one):
-            self.end_turn(one)
+        if not self.is_in_turn(one):
+            return False
+        self.end_turn(one)
         return super().hold(one)
 
     def trade(self, one, other):
