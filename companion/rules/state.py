@@ -120,6 +120,7 @@ class Length(Struct, frozen=True, omit_defaults=True):
     unit: Literal["round", "turn", "start"] = "round"  # which ends count; or else the start of a turn does
     by: int | None = None  # whose turns count, if not its bearer's
     given_in: tuple[int, int] | None = None  # one of those turns, which does not: its round, and which of theirs it is
+    level: float | None = None  # at which those turns came, for when `by` has left the fight
 
 
 class Combatant(Struct, omit_defaults=True):

@@ -332,6 +332,7 @@ class System:
         round = fight.round
         self.end_turn(fight)
         self.prompt_the_hidden(fight, turn)
+        conditions.pass_empty_places(fight, turn.level)
         round.turns.append(turn)
         round.acting = turn.moves()
         fight.events += [TurnCalled(who=id) for id in turn.claims]

@@ -146,9 +146,16 @@ def test_it_does_not_come_back_once_the_turn_has_been_played(table):
 
 @pytest.mark.parametrize("line", ["out A", "remove A"])
 @pytest.mark.parametrize(("length", "turns"), [("2", "B C B C"), ("start", "B C")])
-def test_where_the_other_is_taken_out_each_round_counts_for_a_turn(table, line, length, turns):
+def test_where_the_other_is_taken_out_their_place_counts_for_their_turn(table, line, length, turns):
     d20s(table, A=15, B=10, C=5).do(f"condition by=A Blessed {length} B", "next", line)
     assert turns_with_it(table, "B") == turns
+
+
+@pytest.mark.parametrize(("presses", "turns"), [(1, "C A"), (2, "A"), (3, "")])
+def test_their_place_counts_whether_they_fall_before_their_turn_or_after_it(table, presses, turns):
+    d20s(table, A=15, B=10, C=5).do("next", "condition by=B Frightened start A", *["next"] * min(presses, 2), "out B")
+    table.press(presses // 3)
+    assert turns_with_it(table, "A") == turns
 
 
 @pytest.mark.parametrize(("length", "turns"), [("start", "A"), ("turn", "A Sniper"), ("2", "A Sniper B A Sniper")])

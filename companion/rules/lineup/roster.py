@@ -8,9 +8,9 @@ from companion.rules.events import MemberFell, SystemDeferred, WaitsForDeal
 from companion.rules.reading.names import free_name, same, unnumbered
 from companion.rules.reading.sheets import MOST_COMBATANTS, keys_for, read_options, read_sheet
 from companion.rules.refusal import Refusal
-from companion.rules.round import flow, prompts
+from companion.rules.round import conditions, flow, prompts
 from companion.rules.state import PARTY, Combatant, Entry, Fight, Sheet
-from companion.rules.system import Track
+from companion.rules.system import PAST, Track
 from companion.rules.systems import registry
 
 _MOST_WOUNDS, _MOST_FORMER_NAMES = 99, 10
@@ -182,6 +182,10 @@ def arrive(fight: Fight, combatant: Combatant) -> None:
 
 
 def _leave_round(fight: Fight, combatant: Combatant) -> None:
+    round, id = fight.round, combatant.id
+    if id in round.entries and id not in round.debts:
+        claims = flow.system_of(fight).claims(fight, id, round.entries[id])
+        conditions.keep_their_place(fight, id, [claim.level for claim in claims if claim != PAST])
     combatant.holding = False
     prompts.drop(fight, combatant.id)
     set_aside(fight, combatant)

@@ -35,11 +35,32 @@ def borne(combatant: Combatant, label: str) -> str | None:
 
 
 def end_round(fight: Fight, combatant: Combatant) -> None:
-    """Where it goes by the turns of another who is no longer in the fight, each round counts for one."""
     for label, length in list(combatant.conditions.items()):
-        is_orphaned = length.by and not any(one.id == length.by and one.standing for one in fight.roster)
-        if length.left and (length.unit == "round" or is_orphaned):
+        if length.left and length.unit == "round":
             _count_down(fight, combatant, label)
+
+
+def keep_their_place(fight: Fight, id: int, levels: list[float]) -> None:
+    """They are leaving the round, in which they act at those levels. Their first place will count for their turns."""
+    round, turn = fight.round, _own_turn(fight, id)
+    for bearer, label, length, _ in _counted_by(fight, [id]):
+        is_cut_short = id in round.acting and length.unit == "turn" and length.given_in != turn
+        has_counted = bool(round.entries[id].used) and not is_cut_short
+        if length.by:
+            given_in = turn if has_counted else None
+            bearer.conditions[label] = replace(length, level=max(levels, default=None), given_in=given_in)
+
+
+def pass_empty_places(fight: Fight, level: float | None) -> None:
+    """The count has come down to that level, or with none to the round's end. Each place counts once in a round."""
+    for bearer in (bearer for bearer in fight.roster if bearer.conditions):
+        for label, length in list(bearer.conditions.items()):
+            has_left = length.by and not any(one.id == length.by and one.standing for one in fight.roster)
+            has_come = level is None or (length.level is not None and length.level >= level)
+            if has_left and has_come and (length.given_in or (0,))[0] != fight.round.number:
+                _count_down(fight, bearer, label)
+                if label in bearer.conditions:
+                    bearer.conditions[label] = replace(bearer.conditions[label], given_in=(fight.round.number, 0))
 
 
 def start_turn(fight: Fight, whom: Collection[int]) -> None:

@@ -105,6 +105,7 @@ def end_round(fight: Fight, why: Reason, action_card: Face | None = None) -> Non
     old, system = fight.round, system_of(fight)
     system.end_turn(fight)
     system.prompt_the_hidden(fight, None)
+    conditions.pass_empty_places(fight, None)
     prompts.gather_the_oldest(fight)
     fight.events.append(RoundEnded(old.number, why, action_card))
     for combatant in fight.roster:
