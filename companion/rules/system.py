@@ -50,9 +50,11 @@ class HoldRule(NamedTuple):
     """How a game treats an action that is kept for later."""
 
     label: str = "Hold"  # as the game calls it; with none, no button offers it
+    badge: str = "holding"
     lasts: bool = False  # beyond the round's end
     is_dealt_in: bool = True  # whoever still holds as a round begins
     ends_the_turn: bool = False  # and its use is then no turn
+    waits_for_others: bool = False  # its use comes after that of any who are using theirs, and not ahead of them
     ends_with: tuple[str, ...] = ()  # conditions
     for_an_ambush: bool = False  # it can be taken before a fight's first deal
 

@@ -59,7 +59,7 @@ def _badges(fight: Fight, combatant: Combatant) -> dict[str, Tone | None]:
     if combatant.sheet.hidden:
         badges["hidden"] = None
     if combatant.holding:
-        badges["holding"] = "hold"
+        badges[flow.system_of(fight).holds.badge] = "hold"
     if combatant.surprised:
         badges["surprised"] = "condition"
     for name, track in TRACKS.items() if combatant.harm else ():

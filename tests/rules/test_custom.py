@@ -6,6 +6,7 @@ import re
 import pytest
 
 from companion.rules.refusal import Refusal
+from companion.rules.systems.formula import read_formula
 from companion.rules.systems.registry import SYSTEMS
 from companion.storage.table_files import parse_table
 from companion.views.refusals import for_gm
@@ -271,3 +272,7 @@ def test_a_likely_slip_in_a_formula_is_told_its_remedy(table, formula, advice):
 def test_percentile_dice_are_a_d100(table):
     table.seat("A", "B", system="custom", initiative="d%").do("roll 100")
     assert table.hands["A"] == ["d100:100"]
+
+
+def test_a_die_may_be_written_with_a_w_as_in_german():
+    assert read_formula("2W6 + w4 + wits") == read_formula("2d6 + d4 + wits")

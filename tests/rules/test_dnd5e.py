@@ -2,6 +2,7 @@
 
 import pytest
 
+from companion.views import players
 from tests.rules.test_secrets import Watched
 from tests.support.games import assert_odds, from_example, give_scores, held, scores
 from tests.support.play import table_of, who
@@ -146,7 +147,7 @@ def test_a_readied_action_is_used_in_anothers_turn_and_their_place_stays(abc):
 
 def test_it_outlasts_the_round_and_lapses_as_their_next_turn_starts(abc):
     abc.do("next", "hold then=next B", "next")
-    assert (abc.round, abc.acting, abc.view.rows[1].badges) == (2, ["A"], ["holding"])
+    assert (abc.round, abc.acting, abc.view.rows[1].badges) == (2, ["A"], ["readied"])
     abc.press()
     assert (abc.acting, abc.view.rows[1].badges) == (["B"], [])
     assert "not holding" in abc.refuse("act B")
@@ -154,7 +155,7 @@ def test_it_outlasts_the_round_and_lapses_as_their_next_turn_starts(abc):
 
 def test_ready_ends_their_turn_and_its_use_is_no_turn(abc):
     abc.do("condition Dazed 2turns B", "next", "hold then=next B")
-    assert abc.view.rows[1].badges == ["holding", "Dazed 1 turn"]
+    assert abc.view.rows[1].badges == ["readied", "Dazed 1 turn"]
     abc.do("act B", "next")
     assert abc.view.rows[1].badges == ["Dazed 1 turn"]
 
@@ -247,7 +248,7 @@ def test_only_the_gm_is_reminded_of_them():
     watched = Watched(table_of("Aria", "Bo", DRAGON, **DND))
     assert all(watched.tries(line) for line in ("score 15 Aria", "score 5 Bo", "score 10 Dragon"))
     assert "3 legendary actions" in watched.for_the_gm.reminder
-    assert "legendary 3 Dragon" in [action.command for action in watched.for_the_gm.rows[2].actions]
+    assert "legendary 3" in [action.command for action in watched.for_the_gm.rows[2].actions]
     assert "legendary" not in str(watched.seen).lower()
 
 
@@ -298,3 +299,28 @@ def test_a_fixed_count_takes_the_place_of_a_total_from_the_next_round(table):
 def test_a_total_is_doubted_even_with_no_modifier_if_no_bonus_could_give_it(table, total, is_told):
     table.seat("A", "B", **DND).do(f"score {total} A")
     assert ("can roll 1 to 20" in table.view.notice) == is_told
+
+
+def test_a_dragon_that_cannot_act_has_no_legendary_action(table):
+    table.seat("A", DRAGON, "B", **DND, edition=2014).do("surprise Dragon")
+    give_scores(table, A=15, Dragon=10, B=5)
+    assert (table.view.reminder, "is surprised" in table.refuse("legendary 1 Dragon")) == ("", True)
+    table.press()
+    assert table.view.reminder == "Dragon has 3 legendary actions left"
+    table.do("condition stunned 0 Dragon")
+    assert (table.view.reminder, "is stunned" in table.refuse("legendary 1 Dragon")) == ("", True)
+
+
+def test_whoever_opens_the_next_round_is_told_that_they_are_next_and_that_their_ready_ends(abc):
+    abc.do("hold then=next A", "next")
+    assert (abc.players_view.following, abc.view.then) == (["A"], "A can still use a held action")
+    assert (abc.view.next_hint, abc.view.rows[0].badges) == ("ends the round, and the hold of A", ["readied"])
+    abc.press()
+    assert abc.view.notice.startswith("Round 1 is over")
+
+
+def test_a_player_who_has_given_one_of_two_dice_is_asked_only_for_the_other(table):
+    table.seat(who("A", advantage=True), "B", **DND).do("roll 15")
+    asked = players.dice_sum(table.fight, 1)
+    table.do(f"{asked.command}4 A")
+    assert (asked.named, scores(table)["A"]) == ("1d20", 15)

@@ -115,7 +115,7 @@ def test_nobody_at_the_table_moves_to_a_hidden_ones_score(table):
     table.do("drop C")
     assert scores(table)["C"] == 10
     table.order()
-    assert table.order() == "A Sniper C B"
+    assert table.order() == "A C Sniper B"
 
 
 def test_a_hidden_one_comes_back_ahead_of_another_who_is_called(table):
@@ -141,3 +141,24 @@ def test_the_odds_of_a_foe_who_wins_ties():
     # Of the 400 pairs of rolls, A's 9 more must beat the orc's: that fails in 1 + 2 + ... + 11 = 66.
     table = table_of(who("A", modifier=9), who("Orc", side="foes"), **PF)
     assert_odds(table, [334 / 400, 66 / 400], [1, 1])
+
+
+def test_those_who_come_back_in_one_turn_are_called_in_the_order_that_they_keep(fight):
+    fight.do("next", "hold then=next Ann", "hold then=next Bo")
+    assert "delaying" in fight.view.rows[0].badges
+    fight.do("act Ann", "act Bo")
+    assert fight.acting == ["Ann", "Bo", "Cy"]
+    fight.press()
+    assert fight.order() == "Orc Ann Bo Cy"
+
+
+@pytest.mark.parametrize(("score", "calls"), [(12, "Bo Cy Ann Dragon Bo"), (1, "Cy Bo Ann Dragon Cy")])
+def test_whoever_a_hidden_foe_drops_acts_before_it_does_again(table, score, calls):
+    table.seat("Ann", "Bo", "Cy", who("Dragon", hidden=True, side="foes"), **PF)
+    table.do(f"score {score} Dragon", "score 18 Ann", "score 7 Bo", "score 20 Cy")
+    while table.acting != ["Dragon"]:
+        table.press()
+    table.do("drop Ann")
+    for name in calls.split():
+        table.press()
+        assert table.acting == [name]

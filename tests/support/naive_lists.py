@@ -282,6 +282,7 @@ class Pathfinder(Twenty):
     def act(self, one):
         if not super().act(one):
             return False
+        self.cutting_in.append(self.cutting_in.pop(0))  # after any who have come back already
         line = self.line_of(one)
         if line is self.finger:
             self.cutting_in.remove(one)
@@ -297,7 +298,7 @@ class Pathfinder(Twenty):
             return False
         if one not in self.acting():
             one.holding = False
-            self.move(self.line_of(one), self.line_of(self.acting()[0]))
+            self.move(self.line_of(one), self.line_of((self.cutting_in or self.acting()[:1])[-1]))
         return True
 
 

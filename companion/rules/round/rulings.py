@@ -175,7 +175,9 @@ def use_held(fight: Fight, combatant: Combatant) -> None:
         prompts.interrupt(fight, id)
     else:
         moves = round.acting.pop(id, 0) + 1
-        round.acting = {id: moves, **round.acting}
+        waits = flow.system_of(fight).holds.waits_for_others
+        ahead = {other: n for other, n in round.acting.items() if waits and other not in round.last_turn.claims}
+        round.acting = {**ahead, id: moves, **round.acting}
 
 
 def ties(fight: Fight) -> dict[int, set[float]]:

@@ -3,6 +3,7 @@
 from companion.rules.keys import Key, Option
 from companion.rules.move import Move
 from companion.rules.reading.values import read_number
+from companion.rules.round.conditions import borne
 from companion.rules.state import PARTY, Combatant, Entry, Fight, Turn
 from companion.rules.system import Claim, HoldRule, Readout
 from companion.rules.systems.d20 import D20, is_fixed
@@ -10,6 +11,7 @@ from companion.rules.systems.scored import ADJUSTED, MODIFIER, Adjust
 
 LEGENDARY = Key(0, "Legendary actions", most=9, name="legendary")
 _USED = "legendary actions used"  # the mark: since their turn last started
+_UNABLE_TO_ACT = "Incapacitated", "Paralyzed", "Petrified", "Stunned", "Unconscious"
 _CONDITIONS = (
     "Blinded Charmed Concentrating Deafened Exhaustion Frightened Grappled Incapacitated Invisible Paralyzed Petrified"
     " Poisoned Prone Restrained Stunned Unconscious"
@@ -61,9 +63,7 @@ class Legendary(Move["DungeonsAndDragons"]):
     group = "Legendary action"
 
     def bar(self) -> str:
-        if not _uses_left(self.combatant):
-            return "{name} has no legendary action left"
-        return "" if self.round.playing else "finish the deal first"
+        return self.system.bar_to_legendary_actions(self.fight, self.combatant)
 
     def offers(self) -> dict[str, str]:
         """At the table's screen they would tell how many are left."""
@@ -82,7 +82,7 @@ class DungeonsAndDragons(D20):
     options = {"edition": Option(2024, "The rules of", ("2024", "2014"))}
     keys = (*D20.keys, LEGENDARY)
     moves = (Legendary, Trade, Adjust)
-    holds = HoldRule("Ready", lasts=True, ends_the_turn=True)
+    holds = HoldRule("Ready", "readied", lasts=True, ends_the_turn=True)
     conditions = dict.fromkeys(_CONDITIONS.split(), "0") | {"Dodging": "start"}
 
     def has_disadvantage(self, fight: Fight, combatant: Combatant) -> bool:
@@ -104,11 +104,23 @@ class DungeonsAndDragons(D20):
         for id in turn.claims:
             fight.who(id).marks.pop(_USED, None)
 
+    def bar_to_legendary_actions(self, fight: Fight, combatant: Combatant) -> str:
+        round = fight.round
+        if not _uses_left(combatant):
+            return "{name} has no legendary action left"
+        if not round.playing:
+            return "finish the deal first"
+        for label in (label for label in _UNABLE_TO_ACT if borne(combatant, label)):
+            return f"{{name}} is {label.lower()}, and can take no action"
+        misses_the_turn = round.options["edition"] == 2014 and combatant.surprised
+        if misses_the_turn and (self.score_of(fight, combatant.id) or 0) < round.last_turn.level:
+            return "{name} is surprised, and can take no action until their place has gone by"
+        return ""
+
     def readout(self, fight: Fight) -> Readout:
         readout, round = super().readout(fight), fight.round
-        for one in fight.roster:
-            if round.acting and one.id in round.entries and one.id not in round.acting and (left := _uses_left(one)):
-                readout.for_the_gm.append(
-                    f"{one.name} has {left} legendary {'action' if left == 1 else 'actions'} left"
-                )
+        for one in map(fight.who, round.entries if round.acting else ()):
+            if one.id not in round.acting and not self.bar_to_legendary_actions(fight, one):
+                actions = "action" if _uses_left(one) == 1 else "actions"
+                readout.for_the_gm.append(f"{one.name} has {_uses_left(one)} legendary {actions} left")
         return readout

@@ -13,7 +13,7 @@ from companion.rules.state import Sheet
 CARD = "card"
 LONGEST, MOST_DICE = 200, 40
 _TOKEN = re.compile(r"[0-9]*[dD]%|\w+|\S")
-_DICE = re.compile("([0-9]*)d([0-9]+|%)")
+_DICE = re.compile("([0-9]*)[dw]([0-9]+|%)")  # in German a die is a W
 _SIGNS = {"+": 1, "-": -1, "−": -1, "–": -1}
 _NOT_KEYS = Sheet.__struct_fields__
 
@@ -49,7 +49,7 @@ def _key(token: _Token, wanted: str) -> str:
     if not token.word.isidentifier() or _DICE.fullmatch(token.word):
         raise token.refusal(f"{token.word!r} is not {wanted}")
     if token.word in (CARD, "cards"):
-        raise token.refusal(f"to draw one card each, write just {CARD!r}, with nothing else")
+        raise token.refusal(f"{token.word!r} cannot name a number. To draw one card each, write just {CARD!r}")
     if token.word in _NOT_KEYS:
         raise token.refusal(f"{token.word!r} has another meaning, so it cannot name a number: choose another word")
     return token.word

@@ -4,8 +4,11 @@ A place is a score and a tiebreak. To put someone just before another, they get 
 on its end: a longer one is the greater. What is added falls with time, so the latest to move is nearest.
 """
 
+from itertools import takewhile
+
 from companion.rules.move import Move
-from companion.rules.state import PARTY, Combatant, Entry, Fight
+from companion.rules.round import prompts
+from companion.rules.state import PARTY, Combatant, Entry, Fight, Prompt
 from companion.rules.system import Claim, HoldRule
 from companion.rules.systems.d20 import D20, FIXED
 from companion.rules.systems.scored import ADJUSTED, Adjust
@@ -30,6 +33,11 @@ def _called(fight: Fight, combatant: Combatant) -> int | None:
     return next((id for id in _acting(fight, combatant) if any(id in turn.claims for turn in turns)), None)
 
 
+def _is_just_before_the_call(fight: Fight, prompt: Prompt) -> bool:
+    ends_the_last_round = prompt.round == fight.round.number - 1 and len(fight.round.turns) == 1
+    return ends_the_last_round or prompts.came_with_the_call(fight, prompt)
+
+
 class Drop(Move["Pathfinder"]):
     usage, help = "drop NAME", "a party member is at 0 hit points, and moves to just before this turn"
     noun = "new place for whoever drops"
@@ -45,19 +53,23 @@ class Drop(Move["Pathfinder"]):
         return {} if self.id in self.round.acting else {"Drops to 0": ""}
 
     def make(self, word: str) -> None:
-        other = _acting(self.fight, self.combatant)[0]
+        acting, called = _acting(self.fight, self.combatant), _called(self.fight, self.combatant)
+        come_back = list(takewhile(lambda id: id != called, acting))
+        other = come_back[-1] if come_back else acting[0]
         if other == self.id or self.id in self.round.acting:
             self.announce("drops in their own turn, and keeps their place")
             return
         self.combatant.holding = False
         self.system.put_before(self.fight, self.id, other)
+        if not self.entry.sheet.hidden:
+            self.system.keep_the_hidden_after(self.fight, self.id)
         self.announce(f"drops, and moves to just before {self.fight.who(other).name}")
 
 
 class Pathfinder(D20):
     name, title, game = "pf2e", "Pathfinder, second edition", "D&D and Pathfinder"
     moves = (Drop, Adjust)
-    holds = HoldRule("Delay", lasts=True)
+    holds = HoldRule("Delay", "delaying", lasts=True, waits_for_others=True)
     conditions = dict.fromkeys([*_CONDITIONS.split(), "Persistent damage"], "0") | {"Shield raised": "start"}
 
     def settle_ties(self, fight: Fight, combatant: Combatant) -> tuple[int, ...]:
@@ -83,6 +95,14 @@ class Pathfinder(D20):
         self._move(fight, id, self.score_of(fight, other), round.entries[other].tiebreak)
         if other in round.first:
             round.first.insert(round.first.index(other), id)
+
+    def keep_the_hidden_after(self, fight: Fight, id: int) -> None:
+        """Someone has moved to just before the table's call. The hidden whose turns have yet to be passed follow."""
+        round = fight.round
+        waiting = [one for prompt in fight.prompts if _is_just_before_the_call(fight, prompt) for one in prompt.acting]
+        for place, other in enumerate(one for one in waiting if round.is_hidden(one)):
+            self._move(fight, other, self.score_of(fight, id), ())
+            round.entries[other].tiebreak = *round.entries[id].tiebreak[:-1], -fight.next_id - place
 
     def _move(self, fight: Fight, id: int, score: int | None, tiebreak: tuple[int, ...]) -> None:
         """That place has had its turn in this round."""
