@@ -69,6 +69,8 @@ def main(args: Namespace) -> int:
     grid = Grid(
         "Combatant", "System", *_FIGURES.values(), caption=f"{args.rounds:,} rounds each; ± is one standard error"
     )
+    for column in grid.columns:
+        column.overflow = "fold"
     for place, name in enumerate(names):
         for number, odds in enumerate(results):
             figures = ((panel.shares, *panel.values[number][place]) for panel in panels)

@@ -103,9 +103,12 @@ def _show_the_turn(shown: View, call: Call, readout: Readout, table: Fight) -> N
     elif why := flow.last_action(fight):
         shown.then = "The round's last turn" if acting else news.why_it_ends(why)
         shown.prompt, shown.next_hint = "Press Next to end the round", "ends the round"
+        shown.following = _first_of_the_next_round(table)
         if holders := [one.name for one in fight.roster if one.holding]:
             shown.then = f"{listed(holders)} can still use a held action"
-            if flow.holds_outlast_the_round(fight):
+            if lapsing := [name for name in holders if name in shown.following]:
+                shown.next_hint += f", and the hold of {listed(lapsing)}"
+            elif flow.holds_outlast_the_round(fight):
                 shown.then += ", or keep it"
             else:
                 shown.prompt += ": held actions then lapse"
@@ -118,6 +121,14 @@ def _show_the_turn(shown: View, call: Call, readout: Readout, table: Fight) -> N
         shown.lead, shown.next_hint = "Acting in this order", shown.next_hint or "once all of them have acted"
     if shown.private and table.round.acting:
         shown.next_hint = f"also ends the turn of {listed([table.who(id).name for id in table.round.acting])}"
+
+
+def _first_of_the_next_round(fight: Fight) -> list[str]:
+    """They are known if the order lasts for the fight, and nothing is to be dealt first."""
+    if not flow.system_of(fight).rolled_once(fight.round.options):
+        return []
+    coming = flow.coming(fight)
+    return [coming.who(id).name for id in coming.round.acting] if coming.draws == fight.draws else []
 
 
 def _show_the_prompt(shown: View, prompt: Prompt, table: Fight) -> None:

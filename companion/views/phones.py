@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from companion.rules.cards import Card
 from companion.rules.keys import Option, by_name
 from companion.rules.lineup import sides
 from companion.rules.reading.names import in_order
@@ -50,6 +51,7 @@ class Takes(Struct):
     die: int  # that a number alone would stand for
     scores: bool
     cards: bool  # a button offers one
+    one_suit: list[str]  # the deck's cards, if it has only one suit, so that a rank is enough
     rolls: bool  # and one offers that die
 
 
@@ -186,6 +188,11 @@ def _first_few(sheets: list[Sheet]) -> list[str]:
     return [*names[: _MOST_NAMES - 1], f"{len(names) - _MOST_NAMES + 1} more"]
 
 
+@lru_cache(maxsize=32)
+def _one_suit(cards: tuple[Card, ...]) -> list[str]:
+    return [card.text for card in cards] if len({card.suit for card in cards}) == 1 else []
+
+
 def _setup(status: Status) -> Setup:
     fight, playing = _called(status, status.fight), flow.system_of(status.fight)
     any_kind, scoring = playing.offers_stand_ins, dict.fromkeys(fight.round.debts) if playing.takes_scores else {}
@@ -212,6 +219,7 @@ def _setup(status: Status) -> Setup:
             next(flow.bare_dice(fight)),
             playing.takes_scores,
             playing.takes_cards and any_kind,
+            _one_suit(playing.deck(fight.round).cards),
             bool(playing.dice) and any_kind,
         ),
         owed=Counter(fight.who(id).name for id in fight.round.debts),

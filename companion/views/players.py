@@ -45,6 +45,8 @@ def dice_sum(fight: Fight, id: int) -> DiceSum:
     system = flow.system_of(fight)
     owed = system.dice_owed(fight.round, id)
     span = system.span(fight, id) if system.takes_scores else Span((owed[0],), 1, owed[0], alone=True)
+    if len(owed) == 1 < len(span.dice):  # the others have been given, and stand
+        span = span._replace(dice=(owed[0],), least=1, most=owed[0], noun="sum")
     return DiceSum(*span, command=span.command, owed=owed, named=dice_named(list(span.dice)))
 
 

@@ -11,7 +11,7 @@ from companion.rules.cards import Card, Face
 from companion.rules.events import Event
 from companion.rules.reading.names import unnumbered
 from companion.rules.round import flow
-from companion.rules.state import PARTY, Combatant, Fight, Sheet
+from companion.rules.state import PARTY, Combatant, Fight, Length, Sheet
 from companion.rules.systems.registry import TRACKS
 from companion.views import news
 from companion.views.fight import log_line
@@ -127,7 +127,7 @@ def _changes(before: Fight, command: c.Command, fight: Fight) -> Iterator[str]:
         if one.id not in earlier:
             yield _does(one, "join the fight")
         elif one != earlier[one.id]:
-            yield from _differences(earlier[one.id], one)
+            yield from _differences(fight, earlier[one.id], one)
     if isinstance(command, c.Hold) and fight.who(command.who).holding:
         yield _does(fight.who(command.who), "hold an action")
     elif isinstance(command, c.Act):
@@ -142,7 +142,7 @@ def _changes(before: Fight, command: c.Command, fight: Fight) -> Iterator[str]:
         yield _does(fight.who(command.who), deed + (" after all" if again and isinstance(command, c.Rescore) else ""))
 
 
-def _differences(was: Combatant, now: Combatant) -> Iterator[str]:
+def _differences(fight: Fight, was: Combatant, now: Combatant) -> Iterator[str]:
     if was.name != now.name:
         yield f"{was.name} is now called {now.name}"
     if was.sheet.hidden and not now.sheet.hidden:
@@ -158,7 +158,18 @@ def _differences(was: Combatant, now: Combatant) -> Iterator[str]:
         if by := abs(boxes - then):
             deed = f"{'take' if boxes > then else 'heal'} {track.counted(by)}"
             yield _does(now, deed + (f" ({boxes} in all)" if then and boxes else ""))
-    yield from (_does(now, f"are {label}") for label in now.conditions if label not in was.conditions)
+    for label, length in now.conditions.items():
+        if label not in was.conditions:
+            yield _does(now, f"are {label}") + _how_long(fight, length)
+
+
+def _how_long(fight: Fight, length: Length) -> str:
+    whose = f"{fight.names()[length.by]}'s" if length.by and length.by in fight.names() else "their"
+    if length.unit == "start":
+        return f" until {whose} next turn starts"
+    if length.unit == "turn":
+        return f" until {whose} next turn ends" if length.left == 1 else f" for {length.left} of {whose} turns"
+    return {0: "", 1: " for this round"}.get(length.left, f" for {length.left} rounds")
 
 
 def _happenings(fight: Fight) -> Iterator[str]:

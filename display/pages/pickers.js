@@ -1,6 +1,7 @@
 // Sheets that ask for a card, a die, several dice, a number or some text.
 
 /** @import {Child, Content} from "./dom.js" */
+/** @import {GmState} from "./types.js" */
 import { button, buttons, commandButton, field, form, leadingTo } from "./controls.js";
 import { classes, h } from "./dom.js";
 import { die, faceText, ink } from "./fight.js";
@@ -36,6 +37,18 @@ export function pickCard(title, meaning, ...more) {
     return commands.length === cards.length ? leadingTo(commands, opener) : opener;
   }
   openSheet(title, h("div", "grid", RANKS.map(rankButton), choice("Joker", meaning("JOKER"))), ...more);
+}
+
+/**
+ * As `pickCard`, for a card of the deck that is in play.
+ * @param {GmState["setup"]} setup
+ * @param {string} title
+ * @param {Meaning} meaning
+ * @param {Content[]} more
+ */
+export function pickFromTheDeck({ takes }, title, meaning, ...more) {
+  const ranks = takes.one_suit.map((card) => choice(card.slice(0, -1), meaning(card)));
+  return ranks.length ? openSheet(title, h("div", "grid five", ranks), ...more) : pickCard(title, meaning, ...more);
 }
 
 /**

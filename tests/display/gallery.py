@@ -126,7 +126,7 @@ def states():
         "resting": (status_after(u13, *DEAL, *HURT, "end"),),
         "d20-roll": (status_after(dnd, "roll 6 17 Ann"),),
         "d20-fight": (status_after(dnd, "roll 6 17 Ann", "roll 15 Bo", "condition by=Ann Stunned start Dragon"),),
-        "d20-faces": (status_after(dnd), Menu("row", "Bo", "Die, 1 to 20")),
+        "d20-faces": (status_after(dnd, "roll 6 17 Ann"), Menu("row", "Bo", "Die, 1 to 20")),
         "d20-row": (status_after(dnd, "next"), Menu("row", "Ann")),
         "any-dice": (status_after(any_dice, "roll 3 8 10 12 20 100"),),
         "ten-cards": (status_after(ten_cards, "card 2H", "card 4S", "card 9D", "card 6C", "trade Ann Bo"),),

@@ -58,7 +58,10 @@ def test_the_gm_taps_in_a_d20_and_mends_it(tmp_path, phone):
 def test_a_dragonbane_player_waits_from_their_phone(tmp_path, phone):
     with running(tmp_path / "state", "examples/dragonbane.toml") as service:
         ann = seated(phone, service, "Ann")
-        service.do("card 2H", "card 4S", "card 9D", "card 6C")
+        gm = phone(service)
+        gm.tap("Card…", "2")  # a suit would mean nothing
+        gm.done()
+        service.do("card 4S", "card 9D", "card 6C")
         ann.shows("Trade with Griffon (4)", picture="dragonbane-player")
         ann.tap("Bo (6)")
         ann.shows("Ann waits, and trades cards with Bo")

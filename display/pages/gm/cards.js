@@ -4,8 +4,8 @@
 import { pairs, quote } from "../api.js";
 import { buttons, commandButton } from "../controls.js";
 import { classes, h } from "../dom.js";
-import { faceText, ink, sidesOf } from "../fight.js";
-import { pickCard, pickRoll } from "../pickers.js";
+import { die, faceText, ink, sidesOf } from "../fight.js";
+import { pickFromTheDeck, pickRoll } from "../pickers.js";
 import { closeSheet, openSheet } from "../sheet.js";
 
 /**
@@ -40,15 +40,19 @@ export function showCard(state, { name }, face) {
   /** @param {Row} other */
   function line(other) {
     const theirs = [...new Set(other.cards.map((held) => held.face))].filter((one) => one !== face);
-    const swaps = theirs.map((one) => commandButton(faceText(one), swap(other, one), classes("held", ink(one))));
+    const swaps = theirs.map((one) =>
+      sidesOf(one)
+        ? commandButton(die(one), swap(other, one), "held cube")
+        : commandButton(faceText(one), swap(other, one), classes("held", ink(one))),
+    );
     const give = commandButton(`Give to ${other.name}`, `give from=${quote(name)} ${face} ${other.name}`, "who");
     return h("div", "row", give, h("div", "hand", swaps));
   }
   const elsewhere = others.length > 0 && [
-    h("h2", "", "Or tap a card to swap it for that"),
+    h("h2", "", `Or tap a ${sidesOf(face) ? "die" : "card"} to swap it for that`),
     h("div", "rows", others.map(line)),
   ];
   const title = `${name}'s ${faceText(face)} is really`;
   if (sidesOf(face)) pickRoll(title, sidesOf(face), mendTo, elsewhere);
-  else pickCard(title, mendTo, elsewhere);
+  else pickFromTheDeck(state.setup, title, mendTo, elsewhere);
 }

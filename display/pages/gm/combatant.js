@@ -6,7 +6,7 @@ import { button, buttons, commandButton, field, form, leadingTo } from "../contr
 /** @import {Content} from "../dom.js" */
 /** @import {Values} from "../sheet.js" */
 import { h } from "../dom.js";
-import { MOST_CHOICES, pickBetween, pickCard, pickNumber, pickThrow } from "../pickers.js";
+import { MOST_CHOICES, pickBetween, pickFromTheDeck, pickNumber, pickThrow } from "../pickers.js";
 import { closeSheet, openSheet, run } from "../sheet.js";
 import { capital, editCombatant } from "./editor.js";
 
@@ -35,7 +35,7 @@ export function showCombatant(state, { name, actions: own, menus, barred_conditi
   const gives = state.view.conditions.filter(({ label }) => !barred_conditions.includes(label));
   const actions = [...own, ...gives].map((action) => ({ ...action, command: `${action.command} ${name}` }));
   const rescore = () => pickNumber(`${name}'s total, as rolled`, (total) => `rescore ${total} ${name}`);
-  const deal = () => pickCard(`A card for ${name}`, (card) => `card ${card} ${name}`);
+  const deal = () => pickFromTheDeck(state.setup, `A card for ${name}`, (card) => `card ${card} ${name}`);
   /** @param {string} group */
   const inGroup = (group) =>
     buttons(actions.filter((one) => one.group === group).map((one) => commandButton(one.label, one.command)));

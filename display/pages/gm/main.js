@@ -38,6 +38,7 @@ async function pressNext() {
   const before = page.drawn;
   const isIgnored = (await run("press next")) && JSON.stringify(page.drawn) === JSON.stringify(before);
   if (isIgnored && !page.state?.view.guide && page.state?.combatants.length) complain(JUST_MOVED_ON);
+  else if (place.tab === "Fight") scrollTo(0, 0); // to the call
 }
 
 /** @param {GmState} state */

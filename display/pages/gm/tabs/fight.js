@@ -5,7 +5,7 @@ import { quote } from "../../api.js";
 import { button, buttons, commandButton, item } from "../../controls.js";
 import { h } from "../../dom.js";
 import { call, hand, rows, timeline } from "../../fight.js";
-import { pickCard, pickNumber, pickRoll } from "../../pickers.js";
+import { pickCard, pickFromTheDeck, pickNumber, pickRoll } from "../../pickers.js";
 import { openSheet } from "../../sheet.js";
 import { showCard } from "../cards.js";
 import { diceButtons, pickSurprised, showCombatant } from "../combatant.js";
@@ -60,7 +60,8 @@ function inputs(state) {
   const { takes, sums, surprisable } = state.setup;
   const whose = owed ? ` ${quote(owed)}` : "";
   const score = () => pickNumber(`${owed}'s total`, (total) => `score ${total}${whose}`);
-  const deal = () => pickCard(owed ? `A card for ${owed}` : "The card", (card) => `card ${card}${whose}`);
+  const deal = () =>
+    pickFromTheDeck(state.setup, owed ? `A card for ${owed}` : "The card", (card) => `card ${card}${whose}`);
   const sides = takes.die;
   const roll = () => pickRoll(`${owed ? `${owed}'s` : "The"} d${sides} shows`, sides, (face) => `roll ${face}${whose}`);
   const takesAReal = Boolean(owed) || state.awaiting === "next"; // not while Turncrier alone has any to deal
