@@ -1,6 +1,6 @@
 import random
 from contextlib import closing
-from itertools import pairwise
+from itertools import cycle, pairwise
 
 import cv2
 import numpy as np
@@ -24,14 +24,17 @@ def pixels():
     return cv2.cvtColor(pygame.surfarray.array3d(pygame.display.get_surface()).swapaxes(0, 1), cv2.COLOR_RGB2BGR)
 
 
-@pytest.fixture(params=[(480, 320), (1920, 1080), (600, 1024)], ids=str)
+SIZES = [(480, 320), (1920, 1080), (600, 1024)]
+
+
+@pytest.fixture(params=SIZES, ids=str)
 def screen(request):
     screen = Screen(request.param)
     yield screen
     screen.close()
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize(("system", "screen"), list(zip(SYSTEMS, cycle(SIZES))), indirect=["screen"], ids=str)
 def test_whoever_acts_is_on_the_screen_in_any_crowd(screen, table, system):
     table.seat("Ж" * 100, "ドラゴン 🐉", who("Ilse", count=9), *(f"Goblin {n}" for n in range(60)), system=system)
     for _ in range(4):

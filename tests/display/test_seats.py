@@ -6,7 +6,6 @@ import random
 import pytest
 
 from companion.game.syntax import VERBS
-from companion.rules.systems.registry import SYSTEMS
 from tests.rules.test_properties import any_command
 from tests.support.play import table_of, who
 
@@ -127,7 +126,7 @@ def is_their_own(line, fight):
     return list(fight.round.acting) == [aria.id] if verb == "next" else verb in ("hold", "act", "interrupt")
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("system", ["u13", "sr4", "sr5", "savage-worlds", "troika", "dnd5e", "pf2e", "custom"])
 def test_a_players_token_does_nothing_else_by_any_command_and_sees_no_secret(rig, system):
     rng = random.Random(system)
     rig.boot(table_of(*RUNNERS, *FOES, system=system), screen=False).do("save all Ambush", "title Sniper's nest")

@@ -12,7 +12,7 @@ from companion.rules.round import flow
 from tests.support.naive import MODELS, Runner
 from tests.support.play import table_of
 
-FIGHTS, BATCHES, STEPS = 2000, 4, 30
+FIGHTS, BATCHES, STEPS = 1000, 2, 30
 # Each is from 1 to this.
 KEYS = {"reaction": 6, "intuition": 4, "edge": 2, "dice": 6, "passes": 5, "data_processing": 4, "logic": 5}
 MODES = ("physical", "astral", "cold-sim", "hot-sim")

@@ -123,8 +123,10 @@ def exact_corrections(system, seeds, kinds):
     for seed in seeds:
         evening = Evening(system, seed)
         kind, lines, correction = evening.slip()
-        wrong, right = evening.play(lines), evening.play(evening.lines)
-        if not wrong or kind not in kinds or not (kind == "out" or nothing_rests_on_it(wrong, right)):
+        if kind not in kinds or not (wrong := evening.play(lines)):
+            continue
+        right = evening.play(evening.lines)
+        if not (kind == "out" or nothing_rests_on_it(wrong, right)):
             continue
         if kind == "give" and not any(correction.endswith(wrong.fight.who(id).name) for id in wrong.fight.round.debts):
             continue
@@ -150,7 +152,11 @@ def slips_in(system):
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_a_corrected_slip_gives_the_fight_of_the_right_input(system):
     kinds = {"out", *slips_in(system)}
-    assert exact_corrections(system, range(150 if system == "custom" else 90), kinds).keys() == kinds
+    checked = exact_corrections(system, range(40), kinds)
+    for seed in range(40, 200):  # until the rare kinds have come too
+        if lacking := kinds - checked.keys():
+            checked += exact_corrections(system, [seed], lacking)
+    assert checked.keys() == kinds
 
 
 @pytest.mark.parametrize(
