@@ -20,6 +20,7 @@ class Fighter:
     surprised: bool = False
     holding: bool = False
     waited: bool = False
+    called_in: int = 0  # the round of their latest turn
     notes: dict = field(default_factory=dict)  # their conditions, by label
 
     @property
@@ -35,6 +36,8 @@ class Note:
     turns: int | None
     skip: bool  # it was given in their turn, which does not count, even if it is put off
     by: bool
+    gap: int | None = None  # how high in the order they were, once they are out
+    counted_in: int = 0  # the round in which that gap, or their turn, was last counted
 
 
 @dataclass(eq=False)
@@ -55,7 +58,7 @@ class Pad:
     def __init__(self, fighters):
         self.fighters, self.lines, self.round = fighters, [], 1
         self.called, self.finger, self.calls, self.firsts = [], None, 0, 0
-        self.cutting_in, self.rubbed_out, self.lapsed = [], [], []
+        self.cutting_in, self.rubbed_out, self.lapsed, self.were_called_in = [], [], [], []
 
     def standing(self):
         return [one for one in self.fighters if one.stands]
@@ -96,28 +99,51 @@ class Pad:
         self.called, self.cutting_in = [], []
 
     def end_round(self):
-        """A round stands for a turn of someone who is out."""
+        self.pass_gaps(None)
         self.round, self.calls = self.round + 1, 0
         for one in self.fighters:
             one.surprised = one.waited = False
-            for label, note in list(one.notes.items()):
+            for note in one.notes.values():
                 note.skip = False
-                if note.by and not note.counted.stands:
-                    note.turns = (note.turns or 1) - 1
+
+    def pass_gaps(self, height):
+        """The gap that someone has left in the order stands for their turn."""
+        for one in self.fighters:
+            for label, note in list(one.notes.items()):
+                is_reached = height is None or (note.gap is not None and note.gap >= height)
+                if note.by and not note.counted.stands and is_reached and note.counted_in != self.round:
+                    note.turns, note.counted_in = (note.turns or 1) - 1, self.round
                     if not note.turns:
                         del one.notes[label]
 
+    def leave_a_gap(self, one):
+        heights = [self.height(line) for line in self.lines if line.who is one]
+        for _, _, note in self.notes_on_turns_of(one):
+            is_cut_short = self.is_in_turn(one) and note.turns and not note.skip
+            note.gap = max(heights, default=None) if self.has_a_turn(one) else None
+            note.counted_in = self.round if one.called_in == self.round and not is_cut_short else 0
+
+    def height(self, line):
+        return line.number
+
+    def has_a_turn(self, one):
+        return True
+
     def call(self, lines):
+        self.pass_gaps(self.height(lines[0]))
+        self.were_called_in = [(line.who, line.who.called_in) for line in lines]
         self.called, self.finger, self.calls, self.rubbed_out = lines, lines[0], self.calls + 1, []
         self.lapsed = [line.who for line in lines if line.who.holding]
         for line in lines:
             self.start_turn(line.who)
-            line.ticked, line.who.holding = True, False
+            line.ticked, line.who.holding, line.who.called_in = True, False, self.round
 
     def take_back(self):
         """The call was no turn after all."""
         for line in self.called:
             line.ticked = False
+        for one, number in self.were_called_in:
+            one.called_in = number
         for one in self.lapsed:
             one.holding = True
         for one, label, note in self.rubbed_out:
@@ -127,9 +153,12 @@ class Pad:
     def out(self, one):
         one.fallen += 1
         if not one.stands:
+            self.leave_a_gap(one)
             self.leave(one)
 
     def remove(self, one):
+        if one.stands:
+            self.leave_a_gap(one)
         one.fallen = one.count
         self.leave(one)
         self.fighters.remove(one)
@@ -260,6 +289,9 @@ class Dungeons2024(Dungeons):
 
 
 class Dungeons2014(Dungeons):
+    def has_a_turn(self, one):
+        return not one.surprised
+
     def to_come(self):
         return [line for line in super().to_come() if not line.who.surprised]
 
@@ -271,7 +303,7 @@ class Pathfinder(Twenty):
     def move(self, line, before):
         """To just before that line, with its score; with none, last of all on the count that has been reached."""
         self.lines.remove(line)
-        line.ticked = True
+        line.ticked, line.who.called_in = True, self.round
         if before:
             line.number, line.first, line.tie = before.number, before.first, before.tie
             self.lines.insert(self.lines.index(before), line)
@@ -307,6 +339,12 @@ class Dragonbane(Pad):
 
     def place_of(self, one):
         return sorted(line.number for line in self.lines if line.who is one)
+
+    def height(self, line):
+        return -line.number
+
+    def has_a_turn(self, one):
+        return len(self.place_of(one)) == one.cards
 
     def owed(self):
         """Whoever is dealt the next card. Those who have the surprise choose first."""

@@ -184,8 +184,9 @@ def arrive(fight: Fight, combatant: Combatant) -> None:
 def _leave_round(fight: Fight, combatant: Combatant) -> None:
     round, id = fight.round, combatant.id
     if id in round.entries and id not in round.debts:
-        claims = flow.system_of(fight).claims(fight, id, round.entries[id])
-        conditions.keep_their_place(fight, id, [claim.level for claim in claims if claim != PAST])
+        system = flow.system_of(fight)
+        levels = [claim.level for claim in system.claims(fight, id, round.entries[id]) if claim != PAST]
+        conditions.keep_their_place(fight, id, levels, id in system.holds.in_their_turn(round.acting, round.last_turn))
     combatant.holding = False
     prompts.drop(fight, combatant.id)
     set_aside(fight, combatant)

@@ -40,11 +40,11 @@ def end_round(fight: Fight, combatant: Combatant) -> None:
             _count_down(fight, combatant, label)
 
 
-def keep_their_place(fight: Fight, id: int, levels: list[float]) -> None:
+def keep_their_place(fight: Fight, id: int, levels: list[float], is_their_turn: bool) -> None:
     """They are leaving the round, in which they act at those levels. Their first place will count for their turns."""
     round, turn = fight.round, _own_turn(fight, id)
     for bearer, label, length, _ in _counted_by(fight, [id]):
-        is_cut_short = id in round.acting and length.unit == "turn" and length.given_in != turn
+        is_cut_short = is_their_turn and length.unit == "turn" and length.given_in != turn
         has_counted = bool(round.entries[id].used) and not is_cut_short
         if length.by:
             given_in = turn if has_counted else None
