@@ -147,8 +147,11 @@ Fields = tuple[Any, ...]  # of a command, in order
 
 
 def _card(words: Words) -> Fields:
-    word = words.word()
-    return read_card(word.removesuffix("?")), words.anyone(), word.endswith("?")
+    """Where the deck has only one of a rank, the rank is enough."""
+    word, deck = words.word(), flow.system_of(words.fight).deck(words.fight.round)
+    of_that_rank = [card for card in deck.cards if card.rank == word.upper()]
+    card = of_that_rank[0] if len(of_that_rank) == 1 else read_card(word.removesuffix("?"))
+    return card, words.anyone(), word.endswith("?")
 
 
 def _roll(words: Words) -> Fields:

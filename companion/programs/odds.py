@@ -71,6 +71,8 @@ def main(args: Namespace) -> int:
     )
     for column in grid.columns:
         column.overflow = "fold"
+    words = " ".join(["System", *map(_title, results)]).split()
+    grid.columns[1].width = max(map(len, words))  # so that none is broken
     for place, name in enumerate(names):
         for number, odds in enumerate(results):
             figures = ((panel.shares, *panel.values[number][place]) for panel in panels)

@@ -153,3 +153,9 @@ def test_a_player_may_trade_only_for_themselves_and_in_their_own_turn():
 
 def test_the_odds_go_by_the_number_of_cards():
     assert_odds(table_of("A", who("Griffon", cards=3), **DB), [1 / 4, 3 / 4], [1, 3])
+
+
+def test_a_rank_alone_names_a_card_only_where_the_deck_has_one_of_each(table):
+    table.seat("A", "B", system="dragonbane").do("card 7", "card a B")
+    assert (table.acting, table.hands["A"]) == (["B"], ["7S"])
+    assert "a suit" in table.seat("A", "B").refuse("card 7")
