@@ -45,7 +45,7 @@ def lines(fight: Fight, happened: Iterable[Event]) -> list[str]:
 def _line(event: Event, name: str) -> str:
     match event:
         case events.RoundEnded(number, "all acted"):
-            return f"Round {number} is over"
+            return f"Round {number} ends"
         case events.RoundEnded(number, reason, card):
             return f"Round {number} ends. {why_it_ends(reason, card)}"
         case events.SetAside(face):

@@ -316,7 +316,7 @@ def test_whoever_opens_the_next_round_is_told_that_they_are_next_and_that_their_
     assert (abc.players_view.following, abc.view.then) == (["A"], "A can still use a held action")
     assert (abc.view.next_hint, abc.view.rows[0].badges) == ("ends the round, and the hold of A", ["readied"])
     abc.press()
-    assert abc.view.notice.startswith("Round 1 is over")
+    assert abc.view.notice.startswith("Round 1 ends. A")
 
 
 def test_a_player_who_has_given_one_of_two_dice_is_asked_only_for_the_other(table):
