@@ -1,4 +1,4 @@
-"""Dice on a simulated table: they are thrown, tumble, and are pushed about and picked up."""
+"""Dice on a simulated table: they are thrown, tumble, knock each other over, and are pushed about and picked up."""
 
 import cmath
 from dataclasses import dataclass, replace
@@ -28,6 +28,11 @@ def plain_die(kind: str, body: Colour = IVORY, spotted: bool = True) -> Die:
     marks = {6: "bar", 9: "bar"} if kind != "d6" else {}
     faces = [numeral(str(number), glyphs, height, 0.85, marks.get(number, "")) for number in numbers]
     return Die(shape, engrave(faces), body, ink, bevel=0.05, depth=0.3, gloss=0.15)
+
+
+def _path(start: complex, end: complex, frames: int | np.integer) -> list[complex]:
+    """Gives the place of a rolling die in each frame before it stops. It slows as it goes."""
+    return [end + (start - end) * (1 - frame / int(frames)) ** 1.5 for frame in range(frames)]
 
 
 @dataclass(eq=False)
@@ -87,19 +92,40 @@ class DiceTable(SimulatedTable):
     def lift(self, *dice: Lying) -> None:
         self.dice, self._still = [one for one in self.dice if one not in dice], None
 
-    def throw(self, dice: list[Lying], by_hand: bool = True) -> Frames:
-        """They tumble to their places, each in its own time, while the hand that threw them draws back."""
+    def throw(
+        self, dice: list[Lying], by_hand: bool = True, low: bool = False, knocks: tuple[Lying, Lying] | None = None
+    ) -> Frames:
+        """They tumble to their places, each in its own time, while the hand that threw them draws back.
+
+        The hand of a `low` throw follows them, and passes over the first. With `knocks`, the first strikes a die that
+        lies there, and the pair is that die as it lies now and as it will lie.
+        """
         middle = sum(one.lie.at for one in dice) / len(dice)
         way = (self.dealer - middle) / max(1, abs(self.dealer - middle))
         start = middle + way * min(self.die_size * self.rng.uniform(7, 11), 0.9 * abs(self.dealer - middle))
-        lasts = self.rng.integers(3, 9, len(dice))
+        paths = {one: _path(one.lie.at + start - middle, one.lie.at, self.rng.integers(3, 9)) for one in dice}
+        hands = [start + (self.dealer - start) * step**2 / 17 for step in range(5)] if by_hand else []
+        if low:
+            over = self._over(dice[0].lie.at)
+            hands = [start, start, (start + over) / 2, over, (start + over) / 2, *hands[2:]]
+        if knocks:
+            struck = knocks[0].lie.at
+            paths[dice[0]] = [*_path(struck + start - middle, struck, 2), *_path(struck, dice[0].lie.at, 4)[1:]]
+            paths[knocks[1]] = [struck, struck, *_path(struck, knocks[1].lie.at, self.rng.integers(2, 6))[1:]]
         for share in (0.5, 0.1) if by_hand else ():
             yield self.picture(hand=start + (self.dealer - start) * share)
-        for frame in range(lasts.max() + 1):
-            self.set_down(*(one for one, last in zip(dice, lasts, strict=True) if last == frame))
-            left = [(one, (1 - frame / last) ** 1.5) for one, last in zip(dice, lasts, strict=True) if last > frame]
-            self._rolling = [self._tumbling(one, one.lie.at + (start - middle) * share) for one, share in left]
-            yield self.picture(hand=start + (self.dealer - start) * frame**2 / 17 if by_hand and frame < 5 else None)
+        for frame in range(max(len(hands), *(len(path) + 1 for path in paths.values()))):
+            if knocks and frame == 2:
+                self.lift(knocks[0])
+            self.set_down(*(one for one, path in paths.items() if len(path) == frame))
+            loose = dice if frame < 2 else paths
+            self._rolling = [self._tumbling(one, paths[one][frame]) for one in loose if frame < len(paths[one])]
+            yield self.picture(hand=hands[frame] if frame < len(hands) else None)
+
+    def snatch(self, dice: list[Lying]) -> Frames:
+        """Straight after a throw: the hand is over the first of them 0.3 s after the last has stopped."""
+        yield self.picture()
+        yield from self.pick_up(dice)
 
     def pick_up(self, dice: list[Lying]) -> Frames:
         while dice:
