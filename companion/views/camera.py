@@ -29,7 +29,7 @@ def question(asked: Question, fight: Fight) -> view.Question:
     roll = " ".join(["roll", *(face.text for face in asked.guesses), *owner])
     faces = listed([face.pretty for face in asked.guesses])
     choices = [Action(f"Yes: {faces}", roll), Action("No roll", "answer none")]
-    return view.Question("Was this a throw?", choices, asked.picture, ". ".join(notes), 0, "throw")
+    return view.Question(asked.wording or "Was this a throw?", choices, asked.picture, ". ".join(notes), 0, "throw")
 
 
 def _which_card(asked: Question, notes: list[str]) -> view.Question:
@@ -45,7 +45,7 @@ def _which_card(asked: Question, notes: list[str]) -> view.Question:
 
 
 def _which_face(asked: Question, notes: list[str]) -> view.Question:
-    text = "This die is cocked. Which face counts?" if asked.cocked else "Which face is up?"
+    text = "This die is cocked. Which face counts?" if asked.cocked else asked.wording or "Which face is up?"
     if asked.passed:
         notes.append("A stand-in plays for now")
     choices = [Action(face.pretty, f"answer {face.text}") for face in die(asked.sides)]

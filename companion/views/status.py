@@ -33,6 +33,7 @@ class Question(Struct, frozen=True):
     cocked: bool = False
     passed: bool = False  # play has gone on with a stand-in for it
     denied: bool = False  # an undo has taken back a "none", so the Undo button does not say that again
+    wording: str = ""  # of a question about dice, in place of the usual one
 
 
 class Holdup(Struct, frozen=True):
