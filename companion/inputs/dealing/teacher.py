@@ -31,6 +31,8 @@ class Teacher:
         session.on_outcome.append(self._note)
 
     def teach(self, face: Die, seen: Seen[Landed], who: int | None) -> None:
+        if seen.thing.face is None:
+            return
         key = self._lessons.keep(face.text, as_png(seen.thing.face))
         self._taught = [*self._taught[-50:], _Taught(face, who, self._session.fight.round_id, seen.order, key)]
 
