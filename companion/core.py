@@ -56,7 +56,9 @@ class Core:
         self.camera = CameraInput(session, self.dealer, self.pages, self.loop.lane(None), clock)
         self.tower = TowerInput(session, self.board, self.roller, self.loop.lane(_WAITING_ROLLS), clock)
         referee = Referee(session, self.board, self.roller, clock)
-        self.dice = DiceInput(session, referee, self.tower, self.pages, self.camera.phone, self.loop.lane(None), clock)
+        self.dice = DiceInput(
+            session, self.board, referee, self.tower, self.pages, self.camera.phone, self.loop.lane(None), clock
+        )
         self.camera.is_a_die = self.dice.lies_at
         self.guide = guide = FirstStart(session, self.pages)
         self.buttons.taken_elsewhere, self.tower.taken_elsewhere = guide.takes_press, guide.takes_die

@@ -95,7 +95,7 @@ class Wiring:
         if settings.dice_camera != "none":
             dice, report = core.dice, part.reporter("Dice camera")
             camera = Camera(settings.dice_camera, _blinding(part, report, dice.blind), settings.camera, second=True)
-            eye = DiceEye(core.lessons, dice.wanted, dice.see, overhead=settings.tower != "none")
+            eye = DiceEye(core.lessons, dice.wanted, dice.owed, dice.see, overhead=settings.tower != "none")
             dice.read_by(reader := DiceCameraReader(camera, eye, report))
             part.workers += [camera, reader]
 
@@ -105,7 +105,8 @@ class Wiring:
         def say(text: str, alarm: bool) -> None:
             part.post(partial(core.board.say, text, alarm))
 
-        eye = DiceEye(core.lessons, core.dice.wanted, core.dice.see) if settings.dice_camera == "none" else None
+        dice = core.dice
+        eye = DiceEye(core.lessons, dice.wanted, dice.owed, dice.see) if settings.dice_camera == "none" else None
         blinded = [core.camera.blind, *[core.dice.blind] * bool(eye)]
         camera = Camera(settings.camera, _blinding(part, report, *blinded), settings.dice_camera)
         reader = CameraReader(camera, core.lessons, core.camera.see, core.camera.decks, say, report, eye)

@@ -33,7 +33,8 @@ class DiceDemo:
 
     def see(self, picture: Picture, now: float) -> Callable[[int], Picture]:
         """Returns how to draw what was read, at some width."""
-        self._core.dice.see(look := self._watcher.see(Shot(picture.view), now), {})
+        look = self._watcher.see(Shot(picture.view), now, owed=self._core.dice.owed())
+        self._core.dice.see(look, {})
         return partial(annotated, picture, look.dice)
 
     def prepare(self, number: int) -> None:

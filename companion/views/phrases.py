@@ -9,8 +9,13 @@ WRONG_DIE = "That is a {}: roll a {}"
 NOT_DROPPED = "Only a die that drops through the tower counts"
 NO_ROLL_OWED = "No roll is owed, so those dice do not count"
 ONLY_MOVED = "That die was only moved, so it does not count"
-SOME_ONLY_MOVED = "A die was only moved, so it does not count: throw what is still owed"
-PUT_DOWN = "Those dice were put down, so they do not count: throw them"
+UNREAD = "A die could not be read, so those do not count: throw them again"
+THROWN_WHILE_AIMING = "Dice were thrown while the camera was being aimed, and have not counted"
+WAS_IT_THE_ROLL = "Was this the roll?"
+A_DIE_WAS_KNOCKED = "A die was knocked. Was this the throw?"
+A_FACE_IS_UNSURE = "A face is unsure. Was this the throw?"
+WHICH_FACE_IF_KNOCKED = "A die was knocked. Which face was thrown?"
+WHICH_FACE_IF_ROLLED = "If this was the roll, which face is up?"
 THROWN_TOO_SOON = "Those dice were thrown before the roll was owed, so they do not count"
 MIXED_DICE = "Those dice are of several kinds, so they do not count"
 BETWEEN_SEATS = "A die lies between {} and {}: throw it again"
@@ -41,6 +46,10 @@ CARD_CAMERA_OFF = Health("Camera", "off", "none for cards")
 NO_GPIO = Health("Button", "absent", "no GPIO here: use the keys or the phone")
 NO_PINS = Health("Button", "off", "no pins are set")
 SCREEN_OFF = Health("Screen", "off", "switched off: play on by phone, voice or terminal")
+
+
+def more_owed(dice: int) -> str:
+    return "One die is missing: throw it, or give its face" if dice == 1 else f"{dice} dice are missing: throw them"
 
 
 def not_counted(thrown: int, name: str, owed: int) -> str:

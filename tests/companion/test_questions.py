@@ -70,7 +70,7 @@ def test_a_question_outlasts_the_undo_of_what_came_before_it():
 
 def test_an_undo_brings_back_the_question_of_a_throw():
     table = Table(RUNNERS)
-    table.throw("d6:3", how="placed")
+    table.throw("d6:3", how="doubtful")
     for answer in "press next", "answer none":
         table.do(answer, "undo")
         assert (table.hands[0], table.view.question.text) == ("", "Was this a throw?")

@@ -12,10 +12,12 @@ from vision.tracking.events import Arrived, Lying
 
 
 class Table:
-    def __init__(self, table):
+    def __init__(self, table, tray=True):
+        """With no `tray`, dice are thrown on the open table."""
         self.now, self.laid = 0.0, 0
         self.core = Core(Journal(), table, 1, lambda: self.now)
-        self.core.dice.read_by(None)
+        if tray:
+            self.core.dice.read_by(None)
 
     def lay(self, *cards):
         """`7S?` is a guess."""
@@ -25,7 +27,7 @@ class Table:
             self.core.dealer.see((Arrived(lying, card.encode()),), {})
         return lying
 
-    def throw(self, *dice, how="thrown"):
+    def throw(self, *dice, how="thrown", markers=None):
         """`d6:4?` is a guess, and `d10` has no face that can be read."""
         self.now += 2
         landed = []
@@ -33,8 +35,10 @@ class Table:
             kind, _, number = name.rstrip("?").partition(":")
             guesses = (int(number),) if number else ()
             die = Die(0j, 20, 0j, 0j, kind, guesses, name[-1].isdigit() and bool(number), 0.95, (kind,))
-            landed.append(Landed(die, how, False, name.encode(), np.zeros((8, 8, 3), np.uint8)))
-        self.core.dice.see(DiceLook(None, [], Throw(tuple(landed), 0, b"") if dice else None, False, False), {})
+            landed.append(Landed(die, False, name.encode(), np.zeros((8, 8, 3), np.uint8)))
+        self.core.dice.see(
+            DiceLook(None, [], Throw(tuple(landed), how, 0, b"") if dice else None, False, False), markers or {}
+        )
         self.core.loop.step()
 
     def do(self, *lines, sender="phone"):

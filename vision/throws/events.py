@@ -6,17 +6,17 @@ from typing import Literal
 from vision.dice.judge import Die
 from vision.pixels import Picture
 
-# It fell there; a hand left it there; it was taken away, and lies as it did before; it was only pushed.
-How = Literal["thrown", "placed", "returned", "nudged"]
+# They were thrown; they may have been put down, or only jolted; they lay there before, and show what they showed.
+How = Literal["thrown", "doubtful", "moved"]
 
 
 @dataclass(frozen=True, eq=False)
 class Landed:
     die: Die
-    how: How
     cocked: bool
     picture: bytes  # JPEG
-    face: Picture  # as a lesson keeps it
+    face: Picture | None  # as a lesson keeps it; None if an answer is to teach nothing
+    knocked: bool = False  # the throw upset a die that lay there, and this may be that one
 
 
 @dataclass(frozen=True)
@@ -24,5 +24,6 @@ class Throw:
     """All the dice that came to rest together, of whatever kind."""
 
     dice: tuple[Landed, ...]
+    how: How
     age: float  # seconds since they began to roll
     picture: bytes  # JPEG

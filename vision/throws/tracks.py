@@ -1,118 +1,173 @@
-"""A die that lies, or lay, on the table; and which of them a die that has just been found may be."""
+"""The dice that lie, or lately lay, on the table. A die that moves starts a new track at its new place."""
 
-from dataclasses import dataclass, field
+from dataclasses import replace
+from math import inf
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from vision.dice.judge import Die
-from vision.pixels import Array, Picture
-from vision.throws.events import How
+from vision.pictures import around
+from vision.pixels import Array, Mask, Picture
 from vision.throws.stir import near
 from vision.throws.tuning import TUNING
-from vision.tracking.cells import Window
 
-_NOISE = 9  # levels by which a bare place may differ from the table round it
-
-
-def _colour(cells: Picture) -> Array:
-    colour: Array = np.median(cells.reshape(-1, 3), 0)
-    return colour
+_UNCHANGED = 0.9  # the correlation of a place with its past, above which it holds the same thing
+_SAME_TABLE = 18  # levels by which most cells round a die may differ, and nothing be covering them
+_FAINT = 0.1  # the chance that it is no die, above which an unsure one counts only if it is needed
+_CLEAR = 0.95  # the chance above which one reading will do, if a hand then prevents a second
 
 
-class _Patch:
-    """The cells that a die has covered. On a patterned table, no one colour tells when they show again."""
+def is_alike(now: Picture, then: Picture) -> bool:
+    """Says whether two sets of cells show the same thing, in whatever light."""
+    one, two = (cells - cells.mean((0, 1), np.float32) for cells in (now, then))
+    return bool((one * two).sum() > _UNCHANGED * np.linalg.norm(one) * np.linalg.norm(two))
 
-    def __init__(self, window: Window, thumbnail: Picture, before: Picture) -> None:
-        self._window, self._cells = window, before[window].copy()
-        self._contrast = self._difference(thumbnail)
 
-    def _difference(self, thumbnail: Picture) -> float:
-        return float(cv2.absdiff(thumbnail[self._window], self._cells).max(2).mean())
+def _is_one_colour(one: Array, two: Array) -> bool:
+    """Another face has more or less ink, which changes a die's brightness more than its tint."""
+    colours = np.array([one, two])
+    brightness = colours.mean(1)
+    tints = colours - brightness[:, None]
+    same_tint = np.ptp(tints, 0).max() < 22 + 0.4 * abs(tints).max()
+    return bool(same_tint and np.ptp(brightness) < 40 + 0.3 * brightness.max())
+
+
+class Crop(NamedTuple):
+    """The part of a frame that shows one die. To keep whole frames for a handful would cost tens of megabytes."""
+
+    picture: Picture
+    corner: complex  # its top left, in the frame
+
+
+def _crop(picture: Picture, die: Die) -> Crop:
+    reach = max(8, round(1.9 * die.size))
+    x, y = (
+        min(max(round(at), 0), most - 1)
+        for at, most in zip((die.at.real, die.at.imag), picture.shape[1::-1], strict=True)
+    )
+    return Crop(around(picture, complex(x, y), reach), complex(max(0, x - reach), max(0, y - reach)))
+
+
+class Track:
+    def __init__(self, die: Die, thumbnail: Picture, now: float, picture: Picture | None) -> None:
+        """With no `picture`, it is scenery."""
+        self.die = self._reading = die
+        self.since = now
+        self.crop = None if picture is None else _crop(picture, die)  # as it was last read, while it is new
+        self.steady = picture is None  # it is known to be at rest
+        self.hidden_at = inf  # since when its place has looked otherwise, if it does
+        self.touched = False  # a hand has been there since then
+        self.missing = False  # the reader has looked for it in vain
+        self.gone_at = inf  # when its place was seen bare, if it has been
+        self._study(thumbnail, now)
+
+    @property
+    def is_new(self) -> bool:
+        """It has not been told of yet."""
+        return self.crop is not None
+
+    @property
+    def is_faint(self) -> bool:
+        """It may well be no die, such as a knuckle or a mark on the cloth."""
+        return not self.die.sure and self.die.doubt > _FAINT
+
+    @property
+    def is_plain(self) -> bool:
+        """It is a die, and has stopped."""
+        return self.steady and not self.is_faint
+
+    @property
+    def is_hidden(self) -> bool:
+        return self.hidden_at < inf
+
+    @property
+    def has_gone(self) -> bool:
+        return self.gone_at < inf
+
+    def sizes_from(self, die: Die) -> float:
+        return abs(die.at - self.die.at) / self.die.size
+
+    def looks_like(self, other: "Track") -> bool:
+        """Says whether they may be one die, whichever faces are up."""
+        one, two = self.die, other.die
+        if one.name == two.name and self.sizes_from(two) < 1:
+            return True
+        same_kind = one.kind == two.kind or not (one.sure and two.sure)
+        return same_kind and _is_one_colour(self.colour, other.colour) and 0.7 < one.size / two.size < 1.4
+
+    def is_read_as(self, die: Die, thumbnail: Picture) -> bool:
+        if self.sizes_from(die) > TUNING.same_place:
+            return False
+        agrees = die.name == self.die.name or not (die.sure and self.die.sure)
+        return agrees and (not self.missing or die.name == self.die.name or self.shows(thumbnail))
+
+    def read_again(self, die: Die, picture: Picture, thumbnail: Picture, now: float) -> None:
+        """A face is sure once two readings running are sure of it."""
+        before, self._reading = self._reading, die
+        agreed = die.name == before.name and ((die.sure and before.sure) or not (die.guesses or self.is_faint))
+        if not self.steady:
+            self.die, self.steady = die, agreed and self.sizes_from(die) < TUNING.creep * (now - self._read_at)
+        elif agreed:
+            self.die = die
+        elif self.die.sure:
+            self.die = replace(self.die, at=die.at)
+        else:
+            self.die = replace(die, sure=False)
+        self.crop = self.crop and _crop(picture, die)
+        self.hidden_at, self.touched, self.missing = inf, False, False
+        self._study(thumbnail, now)
+
+    def stop_waiting(self, now: float) -> None:
+        """A die that keeps its place is at rest in the end, though no two readings are sure of it."""
+        if not (self.steady or self.touched) and now - self.since > (
+            TUNING.patience if self.die.sure else TUNING.doubt
+        ):
+            self.die, self.steady = replace(self.die, sure=False), True
 
     def shows(self, thumbnail: Picture) -> bool:
-        return self._contrast > 2 * _NOISE and self._difference(thumbnail) < TUNING.bare * self._contrast
+        return is_alike(thumbnail[self._own], self._cells)
 
+    def watch(self, thumbnail: Picture, hands: Mask, now: float) -> None:
+        """Notes whether its place looks as it did, going by the thumbnail alone."""
+        if self.missing:
+            return
+        if self.shows(thumbnail):
+            self.hidden_at, self.touched = inf, False
+            return
+        if not self.is_hidden:
+            self.hidden_at = now
+            if not self.steady and (now - self._read_at > TUNING.still or self.die.chance < _CLEAR):
+                self.die = replace(self.die, sure=False)
+        self.touched |= self._is_near(hands)
 
-@dataclass(eq=False)
-class Track:
-    die: Die
-    landed: float
-    settled: bool = False  # it has been read enough
-    missing_since: float | None = None
-    bare_since: float | None = None  # its place has shown the table
-    _table: Array = field(default_factory=lambda: np.zeros(3))
-    _own: Array = field(default_factory=lambda: np.zeros(3))
-    _contrast: float = 0
-    _patch: _Patch | None = None
+    def lose(self, now: float, replaced: bool) -> None:
+        """It was looked for in vain. It has gone if another die has its place."""
+        self.missing, self.hidden_at = True, min(self.hidden_at, now)
+        if replaced:
+            self.gone_at = now
 
-    def study(self, thumbnail: Picture, before: Picture) -> None:
-        """`before` shows its place from before it came, unless it has always been there."""
-        own, about = near(self.die.at, self.die.size * 0.6), near(self.die.at, self.die.size * 2.5)
-        self._own, around, under = _colour(thumbnail[own]), _colour(thumbnail[about]), _colour(before[own])
-        self._table = (
-            around
-            if abs(under - self._own).max() < _NOISE
-            else min(under, around, key=lambda colour: abs(colour - _colour(before[about])).max())
-        )
-        self._contrast, self._patch = self._off_the_table(thumbnail), _Patch(own, thumbnail, before)
+    def look_for_the_table(self, thumbnail: Picture, hands: Mask, now: float) -> None:
+        """A die that is missing has gone once the table round it shows. Until then, something may be covering it."""
+        if not self.missing or self.has_gone or self._is_near(hands) or self.shows(thumbnail):
+            return
+        if np.median(cv2.absdiff(thumbnail[self._about], self._table).max(2)) < _SAME_TABLE:
+            self.gone_at = now
 
-    def follow_on(self, old: "Track", thumbnail: Picture) -> None:
-        """It is the same die on the same table, and what its place last showed may have been a hand."""
-        self._table, self._patch = old._table, old._patch if old.is_at(self.die) else None
-        self._contrast = self._off_the_table(thumbnail)
-
-    def _off_the_table(self, thumbnail: Picture) -> float:
-        cells = thumbnail[near(self.die.at, self.die.size * 0.6)].astype(np.float32)
-        shade = np.clip(cells.sum() / (self._table.sum() * cells.size / 3 + 1), 0.75, 1.1)
-        return float(abs(cells - self._table * shade).max(2).mean())
-
-    def watch(self, thumbnail: Picture, now: float) -> None:
-        if self.bare_since is None and (
-            self._off_the_table(thumbnail) < min(2 * _NOISE, TUNING.bare * self._contrast)
-            or (self._patch and self._patch.shows(thumbnail))
-        ):
-            self.bare_since = now
-
-    def is_at(self, die: Die) -> bool:
-        return abs(die.at - self.die.at) < TUNING.same_place * die.size and 0.7 < die.size / self.die.size < 1.4
+    def has_rolled_on(self, others: list["Track"]) -> bool:
+        """Says whether a new die has left its place by itself. One that was sure and at rest must show elsewhere."""
+        later = (one for one in others if one.since > self._read_at and not one.is_faint)
+        return self.is_new and self.missing and not self.touched and (any(later) or not (self.steady and self.die.sure))
 
     def is_forgotten(self, now: float) -> bool:
-        if self.missing_since is None:
-            return False
-        if self.bare_since is None:
-            return now - self.missing_since > TUNING.covered
-        return now - self.bare_since > TUNING.carry
+        return not self.is_new and (now - self.gone_at > TUNING.memory or now - self.hidden_at > TUNING.covered)
 
-    def has_just_left(self, now: float) -> bool:
-        limits = (self.bare_since, TUNING.nudge), (self.missing_since, TUNING.carry)
-        return all(since is None or now - since < limit for since, limit in limits)
+    def _is_near(self, hands: Mask) -> bool:
+        return bool(hands[near(self.die.at, 1.5 * self.die.size)].any())
 
-    def may_be(self, other: "Track") -> bool:
-        """Whether they look like one die, with one face up."""
-        one, two = self.die, other.die
-        doubtful = min(one.chance, two.chance) < 0.7
-        alike = abs(self._own - other._own).max() < 30 + 0.25 * self._own.max()
-        return bool(alike and 0.75 < one.size / two.size < 1.33 and (one.name == two.name or doubtful))
-
-
-def is_unchanged(die: Die, thumbnail: Picture, before: Picture) -> bool:
-    """Whether its place shows what it showed before, in whatever light."""
-    now, then = (cells[near(die.at, die.size * 1.2)].astype(np.float32) for cells in (thumbnail, before))
-    now, then = now - now.mean((0, 1)), then - then.mean((0, 1))
-    return bool((now * then).sum() > TUNING.unchanged * np.linalg.norm(now) * np.linalg.norm(then))
-
-
-def origin(new: Track, missing: list[Track], placed: bool) -> tuple[How | None, Track | None]:
-    """How a die came to lie there, if it was not just covered; and its track, if it is one of the `missing`."""
-    for old in sorted(missing, key=lambda old: abs(old.die.at - new.die.at)):
-        if not old.may_be(new):
-            continue
-        apart, lately = abs(old.die.at - new.die.at) / new.die.size, old.has_just_left(new.landed)
-        if old.is_at(new.die) and (old.bare_since is None or lately or placed or apart < TUNING.same_spot):
-            return "returned" if old.bare_since is not None else None, old
-        if lately and apart < TUNING.knock:
-            return "nudged", old
-        if placed:
-            return "nudged", old
-    return "placed" if placed else "thrown", None
+    def _study(self, thumbnail: Picture, now: float) -> None:
+        at, size = self.die.at, self.die.size
+        self._read_at, self._own, self._about = now, near(at, 1.2 * size), near(at, 2.5 * size)
+        self._cells, self._table = thumbnail[self._own].copy(), thumbnail[self._about].copy()
+        self.colour: Array = thumbnail[near(at, 0.6 * size)].mean((0, 1))

@@ -1,6 +1,10 @@
-"""The loop's side of the dice reader: each throw goes to the tower or the referee, unless a camera is being aimed."""
+"""The loop's side of the dice reader: each throw goes to the tower or the referee.
+
+A throw that is made while a camera is being aimed is asked about when the view closes.
+"""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from companion.game.session import Session
@@ -13,8 +17,10 @@ from companion.inputs.dealing.tower import TowerInput
 from companion.loop import Work
 from companion.rules.round import flow
 from companion.views import phrases
+from companion.views.notices import Noticeboard
 from companion.views.status import Aim
 from vision.throws.events import Throw
+from vision.throws.verdict import Owed
 from vision.throws.watcher import DiceLook
 from vision.tracking.cells import Shot
 
@@ -23,17 +29,19 @@ _SILENCE = 3.0  # seconds without a frame, after which the camera is not waited 
 
 class DiceInput:
     def __init__(
-        self, session: Session, referee: Referee, tower: TowerInput, pages: ScreenPages, phone: PhoneWatch,
-        post: Callable[[Work], None], clock: Callable[[], float],
+        self, session: Session, board: Noticeboard, referee: Referee, tower: TowerInput, pages: ScreenPages,
+        phone: PhoneWatch, post: Callable[[Work], None], clock: Callable[[], float],
     ) -> None:  # fmt: skip
         """`phone` is the card camera's."""
         self._session, self._referee, self._tower, self._pages = session, referee, tower, pages
-        self._post, self._clock = post, clock
+        self._board, self._post, self._clock = board, post, clock
         self.phone = phone
         self.own_camera = False  # or else the card camera reads the dice too
         self.reader: DiceCameraReader | None = None
         self.look: DiceLook | None = None  # the latest
         self._seen_at = float("-inf")
+        self._markers: dict[int, complex] = {}
+        self._while_aiming: tuple[Throw, float] | None = None  # the last throw in an open view, and when it began
         self.on_trial: Callable[[], bool] = lambda: False  # dice are wanted, whatever the system
 
     @property
@@ -67,6 +75,10 @@ class DiceInput:
         takes_dice = flow.system_of(fight).deals == "roll" or by_tower
         return (takes_dice and bool(kinds_awaited(fight))) or self.on_trial()
 
+    def owed(self) -> Owed:
+        """From any thread. One die is a whole throw if it comes through the tower."""
+        return self._referee.whole_rolls(self._markers) | frozenset([1] if self._tower.awaits_a_die else [])
+
     def lies_at(self, at: complex) -> bool:
         """Whether a die does, in the card camera's view. A pale one may pass for a card with no index."""
         dice = look.dice if (look := self.look) and not self.own_camera else []
@@ -74,9 +86,9 @@ class DiceInput:
 
     def see(self, look: DiceLook | None, markers: dict[int, complex]) -> None:
         """From the reader's thread."""
-        self.look, self._seen_at = look, self._clock()
+        self.look, self._seen_at, self._markers = look, self._clock(), markers
         if look and look.throw:
-            self._post(partial(self._judge, look.throw, markers))
+            self._post(partial(self._judge, look.throw, self._seen_at - look.throw.age))
 
     def blind(self) -> None:
         self.look, self._seen_at = None, float("-inf")
@@ -84,11 +96,22 @@ class DiceInput:
     def tend(self) -> None:
         look = self.look if self.has_picture else None
         self._tower.tend(watched=bool(look and self.own_camera), unsettled=bool(look and look.unsettled))
+        if self._while_aiming and not self._is_aimed:
+            (throw, began), self._while_aiming = self._while_aiming, None
+            self._board.mention(phrases.THROWN_WHILE_AIMING)
+            self._referee.judge(replace(throw, how="doubtful"), began, self._markers, self.own_camera)
 
-    def _judge(self, throw: Throw, markers: dict[int, complex]) -> None:
+    @property
+    def _is_aimed(self) -> bool:
+        return self._pages.page == ("dice" if self.own_camera else "camera") or self.phone.is_open
+
+    def _judge(self, throw: Throw, began: float) -> None:
         if self.on_trial() and (read := [one.die.name for one in throw.dice if one.die.sure]):
             self._tower.taken_elsewhere(phrases.CAMERA_READ.format(", ".join(read).replace(":", " showing ")))
-        elif self._pages.page == ("dice" if self.own_camera else "camera") or self.phone.is_open:
+        elif self._is_aimed:
+            if throw.how != "moved" and self.owed():
+                self._while_aiming = throw, began
             self._tower.only_a_trial()
-        elif not self._tower.claims(throw, self.own_camera):
-            self._referee.judge(throw, markers, all_a_tray=self.own_camera)
+        else:
+            by_hand = partial(self._referee.judge, throw, began, self._markers, self.own_camera)
+            self._tower.see(throw, self.own_camera, by_hand)

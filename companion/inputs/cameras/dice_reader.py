@@ -11,6 +11,7 @@ from vision.album import Album
 from vision.dice import aim
 from vision.dice.reader import DiceReader
 from vision.pictures import jpeg
+from vision.throws.verdict import Owed
 from vision.throws.watcher import DiceLook, DiceWatcher
 from vision.tracking.cells import Shot
 from vision.tracking.markers import Markers
@@ -21,8 +22,10 @@ Saw = Callable[[DiceLook | None, dict[int, complex]], None]  # with the markers 
 class DiceEye:
     """It reads only while dice are `wanted`, and loads no net until they first are."""
 
-    def __init__(self, learned: Album, wanted: Callable[[], bool], saw: Saw, overhead: bool = False) -> None:
-        self._learned, self._wanted, self.saw, self._overhead = learned, wanted, saw, overhead
+    def __init__(
+        self, learned: Album, wanted: Callable[[], bool], owed: Callable[[], Owed], saw: Saw, overhead: bool = False
+    ) -> None:
+        self._learned, self._wanted, self._owed, self.saw, self._overhead = learned, wanted, owed, saw, overhead
         self._watcher: DiceWatcher | None = None
         self._watching = False
 
@@ -31,7 +34,7 @@ class DiceEye:
         if not self._watching:
             return None
         self._watcher = self._watcher or DiceWatcher(DiceReader(self._learned), self._overhead)
-        return self._watcher.see(shot, now, first or not was_watching)
+        return self._watcher.see(shot, now, first or not was_watching, self._owed())
 
 
 class DiceCameraReader(Worker):

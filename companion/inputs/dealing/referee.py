@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from companion.game.session import Outcome, Session
 from companion.inputs.dealing.die_kinds import kind_of, kinds_awaited, kinds_owed, kinds_taken, must_be_typed
-from companion.inputs.dealing.roller import Roller
+from companion.inputs.dealing.roller import Roller, is_muddled
 from companion.inputs.dealing.seats import marked_places
 from companion.rules.round import flow
 from companion.rules.state import Fight
@@ -32,23 +32,34 @@ class Referee:
         self._owed_since = float("-inf") if _a_roll_is_owed(session.fight) else None
         session.on_outcome.append(self._note)
 
-    def judge(self, throw: Throw, markers: dict[int, complex], all_a_tray: bool) -> None:
-        fight, dice = self._session.fight, [one for one in throw.dice if one.how in ("thrown", "placed")]
-        if self._owed_since is None or not any(kind_of(one, kinds_awaited(fight)) for one in throw.dice):
+    def whole_rolls(self, markers: dict[int, complex]) -> frozenset[int]:
+        """Gives each number of dice that would be the whole roll of someone who may throw now. From any thread."""
+        fight, roller = self._session.fight, self._roller
+        if not _a_roll_is_owed(fight):
+            return frozenset()
+        seated = roller.owed(fight).keys() & marked_places(fight, markers).keys()
+        rolls = frozenset(roller.room(fight, who) for who in (roller.next_owed(fight), *seated)) - {0}
+        return rolls if flow.system_of(fight).takes_scores else rolls | {1}
+
+    def judge(self, throw: Throw, began: float, markers: dict[int, complex], all_a_tray: bool) -> None:
+        """Its dice `began` to roll at that time."""
+        fight, dice = self._session.fight, list(throw.dice)
+        if self._owed_since is None or not any(kind_of(one, kinds_awaited(fight)) for one in dice):
             return
-        if not dice:
+        if throw.how == "moved":
             self._board.mention(phrases.ONLY_MOVED)
-        elif self._clock() - throw.age < self._owed_since:
+        elif began < self._owed_since:
             self._board.mention(phrases.THROWN_TOO_SOON)
         else:
             places, owed = marked_places(fight, markers), self._roller.owed(fight)
             groups, between = self._by_seat(dice, places)
-            whys = [self._settle(own, seat, places, all_a_tray, throw.picture) for seat, own in groups.items()]
+            # What is asked about comes last, as a throw that counts ends such a question.
+            in_turn = sorted(groups.items(), key=lambda group: (group[0] is None, is_muddled(group[1])))
+            whys = [self._settle(own, seat, places, all_a_tray, throw) for seat, own in in_turn]
+            if len(dice) > 1 or flow.system_of(fight).takes_scores:  # or else each die is a roll of its own
+                self._roller.ask_for_the_rest(owed, dice[0], throw.picture)
             if between:
                 whys.append(phrases.BETWEEN_SEATS.format(*(fight.who(id).name for id in between)))
-            short = any(left < owed[id] for id, left in self._roller.owed(self._session.fight).items())
-            if short and len(dice) < len(throw.dice):
-                whys.append(phrases.SOME_ONLY_MOVED)
             if why := ". ".join(filter(None, whys)):
                 self._board.say(why)
 
@@ -86,7 +97,7 @@ class Referee:
         return groups, between
 
     def _settle(
-        self, dice: list[Landed], seat: int | None, places: dict[int, complex], all_a_tray: bool, picture: bytes
+        self, dice: list[Landed], seat: int | None, places: dict[int, complex], all_a_tray: bool, throw: Throw
     ) -> str:
         """Count them, or ask about them; or else say why not, if the table needs to hear."""
         fight, roller = self._session.fight, self._roller
@@ -108,10 +119,9 @@ class Referee:
         enough = len(dice) == owed or bool(seat) or in_a_tray or not flow.system_of(fight).takes_scores
         if len(dice) > owed or not enough:
             return phrases.not_counted(len(dice), name, owed)
-        if any(one.how == "thrown" for one in dice):
+        may_be_an_attack = fight.round.playing and seat is None and not in_a_tray
+        if throw.how == "thrown" and not (may_be_an_attack or is_muddled(dice)):
             roller.count(dice, kinds, who, "camera")
-        elif all(one.die.sure for one in dice):
-            roller.ask_if_thrown(dice, who, picture)
-        else:
-            return phrases.PUT_DOWN
+        elif not roller.offer(dice, kinds, who, throw.picture, phrases.WAS_IT_THE_ROLL if may_be_an_attack else ""):
+            return phrases.UNREAD
         return ""

@@ -5,10 +5,11 @@ A question outlasts its die, which the next player may pick up.
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 
 from companion.game.commands import Sender, Throw
 from companion.game.session import Session
-from companion.inputs.dealing.die_kinds import kind_of, must_be_typed
+from companion.inputs.dealing.die_kinds import kind_of, kinds_taken, must_be_typed
 from companion.inputs.dealing.questions import Questions
 from companion.inputs.dealing.seen import Place, Seen
 from companion.rules.cards import read_roll
@@ -16,6 +17,7 @@ from companion.rules.refusal import Refusal
 from companion.rules.round import flow
 from companion.rules.round.flow import coming
 from companion.rules.state import Fight
+from companion.views import phrases
 from companion.views.status import Question
 from vision.throws.events import Landed
 
@@ -34,25 +36,51 @@ class Roller:
         """Says how many dice the camera may count for them."""
         if who is None:
             return 1
-        return max(0, self.owed(fight)[who] - len(must_be_typed(fight, who))) or len(self._replaceable(who))
+        return self._readable(fight, who) or len(self._replaceable(who))
 
     def count(self, dice: list[Landed], kinds: tuple[str, ...], who: int | None, sender: Sender) -> None:
         questions, then = self._questions, coming(self._session.fight)
-        sure = [one for one in dice if one.die.sure and not one.cocked]
+        sure = [one for one in dice if _is_clear(one)]
         if not self._session.attempt(lambda: _check(then, who, len(dice), self.room(then, who)), sender):
             return
-        if who is None or self.owed(then)[who] <= len(must_be_typed(then, who)):
+        if who is None or not self._readable(then, who):
             questions.forget(*self._replaceable(who)[: len(dice)])
         questions.drop(*questions.queue.possible_throws())
         if not sure or self._lay(Throw(tuple(read_roll(one.die.name) for one in sure), who, sender=sender)):
             for one in (one for one in dice if one not in sure):
-                which = _which_face(one, kind_of(one, kinds) or kinds[0], who)
-                questions.put(Seen(one, one.picture, then, which, Place(who)))
+                questions.put(Seen(one, one.picture, then, _which_face(one, kinds, who), Place(who)))
 
-    def ask_if_thrown(self, dice: list[Landed], who: int | None, picture: bytes) -> None:
-        self._questions.drop(*self._questions.queue.possible_throws())
-        offer = Question("throw", picture, tuple(read_roll(one.die.name) for one in dice), who)
-        self._questions.put(Seen(dice[0], picture, coming(self._session.fight), offer))
+    def offer(self, dice: list[Landed], kinds: tuple[str, ...], who: int | None, picture: bytes, wording: str) -> bool:
+        """Asks whether they count, and keeps no place meanwhile. Returns False if it has no face to offer for one."""
+        if len(dice) == 1 and not _is_clear(dice[0]):
+            self._ask(dice[0], _which_face(dice[0], kinds, who, phrases.WHICH_FACE_IF_ROLLED))
+            return True
+        if not all(one.die.kind in kinds for one in dice):
+            return False
+        if not all(map(_is_clear, dice)):
+            wording = phrases.A_DIE_WAS_KNOCKED if any(one.knocked for one in dice) else phrases.A_FACE_IS_UNSURE
+        faces = tuple(read_roll(one.die.name) for one in dice)
+        self._ask(dice[0], Question("throw", picture, faces, who, wording=wording))
+        return True
+
+    def ask_for_the_rest(self, before: Counter[int], seen: Landed, picture: bytes) -> None:
+        """Asks after the dice of each roll that a throw has begun and left short. They were owed that much `before`."""
+        fight = self._session.fight
+        for who, left in self.owed(fight).items():
+            if left < before[who] and (missing := self._readable(fight, who)):
+                sides = int(kinds_taken(fight, who)[0][1:])
+                question = Question("face", picture, (), who, sides=sides, wording=phrases.more_owed(missing))
+                self._ask(replace(seen, face=None), question)
+
+    def _ask(self, die: Landed, question: Question) -> None:
+        """It takes the place of any such question about an earlier throw of theirs."""
+        for seen in self._questions.queue.of(Landed):
+            if not seen.place and seen.question and seen.question.owner == question.owner:
+                self._questions.drop(seen.order)
+        self._questions.put(Seen(die, question.picture, coming(self._session.fight), question))
+
+    def _readable(self, fight: Fight, who: int) -> int:
+        return max(0, self.owed(fight)[who] - len(must_be_typed(fight, who)))
 
     def _replaceable(self, who: int | None) -> list[int]:
         """With no other owed, a cocked die or the action die may be thrown again. One that is only unsure stands."""
@@ -60,9 +88,20 @@ class Roller:
         return [seen.order for seen in theirs if who is None or seen.thing.cocked]
 
 
-def _which_face(landed: Landed, kind: str, who: int | None) -> Question:
+def is_muddled(dice: list[Landed]) -> bool:
+    """Says whether several may each be a die that was knocked, so that no question about one face can settle it."""
+    return sum(one.knocked for one in dice) > 1
+
+
+def _is_clear(landed: Landed) -> bool:
+    return landed.die.sure and not (landed.cocked or landed.knocked)
+
+
+def _which_face(landed: Landed, kinds: tuple[str, ...], who: int | None, wording: str = "") -> Question:
+    kind = kind_of(landed, kinds) or kinds[0]
     guesses = (read_roll(landed.die.name),) if landed.die.kind == kind and not landed.cocked else ()
-    return Question("face", landed.picture, guesses, who, sides=int(kind[1:]), cocked=landed.cocked)
+    wording = phrases.WHICH_FACE_IF_KNOCKED if landed.knocked else wording
+    return Question("face", landed.picture, guesses, who, sides=int(kind[1:]), cocked=landed.cocked, wording=wording)
 
 
 def _check(fight: Fight, who: int | None, thrown: int, room: int) -> None:
