@@ -24,7 +24,8 @@ def main(throws=2000, first_seed=5000):
             print(f"seed {seed}, {night.title}: {note}", flush=True)
         if total["throws"] >= throws:
             break
-    names = "throws", "dice", "attacks", *FAULTS, "told", "asked", "asked_for_nothing"
+    asked = "asked", "asked_for_nothing", "asked_in_mid_round", "asked_for_the_rest"
+    names = "throws", "dice", "knocks", "attacks", *FAULTS, "told", *asked
     print(", ".join(f"{name} {total[name]}" for name in names))
 
 

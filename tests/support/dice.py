@@ -9,7 +9,7 @@ from vision.drawing.solids import solid
 from vision.drawing.tray import BLUE, IVORY, RED, plain_die
 
 WHITE_D6, RED_D6, NUMBERED_D6 = plain_die("d6", IVORY), plain_die("d6", RED), plain_die("d6", BLUE, spotted=False)
-D12, D20 = plain_die("d12", BLUE), plain_die("d20", RED)
+BLACK_D6, D12, D20 = plain_die("d6", (30, 30, 30)), plain_die("d12", BLUE), plain_die("d20", RED)
 
 
 def runic_die(kind, seed=0, body=(150, 60, 120)):

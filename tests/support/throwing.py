@@ -12,6 +12,7 @@ from display.view import Health
 from hardware.tower_lines import Heard
 from tests.support.messy import LIGHTS
 from tests.support.play import state_of, table_of, who
+from vision.dice.classes import SIDES
 from vision.dice.reader import DiceReader
 from vision.drawing.simulation import FRAME_RATE
 from vision.drawing.tray import BLUE, IVORY, RED, DiceTable, plain_die
@@ -25,7 +26,10 @@ RUNNERS = table_of(
 )
 TRIO = table_of("Aria", "Dax", "Ogre", system="u13-d12")
 SEATS = {"Joe": 150 + 420j, "Helena": 640 + 110j, "Sam": 1130 + 420j}
-WAYS = ("tray", "table", "seats", "tower", "d12")
+PARTY = table_of("Joe", who("Helena", advantage=True), "Sam", system="dnd5e")
+GAMES = {"d6": RUNNERS, "d12": TRIO, "d20": PARTY}
+_WAYS = {"d6": ("tray", "table", "seats"), "d12": ("tower", "table"), "d20": ("tray", "table", "seats", "tower")}
+WAYS = tuple(f"{kind}-{place}" for kind in SIDES for place in _WAYS[kind])
 FAULTS = ("wrong", "twice", "attacks_counted", "lost")
 _BODIES = IVORY, RED, BLUE, (30, 30, 30), (60, 200, 235), (170, 60, 140)
 
@@ -60,7 +64,7 @@ class DiceScene:
             before = core.board.notice
             if (self.frames - 1) % self.every == 0:
                 shot = Shot(picture.view)
-                look = self._dice.see(shot, core.clock())
+                look = self._dice.see(shot, core.clock(), owed=core.dice.owed())
                 if self._cards:
                     core.camera.see(cards := self._cards.see(shot, core.clock(), 1))
                 elif look.throw:
@@ -109,23 +113,21 @@ class Night:
     """The seed settles the table, the dice, their size and how quick the camera is."""
 
     def __init__(self, reader, seed, way):
-        self.way, self.tally, self.notes = way, Counter(), []
-        size = 20 + seed * 7 % 12 + 18 * (way == "tower") + 6 * (way == "d12")
+        (self.kind, self.way), self.tally, self.notes = way.split("-"), Counter(), []
+        size = 20 + seed * 7 % 12 + (18 if self.way == "tower" else 0 if self.kind == "d6" else 6)
         self.felt = felt = DiceTable(seed, die_size=size, top=("felt", "wood", "carpet", "paint")[seed % 4])
         self.rng = rng = felt.rng
-        every, self.d12 = int(rng.choice([1, 1, 2])), way in ("tower", "d12")
+        every = int(rng.choice([1, 1, 2]))
         self.title = f"{way}, {FRAME_RATE // every} frames a second"
-        kind = "d12" if self.d12 else "d6"
-        self.own = [plain_die(kind, self.body(), rng.random() < 0.7) for _ in range(1 if self.d12 else 3)]
-        self.others = [plain_die(kind, self.body()) for kind in ("d20", "d8", "d10", "d4")]
-        for name, number in markers.numbers(list(SEATS)).items() if way == "seats" else ():
+        self.own = [plain_die(self.kind, self.body(), rng.random() < 0.7) for _ in range(3)]
+        self.others = [plain_die(kind, self.body()) for kind in ("d20", "d8", "d10", "d4") if kind != self.kind]
+        for name, number in markers.numbers(list(SEATS)).items() if self.way == "seats" else ():
             felt.put_marker(number, SEATS[name])
-        for _ in range(0 if way == "tower" else 3):
+        for _ in range(0 if self.way == "tower" else 3):
             felt.set_down(*felt.scatter([self.any_die()], self.anywhere()))
-        one_camera = way not in ("tray", "tower")
-        self.scene = DiceScene(
-            TRIO if self.d12 else RUNNERS, felt, reader if one_camera else None, way == "tower", every=every
-        )
+        cards = None if self.way in ("tray", "tower") else reader
+        self.scene = DiceScene(GAMES[self.kind], felt, cards, self.way == "tower", every=every)
+        self.has_action_die = self.kind == "d12"
 
     def body(self):
         return _BODIES[self.rng.integers(len(_BODIES))]
@@ -145,12 +147,15 @@ class Night:
 
     def play_round(self):
         scene, number = self.scene, self.fight.round.number
+        if self.fight.round.playing and self.kind == "d20":  # its rolls last for the whole fight
+            scene.do("new")
+            number = 1
         while self.fight.round.number == number:
             self.fidget()
             fight, owed = self.fight, flow.owed_real(self.fight)
             if fight.round.playing and self.chance(0.3):
                 self.attack()
-            elif owed is not None or (self.d12 and not flow.last_action(fight)):
+            elif owed is not None or (self.has_action_die and not flow.last_action(fight)):
                 self.roll(owed)
             else:
                 scene.do("next")
@@ -179,16 +184,18 @@ class Night:
         self.judge([], "twice")
 
     def attack(self):
-        """While the d12 is in play, a d12 on the open table is the action roll: so these are of other dice."""
+        """Where the action die is owed, a throw of one in a tower's tray is the roll: so those are of other dice."""
         scene, felt = self.scene, self.felt
-        die = self.others[self.rng.integers(4)] if self.d12 or self.chance(0.15) else self.own[self.rng.integers(3)]
+        is_ambiguous = self.has_action_die and (self.way == "tower" or flow.last_action(self.fight))
+        dice = self.others if is_ambiguous or self.chance(0.15) else self.own
+        die = dice[self.rng.integers(len(dice))]
         count = 1 if self.way == "tower" else int(self.rng.integers(1, 9 if die.shape.kind == "d6" else 3))
         dice = felt.scatter([die] * count, list(SEATS.values())[count % 3] if self.way == "seats" else self.anywhere())
         self.tally.update(attacks=1)
         scene.watch(felt.throw(dice))
         # The GM may press Next before the camera has made sense of it.
         scene.wait(self.rng.choice([0, 0.3, 1]))
-        if not self.d12 or flow.last_action(self.fight):
+        if not self.has_action_die or flow.last_action(self.fight):
             scene.do("next")
         scene.wait(1)
         self.judge([], "attacks_counted")
@@ -198,17 +205,20 @@ class Night:
         throwers = list(dict.fromkeys(fight.round.debts)) if self.way == "seats" and self.chance(0.5) else [owed]
         dice, truth = [], []
         for id in throwers:
-            count = 1 if self.d12 else fight.round.debts.count(id)
+            count = 1 if self.has_action_die else fight.round.debts.count(id)
             count = 1 if self.way in ("tray", "seats") and self.chance(0.15) else count
             at = SEATS[fight.who(id).name] if self.way == "seats" else self.anywhere()
-            own = felt.scatter([self.own[(id or 0) % len(self.own)]] * count, at)
+            twins = [int(self.rng.integers(SIDES[self.kind])) + 1] * count if self.chance(0.3) else None
+            own = felt.scatter([self.own[(id or 0) % len(self.own)]] * count, at, twins)
             dice, truth = dice + own, truth + [(id, read_roll(one.name)) for one in own]
         self.tally.update(throws=len(throwers), dice=len(dice))
         scene.said.clear()
         if self.way == "tower":
             scene.drop(dice, int(self.rng.integers(2, 7)))
         else:
-            scene.watch(felt.throw(dice))
+            scene.watch(felt.throw(dice, low=len(throwers) == 1 and self.chance(0.3), knocks=self.knock(dice)))
+        if self.chance(0.25):
+            scene.watch(felt.snatch(dice))
         for _ in range(12):
             if len(scene.counted) >= len(truth) or scene.said or scene.core.questions.question:
                 break
@@ -216,23 +226,41 @@ class Night:
         scene.wait(self.rng.uniform(0.2, 0.8))
         self.judge(truth, "twice")
 
+    def knock(self, dice):
+        """Often a die that lies in the way is struck. It slides a little, or rolls on to any face."""
+        felt, at = self.felt, dice[0].lie.at
+        old = min(felt.dice, key=lambda one: abs(one.lie.at - at), default=None)
+        if not old or abs(old.lie.at - at) > 10 * felt.die_size or self.chance(0.4):
+            return None
+        felt.dice += dice
+        (new,) = felt.scatter([old.die], old.lie.at, [old.lie.top + 1] if self.chance(0.5) else None)
+        del felt.dice[-len(dice) :]
+        self.tally.update(knocks=1)
+        return old, new
+
     def judge(self, truth, fault):
         """The GM answers each question truly, and types in what the camera says that it has not counted."""
-        scene, session = self.scene, self.scene.core.session
+        scene, session, asked = self.scene, self.scene.core.session, False
         while question := scene.core.questions.question:
-            left = Counter(truth) - Counter(scene.counted)
+            left, asked = Counter(truth) - Counter(scene.counted), True
             face = next((face for id, face in left if id == question.owner), None)
-            self.note("asked" if truth else "asked_for_nothing", question.kind)
-            if question.kind == "throw" and face:
-                scene.do("press next")
-                scene.counted += [(question.owner, face) for face in question.guesses]
+            offered = Counter((question.owner, face) for face in question.guesses)
+            if self.way == "table" and self.fight.round.playing and question.kind == "throw":
+                self.tally.update(asked_in_mid_round=1)
+            elif truth and not face:
+                self.tally.update(asked_for_the_rest=1)
             else:
-                scene.do(f"answer {face}" if question.kind == "face" and face else "answer none")
+                self.note("asked" if truth else "asked_for_nothing", scene.view.question.text)
+            if question.kind == "throw" and offered <= left:
+                session.do(Throw(question.guesses, question.owner, sender="phone"))
+                scene.counted += offered.elements()
+            else:
+                scene.do(f"answer {face.text}" if question.kind == "face" and face else "answer none")
         missed, extra = Counter(truth) - Counter(scene.counted), Counter(scene.counted) - Counter(truth)
         if extra:
             self.note("wrong" if missed else fault, f"{list(extra)} for {truth}")
         elif missed:
-            self.note("told" if scene.said else "lost", f"{list(missed)} of {truth}: {scene.said}")
+            self.note("told" if scene.said or asked else "lost", f"{list(missed)} of {truth}: {scene.said}")
             for id, face in missed.elements():
                 session.do(Throw((face,), id, sender="phone"))
         scene.counted.clear()

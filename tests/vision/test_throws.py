@@ -5,7 +5,7 @@ import pytest
 from companion.rules.cards import read_roll
 from companion.views import phones, phrases
 from hardware.tower_lines import Heard
-from tests.support.dice import D12, D20, RED_D6, WHITE_D6, runic_die
+from tests.support.dice import BLACK_D6, D12, D20, RED_D6, WHITE_D6, runic_die
 from tests.support.play import table_of, who
 from tests.support.throwing import FAULTS, RUNNERS, TRIO, WAYS, DiceScene, Night
 from vision.drawing.tray import DiceTable
@@ -43,7 +43,8 @@ def test_an_untidy_round(reader, way):
     night = Night(reader, 100 + WAYS.index(way), way)
     night.play_round()
     assert night.tally["throws"] >= 3
-    assert [night.tally[fault] for fault in (*FAULTS, "told")] == [0] * 5, night.notes
+    assert not any(night.tally[fault] for fault in FAULTS), night.notes
+    assert night.tally["told"] <= night.tally["knocks"], night.notes
 
 
 def test_a_tray_takes_each_runners_throw_whole_or_in_parts_and_then_no_attack():
@@ -63,7 +64,7 @@ def test_the_last_actors_attack_is_not_the_next_rounds_initiative_however_soon_n
     scene = tray(table_of("Joe", system="sr"))
     scene.do("score 5 Joe")
     scene.throw(WHITE_D6, [6], 200 + 150j)
-    scene.throw(WHITE_D6, [2], 700 + 350j, rest=0)
+    scene.watch(scene.felt.throw([scene.felt.lying(WHITE_D6, 2, 700 + 350j)], by_hand=False))
     scene.do("next")
     scene.wait(1.5)
     assert (scene.state["round"], scene.hands, scene.said) == (2, {}, [phrases.THROWN_TOO_SOON])
@@ -155,6 +156,8 @@ def test_u13_plays_from_a_d12_with_no_tower(reader):
     scene.throw(D20, [1], 600 + 300j)
     assert scene.state["action_card"] is None
     scene.throw(D12, [3], 800 + 400j)
+    assert (scene.state["action_card"], scene.view.question.text) == (None, phrases.WAS_IT_THE_ROLL)
+    scene.do("press next")
     assert (scene.state["action_card"], scene.state["acting"][0]["name"], scene.said) == ("3", "Dax", [])
 
 
@@ -209,24 +212,116 @@ def test_a_die_that_was_rolling_at_the_press_does_not_count():
     assert (scene.hands, scene.said) == ({}, [phrases.THROWN_TOO_SOON])
 
 
-def test_a_throw_that_is_short_by_a_moved_die_says_so():
-    scene = tray(table_of(who("Joe", dice=2), system="sr"))
-    scene.watch(scene.felt.put_down(old := scene.felt.lying(RED_D6, 2, MIDDLE + 150)))
-    scene.wait(1)
-    frames = scene.felt.throw([scene.felt.lying(WHITE_D6, 4, MIDDLE)], by_hand=False)
-    scene.felt.lift(old)
-    scene.felt.set_down(scene.felt.lying(RED_D6, 2, MIDDLE + 190))
-    scene.watch(frames)
-    scene.wait(1)
-    assert (faces(scene), scene.said) == ({"Joe": [4]}, [phrases.SOME_ONLY_MOVED])
+def owed(*dice, **more):
+    return tray(
+        table_of(*(who(name, dice=count) for name, count in zip("ABC", dice, strict=False)), system="sr"), **more
+    )
 
 
-@pytest.mark.parametrize("seed", [22004, 22060])
-def test_fingertips_are_not_taken_for_the_rolling_of_a_die_that_is_put_down(reader, seed):
-    night = Night(reader, seed, WAYS[seed % len(WAYS)])
-    while night.scene.frames < 260:
-        night.play_round()
-    assert not any(night.tally[fault] for fault in FAULTS), night.notes
+@pytest.mark.parametrize(("every", "low"), [(1, True), (2, False)])
+def test_twins_that_are_snatched_up_all_count(every, low):
+    scene = owed(5, 5, every=every)
+    dice = scene.felt.scatter([WHITE_D6] * 5, MIDDLE, [2, 2, 2, 5, 5])
+    scene.watch([*scene.felt.throw(dice, low=low), *scene.felt.snatch(dice), *scene.felt.wait(1)])
+    assert (faces(scene), scene.view.question) == ({"A": [2, 2, 2, 5, 5]}, None)
+
+
+def test_each_die_of_a_u13_hand_may_be_a_throw_of_its_own_with_no_question():
+    scene = tower(table_of(who("Aria", speed="fast"), "Dax", system="u13-d12"))
+    scene.drop([scene.felt.lying(D12, 7, 320 + 240j)])
+    scene.wait(0.2)
+    assert (scene.hands, scene.view.question) == ({"Aria": ["7"]}, None)
+
+
+def test_a_whole_throw_counts_at_its_second_frame_at_rest():
+    scene = owed(3, 3)
+    scene.watch(scene.felt.throw(scene.felt.scatter([RED_D6] * 3, MIDDLE, [1, 4, 4]), by_hand=False))
+    scene.wait(0.1)
+    assert faces(scene) == {"A": [1, 4, 4]}
+
+
+@pytest.mark.parametrize("every", [3, 5])
+def test_a_throw_counts_though_most_frames_are_dropped(every):
+    scene = owed(3, 3, every=every)
+    scene.throw(RED_D6, [2, 3, 3], rest=1.5)
+    assert (faces(scene), scene.view.question) == ({"A": [2, 3, 3]}, None)
+
+
+def knock(scene, thrown, struck, to):
+    """A's 3 is struck by B's throw."""
+    felt = scene.felt
+    scene.watch([*felt.throw([old := felt.lying(RED_D6, 3, MIDDLE)]), *felt.wait(0.6)])
+    dice = [felt.lying(die, number, MIDDLE - 90 - 70j * place) for place, (die, number) in enumerate(thrown)]
+    scene.watch([*felt.throw(dice, knocks=(old, felt.lying(RED_D6, struck, MIDDLE + to))), *felt.wait(0.6)])
+
+
+@pytest.mark.parametrize(("die", "struck", "to"), [(RED_D6, 3, 50), (RED_D6, 5, 170), (WHITE_D6, 1, 170)])
+def test_a_die_that_is_knocked_is_told_from_the_throw_by_its_face_or_colour_or_need_not_be(die, struck, to):
+    scene = owed(1, 2, 1)
+    knock(scene, [(die, 5), (die, 5)], struck, to)
+    assert (faces(scene), scene.view.question) == ({"A": [3], "B": [5, 5]}, None)
+
+
+def test_a_die_that_cannot_be_told_from_the_one_it_knocked_over_is_asked_about_and_teaches_nothing():
+    scene = owed(1, 1, 1)
+    knock(scene, [(RED_D6, 5)], 2, 170)
+    assert (faces(scene), scene.view.question.text) == ({"A": [3]}, phrases.WHICH_FACE_IF_KNOCKED)
+    scene.do("answer 5")
+    assert (faces(scene), scene.core.lessons.pictures()) == ({"A": [3], "B": [5]}, [])
+
+
+def test_several_dice_that_knock_over_one_like_them_are_offered_together():
+    scene = owed(1, 2, 1)
+    knock(scene, [(RED_D6, 5), (RED_D6, 6)], 2, 60)
+    assert (faces(scene), scene.view.question.text) == ({"A": [3]}, phrases.A_DIE_WAS_KNOCKED)
+    scene.do("press next")
+    assert faces(scene) == {"A": [3], "B": [5, 6]}
+
+
+def test_the_die_that_a_short_throw_lacks_is_asked_for_and_teaches_nothing():
+    scene = owed(3, 1)
+    scene.throw(WHITE_D6, [1, 4])
+    assert (faces(scene), scene.view.question.text) == ({"A": [1, 4]}, phrases.more_owed(1))
+    scene.do("answer 6")
+    assert (faces(scene), scene.view.question, scene.core.lessons.pictures()) == ({"A": [1, 4, 6]}, None, [])
+
+
+def test_a_die_that_is_thrown_again_at_once_counts_though_it_shows_the_same_face_nearby():
+    scene = owed(1, 1, 1)
+    felt, (die,) = scene.felt, scene.throw(WHITE_D6, [4], rest=0.3)
+    scene.watch([*felt.pick_up([die]), *felt.throw([felt.lying(WHITE_D6, 4, die.lie.at + 40)]), *felt.wait(0.6)])
+    assert faces(scene) == {"A": [4], "B": [4]}
+
+
+@pytest.mark.parametrize("die", [WHITE_D6, BLACK_D6])
+def test_a_die_that_is_put_down_by_a_hand_the_colour_of_the_table_does_not_pass_for_a_throw(die):
+    scene = owed(1, 1)
+    scene.felt._arm[0][:210] = scene.felt._top.mean((0, 1))
+    scene.watch([*scene.felt.put_down(scene.felt.lying(die, 5, MIDDLE)), *scene.felt.wait(1)])
+    assert (scene.hands, scene.view.question.text) == ({}, "Was this a throw?")
+
+
+def test_black_dice_count_on_a_black_table():
+    cloth = felt(26)
+    cloth._top[:] = 28
+    scene = DiceScene(table_of(who("A", dice=3), "B", system="sr"), cloth)
+    scene.throw(BLACK_D6, [1, 2, 3], rest=1.5)
+    assert faces(scene) == {"A": [1, 2, 3]}
+
+
+def test_dice_are_not_thrown_by_a_bump_to_the_camera_or_by_the_lifting_of_a_card():
+    scene = owed(2, 2)
+    felt = scene.felt
+    scene.throw(WHITE_D6, [1, 4])
+    felt.bump(30 + 20j)
+    scene.wait(1)
+    felt.lift(die := felt.dice[0])
+    card = felt.put(felt.card("KH", die.lie.at))
+    scene.wait(4)
+    felt.take(card)
+    felt.set_down(die)
+    scene.wait(1)
+    assert (faces(scene), scene.view.question) == ({"A": [1, 4]}, None)
 
 
 def test_a_cocked_die_is_rolled_again():
@@ -302,7 +397,7 @@ class TestAnUnsureDie:
         scene.do("answer 3")
         assert (faces(scene)["Joe"], self.lessons(scene)) == ([3], ["d6:3"])
         scene.throw(self.ODD, [3], MIDDLE + 100j)
-        assert (faces(scene)["Sam"], scene.core.questions.question) == ([3], None)
+        assert (faces(scene)["Sam"], scene.view.question.text) == ([3], phrases.more_owed(2))
 
     @pytest.mark.parametrize("remedy", ["undo", "mend d6:5 d6:3 Joe", "unlearn d6:5", "unlearn dice"])
     def test_a_wrong_answer_is_forgotten(self, scene, remedy):
