@@ -226,6 +226,20 @@ def test_twins_that_are_snatched_up_all_count(every, low):
     assert (faces(scene), scene.view.question) == ({"A": [2, 2, 2, 5, 5]}, None)
 
 
+def test_a_die_that_a_hand_hides_as_the_throw_ends_is_not_counted_when_it_shows_again():
+    scene = owed(1, 1, 1, every=2)
+    felt = scene.felt
+    scene.watch([*felt.throw([old := felt.lying(RED_D6, 3, MIDDLE)]), *felt.wait(0.7)])
+    felt.lift(old)
+    felt.set_down(felt.lying(WHITE_D6, 5, MIDDLE - 150))
+    scene.wait(0.2)
+    felt.set_down(felt.lying(RED_D6, 1, MIDDLE + 50))
+    scene.wait(0.2)
+    scene.watch([felt.picture(hand=MIDDLE + 50 - 90j) for _ in range(14)])
+    scene.wait(1.5)
+    assert (faces(scene), scene.view.question) == ({"A": [3], "B": [5]}, None)
+
+
 def test_each_die_of_a_u13_hand_may_be_a_throw_of_its_own_with_no_question():
     scene = tower(table_of(who("Aria", speed="fast"), "Dax", system="u13-d12"))
     scene.drop([scene.felt.lying(D12, 7, 320 + 240j)])

@@ -82,7 +82,7 @@ class Stir:
         self._last, self._table = thumbnail, thumbnail.copy()  # the table is each cell as it last lay still
         self._moved = np.full(thumbnail.shape[:2], -inf)  # for each cell, when it last did
         self._moments: list[_Moment] = []
-        self.moved_at = -inf
+        self.moved_at = self._ended_at = -inf
         self.moving = self.hands = self.rolling = self._nothing = np.zeros(thumbnail.shape[:2], np.uint8)
 
     def see(self, thumbnail: Picture, now: float, size: float) -> None:
@@ -115,9 +115,9 @@ class Stir:
             if moment.time == time:
                 moment.passing.append(at)
 
-    def forget(self) -> None:
-        """A throw has been told of, so its rolling is no evidence for the next."""
-        self._moments = []
+    def end_the_throw(self, now: float) -> None:
+        """Its rolling is no evidence for the next."""
+        self._ended_at = now
 
     def rolls_like(self, die: Die, colour: Array, resting: list[complex]) -> bool:
         """Says whether something of its colour is rolling just now."""
@@ -129,7 +129,7 @@ class Stir:
         for moment in reversed(self._moments):
             if (times[-1] if times else landed) - moment.time > (TUNING.doubt if times else TUNING.flight):
                 break
-            if moment.time < landed and moment.shows_rolling(die, colour, np.array(resting)):
+            if self._ended_at < moment.time < landed and moment.shows_rolling(die, colour, np.array(resting)):
                 times.append(moment.time)
         return times
 

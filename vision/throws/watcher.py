@@ -69,11 +69,11 @@ class DiceWatcher:
         if not self._is_over(verdict, landed, census, now, owed):
             return None
         throw = self._tell(verdict, landed, shot.picture, now) if verdict.tracks else None
-        for track in landed:
-            track.crop, track.steady = None, track.steady or track in verdict.tracks
+        for track in landed:  # one that was seen only once is remembered, unless its place has since been bare
+            track.crop, track.steady = None, track.steady or not track.has_gone
         census.tracks = [track for track in census.tracks if track.steady or track.is_new]
         if throw:
-            census.stir.forget()
+            census.stir.end_the_throw(now)
             self._searched_at = now
         return throw
 
