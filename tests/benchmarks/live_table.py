@@ -22,7 +22,8 @@ def main(cards=10_000, first_seed=13000):
             print(f"seed {seed}, {evening.title}: {note}", flush=True)
         if total["dealt"] >= cards:
             break
-    names = "dealt", "unreadable", *FAULTS, "asked", "deals", "spoiled", "spoiled_with_unreadable"
+    names = "dealt", "unreadable", *FAULTS, "asked", "deals", "spoiled"
+    names += "spoiled_with_no_question", "spoiled_with_unreadable"
     print(", ".join(f"{name} {total[name]}" for name in names))
 
 

@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
+
 from companion.core import Core
 from companion.game.commands import Deal, DealAgain, Mend, Next
 from companion.rules.round import flow
@@ -33,6 +35,7 @@ LIGHTS = [(0.92, 0.95, 0.97), (0.42, 0.56, 0.68), (1.0, 0.98, 0.9), (0.3, 0.36, 
 WAYS = ("pitched", "by hand", "piled", "one at a time", "seats")
 ASIDE = (90 + 640j, 1190 + 640j, 640 + 330j, 1210 + 90j, 70 + 90j)  # where things are put down
 FAULTS = ("wrong", "twice", "misdealt", "missed")
+SMUDGED = 0.02  # the share of cards whose indices are worn away
 
 
 class Camera:
@@ -86,6 +89,7 @@ class Evening:
             seed, top=("felt", "wood", "carpet", "paint")[seed % 4], card_height=140 + seed * 7 % 40
         )
         self.rng = rng = table.rng
+        self.gm = np.random.default_rng([seed, 1])  # apart, so that no question changes what is dealt
         self.decks, every, look = int(rng.choice([1, 1, 2])), int(rng.choice([1, 1, 2, 3])), rng.random()
         self.giant = look < 0.12
         table.style = face.giant_style(table.style) if self.giant else replace(table.style, four_corners=look > 0.8)
@@ -124,7 +128,7 @@ class Evening:
             about = f"{asked.thing.guesses}{', a twin,' * asked.thing.twin} near {thing and thing.card}"
             self.notes.append(f"at {self.camera.now:.1f} s asked {about}")
         in_the_deal = asked.place and asked.place.who is not None
-        self.asked[asked.order] = self.camera.now + self.rng.choice([0, 1.2]) * bool(in_the_deal), thing
+        self.asked[asked.order] = self.camera.now + self.gm.choice([0, 1.2]) * bool(in_the_deal), thing
 
     def _is_owed(self, thing):
         counted = [card for card in self.camera.cards if card[-1] != "?"]
@@ -145,7 +149,7 @@ class Evening:
         for leftover in table.cards:
             if leftover.card in deck:
                 deck.remove(leftover.card)
-        self.laid, hands = [], Counter()
+        self.laid, hands, asked_before = [], Counter(), len(self.asked)
         self.camera.cards.clear()
         while truth.fight.round.number == 1 and not flow.last_action(truth.fight):
             fight, card = truth.fight, deck.pop()
@@ -158,13 +162,16 @@ class Evening:
                 self.watch(table.wait(0.4))
                 self._fidget()
         self.watch(table.wait(2))
-        self._score()
+        is_right, was_asked = self._score(), len(self.asked) > asked_before
         self.watch(table.gather(but=table.cards[rng.integers(len(table.cards))] if rng.random() < 0.3 else None))
         self.watch(table.wait(1.5))
         if extra := self.camera.cards:
             self.tally["twice"] += len(extra)
-            self._spoil()
             self.notes.append(f"at {self.camera.now:.1f} s counted while gathering: {extra}")
+        if extra or not is_right:
+            smudged = any(thing in self.smudged for thing, _ in self.laid)
+            silent = bool(extra) or not was_asked
+            self.tally.update(spoiled=1, spoiled_with_no_question=int(silent), spoiled_with_unreadable=int(smudged))
         for game in (truth, self.camera):
             game.do("new")
 
@@ -180,7 +187,7 @@ class Evening:
         else:
             at, degrees = ACTION_SPOT + complex(*rng.normal(0, 18, 2)), rng.uniform(0, 360)
         thing = table.card(card, at, degrees)
-        if rng.random() < 0.02 and not self.giant and card != JOKER:
+        if rng.random() < SMUDGED and not self.giant and card != JOKER:
             self.smudged.append(table.smudge(thing))
             self.tally["unreadable"] += 1
         if way == "one at a time" and table.cards:
@@ -228,11 +235,8 @@ class Evening:
             self.watch(table.slide(thing, 2, by_hand=True))
             self.watch(table.wait(self.rng.choice([0, 1.2])))
 
-    def _spoil(self):
-        smudged = any(thing in self.smudged for thing, _ in self.laid)
-        self.tally.update(spoiled=1, spoiled_with_unreadable=int(smudged))
-
     def _score(self):
+        """Says whether the game has the very cards that were laid, each in its hand."""
         got = [card.rstrip("?") for card in self.camera.cards]
         wanted = [thing.card for thing, _ in self.laid]
         extra, missing = Counter(got) - Counter(wanted), Counter(wanted) - Counter(got)
@@ -243,13 +247,13 @@ class Evening:
         ours, true = (_standing(game.fight.round) for game in (self.camera.core.session, self.truth))
         self.tally["misdealt"] += ours != true and not extra and not missing
         self.tally["deals"] += 1
-        if extra or missing or ours != true:
-            self._spoil()
+        if not (is_right := not extra and not missing and ours == true):
             shown = [thing.card + "*" * (thing in self.smudged) for thing, _ in self.laid]
             self.notes.append(
                 f"by {self.camera.now:.1f} s dealt {' '.join(shown)}\n  got {' '.join(self.camera.cards)}"
             )
         self.camera.cards.clear()
+        return is_right
 
 
 def _standing(round):
