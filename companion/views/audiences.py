@@ -93,8 +93,9 @@ def _worked_by_the_gm(status: Status, fight: Fight) -> View:
         view.question = camera.question(asked, fight)
         if asked.kind == "face":
             view.pad = Pad(f"The d{asked.sides} shows", f"answer d{asked.sides}:")
-            if called is fight and flow.owed_real(fight) in status.holdup.kept:
-                view.lead, view.then, view.prompt = "Answer for", "", "Say which face is up"
+        if called is fight and flow.owed_real(fight) in status.holdup.kept:
+            view.lead, view.then = "Answer for", ""
+            view.prompt = view.holdup or ("Say which face is up" if asked.kind == "face" else "Answer the question")
         if not asked.passed:
             choices, likeliest = view.question.choices, view.question.likeliest
             view.next_means = "" if likeliest is None else choices[likeliest].label
