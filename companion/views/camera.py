@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from companion.game.syntax import quote
-from companion.rules.cards import JOKER, die
+from companion.rules.cards import JOKER, Face, die
 from companion.rules.round import flow
 from companion.rules.state import Fight
 from companion.views.status import ACTION_SPOT, Holdup, Question
@@ -34,14 +34,26 @@ def question(asked: Question, fight: Fight) -> view.Question:
 
 def _which_card(asked: Question, notes: list[str]) -> view.Question:
     text = "Which card is this?"
-    if asked.twin:
-        text = f"Is this another {'joker' if asked.guesses[0] == JOKER else asked.guesses[0].pretty}?"
+    choices = [*(Action(face_text(guess.text), f"answer {guess}") for guess in asked.guesses), _NO_CARD]
+    if asked.doubt == "twin":
+        text = f"Is this another {_named(asked.guesses[0])}?"
+    elif asked.doubt == "old":
+        text = f"Was the {_named(asked.guesses[0])} just dealt?"
+    elif asked.doubt == "aimed":
+        cards = _named(asked.guesses[0]) if len(asked.cards) < 2 else f"{len(asked.cards)} cards"
+        text = f"Deal the {cards} that you laid while aiming?"
+        choices = [Action("Deal", f"answer {asked.guesses[0]}"), Action("Do not deal", "answer none")]
+        if len(asked.cards) > 1:
+            notes = [" ".join(face_text(card.text) for card in asked.cards)]
     if asked.passed:
         notes.append("A stand-in plays for now")
     elif not asked.guesses:
         notes.append("Lay it again, or name it")
-    choices = [Action(face_text(guess.text), f"answer {guess}") for guess in asked.guesses]
-    return view.Question(text, [*choices, _NO_CARD], asked.picture, ". ".join(notes), 0 if choices else None)
+    return view.Question(text, choices, asked.picture, ". ".join(notes), 0 if asked.guesses else None)
+
+
+def _named(card: Face) -> str:
+    return "joker" if card == JOKER else card.pretty
 
 
 def _which_face(asked: Question, notes: list[str]) -> view.Question:

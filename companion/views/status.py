@@ -11,6 +11,9 @@ from companion.rules.state import Fight, Table
 from display.view import Health, Timer, WifiCode
 
 GuideStep = Literal["join", "camera", "button", "die", "party", "deal"]
+# Why a card that has been read may not be newly dealt: it may be one of its name that has counted; it may have lain
+# there unread, or be the bottom of the deck; or it was laid while the camera was aimed.
+Doubt = Literal["", "twin", "old", "aimed"]
 ACTION_SPOT = 0  # among the ids of those with seats, where action cards are laid and dice are thrown
 
 
@@ -29,7 +32,8 @@ class Question(Struct, frozen=True):
     owner: int | None = None
     seats: tuple[int, ...] = ()  # between which a card lies, the nearest first
     sides: int = 0  # of a die
-    twin: bool = False  # a card's name is sure, but it may be a card of that name that has counted
+    doubt: Doubt = ""
+    cards: tuple[Face, ...] = ()  # all that one answer deals, of those that were laid while the camera was aimed
     cocked: bool = False
     passed: bool = False  # play has gone on with a stand-in for it
     denied: bool = False  # an undo has taken back a "none", so the Undo button does not say that again

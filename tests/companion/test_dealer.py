@@ -227,20 +227,108 @@ def test_a_card_that_is_laid_again_counts_only_if_it_was_undone(lines, hands):
 
 def test_nudging_a_twin_does_not_answer_for_it():
     table = Table(replace(FOUR, options={"decks": 2}))
-    twin = Lying(1, 0j, 100, ("7S",), True, True, twin=True)
+    twin = Lying(1, 0j, 100, ("7S",), True, True, doubt="twin")
     table.tell(Arrived(twin, b""), Moved(dataclasses.replace(twin, at=9j), b""))
     assert (table.hands[0], table.view.question.text) == ("", "Is this another 7♠?")
 
 
+def aim(table, *events):
+    table.do("show camera")
+    table.core.camera.see(Look(None, [], {}, events, False))
+    table.core.loop.step()
+
+
+def aimed_at(table, *cards):
+    arrivals = tuple(Arrived(lying(number, card), b"") for number, card in enumerate(cards, 100))
+    table.core.dealer.see(arrivals, {}, aimed=[arrival.card.id for arrival in arrivals])
+
+
 def test_a_card_that_becomes_readable_while_the_camera_is_aimed_waits():
     table = Table()
-    doubt = table.lay("7S?")
-    table.do("show camera")
-    table.core.camera.see(Look(None, [], {}, (Moved(lying(doubt, "7S"), b""), Arrived(lying(9, "KH"), b"")), False))
-    table.core.loop.step()
+    aim(table, Moved(lying(table.lay("7S?"), "7S"), b""))
     assert table.hands[0] == ""
     table.do("show table")
-    assert table.hands[:2] == ["7S", ""]
+    assert table.hands[0] == "7S"
+
+
+def test_what_was_laid_in_aiming_and_still_lies_there_is_offered():
+    table = Table()
+    aim(table, Arrived(lying(8, "2C"), b""), Arrived(lying(9, "?"), b""), Left(8), Moved(lying(9, "KH"), b""))
+    assert table.view.question is None
+    table.do("show table")
+    assert (table.hands[0], table.view.question.text) == ("", "Deal the K♥ that you laid while aiming?")
+
+
+@pytest.mark.parametrize(
+    ("cards", "line", "hands"),
+    [
+        (["KH", "9D"], "press next", ["KH", "9D", "2C", ""]),
+        (["KH", "9D"], "press undo", ["2C", "", "", ""]),
+        (["JOKER", "9D"], "press next", ["", "9D", "2C", ""]),
+    ],
+)
+def test_one_answer_serves_for_all_that_was_laid_in_aiming_and_one_undo_takes_it_back(cards, line, hands):
+    table = Table()
+    aimed_at(table, *cards)
+    table.lay("2C")
+    before = table.hands
+    assert (before, table.view.question.text) == (["", "", "2C", ""], "Deal the 2 cards that you laid while aiming?")
+    table.do(line)
+    assert (table.hands, table.view.question) == (hands, None)
+    table.do("undo")
+    assert (table.hands, table.view.question.text[:16]) == (before, "Deal the 2 cards")
+
+
+def test_more_cards_than_are_owed_may_be_laid_in_aiming():
+    table = Table()
+    aimed_at(table, "KH", "QD", "JC", "10C", "2C")
+    assert table.hands == [""] * 4
+    table.do("answer none")
+    assert table.view.question is None
+    table.do("undo")
+    table.do("press next")
+    table.do("press next")
+    assert (table.hands, str(table.round.action_card)) == (["KH", "QD", "JC", "10C"], "2C")
+
+
+def test_a_card_that_is_laid_while_a_phone_shows_the_view_is_offered():
+    table = Table()
+    for events in ((), (Arrived(lying(9, "KH"), b""),), ()):
+        table.now += 0.5
+        table.core.camera.phone.shown()
+        table.core.camera.see(Look(None, [], {}, events, False))
+        table.core.loop.step()
+    table.now += 2
+    table.core.loop.step()
+    assert (table.hands[0], table.view.question.text) == ("", "Deal the K♥ that you laid while aiming?")
+
+
+def test_nobody_is_to_be_dealt_to_when_only_questioned_cards_are_owed():
+    table = Table()
+    table.lay("7S?", "KH", "QD", "JC")
+    assert (table.view.lead, table.view.names) == ("Answer for", ["A"])
+
+
+def test_in_shadowrun_a_card_that_comes_again_is_asked_about():
+    table = Table(table_of(*"AB", system="sr"))
+    table.lay("7S", "7S")
+    assert table.view.question.text == "Is this another 7♠?"
+    table.do("press next")
+    assert " ".join(table.hands).split() == ["7S", "7S"]
+
+
+def test_with_two_decks_a_card_that_was_picked_up_is_asked_about_when_it_comes_back():
+    table = Table(replace(FOUR, options={"decks": 2}))
+    table.tell(Left(table.lay("KH", "KH", "7S")))
+    table.lay("7S")
+    assert (table.hands, table.view.question.text) == (["KH", "KH", "7S", ""], "Is this another 7♠?")
+
+
+def test_with_two_decks_a_name_may_come_again_among_cards_that_are_shown_in_turn():
+    table = Table(replace(FOUR, options={"decks": 2}))
+    for card in ("7S", "KH", "7S"):
+        table.tell(Left(table.lay(card)))
+    assert (table.hands, table.view.question) == (["7S", "KH", "7S", ""], None)
 
 
 class Seated(Table):

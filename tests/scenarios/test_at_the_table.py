@@ -120,7 +120,8 @@ def test_nothing_is_dealt_while_a_phone_shows_the_cameras_view(rig):
     rig.frames(6)
     assert rig.state["revision"] == 0
     rig.pass_time(1.5)
-    assert rig.state["hands"] == {"Aria": ["9D"], "Dax": []}
+    assert rig.state["hands"] == {"Aria": [], "Dax": ["9D"]}
+    assert "that you laid while aiming?" in rig.screen
     assert "No card is dealt" not in rig.screen
 
 
@@ -246,8 +247,8 @@ def test_aiming(rig):
     rig.until(lambda: "The view is good" in rig.screen)
     rig.frames(5)
     rig.keys(pygame.K_ESCAPE)
-    rig.frames(5)
-    assert ("DEAL TO Aria" in rig.screen, rig.state["revision"]) == (True, 0)
+    rig.until(lambda: "that you laid while aiming?" in rig.screen)
+    assert rig.state["revision"] == 0
 
 
 def fit_voice(rig, monkeypatch):

@@ -125,7 +125,7 @@ class Evening:
         thing = next((t for t in meant if t not in (t for _, t in self.asked.values())), None)
         if thing not in self.smudged:
             self.tally["asked"] += 1
-            about = f"{asked.thing.guesses}{', a twin,' * asked.thing.twin} near {thing and thing.card}"
+            about = f"{asked.thing.guesses} {asked.question.doubt} near {thing and thing.card}"
             self.notes.append(f"at {self.camera.now:.1f} s asked {about}")
         in_the_deal = asked.place and asked.place.who is not None
         self.asked[asked.order] = self.camera.now + self.gm.choice([0, 1.2]) * bool(in_the_deal), thing

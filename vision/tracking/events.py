@@ -1,6 +1,11 @@
 """What the tracker tells the game."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+# Why a card may not be newly dealt, whatever it is named: it may be a known card of its name; or one that lay there
+# unread, or the bottom of the deck.
+Doubt = Literal["", "twin", "old"]
 
 
 @dataclass(frozen=True)
@@ -13,7 +18,7 @@ class Lying:
     guesses: tuple[str, ...]  # likeliest first; none if no index can be read
     sure: bool
     rank_sure: bool
-    twin: bool = False  # it may be a card of its name that was there before, moved
+    doubt: Doubt = ""
 
 
 @dataclass(frozen=True)

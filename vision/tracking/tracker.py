@@ -7,7 +7,7 @@ known card that was moved, or an arrival. docs/tracker.md gives the design.
 from vision.pictures import jpeg
 from vision.tracking import absence, matching
 from vision.tracking.background import Background
-from vision.tracking.events import Arrived, Event, Left, Lying, Moved
+from vision.tracking.events import Arrived, Doubt, Event, Left, Lying, Moved
 from vision.tracking.live import Observation
 from vision.tracking.moment import Moment
 from vision.tracking.origin import namesake, origin
@@ -109,5 +109,6 @@ def _tell(track: Track) -> tuple[Lying, bytes]:
     outline, read = track.outline, track.sighting
     sure, rank_sure = (read.sure, read.rank_sure) if read and read.size >= TUNING.tiny else (False, False)
     picture, track.picture, track.told = track.picture, None, "sure" if track.sure else "unsure"
-    card = Lying(track.id, outline.middle, outline.reach, track.guesses, sure, rank_sure, bool(track.twin_of))
+    doubt: Doubt = "twin" if track.twin_of else ""
+    card = Lying(track.id, outline.middle, outline.reach, track.guesses, sure, rank_sure, doubt)
     return card, b"" if picture is None else jpeg(picture)

@@ -1,6 +1,6 @@
 """Carries out the GM's answer to a question of the camera's. Each answer is one change, so one undo takes it back."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from companion.game.commands import Answer, Change, Deal, Several, Throw
 from companion.game.session import Session
@@ -13,6 +13,12 @@ from companion.rules.refusal import Refusal
 from companion.views.status import Question
 
 
+class _Answered(NamedTuple):
+    seen: Seen[Any]
+    face: Face | None
+    who: int | None
+
+
 class Answers:
     def __init__(self, session: Session, questions: Questions, teacher: Teacher) -> None:
         self._session, self._questions, self._teacher = session, questions, teacher
@@ -23,17 +29,31 @@ class Answers:
         face, who = answer.face, answer.who or (None if answer.action_card else question.owner)
         if isinstance(face, Die) and face.sides == 12 and "d12:" not in answer.typed.lower():
             face = read_roll(face.pretty, question.sides)  # a bare number is a face of the die that is asked about
-        queue = self._questions.queue
-        if who == question.owner and moves_the_rest(queue, seen, face):
-            self._questions.settle(*deal_again(queue, seen, face))
-        else:
-            self._questions.settle(_change_for(seen, face, who), queue.without(seen.order))
-        if face is None:
-            self._questions.last_denied = max(self._questions.last_denied, seen.order)
-        elif not isinstance(face, Die):
-            self._questions.note_counted(seen.order, Deal(face, who, sender="camera"))
-        elif not (question.cocked or answer.guessed):
+        means_all = face in (None, *question.guesses[:1]) and who == question.owner
+        self._settle((means_all and self._all_offered(seen, face)) or [_Answered(seen, face, who)])
+        if isinstance(face, Die) and not (question.cocked or answer.guessed):
             self._teacher.teach(face, seen, who)
+
+    def _all_offered(self, seen: Seen[Any], face: Face | None) -> list[_Answered]:
+        """Gives the answer for each card that was laid in aiming. A no is also for those not yet offered."""
+        offered = self._questions.queue.offered_with(seen)
+        answers = [_Answered(one, face and asked.guesses[0], asked.owner) for one, asked in offered]
+        if offered and face is None:
+            waiting = (one for one in self._questions.queue.things if one.doubt == "aimed" and not one.question)
+            answers += (_Answered(one, None, None) for one in waiting)
+        return answers
+
+    def _settle(self, answers: list[_Answered]) -> None:
+        queue, faces = self._questions.queue, {seen.order: face for seen, face, _ in answers}
+        if any(moves_the_rest(queue, seen, face, who) for seen, face, who in answers):
+            self._questions.settle(*deal_again(queue, faces))
+        else:
+            self._questions.settle(_change_for(answers), queue.without(*faces))
+        for seen, face, who in answers:
+            if face is None:
+                self._questions.last_denied = max(self._questions.last_denied, seen.order)
+            elif not isinstance(face, Die):
+                self._questions.note_counted(seen.order, Deal(face, who, sender="camera"))
 
     def _meant_by(self, face: Face | None) -> tuple[Seen[Any], Question]:
         """A card answers the oldest question of a card, a die that of a die, and "none" the one that is shown."""
@@ -46,9 +66,15 @@ class Answers:
         raise Refusal("asks-of-a-die" if shown.kind == "face" else "asks-of-a-card")
 
 
-def _change_for(seen: Seen[Any], face: Face | None, who: int | None) -> Change:
-    if face is None:
-        return Several((), sender="camera", typed="answer none")  # it changes nothing, but can be undone
+def _change_for(answers: list[_Answered]) -> Change:
+    """A "none" changes nothing, but can be undone."""
+    changes = tuple(_counting(seen, face, who) for seen, face, who in answers if face)
+    if len(changes) == 1:
+        return changes[0]
+    return Several(changes, sender="camera", typed=f"answer {answers[0].face or 'none'}")
+
+
+def _counting(seen: Seen[Any], face: Face, who: int | None) -> Change:
     if correction := seen.correction(face):
         return correction
     return Throw((face,), who, sender="camera") if isinstance(face, Die) else Deal(face, who, sender="camera")

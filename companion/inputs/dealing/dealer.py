@@ -1,6 +1,6 @@
 """Turns the cards that the camera sees arrive into commands: to whom each goes, and what to ask."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -14,7 +14,7 @@ from companion.rules.refusal import Refusal
 from companion.rules.round import flow
 from companion.rules.round.flow import coming
 from companion.rules.state import Fight
-from companion.views.status import ACTION_SPOT, Question
+from companion.views.status import ACTION_SPOT, Doubt, Question
 from vision.tracking.events import Arrived, Event, Left, Lying, Moved
 
 
@@ -24,7 +24,8 @@ class _Known:
 
     order: int
     round_id: tuple[int, int]
-    may_count_again: bool = False
+    at: complex
+    may_count_again: bool = False  # since it has been lifted
 
 
 class Dealer:
@@ -37,7 +38,8 @@ class Dealer:
     def asked_about(self) -> Lying | None:
         return next((seen.thing for seen in self._questions.queue.of(Lying) if seen.question), None)
 
-    def see(self, events: tuple[Event, ...], markers: dict[int, complex]) -> None:
+    def see(self, events: tuple[Event, ...], markers: dict[int, complex], aimed: Container[int] = ()) -> None:
+        """`aimed` holds the ids of the cards that were laid while the camera was aimed, which are only offered."""
         self._markers = markers
         for event in events:
             if isinstance(event, Left):
@@ -45,7 +47,7 @@ class Dealer:
             elif waiting := self._waiting(event.card.id):
                 self._settle(replace(waiting, thing=event.card))
             elif isinstance(event, Arrived):
-                self._meet(event)
+                self._meet(event, "aimed" if event.card.id in aimed else "")
             else:
                 self._follow(event)
         self.review()
@@ -64,13 +66,27 @@ class Dealer:
     def _waiting(self, id: int) -> Seen[Lying] | None:
         return next((seen for seen in self._questions.queue.of(Lying) if seen.thing.id == id), None)
 
-    def _meet(self, event: Arrived | Moved) -> None:
-        seen = Seen(event.card, event.picture, coming(self._session.fight))
-        if flow.system_of(seen.then).takes_cards:
-            known = event.card.id, _Known(seen.order, seen.then.round_id)
+    def _meet(self, event: Arrived | Moved, doubt: Doubt = "") -> None:
+        fight = coming(self._session.fight)
+        if flow.system_of(fight).takes_cards:
+            doubt = doubt or ("twin" if self._may_have_counted(event.card, fight) else "")
+            seen = Seen(event.card, event.picture, fight, doubt=doubt)
+            known = event.card.id, _Known(seen.order, fight.round_id, event.card.at)
             self._known = dict([*self._known.items(), known][-MOST_CARDS:])
             self._questions.note_laid(seen, in_deal_order=not self._seats().nearest(seen.thing))
             self._settle(seen)
+
+    def _may_have_counted(self, card: Lying, fight: Fight) -> bool:
+        """Says whether one of its name has counted this round, and this may be that one, laid again."""
+        if not card.sure:
+            return False
+        face, counted = read_card(card.guesses[0]), self._questions.queue.counted
+        if _is_a_repeat(face, fight):
+            return True
+        dealt = [known for known in self._known.values() if known.round_id == fight.round_id and known.order in counted]
+        lifted = [known for known in dealt if known.may_count_again]
+        shown_in_turn = len(dealt) > 1 and lifted == dealt and abs(dealt[-1].at - card.at) < card.reach
+        return not shown_in_turn and any(counted[known.order].face == face for known in lifted)
 
     def _lift(self, id: int) -> None:
         if known := self._known.get(id):
@@ -98,21 +114,24 @@ class Dealer:
     def _settle(self, seen: Seen[Lying]) -> None:
         """Counts a card, or asks about it. One that lies at a seat that is owed nothing waits."""
         questions, fight = self._questions, coming(self._session.fight)
-        card, near = _name(seen.thing, fight), [] if seen.place else self._seats().nearest(seen.thing)
+        card, near = _name(seen, fight), [] if seen.place else self._seats().nearest(seen.thing)
         questions.drop(seen.order)
-        if seen.thing.sure and _is_a_repeat(read_card(seen.thing.guesses[0]), fight):
+        if seen.thing.sure and not takes_repeats(fight) and _is_a_repeat(read_card(seen.thing.guesses[0]), fight):
             return  # it was dealt before a restart, or typed in, or was out of sight for long
         if not (seen.place or questions.queue.owed(fight)) and near in ([], [ACTION_SPOT]):
+            if seen.doubt == "aimed" and questions.queue.kept():
+                questions.put(seen)  # it is offered once those before it have been
+                return
             questions.stand_in()
         if len(near) == 1 and not self._seats().wants(near[0]):
             questions.put(replace(seen, question=None, surplus_at=near[0]))
-        elif card and len(near) > 1:
-            whose = Question("seat", seen.picture, (card,), _owner(near), tuple(near))
+        elif seen.place and not card:
+            questions.put(seen)
+        elif len(near) > 1 and (card or seen.thing.sure):
+            whose = Question("seat", seen.picture, (read_card(seen.thing.guesses[0]),), _owner(near), tuple(near))
             questions.put(replace(seen, question=whose, surplus_at=None))
         elif card:
             self._count(seen, card, seen.place.who if seen.place else _owner(near))
-        elif seen.place:
-            questions.put(seen)
         else:
             self._ask(seen, near)
 
@@ -123,13 +142,19 @@ class Dealer:
         fight, guesses = coming(self._session.fight), tuple(map(read_card, seen.thing.guesses))
         who = _owner(near) if near else self._questions.queue.next_owed(fight)
         if _takes_a_card(fight, who):
-            which = Question("card", seen.picture, _unspent(guesses, fight) or guesses, who, twin=seen.thing.twin)
-            self._questions.put(Seen(seen.thing, seen.picture, fight, which, Place(who), order=seen.order))
+            doubt = (seen.thing.doubt or seen.doubt) if seen.thing.sure else ""
+            which = Question("card", seen.picture, _unspent(guesses, fight) or guesses, who, doubt=doubt)
+            self._questions.put(replace(seen, then=fight, question=which, place=Place(who), surplus_at=None))
 
     def _count(self, seen: Seen[Lying], card: Card, who: int | None) -> None:
         deal, correction = Deal(card, who, not seen.thing.sure, sender="camera"), seen.correction(card)
         if self._session.do(correction) if correction else self._lay(deal):
             self._questions.note_counted(seen.order, deal)
+
+
+def takes_repeats(fight: Fight) -> bool:
+    """Says whether a card may count twice in a round, as where it stands for a die and goes back into the deck."""
+    return flow.system_of(fight).deals != "card"
 
 
 def _owner(near: list[int]) -> int | None:
@@ -153,9 +178,10 @@ def _is_a_repeat(card: Card, fight: Fight) -> bool:
     return card in fight.round.drawn.real and flow.system_of(fight).is_spent(fight.round, card)
 
 
-def _name(card: Lying, fight: Fight) -> Card | None:
+def _name(seen: Seen[Lying], fight: Fight) -> Card | None:
     """Where only the rank matters, a doubtful suit is guessed."""
-    if card.twin or not card.guesses:
+    card = seen.thing
+    if card.doubt or seen.doubt or not card.guesses:
         return None
     guess = read_card(card.guesses[0])
     by_rank = card.rank_sure and not flow.system_of(fight).suits_matter and _unspent((guess,), fight)

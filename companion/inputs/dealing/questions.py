@@ -41,7 +41,9 @@ class Questions:
     def question(self) -> Question | None:
         if not ((seen := self.asked_about) and seen.question):
             return None
-        return structs.replace(seen.question, passed=bool(seen.stand_in), denied=seen.order <= self.last_denied)
+        cards = tuple(question.guesses[0] for _, question in self.queue.offered_with(seen))
+        denied = seen.order <= self.last_denied
+        return structs.replace(seen.question, cards=cards, passed=bool(seen.stand_in), denied=denied)
 
     def put(self, seen: Seen[Any]) -> None:
         self.queue = self.queue.holding(seen)

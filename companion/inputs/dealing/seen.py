@@ -10,7 +10,7 @@ from companion.rules.cards import Face, die
 from companion.rules.events import Dealt
 from companion.rules.round.flow import coming
 from companion.rules.state import Fight
-from companion.views.status import Holdup, Question
+from companion.views.status import Doubt, Holdup, Question
 from vision.throws.events import Landed
 from vision.tracking.events import Lying
 
@@ -32,6 +32,7 @@ class Seen(Generic[Thing]):
     question: Question | None = None
     place: Place | None = None
     surplus_at: int | None = None  # the seat at which it waits, since that is owed nothing
+    doubt: Doubt = ""  # that the dealer has of a card, beside the tracker's
     order: int = field(default_factory=count(1).__next__)
 
     @property
@@ -75,6 +76,12 @@ class Queue:
     def possible_throws(self) -> list[int]:
         """Gives the orders of dice that a hand put down. They keep no place, and lapse as soon as play moves."""
         return [seen.order for seen in self.of(Landed) if not seen.place]
+
+    def offered_with(self, seen: Seen[Any]) -> list[tuple[Seen[Any], Question]]:
+        """Gives it and the other cards that were laid in aiming, if it was. One answer serves for them all."""
+        asked = ((one, one.question) for one in self.things if one.question and not one.stand_in)
+        offered = [(one, question) for one, question in asked if question.doubt == "aimed"]
+        return offered if any(one.order == seen.order for one, _ in offered) else []
 
     def open_places(self) -> list[tuple[Seen[Any], Place]]:
         return [(seen, seen.place) for seen in self.things if seen.place and not seen.stand_in]
