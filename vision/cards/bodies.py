@@ -52,7 +52,7 @@ def card_shapes(mask: Mask, cell: float) -> Iterator[Outline]:
 def is_face(picture: Picture, outline: Outline, deck_known: bool) -> bool:
     """A face has bare margins and bold marks. A back is patterned to its border, and a sheet's print is fine.
 
-    Of a known deck's size and paper it may be blank. Else it must have marks, and not the holes of a large letter.
+    If its edges are a known deck's, it may be blank. Else it must have marks, and not the holes of a large letter.
     """
     portrait, (width, height) = outline.portrait(picture), PORTRAIT
     paper = np.percentile(portrait[4:-4, 4:-4].reshape(-1, 3), 92, 0)

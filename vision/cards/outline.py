@@ -46,8 +46,10 @@ class Outline:
         inside = (at - self.middle) / self.down
         return abs(inside.real) < 1 and abs(inside.imag) < self.aspect
 
-    def is_within(self, picture: Picture, margin: float = 0) -> bool:
-        return bool((self.points > margin).all() and (self.points + margin < picture.shape[1::-1]).all())
+    def is_within(self, picture: Picture, margin: float = 0, corners: int = 4) -> bool:
+        """Says whether at least so many of its corners are."""
+        inside = (self.points > margin) & (self.points + margin < picture.shape[1::-1])
+        return bool(inside.all(1).sum() >= corners)
 
     def lies_as(self, other: "Outline", within: float) -> bool:
         """Whether no end of it is further from the other's than that share of its length, whatever their sizes."""

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -11,6 +12,7 @@ from vision.cards.corners import Corner, certainty
 from vision.cards.outline import Outline
 from vision.pixels import JOKER, NOTHING, RANK_CLASSES, RANKS, STRANGE, SUITS, Array
 
+MayPair = Callable[[Corner, Corner], bool]
 _JOKER, _NOTHING, _STRANGE = (RANK_CLASSES.index(name) for name in (JOKER, NOTHING, STRANGE))
 NAMES = (*(rank + suit for rank in RANKS for suit in SUITS), JOKER)
 SURE = 0.9
@@ -58,6 +60,13 @@ class Sighting:
         if self._outline is None:
             self._outline = _outline(self.corners)
         return self._outline
+
+    def is_of(self, body: Outline) -> bool:
+        """Says whether its indices lie as that card's own would. Those of a card that peeps from under it do not."""
+        places = [((corner.at - body.middle) / body.down, corner.step / body.down) for corner in self.corners]
+        on_it = all(abs(at.real) < 0.85 and abs(at.imag) < body.aspect - 0.06 for at, _ in places)
+        upright = all(abs(step.imag) < (0.5 if self.corners[0].giant else 0.3) * abs(step) for _, step in places)
+        return on_it and upright and abs(self.outline.middle - body.middle) < 0.3 * body.length
 
 
 def _diagonals(corners: list[Corner]) -> list[tuple[Corner, Corner]]:
@@ -113,8 +122,8 @@ def _outside(value: float, low: float, high: float) -> float:
     return 9 if value <= 0 else 1 + 3 * max(math.log(low / value), math.log(value / high))
 
 
-def gather(corners: list[Corner]) -> list[Sighting]:
-    """One sighting for each physical card."""
+def gather(corners: list[Corner], may_pair: MayPair = lambda _, __: True) -> list[Sighting]:
+    """Gives one sighting for each physical card. `may_pair` adds what is known of the deck."""
     if not corners:
         return []
     ranks, suits = np.array([c.ranks for c in corners]), np.array([c.suits for c in corners])
@@ -132,10 +141,11 @@ def gather(corners: list[Corner]) -> list[Sighting]:
         # Neighbours in a fan lie just as the top corners of a four-corner card do.
         opposite = (corners[i].step / corners[j].step).real < 0
         loosest = 3.2 if opposite or not corners[i].joker else 1.6
-        if fit < (loosest if same else 1.8 if agreement[i, j] > 0.1 else _RARE * opposite):
+        fits = fit < (loosest if same else 1.8 if agreement[i, j] > 0.1 else _RARE * opposite)
+        if fits and may_pair(corners[i], corners[j]):
             links.append((not same, fit + _handicap(corners[i], corners[j]), i, j))
     groups = _join(links, corners, np.where(doubt, -1, names).tolist())
-    groups = _join_orphans(groups, corners, [NAMES[name] for name in names])
+    groups = _join_orphans(groups, corners, [NAMES[name] for name in names], may_pair)
     polls = zip(groups, _poll(groups, chances, ranks), strict=True)
     sightings = [_declare([corners[i] for i in group], votes) for group, votes in polls]
     return _weed([s for s in sightings if s is not None])
@@ -197,14 +207,16 @@ def _one_side(a: Corner, b: Corner) -> bool:
     return (b.step / a.step).real < 0 and abs(cmath.phase((b.at - a.at) / (a.step - b.step))) < 0.3
 
 
-def _join_orphans(groups: list[list[int]], corners: list[Corner], names: list[str]) -> list[list[int]]:
+def _join_orphans(
+    groups: list[list[int]], corners: list[Corner], names: list[str], may_pair: MayPair
+) -> list[list[int]]:
     """Join two lone corners that disagree on the rank or on the suit, if they lie just as one card's would."""
     lone = [group for group in groups if len(group) == 1]
     for first, second in combinations(lone, 2):
         if first and second and len(first) == len(second) == 1:
             (one, a), (other, b) = ((names[group[0]], corners[group[0]]) for group in (first, second))
             alike = one[:-1] == other[:-1] or one[-1] == other[-1]
-            if alike and abs(b.step / a.step + 1) < 0.12 and misfit(a, b) < _RARE:
+            if alike and abs(b.step / a.step + 1) < 0.12 and misfit(a, b) < _RARE and may_pair(a, b):
                 first.append(second.pop())
     return [group for group in groups if group]
 

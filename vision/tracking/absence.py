@@ -21,13 +21,21 @@ def look_for_the_missing(moment: Moment) -> list[Track]:
             track.gone = _is_gone(track, moment)
         if not track.away:
             track.present_at = moment.now
+    for track in moment.tracks:
+        if track.gone == "replaced" and not quiet and _has_just_calmed(track, moment):
+            track.gone = "bare" if moment.table.is_bare(track.outline) else "replaced"
     return [track for track in missing if track.gone]
+
+
+def _has_just_calmed(track: Track, moment: Moment) -> bool:
+    return moment.before < moment.stirred_at(track) + TUNING.calm <= moment.now
 
 
 def _is_gone(track: Track, moment: Moment) -> Gone:
     """Its place is bare, or shows a card that it hid, or was long without it and now has another."""
-    if moment.table.is_bare(track.outline):
-        # On a white table, or if it was taken for table, only its print tells.
+    # On a white table, or if it was taken for table, a card may pass for bare table, and only its print tells.
+    has_a_card = any(moment.shows(other) and track.outline.under(other.outline) > 0.5 for other in moment.lying)
+    if not has_a_card and moment.table.is_bare(track.outline):
         return "" if moment.lies_there(track) else "bare"
     empty_since = math.inf if track.vacated_at is None or moment.remembers(track) else track.vacated_at
     for other in (t for t in moment.tracks if t.told and moment.shows(t)):
@@ -80,6 +88,15 @@ def _may_have_gone_too(track: Track, moment: Moment) -> bool:
 
 
 def _matters(track: Track, moment: Moment) -> bool:
-    if track.told:
-        return not track.gone or (moment.now - track.present_at < TUNING.memory and track.missed_for < math.inf)
-    return moment.now - track.seen_at < (TUNING.carry if track.sure else TUNING.hidden * (not track.gone))
+    if not track.told:
+        return moment.now - track.seen_at < _kept_for(track)
+    # One that was replaced may yet lie under the others, so its place is known until it is seen to be bare.
+    return track.gone != "bare" or (moment.now - track.present_at < TUNING.memory and track.missed_for < math.inf)
+
+
+def _kept_for(glimpsed: Track) -> float:
+    if glimpsed.sure:
+        return TUNING.carry
+    if glimpsed.gone:
+        return 0
+    return TUNING.carry if glimpsed.has_lain else TUNING.hidden

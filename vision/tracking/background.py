@@ -66,6 +66,11 @@ class Background:
         if after < before:
             self._bare, self._guessed = moved, cv2.warpAffine(self._guessed, move, self._bare.shape[1::-1])
 
+    def is_paler(self, outline: Outline) -> bool:
+        """Says whether most of it is plainly paler than the bare table, in the light that most of the frame has."""
+        cells = samples(outline, self._now.shape)
+        return bool(np.median(self._now[cells] - self._bare[cells] - self._gain) > TUNING.shade / 2)
+
     def is_bare(self, outline: Outline, wholly: bool = False) -> bool:
         """Whether it looks as it did before any card came, with the light allowed for: mostly, or `wholly`."""
         rows, columns = samples(outline, self._now.shape)

@@ -16,6 +16,7 @@ from vision.cards.outline import Outline
 from vision.cards.pairing import Sighting, gather
 from vision.pixels import Mask, Picture
 from vision.reader import Reader
+from vision.tracking.arms import Arms
 from vision.tracking.cells import CELL, Shot, cell_of, changes, samples, spread
 from vision.tracking.deck import Deck
 from vision.tracking.markers import Markers
@@ -39,6 +40,7 @@ class Observation:
     bodies: list[Outline]  # of cards that lie face up where this frame was read, and have no sure name
     markers: dict[int, complex]
     motion: Motion
+    arms: Arms
     deck: Deck
 
     @cached_property
@@ -60,7 +62,7 @@ class LiveReader:
     def __init__(self, reader: Reader) -> None:
         self._reader, self._markers, self._deck = reader, Markers(), Deck()
         self._read: Picture = np.zeros((0, 0, 3), np.uint8)  # each cell of the thumbnail as it was when last read
-        self._motion = Motion(self._read, 0)
+        self._motion, self._arms = Motion(self._read, 0), Arms(self._read.shape)
         self._corners: list[Corner] = []
         self._sightings: list[Sighting] = []
         self._read_at = self._refresh_at = -np.inf
@@ -74,13 +76,17 @@ class LiveReader:
         thumbnail = shot.thumbnail
         if first := first or thumbnail.shape != self._read.shape:
             self._read, self._motion, self._refresh_at = thumbnail.copy(), Motion(thumbnail, now), now
+            self._arms = Arms(thumbnail.shape)
         stale = changes(thumbnail, self._read)
         was_stale, self._stale = self._stale, bool(cv2.countNonZero(stale))
         self._motion.see(thumbnail, now, was_stale or self._stale)
         due, boxes, bodies = stale, [], []
         if self._stale:
+            paper = self._deck.paper(thumbnail)
+            if self._motion.stirred_at == now:
+                self._arms.see(stale & self._motion.since_rest(), paper, self._deck.length, now)
             self._refresh_at = min(self._refresh_at, now + TUNING.refresh)
-            due = self._due(thumbnail, stale, now)
+            due = self._due(thumbnail, stale, paper, now)
             boxes = self._boxes(due)
         self._read_at = now if boxes else self._read_at
         if now - self._read_at < TUNING.doubt:
@@ -96,7 +102,8 @@ class LiveReader:
         if self._stale:
             hidden = cv2.boxFilter(stale, -1, (3, 3), normalize=False) > 2
             showing = [s for s in showing if not all(hidden[cell_of(c.at, hidden.shape)] for c in s.corners)]
-        return Observation(now, shot, first, read, showing, bodies, self._markers.places, self._motion, self._deck)
+        markers = self._markers.places
+        return Observation(now, shot, first, read, showing, bodies, markers, self._motion, self._arms, self._deck)
 
     @property
     def _step(self) -> float:
@@ -108,10 +115,10 @@ class LiveReader:
         """In cells. An index counts as changed if any part of it is."""
         return max(2, round(1.2 * self._step / CELL))
 
-    def _due(self, thumbnail: Picture, stale: Mask, now: float) -> Mask:
+    def _due(self, thumbnail: Picture, stale: Mask, paper: Mask, now: float) -> Mask:
         due: Mask = ~spread(self._motion.within(TUNING.calm, now), self._reach)
         brighter: Mask = cv2.cvtColor(cv2.subtract(thumbnail, self._read), cv2.COLOR_BGR2GRAY) > 0
-        new_paper: Mask = stale & self._deck.paper(thumbnail) & brighter
+        new_paper: Mask = stale & paper & brighter
         if new_paper.any():
             new_paper &= self._motion.since_rest()
         if cv2.countNonZero(new_paper) >= 3:
@@ -144,7 +151,7 @@ class LiveReader:
         for left, top, right, bottom in boxes:
             cells = np.s_[max(0, top // CELL) : -(-bottom // CELL), max(0, left // CELL) : -(-right // CELL)]
             self._read[cells], stale[cells] = shot.thumbnail[cells], 0
-        self._sightings = gather(self._corners)
+        self._sightings = gather(self._corners, self._deck.may_pair)
         self._deck.learn(self._sightings, shot.thumbnail, stale)
 
     def _read_part(self, picture: Picture, box: Box, finest: int) -> None:

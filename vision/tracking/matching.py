@@ -20,20 +20,32 @@ def match(moment: Moment) -> None:
             track.see(now)
         else:
             unread.append(sighting)
-    # Of cards first seen together, one that shows a single index lies under the others.
-    for sighting in sorted(unread, key=lambda sighting: (sighting.measured, sighting.at.real)):
+    # Of cards first seen together, the first has lain still longest, or shows a single index from under the others.
+    for sighting in sorted(unread, key=lambda one: (seen.stirred_at(one.outline), one.measured, one.at.real)):
         _place(sighting, moment)
     _match_bodies(moment)
+    if moment.warming and seen.read:
+        for part in seen.deck.parts_of_cards(seen.shot.thumbnail, [track.outline for track in moment.lying]):
+            track = Track.at(part, now)
+            track.sit(seen.shot.picture)
+            _enrol(track, moment)
 
 
 def is_explained(body: Outline, since: float, moment: Moment) -> bool:
     """Whether what has lain there since that time is only the topmost of the cards that were known by then."""
-    known = [t for t in moment.lying if t.told and t.rested_at <= since and body.under(t.outline) > TUNING.overlap]
+    there = (track for track in moment.tracks if track.told and body.under(track.outline) > TUNING.overlap)
+    earlier = [track for track in there if track.rested_at < since or track.arrived_at == NEVER]
+    known = [track for track in earlier if not track.gone]
     for track in (track for track in known if track.read_at >= since):
         plain = [corner.at for corner in track.last_read if corner.clarity > TUNING.clear]
-        part = body.length < 0.9 * track.outline.length and body.under(track.outline) > 0.9
+        part = (
+            body.length < 0.9 * min(track.outline.length, moment.seen.deck.length) and body.under(track.outline) > 0.9
+        )
         if any(map(body.grown(0.7).holds, plain)) or (plain and part):
             return True  # another card would hide that index
+    picture = moment.seen.shot.picture
+    if any(t.outline.lies_as(body, TUNING.same_card) and t.lies_there(picture, [], body) for t in earlier):
+        return True  # it has been uncovered
     top = max(known, key=lambda track: (not track.away, body.under(track.outline) > 0.5, track.rested_at), default=None)
     return bool(top and moment.lies_there(top, within=body.grown(0.9)))
 
@@ -67,7 +79,15 @@ def _fits(track: Track, sighting: Sighting, moment: Moment) -> bool:
     # A card that has moved by ever so little may be under its twin.
     plain = sighting.sure and sighting.measured and track.has_body and track.told
     moved = misfit > TUNING.same_place / 2 and not track.outline.lies_as(sighting.outline, TUNING.same_card)
-    return not (plain and moved) or moment.is_only_one(track)
+    return not plain or moment.is_only_one(track) or not (moved or _has_shifted_by_itself(track, sighting, moment))
+
+
+def _has_shifted_by_itself(track: Track, sighting: Sighting, moment: Moment) -> bool:
+    if not track.has_shifted(sighting.corners) or moment.had_an_arm(track, since=moment.now - TUNING.doubt):
+        return False
+    others = (other for other in moment.seen.sightings if other is not sighting and other.measured)
+    covered = moment.over(track) or any(track.outline.under(other.outline) > TUNING.overlap for other in others)
+    return not covered and track.lies_there(moment.seen.shot.picture, []) is False
 
 
 def _is_scrap(sighting: Sighting, moment: Moment) -> bool:
@@ -77,13 +97,14 @@ def _is_scrap(sighting: Sighting, moment: Moment) -> bool:
         twins = [track for track in known if track.may_be((sighting.card,)) and moment.lies_there(track)]
         return any(min(map(track.slip, corners)) < TUNING.same_place / 3 for track in twins)
     clarity = max(corner.clarity for corner in corners)
-    for body in moment.seen.bodies:
-        plain = sighting.sure and (corners[0].giant or clarity > TUNING.quick) and body.grown(0.8).holds(sighting.at)
-        if plain or abs(body.middle - sighting.outline.middle) < 0.15 * body.length:
-            return False
+    if any(map(sighting.is_of, moment.seen.bodies)):
+        return False
     tops = (other.outline for other in moment.seen.sightings if other.sure and other.measured)
     if any(all(top.grown(0.9).holds(corner.at) for corner in corners) for top in tops):
         return True
+    ranks = (guess[:-1] for track in known if track.outline.holds(sighting.at) for guess in track.guesses)
+    if moment.seen.deck.is_giant(corners[0]) and sighting.card[:-1] in ranks:
+        return True  # it is that card's rank, with the suit of one that has been laid on it
     near = TUNING.same_place / (2 if corners[0].giant else 1)
     if all(any(t.slip(c) < near and not moment.buries(t, c.at) for t in known) for c in corners):
         return clarity < TUNING.flawless
@@ -110,10 +131,23 @@ def _enrol(track: Track, moment: Moment) -> None:
 
 
 def _runs_on(body: Outline, moment: Moment) -> bool:
-    """Whether it is only part of something longer, such as a phone's screen: paper that is no card goes on past it."""
-    ends = (Outline(body.middle + way * body.down, body.down / 4, 2.4) for way in (1.3, -1.3))
-    among_cards = any(body.grown(1.5).under(track.outline) for track in moment.lying if track.guesses)
-    return not among_cards and any((moment.seen.paper_in(e) or 0) > 0.75 and not moment.table.is_bare(e) for e in ends)
+    """Says whether it is only part of a sheet or a phone's screen: paper that is no card goes on past one side."""
+    if any(body.grown(1.5).under(track.outline) for track in moment.lying if track.guesses):
+        return False
+    across = 1j * body.down * body.aspect
+    strips = (Outline(body.middle + 1.3 * way, way / 4, 2.4) for way in (body.down, -body.down, across, -across))
+    return any((moment.seen.paper_in(strip) or 0) > 0.5 and moment.table.is_paler(strip) for strip in strips)
+
+
+def _owner(body: Outline, moment: Moment) -> Track | None:
+    """Gives the card in view whose index is printed on that body, or the unnamed one that has just been found there."""
+    indices = [sighting.corners for sighting in moment.seen.sightings if sighting.is_of(body)]
+    for track in (track for track in reversed(moment.lying) if moment.shows(track)):
+        if any(corners[0] is corner for corners in indices for corner in track.last_read):
+            return track
+        if not (track.told or track.sure) and track.has_body and body.under(track.outline) > 0.7:
+            return track
+    return None
 
 
 def _match_bodies(moment: Moment) -> None:
@@ -127,8 +161,8 @@ def _match_bodies(moment: Moment) -> None:
             if unstirred or (worth_a_look and not table.is_bare(track.outline) and moment.lies_there(track)):
                 track.see(now)
     for body in seen.bodies:
-        if new := [t for t in moment.tracks if not t.told and moment.shows(t) and body.under(t.outline) > 0.5]:
-            new[-1].has_body = True
+        if owner := _owner(body, moment):
+            owner.take_body(body, seen.shot.picture)
         elif is_explained(body, now, moment) or _runs_on(body, moment):
             continue
         elif moment.warming or not table.is_bare(body, wholly=True):

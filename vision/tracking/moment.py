@@ -36,6 +36,9 @@ class Moment:
     def is_calm(self, track: Track) -> bool:
         return self.now >= self.stirred_at(track) + TUNING.calm
 
+    def had_an_arm(self, track: Track, since: float) -> bool:
+        return self.seen.arms.last_over(track.outline) >= since
+
     def has_paper(self, track: Track) -> bool:
         return (self.seen.paper_in(track.outline) or 0) > TUNING.papered
 

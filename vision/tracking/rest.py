@@ -11,12 +11,10 @@ def is_at_rest(track: Track, moment: Moment) -> bool:
     lain = track.seen_at - track.rested_at
     if track.gone or not _is_card(track, moment):
         return False
-    covers = [t for t in moment.over(track) if t.has_body and t.sure]
+    covers = [t for t in moment.over(track) if t.has_body and (t.sure or t.has_lain)]
     if covers and not (track.guesses and moment.shows(track)):  # the next card is on it, so it will show no better
-        lies = moment.lies_there(track)  # a namesake that hides it wholly is itself, a moment later
-        lies = not any(track.may_be(cover.guesses) for cover in covers) if lies is None else lies
         sharp = track.sure and sum(corner.clarity > TUNING.clear for corner in track.corners) > 1  # so not in flight
-        at_rest = track.has_body and (sharp or lain > 0) and lies
+        at_rest = track.has_body and (sharp or lain > 0) and _lies_under(track, covers, moment)
     elif track.sure:
         clear = track.has_body and track.clarity >= TUNING.quick
         at_rest = lain >= (TUNING.still if clear else TUNING.still_small if track.small else TUNING.still_alone)
@@ -25,10 +23,21 @@ def is_at_rest(track: Track, moment: Moment) -> bool:
     return at_rest
 
 
+def _lies_under(track: Track, covers: list[Track], moment: Moment) -> bool:
+    """Says whether it is a card under those, and not just one of them as it was seen a moment earlier."""
+    lies = moment.lies_there(track)
+    handled = not track.sure and moment.had_an_arm(track, since=track.rested_at)
+    if handled and any(track.looks_like(cover) and not (lies and cover.sure) for cover in covers):
+        return False
+    if lies or any(track.may_be(cover.guesses) for cover in covers):
+        return bool(lies)
+    return lies is None or track.has_lain
+
+
 def _is_card(track: Track, moment: Moment) -> bool:
     deck = moment.seen.deck
     if track.has_body:
-        return bool(track.corners) or not deck.length or deck.is_usual(track.outline.length, deck.length)
+        return bool(track.corners) or deck.may_have(track.outline)
     return any(_is_index(track, corner, moment) for corner in track.corners)
 
 
@@ -43,5 +52,5 @@ def _is_index(track: Track, index: Corner, moment: Moment) -> bool:
 
 
 def keeps_its_place(track: Track, moment: Moment) -> bool:
-    lately = moment.now - track.seen_at <= (TUNING.hidden if track.sure else 0)
-    return lately and moment.now - track.arrived_at < TUNING.patience and not track.gone and _is_card(track, moment)
+    lately = moment.now - track.seen_at <= (TUNING.hidden if track.sure or track.has_lain else 0)
+    return lately and moment.now - track.arrived_at < TUNING.patience and not track.away and _is_card(track, moment)

@@ -7,11 +7,12 @@ known card that was moved, or an arrival. docs/tracker.md gives the design.
 from vision.pictures import jpeg
 from vision.tracking import absence, matching
 from vision.tracking.background import Background
-from vision.tracking.events import Arrived, Doubt, Event, Left, Lying, Moved
+from vision.tracking.events import Arrived, Event, Left, Lying, Moved
 from vision.tracking.live import Observation
 from vision.tracking.moment import Moment
 from vision.tracking.origin import namesake, origin
 from vision.tracking.rest import is_at_rest, keeps_its_place
+from vision.tracking.sweep import Sweep
 from vision.tracking.tracks import NEVER, Track
 from vision.tracking.tuning import TUNING
 
@@ -22,6 +23,7 @@ class Tracker:
     def __init__(self) -> None:
         self.tracks: list[Track] = []
         self._table: Background | None = None
+        self._sweep = Sweep()
         self._before = self._started = NEVER
 
     def see(self, seen: Observation, decks: int) -> list[Event]:
@@ -31,8 +33,9 @@ class Tracker:
             self._table.see(seen, [track.outline for track in self.tracks if not track.gone])
         moment = Moment(seen, self._before, self._table, self.tracks, decks, warming)
         matching.match(moment)
-        left = [Left(track.id) for track in absence.look_for_the_missing(moment) if track.told]
-        events = [*left, *_settle(moment)]
+        left = [track for track in absence.look_for_the_missing(moment) if track.told]
+        events = [*(Left(track.id) for track in left), *_settle(moment, self._sweep)]
+        self._sweep.cards += (track for track in left if track not in self._sweep.cards)
         absence.forget(moment)
         _renew_portraits(moment)
         del self.tracks[:-_MOST_TRACKS]
@@ -49,43 +52,90 @@ class Tracker:
         return seen.time - self._started < TUNING.warm_up
 
 
-def _settle(moment: Moment) -> list[Event]:
+def _settle(moment: Moment, sweep: Sweep) -> list[Event]:
     events: list[Event] = []
     for track in moment.lying:
         if track.twin_of and moment.shows(track.twin_of) and moment.shows(track):
-            track.twin_of = None
+            track.doubt, track.twin_of = "", None
             events.append(Moved(*_tell(track)))
     held_up = False
     for track in [track for track in moment.tracks if track.told != "sure"]:
         if track.told:
-            if track.sure and is_at_rest(track, moment):
-                if known := namesake(track, moment):
-                    events.append(Left(track.id))
-                    _merge(track, known, moment)
-                events.append(Moved(*_tell(track)))
+            events += _name(track, moment)
             continue
-        verdict, known = origin(track, moment) if is_at_rest(track, moment) else ("wait", track)
-        if not track.guesses and ((verdict == "moved" and not known.away) or _is_anothers_shape(track, moment)):
-            track.gone = "replaced"
-        elif verdict == "moved":
-            _merge(track, known, moment)
-            events.append(Moved(*_tell(track)))
-        elif verdict == "wait" or held_up:
+        if not track.is_due:
+            events += _judge(track, moment, sweep)
+        if track.is_due and (track.gone or not (held_up or _may_be_the_deck(track, moment))):
+            events += _arrive(track, moment, sweep)
+        elif not track.told:
             held_up |= keeps_its_place(track, moment)
-        else:
-            if verdict == "unclear":  # whatever the answer, that card is accounted for
-                known.release(moment.now)
-                track.twin_of = known
-            if not (track.sure or moment.over(track)):  # the hand that laid it has gone by now
-                track.photograph(moment.seen.shot.picture)
-            events.append(Arrived(*_tell(track)))
     return events
 
 
+def _judge(track: Track, moment: Moment, sweep: Sweep) -> list[Event]:
+    """Tells of it if it is a known card that was moved, and marks it as due if it has arrived."""
+    verdict, known = origin(track, moment) if is_at_rest(track, moment) else ("wait", track)
+    if not track.guesses and ((verdict == "moved" and not known.away) or _is_anothers_shape(track, moment)):
+        track.gone = "replaced"
+    elif verdict == "moved":
+        _merge(track, known, moment)
+        return [Moved(*_tell(track))]
+    elif verdict == "unclear":
+        known.release(moment.now)  # whatever the answer, that card is accounted for
+        track.is_due, track.twin_of = True, known
+        track.doubt = "twin" if known.may_be(track.guesses) else "old"
+    elif verdict == "new":
+        track.is_due, track.doubt = True, "old" if track.sure and sweep.may_have_left(track, moment) else ""
+    return []
+
+
+def _name(asked: Track, moment: Moment) -> list[Event]:
+    """Tells of a card that was in doubt, once it has been read."""
+    if not (asked.sure and is_at_rest(asked, moment)) or _may_be_a_scrap(asked, moment):
+        return []
+    events: list[Event] = []
+    if known := namesake(asked, moment):
+        events.append(Left(asked.id))
+        _merge(asked, known, moment)
+    return [*events, Moved(*_tell(asked))]
+
+
+def _may_be_the_deck(first: Track, moment: Moment) -> bool:
+    """Says whether the first card after a sweep should still wait for a second, which shows that a deal has begun."""
+    if first.doubt != "old" or first.twin_of:
+        return False
+    if any(not track.told and track.has_lain for track in moment.lying if track is not first):
+        first.doubt = ""
+    return bool(first.doubt) and moment.now - first.rested_at < TUNING.patience
+
+
+def _may_be_a_scrap(track: Track, moment: Moment) -> bool:
+    """Says whether an index with no body may be print of the cards that it lies among.
+
+    It may if nothing has landed there; or if it is giant, as one card's rank then passes with another's suit.
+    """
+    if track.has_body or not any(track.outline.under(other.outline) for other in moment.lying if other is not track):
+        return False
+    return moment.seen.deck.is_giant(track.corners[0]) or moment.stirred_at(track) < track.arrived_at - TUNING.carry
+
+
+def _arrive(track: Track, moment: Moment, sweep: Sweep) -> list[Event]:
+    sweep.cards.clear()
+    if _may_be_a_scrap(track, moment):
+        track.distrust()
+    if not track.sure and moment.shows(track) and not moment.over(track):  # the hand that laid it has gone by now
+        track.photograph(moment.seen.shot.picture)
+    if not track.gone:
+        return [Arrived(*_tell(track))]
+    track.doubt = track.doubt if track.twin_of else ""  # it was shown and taken away, as a deck is not
+    return [Arrived(*_tell(track)), Left(track.id)]
+
+
 def _is_anothers_shape(body: Track, moment: Moment) -> bool:
-    """Of a card that was known, or of one that came with it and was read a moment later."""
+    """Says whether it is the shape of a known card, or of one that came with it and was read a moment later."""
     with_it = (t for t in moment.lying if t.sure and abs(t.rested_at - body.rested_at) < TUNING.calm)
-    read = any(body.outline.under(t.outline) > 0.6 or t.outline.under(body.outline) > 0.85 for t in with_it)
+    on_it = (t.outline for t in with_it if t.has_body or (t.sighting and t.sighting.is_of(body.outline.grown(1.1))))
+    read = any(body.outline.under(card) > 0.6 or card.under(body.outline) > 0.85 for card in on_it)
     return read or matching.is_explained(body.outline, body.rested_at, moment)
 
 
@@ -109,6 +159,5 @@ def _tell(track: Track) -> tuple[Lying, bytes]:
     outline, read = track.outline, track.sighting
     sure, rank_sure = (read.sure, read.rank_sure) if read and read.size >= TUNING.tiny else (False, False)
     picture, track.picture, track.told = track.picture, None, "sure" if track.sure else "unsure"
-    doubt: Doubt = "twin" if track.twin_of else ""
-    card = Lying(track.id, outline.middle, outline.reach, track.guesses, sure, rank_sure, doubt)
+    card = Lying(track.id, outline.middle, outline.reach, track.guesses, sure, rank_sure, track.doubt)
     return card, b"" if picture is None else jpeg(picture)

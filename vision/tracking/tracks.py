@@ -14,6 +14,7 @@ from vision.cards.outline import PORTRAIT, Outline
 from vision.cards.pairing import Sighting
 from vision.pictures import around
 from vision.pixels import Array, Picture
+from vision.tracking.events import Doubt
 from vision.tracking.tuning import TUNING
 
 NEVER = -math.inf
@@ -44,6 +45,8 @@ class Track:
     vacated_at: float | None = None  # since when its place has lain still with no paper on it
     missed_for: float = 0  # seconds of a still table since then
     gone: Gone = ""  # what its place has been seen to be
+    is_due: bool = False  # it has arrived, but is not yet told of
+    doubt: Doubt = ""
     twin_of: "Track | None" = None  # the card that it may be, until that shows again
     back_at: float = NEVER  # when it last showed after being away
     _portrait: tuple[Outline, Array] | None = None
@@ -63,7 +66,7 @@ class Track:
     @property
     def has_lain(self) -> bool:
         """Whether it was more than glimpsed on its way."""
-        return bool(self.told) or (self.sure and self.has_body and self.seen_at - self.rested_at >= TUNING.still)
+        return bool(self.told) or (self.has_body and self.seen_at - self.rested_at >= TUNING.still)
 
     @property
     def guesses(self) -> tuple[str, ...]:
@@ -78,16 +81,17 @@ class Track:
 
     def misfit(self, sighting: Sighting) -> float:
         """How far a sighting is from being this card where it lies, in steps. Place comes first, and name second."""
-        if not self.corners:
-            apart = abs(sighting.outline.middle - self.outline.middle) / self.outline.length
-            return 0.4 if apart < 0.2 else np.inf
         if abs(sighting.at - self.outline.middle) > 2 * self.outline.reach:
             return np.inf
+        if not self.corners:
+            return 0.4 if sighting.is_of(self.outline) else np.inf
         slips = sorted(map(self.slip, sighting.corners))
         # Scraps of two cards may be paired, so the far end must fit only if both ends are plain to see.
         slip = slips[self.has_body and len(self.corners) > 1 and sighting.sure and sighting.measured]
         if self.may_be(sighting.guesses[: 1 if sighting.sure else None]):
-            return min(slip, 0.2) if sighting.measured and self.lies_as(sighting) else slip
+            if sighting.measured:
+                return min(slip, 0.2) if self.lies_as(sighting) else slip
+            return min(slip, 0.4) if self.has_body and not self.told and sighting.is_of(self.outline) else slip
         slip *= 2 if sighting.corners[0].giant else 1  # half a giant step is a good part of a card
         return np.inf if self.has_lain and self.is_overruled_by(sighting) else slip + 0.1
 
@@ -110,6 +114,10 @@ class Track:
         slips = (abs((corner.at - c.at) / c.step) + abs(cmath.log(corner.step / c.step)) for c in self.corners)
         return min(slips, default=np.inf)
 
+    def has_shifted(self, corners: list[Corner]) -> bool:
+        """Says whether none of these indices lies quite where one of its own did."""
+        return min(map(self.slip, corners), default=0) > TUNING.jitter
+
     def see(self, now: float) -> None:
         self.seen_at = self.present_at = now
         self.back_at = now if self.away else self.back_at
@@ -121,7 +129,7 @@ class Track:
         named = self.may_be(sighting.guesses[:1])
         self.read_as.update(sighting.guesses[: 1 if sighting.sure else 2])
         if sighting.sure and not (self.sure and named) and not self.told:
-            self.rested_at = now
+            self.rested_at, self.is_due = now, False
         self.last_read, self.read_at = sighting.corners, now
         if not self.sure or (sighting.sure and (named or not self.told)):
             self.sighting = sighting
@@ -135,10 +143,20 @@ class Track:
             if not self.told:
                 self.sit(picture)
 
+    def take_body(self, body: Outline, picture: Picture) -> None:
+        """Its shape shows, which gives its place better than an index at one end does."""
+        if not (self.told or (self.has_body and self.sure)):
+            self.outline, self.has_body = body, True
+            self.sit(picture)
+
+    def distrust(self) -> None:
+        """Its name is only a guess, until it is read again."""
+        self.sighting = self.sighting and replace(self.sighting, sure=False, rank_sure=False)
+
     def succeed(self, old: "Track") -> None:
         """It is that card, at a new place."""
         self.id, self.arrived_at, self.read_as = old.id, old.arrived_at, self.read_as | old.read_as
-        self.twin_of = old.twin_of
+        self.doubt, self.twin_of = old.doubt, old.twin_of
         if old.sure and not self.sure:
             self.sighting = old.sighting
 
@@ -167,6 +185,13 @@ class Track:
         self.corners = [replace(c, at=c.at * turn + by, step=c.step * turn) for c in self.corners]
         self._portrait = self._portrait and (moved(self._portrait[0]), self._portrait[1])
 
+    def looks_like(self, other: "Track") -> bool:
+        """Says whether their portraits show one face, either way up, wherever each lies."""
+        assert self._portrait and other._portrait
+        own, others = (_detail(portrait, 2) for _, portrait in (self._portrait, other._portrait))
+        faces = own[10:-10, 8:-8], own[-11:9:-1, -9:7:-1]
+        return any(cv2.matchTemplate(others, face, cv2.TM_CCOEFF_NORMED).max() > TUNING.likeness for face in faces)
+
     def lies_there(
         self, picture: Picture, over: list[Outline], within: Outline | None = None, roughly: bool = False
     ) -> bool | None:
@@ -194,8 +219,8 @@ def _region(frame: Outline, outlines: list[Outline]) -> Array:
     return mask.view(bool)
 
 
-def _detail(portrait: Picture) -> Array:
+def _detail(portrait: Picture, blur: float = 1) -> Array:
     """Its lines and edges, without its light."""
     grey = np.log(cv2.cvtColor(portrait, cv2.COLOR_RGB2GRAY).astype(np.float32) + 12)
-    detail: Array = cv2.GaussianBlur(grey, (0, 0), 0.7) - cv2.GaussianBlur(grey, (0, 0), 1.6)
+    detail: Array = cv2.GaussianBlur(grey, (0, 0), 0.7 * blur) - cv2.GaussianBlur(grey, (0, 0), 1.6 * blur)
     return detail

@@ -23,6 +23,7 @@ class Tuning:
 
     # Steps of an index
     same_place: float = 0.5  # within which an index has not moved; a turn of a radian counts as one step
+    jitter: float = 0.12  # by which two readings of an index that has not moved at all differ
 
     # Pixels
     small: float = 10  # of a rank
