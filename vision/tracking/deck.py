@@ -105,7 +105,10 @@ class Deck:
                 and where[samples(shape, where.shape)].any()
                 and all(shape.under(other) < 0.7 for other in new)
                 and all(max(shape.under(other), other.under(shape)) < 0.7 for other in bodies)
-                and (any(s.sure and s.is_of(shape) for s in sightings) or is_face(picture, shape, shape in edged))
+                and (
+                    any(s.is_of(shape) for s in sightings if s.sure or s.measured)
+                    or is_face(picture, shape, shape in edged)
+                )
             ):
                 bodies.append(shape)
         return bodies

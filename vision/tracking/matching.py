@@ -72,9 +72,11 @@ def _place(sighting: Sighting, moment: Moment) -> None:
 def _fits(track: Track, sighting: Sighting, moment: Moment) -> bool:
     if (misfit := track.misfit(sighting)) > TUNING.same_place:
         return False
-    if not track.corners:  # so only its looks can tell it from a card that was laid on it
-        return track.lies_there(moment.seen.shot.picture, []) is not False
-    if not track.may_be(sighting.guesses):
+    if not track.corners or (track.has_lain and not (track.told or track.sure)):
+        # It has no sure name, so only its looks can tell it from a card that was laid on it.
+        others = [t.outline for t in moment.over(track)] if track.corners else []
+        return track.lies_there(moment.seen.shot.picture, others) is not False
+    if not (sighting.sure and track.may_be(sighting.guesses)):
         return not moment.buries(track, sighting.corners[0].at)
     # A card that has moved by ever so little may be under its twin.
     plain = sighting.sure and sighting.measured and track.has_body and track.told

@@ -39,8 +39,7 @@ def _verdict(old: Track, new: Track, moment: Moment) -> Verdict:
     if named and _is_where_it_was(old, new, moment):
         return "moved"
     if not _could_have_come(old, new, moment):
-        peeps_out = named and not new.has_body and old.gone != "bare" and old.outline.under(new.outline) > 0.5
-        return "unclear" if peeps_out else "new"
+        return "unclear" if named and _may_be_uncovered(old, new, moment) else "new"
     if named and moment.is_only_one(new) and (old.sure or old.small or old.gone):
         return "unclear" if _may_have_left_unseen(old, new, moment) else "moved"
     verdict = _by_its_place(old, new, moment)
@@ -92,6 +91,12 @@ def _could_have_come(old: Track, new: Track, moment: Moment) -> bool:
     in_time = _is_named_alike(old, new) or _was_carried(old, new)
     touched = old.away or _was_stirred(old, new, moment)  # or else it is still there, or left long ago unseen
     return _is_nudged(old, new) or (moment.remembers(old) and in_time and touched)
+
+
+def _may_be_uncovered(old: Track, new: Track, moment: Moment) -> bool:
+    """Says whether it may have lain there all along, and now peeps out, or has had its covers taken off."""
+    in_place = old.gone != "bare" and old.outline.under(new.outline) > 0.5
+    return in_place and (not new.has_body or moment.had_an_arm(new, since=new.rested_at - TUNING.calm))
 
 
 def _may_have_left_unseen(old: Track, new: Track, moment: Moment) -> bool:

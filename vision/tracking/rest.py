@@ -14,7 +14,7 @@ def is_at_rest(track: Track, moment: Moment) -> bool:
     covers = [t for t in moment.over(track) if t.has_body and (t.sure or t.has_lain)]
     if covers and not (track.guesses and moment.shows(track)):  # the next card is on it, so it will show no better
         sharp = track.sure and sum(corner.clarity > TUNING.clear for corner in track.corners) > 1  # so not in flight
-        at_rest = track.has_body and (sharp or lain > 0) and _lies_under(track, covers, moment)
+        at_rest = track.has_body and (sharp or track.seen_at > track.arrived_at) and _lies_under(track, covers, moment)
     elif track.sure:
         clear = track.has_body and track.clarity >= TUNING.quick
         at_rest = lain >= (TUNING.still if clear else TUNING.still_small if track.small else TUNING.still_alone)
