@@ -16,8 +16,10 @@ import numpy as np
 from hardware import mjpeg, pictures, ribbon
 from hardware.pictures import Picture
 from hardware.worker import Absent, Report, Unavailable, Worker
+from hardware.yuv import Yuv
 
-Shots = Generator[Callable[[], Picture | None], None, None]  # called, each gives its picture, or a row of JPEG bytes
+Content = Picture | Yuv | memoryview  # the last is a JPEG
+Shots = Generator[Callable[[], Content | None], None, None]
 BY_ID = Path("/dev/v4l/by-id")
 _MJPEG = cv2.VideoWriter.fourcc(*"MJPG")
 _INTERVAL = 0.08  # the least time between frames that are looked at: about ten a second
@@ -38,7 +40,7 @@ os.environ.setdefault("OPENCV_FFMPEG_CAPTURE_OPTIONS", "codec_whitelist;mjpeg")
 
 class Frame(NamedTuple):
     load: Callable[[], Picture]
-    eighth: Picture | None  # a JPEG at an eighth of its size, which is far quicker to decode than the whole
+    eighth: Picture | None  # a camera's frame at an eighth of its size, which is far quicker to make than the whole
     time: float
     first: bool  # since the camera was connected
 
@@ -84,22 +86,42 @@ def _retrieve(capture: cv2.VideoCapture) -> Picture | None:
     return picture if found else None
 
 
+def _retrieve_content(capture: cv2.VideoCapture) -> Content | None:
+    """OpenCV gives a JPEG that it has not decoded as one row of bytes."""
+    content = _retrieve(capture)
+    if content is None or not content.size:
+        return None
+    return content if content.ndim == 3 else content.reshape(-1).data
+
+
+def _as_it_is(content: Content) -> Content:
+    return content
+
+
 def _decode(jpeg: Picture) -> Picture:
     picture = cv2.imdecode(jpeg, cv2.IMREAD_COLOR)
     assert picture is not None  # its eighth was decoded from the same bytes
     return picture
 
 
-def _frame(content: Picture | None, time: float, first: bool) -> Frame | None:
-    if content is None or not content.size:
-        return None
-    if content.ndim == 3:
+def _frame(content: Content | None, time: float, first: bool) -> Frame | None:
+    if isinstance(content, Yuv):
+        return Frame(content.picture, content.eighth(), time, first)
+    if isinstance(content, np.ndarray):
         return Frame(content.view, None, time, first)
-    if (size := mjpeg.size_of(content.reshape(-1).data)) is None:
+    if content is None or (size := mjpeg.size_of(content)) is None:
         return None
     _check_size(*size, _JPEG_MEGAPIXELS)
-    eighth = cv2.imdecode(content, cv2.IMREAD_REDUCED_COLOR_8)
-    return None if eighth is None else Frame(partial(_decode, content), eighth, time, first)
+    jpeg = np.frombuffer(content, np.uint8)
+    eighth = cv2.imdecode(jpeg, cv2.IMREAD_REDUCED_COLOR_8)
+    return None if eighth is None else Frame(partial(_decode, jpeg), eighth, time, first)
+
+
+def _looks_the_same(content: Content | None, before: Content | None) -> bool:
+    """This is a hint, which costs far less than decoding."""
+    if isinstance(content, memoryview) and isinstance(before, memoryview):
+        return abs(len(content) - len(before)) < _NOISE * len(before)
+    return isinstance(content, Yuv) and isinstance(before, Yuv) and content.looks_like(before)
 
 
 def _usb(source: str, stop: threading.Event) -> Shots:
@@ -124,9 +146,9 @@ def _usb(source: str, stop: threading.Event) -> Shots:
         while not capture.grab():  # OpenCV has one time-out, and ours is too short for the first frame
             if stop.wait(0.1) or not path.exists() or time.monotonic() > deadline:
                 raise Unavailable("the camera sends no frames")
-        yield partial(_retrieve, capture)
+        yield partial(_retrieve_content, capture)
         while capture.grab():  # all the time, or the driver's four buffers would go stale
-            yield partial(_retrieve, capture)
+            yield partial(_retrieve_content, capture)
         raise Unavailable("the camera was unplugged, or has stalled")
     finally:
         capture.release()
@@ -174,13 +196,13 @@ class Camera(Worker):
         super().__init__("camera", report)
         self._source, self._idle = source, False
         self._other, self._skip = other, int(second and other == "auto")
-        self._wanted = threading.Event()
+        self._wanted, self._misfit = threading.Event(), False
         self._frames: queue.Queue[Frame] = queue.Queue(1)
 
     def frame(self, seconds: float, idle: bool = False) -> Frame | None:
         """The next frame to arrive. Frames that arrive while nobody waits are not decoded.
 
-        While the caller is `idle`, nor is every other JPEG, unless its length hints that something has changed.
+        While the caller is `idle`, nor is every other frame of a camera, unless it hints that something has changed.
         """
         self._idle = idle
         self._wanted.set()
@@ -192,7 +214,8 @@ class Camera(Worker):
         if not self._wanted.wait(0.2):  # a video must not start to play before anyone watches
             return
         name, shots = self._choose()
-        first, last, decoded, length = True, -1e9, 0.0, 0
+        first, last, decoded = True, -1e9, 0.0
+        before: Content | None = None
         with closing(shots):
             for shot in shots:
                 now = time.monotonic()
@@ -201,34 +224,40 @@ class Camera(Worker):
                     return
                 if not self._wanted.is_set() or self._frames.full() or now - last < _INTERVAL:
                     continue
-                if (content := shot()) is not None and content.ndim < 3:
-                    if self._idle and now - last < _IDLE_INTERVAL and abs(content.size - length) < _NOISE * length:
-                        continue
-                    length = content.size
+                content = shot()
+                if self._idle and now - last < _IDLE_INTERVAL and _looks_the_same(content, before):
+                    continue
                 if frame := _frame(content, now, first):
                     if first:
                         height, width = frame.load().shape[:2]
                     self._wanted.clear()
                     self._frames.put(frame)
                     self.report("ok", f"{name}, {width}×{height}")
-                    first, last, decoded = False, now, now
+                    first, last, decoded, before = False, now, now, content
                 elif now - decoded > ribbon.SILENCE:
                     raise Unavailable("the camera sends only broken frames")
 
     def _choose(self) -> tuple[str, Shots]:
-        source, skip = self._source, self._skip
+        source, skip, stop = self._source, self._skip, self._stop
         plugged = [path for path in usb_cameras() if not is_same(str(path), self._other)]
         if source == "auto" and len(plugged) > skip:
-            return plugged[skip].name, _usb(str(plugged[skip]), self._stop)
+            return plugged[skip].name, _usb(str(plugged[skip]), stop)
         if source in ("auto", "pi"):
-            cameras = ribbon.listing(self._stop)
+            cameras = ribbon.listing(stop)
             if source == "auto" and (not cameras or self._other == "pi" or len(plugged) < skip):
                 self.retry = 3.0
                 raise Absent("no second camera found" if skip else "no camera found")
-            return "ribbon camera", self._ribbon(cameras)
-        return Path(source).name, (_usb if is_device(source) else _video)(source, self._stop)
+            misfit, self._misfit, view = self._misfit, False, ribbon.view_of(cameras)
+            if misfit:
+                return "ribbon camera, by MJPEG as its raw frames did not fit", self._ribbon(ribbon.jpegs(view, stop))
+            return "ribbon camera", self._ribbon(ribbon.raw_frames(view, stop))
+        return Path(source).name, (_usb if is_device(source) else _video)(source, stop)
 
-    def _ribbon(self, cameras: str) -> Shots:
-        with closing(ribbon.jpegs(cameras, self._stop)) as jpegs:
-            for jpeg in jpegs:
-                yield partial(np.frombuffer, jpeg, np.uint8)
+    def _ribbon(self, frames: Generator[Content, None, None]) -> Shots:
+        """If raw frames do not fit, it ends, so that the next connection asks for JPEGs."""
+        try:
+            with closing(frames):
+                for frame in frames:
+                    yield partial(_as_it_is, frame)
+        except ribbon.Misfit:
+            self._misfit = True

@@ -9,7 +9,7 @@ import tempfile
 import threading
 import time
 from functools import partial
-from itertools import cycle, islice
+from itertools import chain, islice
 from pathlib import Path
 
 from companion.programs.run import serve
@@ -29,12 +29,12 @@ from tests.support.process import TOKEN, running
 from tests.support.rig import request
 from vision.dice.reader import DiceReader
 from vision.drawing.tray import DiceTable
-from vision.pictures import jpeg
 from vision.throws.watcher import DiceWatcher
 from vision.tracking.cells import Shot
 
 FIVE = [WHITE_D6, RED_D6, NUMBERED_D6, D12, WHITE_D6]
 HD, FULL_HD = (1280, 720), (1920, 1080)
+THROWS = 20
 
 
 def tray(seed):
@@ -52,14 +52,14 @@ def speed(baseline):
     compare("That tray lying still", [partial(watcher.see, shot, n / 10) for n, shot in enumerate(shots)], baseline)
 
 
-def throws(felt):
+def throws(ribbon, felt):
     """For each throw of five d6s: the frames until all rest, the frames after that, and the clearing of the tray."""
     while True:
         dice, rolling, resting = felt.scatter([WHITE_D6] * 5, complex(*felt.size) / 2), [], []
         for frame in felt.throw(dice):
-            (resting if len(felt.dice) == len(dice) else rolling).append(jpeg(frame, 85))
-        resting += [jpeg(frame, 85) for frame in felt.wait(1)]
-        yield rolling, resting, [jpeg(frame, 85) for frame in (*felt.pick_up(dice), *felt.wait(1))]
+            (resting if len(felt.dice) == len(dice) else rolling).append(ribbon.exposed(frame))
+        resting += [ribbon.exposed(frame) for frame in felt.wait(1)]
+        yield rolling, resting, [ribbon.exposed(frame) for frame in (*felt.pick_up(dice), *felt.wait(1))]
 
 
 def send(ribbon, frames):
@@ -68,10 +68,9 @@ def send(ribbon, frames):
         time.sleep(0.1)
 
 
-def delays(folder, ribbon, felt, title, **cameras):
-    played, shown, times = list(islice(throws(felt), 20)), {}, []
-    ribbon.send(played[0][2][-1])
-    table = table_of(*(who(f"Runner {number}", dice=5) for number in range(len(played) + 1)), system="sr")
+def delays(folder, felt, title, **cameras):
+    ribbon, shown, times = FakeRibbon(folder.with_suffix(".bin"), Environment, felt.picture()), {}, []
+    table = table_of(*(who(f"Runner {number}", dice=5) for number in range(THROWS + 1)), system="sr")
     service = Service(Settings(listen="127.0.0.1:0", **cameras), table, folder, 1, FULL_HD)
     service.core.loop.listeners.insert(1, lambda status: shown.setdefault(status.revision, time.monotonic()))
 
@@ -79,7 +78,7 @@ def delays(folder, ribbon, felt, title, **cameras):
         try:
             eventually(lambda: service.core.dice.look)
             time.sleep(2)
-            for rolling, resting, clearing in played:
+            for rolling, resting, clearing in islice(throws(ribbon, felt), THROWS):
                 revision = service.core.session.revision + 1
                 send(ribbon, rolling)
                 rested = time.monotonic()
@@ -93,14 +92,14 @@ def delays(folder, ribbon, felt, title, **cameras):
     serve(service)
 
 
-def memory(folder, ribbon, felt, title, table, *flags, camera="none"):
-    frames = [frame for parts in islice(throws(felt), 4) for part in parts for frame in part]
-    ribbon.send(frames[-1])
+def memory(folder, felt, title, table, *flags, camera="none"):
+    ribbon = FakeRibbon(folder.with_suffix(".bin"), Environment, felt.picture())
     with running(folder, f"examples/{table}.toml", "--size", "1920x1080", *flags, camera=camera) as service:
-        send(ribbon, islice(cycle(frames), 150))
-        for frame in frames:
-            send(ribbon, [frame])
-            request(service.port, "GET", "/api/camera.jpg?dice", token=TOKEN)
+        for number, parts in enumerate(islice(throws(ribbon, felt), 8)):
+            for frame in chain(*parts):
+                send(ribbon, [frame])
+                if number >= 4:
+                    request(service.port, "GET", "/api/camera.jpg?dice", token=TOKEN)
         print(f"Peak resident memory, {title}: {status('VmHWM', service.process.pid) * 1024 / 1e6:.0f} MB")
 
 
@@ -109,11 +108,10 @@ def main(baseline_file=None):
     speed(baseline_from(baseline_file) if baseline_file else None)
     with tempfile.TemporaryDirectory() as scratch:
         own, shared, folder = DiceTable(1, HD, 36), DiceTable(1, FULL_HD, 26), Path(scratch)
-        ribbon = FakeRibbon(folder / "bin", Environment, own.picture())
-        delays(folder / "1", ribbon, own, "a 720p dice camera", camera="none", dice_camera="pi")
-        delays(folder / "2", ribbon, shared, "one 1080p camera", camera="pi")
-        memory(folder / "3", ribbon, shared, "one 1080p camera, cards alone", "u13", camera="pi")
-        memory(folder / "4", ribbon, shared, "one 1080p camera, with dice", "shadowrun", camera="pi")
+        delays(folder / "1", own, "a 720p dice camera", camera="none", dice_camera="pi")
+        delays(folder / "2", shared, "one 1080p camera", camera="pi")
+        memory(folder / "3", shared, "one 1080p camera, cards alone", "u13", camera="pi")
+        memory(folder / "4", shared, "one 1080p camera, with dice", "shadowrun", camera="pi")
         video = folder / "tray.avi"
         writer = cv2.VideoWriter(str(video), cv2.VideoWriter.fourcc(*"MJPG"), 10, HD)
         for _ in range(10):
@@ -121,9 +119,7 @@ def main(baseline_file=None):
             for frame in (*own.throw(dice), *own.wait(1), *own.pick_up(dice)):
                 writer.write(frame)
         writer.release()
-        memory(
-            folder / "5", ribbon, shared, "with a 720p dice camera", "shadowrun", "--dice-camera", video, camera="pi"
-        )
+        memory(folder / "5", shared, "with a 720p dice camera", "shadowrun", "--dice-camera", video, camera="pi")
 
 
 if __name__ == "__main__":

@@ -1,17 +1,15 @@
-"""Delays, CPU and memory of the whole service, in real time: python -m tests.benchmarks.service [BASELINE.onnx]
+"""Delays and memory of the whole service, in real time: python -m tests.benchmarks.service
 
 It has a 1080p screen, a 1080p ribbon camera, and twelve phones that listen from another process.
 """
 
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
 import threading
 import time
 from functools import partial
-from itertools import cycle, islice
 from pathlib import Path
 
 from companion.programs.run import serve
@@ -24,13 +22,12 @@ from gpiozero.pins.mock import MockFactory
 
 from companion.service import Service
 from companion.settings import Settings
-from tests.benchmarks.timing import baseline_from, cpu_milliseconds, milliseconds, status, summary
+from tests.benchmarks.timing import status, summary
 from tests.support.devices import FakeRibbon, eventually
 from tests.support.play import table_of
 from tests.support.process import TOKEN, running
 from tests.support.rig import request
 from vision.drawing.simulation import SimulatedTable
-from vision.pictures import jpeg
 from vision.pixels import DECK
 
 PHONES = """
@@ -61,14 +58,13 @@ def place(number):
     return complex(200 + 300 * (number % 6), 190 + 340 * (number // 6))
 
 
-def flicker(ribbon, felt, stop):
+def flicker(ribbon, felt):
     """Every frame differs all over, so that the reader is never idle."""
-    frames = []
+    light, pictures = felt.light, []
     for felt.light in ((0.9, 0.9, 0.9), (0.6, 0.6, 0.6), (0.4, 0.4, 0.4)):
-        frames.append(jpeg(felt.picture(), 85))
-    while not stop.wait(0.1):
-        frames.append(frames.pop(0))
-        ribbon.send(frames[0])
+        pictures.append(felt.picture())
+    felt.light = light
+    ribbon.show(*pictures)
 
 
 def delays(folder, ribbon, felt):
@@ -88,21 +84,19 @@ def delays(folder, ribbon, felt):
         try:
             eventually(lambda: service.core.camera.look)
             time.sleep(3)
-            cards, presses, stop, light = [], [], threading.Event(), felt.light
+            cards, presses = [], []
             for number, card in enumerate(DECK[:18]):
                 felt.put(felt.card(card, place(number), number * 20))
                 time.sleep(felt.rng.uniform(0.3, 2.5))  # a card comes at no particular moment of a frame
-                cards.append(delay(partial(ribbon.send, jpeg(felt.picture(), 85))))
+                cards.append(delay(partial(ribbon.send, ribbon.exposed(felt.picture()))))
             print(f"From a card lying still to the screen: {summary(cards)}")
-            threading.Thread(target=flicker, args=(ribbon, felt, stop)).start()
+            flicker(ribbon, felt)
             time.sleep(1.5)
             for _ in range(60):
                 pins.pin(17).drive_low()
                 time.sleep(0.08)
                 presses.append(delay(pins.pin(17).drive_high))
                 time.sleep(0.45)
-            stop.set()
-            felt.light = light
             print(f"From a press to the screen, reader busy: {summary(presses)}")
             revisions = listeners.communicate("")[0].strip()
             print(f"The phones are at revisions {revisions}; the table at {service.core.session.revision}")
@@ -113,52 +107,26 @@ def delays(folder, ribbon, felt):
     serve(service)
 
 
-def cpu(folder, ribbon, felt, baseline):
-    """All the service's threads, for each frame that the camera sends. The frames differ by noise, as real ones do."""
-    arm = [frame for to in (300 + 200j, 1000 + 500j, 1600 + 200j) for frame in felt.reach(to)]
-    scenes = {"a still table": felt.wait(1), "an arm moving": arm}
-    scenes = {title: [jpeg(frame, 85) for frame in frames] for title, frames in scenes.items()}
-    ribbon.send(scenes["a still table"][0])
-    with running(folder, "examples/u13.toml", "--size", "1920x1080", camera="pi") as service:
-        listeners = phones(service.port)
-        for title, frames in scenes.items():
-            ours, theirs = [], []
-            for _ in range(5):  # the first is not counted
-                before, sent = cpu_milliseconds(service.process.pid), ribbon.sent
-                for frame in islice(cycle(frames), 50):
-                    ribbon.send(frame)
-                    time.sleep(0.1)
-                ours.append((cpu_milliseconds(service.process.pid) - before) / (ribbon.sent - sent))
-                theirs += [milliseconds(baseline) for _ in range(5 if baseline else 0)]
-            own = statistics.mean(ours[1:])
-            ratio = f"; the baseline takes {statistics.median(theirs) / own:.1f} times as long" if baseline else ""
-            print(f"CPU for each 1080p frame of {title}: {own:.1f} ms{ratio}")
-        listeners.communicate("")
-
-
 def memory(folder, ribbon, felt):
-    stop = threading.Event()
     with running(folder, "examples/u13.toml", "--size", "1920x1080", camera="pi") as service:
         listeners = phones(service.port)
-        threading.Thread(target=flicker, args=(ribbon, felt, stop)).start()
+        flicker(ribbon, felt)
         for _ in range(100):
             service.do("next")
             request(service.port, "GET", "/api/camera.jpg", token=TOKEN)
             time.sleep(0.2)
-        stop.set()
         print(f"Peak resident memory, with the live view: {status('VmHWM', service.process.pid) * 1024 / 1e6:.0f} MB")
         listeners.communicate("")
 
 
-def main(baseline_file=None):
+def main():
     cv2.setNumThreads(1)
     with tempfile.TemporaryDirectory() as scratch:
         felt = SimulatedTable(1, (1920, 1080), 220)
         ribbon = FakeRibbon(Path(scratch, "bin"), Environment, felt.picture())
         delays(Path(scratch, "one"), ribbon, felt)
-        cpu(Path(scratch, "cpu"), ribbon, felt, baseline_from(baseline_file) if baseline_file else None)
         memory(Path(scratch, "two"), ribbon, felt)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

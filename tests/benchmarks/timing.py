@@ -1,11 +1,25 @@
 import os
 import statistics
+import subprocess
+import tempfile
 import time
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
+
+RELEASE = "07869c1"
+
+
+@contextmanager
+def unpacked(commit):
+    """Gives a folder with that commit's files."""
+    with tempfile.TemporaryDirectory() as tree:
+        archive = subprocess.check_output(["git", "archive", commit], cwd=Path(__file__).parents[2])
+        subprocess.run(["tar", "-x", "-C", tree], input=archive, check=True)
+        yield tree
 
 
 def baseline_from(path):
@@ -24,6 +38,12 @@ def cpu_milliseconds(process):
     return sum(map(int, ticks)) * 1000 / os.sysconf("SC_CLK_TCK")
 
 
+def cpu_milliseconds_of(work):
+    started = time.process_time()
+    work()
+    return (time.process_time() - started) * 1000
+
+
 def milliseconds(work):
     started = time.perf_counter()
     work()
@@ -34,9 +54,9 @@ def compare(title, jobs, baseline):
     """The two take turns, so that both meet the same load on the machine."""
     ours, theirs = [], []
     for number, job in enumerate(jobs):
-        ours.append(milliseconds(job))
+        ours.append(cpu_milliseconds_of(job))
         if baseline and number % 5 == 0:
-            theirs.append(milliseconds(baseline))
+            theirs.append(cpu_milliseconds_of(baseline))
     own, other = statistics.median(ours), statistics.median(theirs or [0])
     print(f"{title}: {own:.2f} ms" + (f"; baseline {other:.1f} ms, {other / own:.1f} times as long" if theirs else ""))
 

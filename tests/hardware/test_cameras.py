@@ -1,4 +1,5 @@
 import threading
+from contextlib import closing
 
 import cv2
 import numpy as np
@@ -8,10 +9,20 @@ from hypothesis import strategies as st
 
 from hardware import camera, mjpeg, ribbon
 from hardware.worker import Absent, Unavailable
-from tests.support.devices import LISTING, FakeRibbon, eventually, write_video
+from hardware.yuv import Yuv
+from tests.support.devices import FakeRibbon, eventually, write_video
 from vision.pictures import jpeg
 
 NOISY = [jpeg(np.random.default_rng(seed).integers(0, 256, (16, 16, 3), np.uint8)) for seed in range(3)]
+PATCHES = np.random.default_rng(0).integers(0, 256, (9, 16, 3), np.uint8).repeat(24, 0).repeat(24, 1)
+MODULE_3 = """Available cameras
+-----------------
+0 : imx708 [4608x2592 10-bit RGGB] (/base/soc/i2c0mux/i2c@1/imx708@1a)
+    Modes: 'SRGGB10_CSI2P' : 1536x864 [120.13 fps - (768, 432)/3072x1728 crop]
+                             2304x1296 [56.03 fps - (0, 0)/4608x2592 crop]
+                             4608x2592 [14.35 fps - (0, 0)/4608x2592 crop]
+"""
+MODULE_2 = "1640x1232 [41.85 fps - (0, 0)/3280x2464 crop]\n1920x1080 [47.57 fps - (680, 692)/1920x1080 crop]"
 
 
 def grey(level):
@@ -56,19 +67,78 @@ def test_a_picture_that_never_ends_fills_no_memory():
         assert len(splitter) <= mjpeg.LARGEST_FRAME
 
 
-def test_the_ribbon_camera_is_asked_for_its_whole_view():
-    assert (
-        " ".join(ribbon.arguments(LISTING))
-        == "-t 0 -n --codec mjpeg -q 85 --width 1920 --height 1080 --mode 2304:1296 --framerate 10 --flush -o -"
-    )
-    second = "1640x1232 [41.85 fps - (0, 0)/3280x2464 crop]\n1920x1080 [47.57 fps - (680, 692)/1920x1080 crop]"
-    assert "--width 1632 --height 1224 --mode 1640:1232" in " ".join(ribbon.arguments(second))
+@pytest.mark.parametrize(
+    ("cameras", "asked"),
+    [
+        (MODULE_3, "--width 1920 --height 1080 --mode 2304:1296"),
+        (MODULE_2, "--width 1664 --height 1248 --mode 1640:1232"),
+        ("2028x1520 [40.01 fps - (0, 0)/4056x3040 crop]", "--width 1920 --height 1440 --mode 2028:1520"),
+        ("1456x1088 [60.38 fps - (0, 0)/1456x1088 crop]", "--width 1536 --height 1144 --mode 1456:1088"),
+        ("", "--width 1920 --height 1080"),
+    ],
+)
+def test_the_ribbon_camera_is_asked_for_its_whole_view_in_rows_that_no_pi_pads(cameras, asked):
+    arguments = ribbon.arguments(ribbon.view_of(cameras), "yuv420")
+    assert " ".join(arguments) == f"-t 0 -n --codec yuv420 {asked} --framerate 10 --flush -o -"
+
+
+@pytest.mark.parametrize(
+    ("yuv", "bgr"),  # by the formulas of JFIF
+    [
+        ((8, 128, 128), (8, 8, 8)),
+        ((245, 128, 128), (245, 245, 245)),
+        ((84, 97, 211), (30, 35, 200)),
+        ((90, 190, 85), (200, 100, 30)),
+    ],
+)
+def test_a_raw_frames_colours_are_a_jpegs(yuv, bgr):
+    frame = Yuv(np.repeat(np.array(yuv, np.uint8), (128 * 8, 64 * 4, 64 * 4)).reshape(12, 128))
+    for picture, shape in ((frame.picture(), (8, 128, 3)), (frame.eighth(), (1, 16, 3))):
+        assert picture.shape == shape and np.abs(picture - np.array(bgr)).max() <= 2
+
+
+def test_a_raw_frame_keeps_each_colour_in_its_place(tmp_path, monkeypatch, watch):
+    fake = FakeRibbon(tmp_path / "bin", monkeypatch, PATCHES)
+    source, reports = watch("pi")
+    frame = eventually(lambda: source.frame(1))
+    assert cv2.absdiff(frame.load(), PATCHES).max() <= 3 and cv2.absdiff(frame.eighth, PATCHES[::8, ::8]).max() <= 3
+    assert (eventually(lambda: reports), "yuv420" in fake.starts[0]) == ([("ok", "ribbon camera, 384×216")], True)
+
+
+@pytest.mark.parametrize(("row_step", "fault"), [(256, ""), (768, ""), (128, "halves")])
+def test_a_padded_or_short_raw_frame_is_never_given(tmp_path, monkeypatch, row_step, fault):
+    """Three or four of these frames end just where a frame of the right length would."""
+    monkeypatch.setattr(ribbon, "_MOST_MISFITS", 6)
+    FakeRibbon(tmp_path / "bin", monkeypatch, PATCHES, row_step).fail(fault)
+    with pytest.raises(ribbon.Misfit):
+        next(ribbon.raw_frames(ribbon.View(384, 216), threading.Event()))
+
+
+def test_a_ribbon_camera_whose_raw_frames_do_not_fit_is_read_by_mjpeg(tmp_path, monkeypatch, watch):
+    monkeypatch.setattr(ribbon, "_MOST_MISFITS", 2)
+    FakeRibbon(tmp_path / "bin", monkeypatch, PATCHES, row_step=256)
+    source, reports = watch("pi")
+    frame = eventually(lambda: source.frame(1))
+    assert frame.first and cv2.absdiff(frame.load(), PATCHES).mean() < 8
+    assert eventually(lambda: reports) == [("ok", "ribbon camera, by MJPEG as its raw frames did not fit, 384×216")]
+
+
+def test_raw_frames_that_have_waited_are_dropped(tmp_path, monkeypatch):
+    fake = FakeRibbon(tmp_path / "bin", monkeypatch, grey(9))
+    with closing(ribbon.raw_frames(ribbon.View(128, 48), threading.Event())) as frames:
+        next(frames)
+        sent = fake.sent
+        eventually(lambda: fake.sent > sent + 2)
+        fake.show(grey(200))
+        sent = fake.sent
+        eventually(lambda: fake.sent > sent + 1)
+        assert next(frames).eighth().min() == 200
 
 
 def test_a_missing_rpicam_is_named(monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(Unavailable, match="rpicam-vid is missing"):
-        next(ribbon.jpegs("", threading.Event()))
+        next(ribbon.raw_frames(ribbon.View(), threading.Event()))
 
 
 def test_a_video_plays_from_its_first_frame_and_its_last_stays(tmp_path, watch):
@@ -78,16 +148,18 @@ def test_a_video_plays_from_its_first_frame_and_its_last_stays(tmp_path, watch):
     assert [frames[n].load().mean() for n in (0, -2, -1)] == pytest.approx([20, 200, 200], abs=4)
 
 
-def test_an_idle_caller_is_spared_frames_of_one_length_but_not_one_that_differs(tmp_path, monkeypatch, watch):
+@pytest.mark.parametrize("row_step", [128, 256], ids=["raw", "MJPEG"])
+def test_an_idle_caller_is_spared_like_frames_but_not_one_that_differs(tmp_path, monkeypatch, watch, row_step):
     monkeypatch.setattr(camera, "_IDLE_INTERVAL", 1000)
-    fake = FakeRibbon(tmp_path / "bin", monkeypatch, grey(9))
+    monkeypatch.setattr(ribbon, "_MOST_MISFITS", 4)
+    fake = FakeRibbon(tmp_path / "bin", monkeypatch, grey(9), row_step)
     source, _ = watch("pi")
     eventually(lambda: source.frame(1))
     sent = fake.sent
     while fake.sent < sent + 4:
         assert source.frame(0.1, idle=True) is None
-    fake.send(NOISY[0])
-    assert eventually(lambda: source.frame(1, idle=True)).load().shape == (16, 16, 3)
+    fake.show(cv2.circle(grey(9), (30, 30), 7, (200, 200, 200), -1))
+    assert eventually(lambda: source.frame(1, idle=True)).load()[30, 30].min() > 150
 
 
 def test_a_usb_camera_is_found_set_up_drained_and_found_again(tmp_path, monkeypatch, watch):

@@ -1,7 +1,9 @@
 """Every way in which a picture arrives has limits, and a large one within them is read at a reduced size."""
 
 import io
+from unittest.mock import Mock
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given
@@ -13,7 +15,7 @@ from companion.rules.refusal import BadInput
 from hardware import camera, mjpeg
 from hardware.pictures import Unreadable, decode, load
 from hardware.worker import Unavailable
-from tests.support.devices import FakeRibbon, eventually, write_video
+from tests.support.devices import eventually, write_video
 from tests.support.headers import claiming, one_vast_tile, saved
 from vision import pictures
 
@@ -116,10 +118,11 @@ def test_a_camera_file_past_the_limits_is_refused(tmp_path):
         camera.check(str(write_video(tmp_path / "wide.avi", [np.zeros((16, 4112, 3), np.uint8)])))
 
 
-def test_a_cameras_frame_past_the_limits_is_refused_from_its_header(tmp_path, monkeypatch):
-    ribbon, reports = FakeRibbon(tmp_path / "bin", monkeypatch, np.zeros((48, 64, 3), np.uint8)), []
-    ribbon.send(claiming("JPEG", 4000, 3000))
-    source = camera.Camera("pi", lambda *report: reports.append(report))
+def test_a_cameras_frame_past_the_limits_is_refused_from_its_header(monkeypatch):
+    jpeg, reports = np.frombuffer(claiming("JPEG", 4000, 3000), np.uint8)[None], []
+    capture = Mock(**{"retrieve.return_value": (True, jpeg)})
+    monkeypatch.setattr(cv2, "VideoCapture", lambda *_: capture)
+    source = camera.Camera("0", lambda *report: reports.append(report))
     source.start()
     eventually(lambda: source.frame(0.1) is None and "4000 × 3000 are larger than the limit" in str(reports))
     source.stop()

@@ -5,10 +5,9 @@ import pty
 import sys
 import time
 import tty
+from pathlib import Path
 
 import cv2
-
-from vision.pictures import jpeg
 
 
 def eventually(condition, step=lambda: time.sleep(0.01), seconds=30):
@@ -52,58 +51,48 @@ def install(folder, name, body, monkeypatch):
     monkeypatch.setenv("PATH", f"{folder}:{os.environ['PATH']}")
 
 
-LISTING = """Available cameras
------------------
-0 : imx708 [4608x2592 10-bit RGGB] (/base/soc/i2c0mux/i2c@1/imx708@1a)
-    Modes: 'SRGGB10_CSI2P' : 1536x864 [120.13 fps - (768, 432)/3072x1728 crop]
-                             2304x1296 [56.03 fps - (0, 0)/4608x2592 crop]
-                             4608x2592 [14.35 fps - (0, 0)/4608x2592 crop]
-"""
-_RPICAM = f"""
-if "--list-cameras" in sys.argv:
-    sys.exit(print({LISTING!r}))
-with open(HERE + "/starts", "a") as starts:
-    print(os.getpid(), *sys.argv[1:], file=starts)
-while True:
-    fault = open(HERE + "/fault").read()
-    frame = open(HERE + "/frame.jpg", "rb").read()
-    if fault == "dies":
-        sys.exit("ERROR: Device timeout detected")
-    if fault == "floods":
-        sys.stderr.write("retrying\\n" * 20000)
-    if fault == "halves":
-        sys.stdout.buffer.write(frame[: len(frame) // 2])
-    if not fault:
-        sys.stdout.buffer.write(frame)
-        with open(HERE + "/sent", "a") as sent:
-            sent.write(".")
-    sys.stdout.buffer.flush()
-    time.sleep(0.1)
-"""
+def as_sycc(picture):
+    """The planes of a picture, as a Pi's camera gives them: in JPEG's colours, with U and V at half size."""
+    y, v, u = cv2.split(cv2.cvtColor(picture, cv2.COLOR_BGR2YCrCb))
+    halves = (cv2.resize(plane, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) for plane in (u, v))
+    return b"".join([y, *halves])
 
 
 class FakeRibbon:
-    """An rpicam-vid that sends whichever picture it was last shown."""
+    """An rpicam-vid that films whichever pictures it was last shown.
 
-    def __init__(self, folder, monkeypatch, picture):
+    Its sensor has the first picture's size, with a margin that rounds it up to one that needs no scaling.
+    """
+
+    def __init__(self, folder, monkeypatch, picture, row_step=128):
+        """It pads its rows to a multiple of `row_step`, which is 128 on a Pi 5 and 64 on a Pi 4."""
         self.folder = folder
-        install(folder, "rpicam-vid", _RPICAM, monkeypatch)
+        self._sensor = -(-picture.shape[1] // 128) * 128, -(-picture.shape[0] // 8) * 8
+        script = Path(__file__).with_name("rpicam_vid.py").read_text()
+        install(folder, "rpicam-vid", f"{script}\nmain(HERE, {self._sensor}, {row_step})", monkeypatch)
         self.fail("")
-        self._write("sent", b"")
+        self._write("sent", [])
         self.show(picture)
 
-    def _write(self, name, data):
-        (self.folder / "part").write_bytes(data)
+    def _write(self, name, pieces):
+        with (self.folder / "part").open("wb") as file:
+            file.writelines(pieces)
         (self.folder / "part").replace(self.folder / name)
 
-    def show(self, picture):
-        self.send(jpeg(picture, 85))
+    def exposed(self, picture):
+        """The frame that the sensor makes of a picture."""
+        right, below = self._sensor[0] - picture.shape[1], self._sensor[1] - picture.shape[0]
+        return as_sycc(cv2.copyMakeBorder(picture, 0, below, 0, right, cv2.BORDER_REPLICATE))
 
-    def send(self, frame):
-        self._write("frame.jpg", frame)
+    def show(self, *pictures):
+        self.send(*map(self.exposed, pictures))
+
+    def send(self, *frames):
+        """It sends these frames in turn, over and over."""
+        self._write("film", frames)
 
     def fail(self, how):
-        self._write("fault", how.encode())
+        self._write("fault", [how.encode()])
 
     @property
     def sent(self):
