@@ -35,7 +35,8 @@ pictures: .venv/dev
 # BASELINE names an ONNX network to time beside the reader: see docs/benchmarks.md.
 bench: .venv/dev
 	$(BIN)/python -m tests.benchmarks.reader $(BASELINE)
-	$(BIN)/python -m tests.benchmarks.service $(BASELINE)
+	$(BIN)/python -m tests.benchmarks.frames $(BASELINE)
+	$(BIN)/python -m tests.benchmarks.service
 	$(BIN)/python -m tests.benchmarks.dice $(BASELINE)
 	$(BIN)/python -m tests.benchmarks.screen
 	$(BIN)/python -m tests.benchmarks.pictures
