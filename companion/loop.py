@@ -19,6 +19,7 @@ class Loop(Generic[T]):
         self._queues: list[deque[Work]] = [deque()]  # the most urgent first
         self._woken = threading.Event()
         self._shown: T | None = None
+        self.quiet_steps = 0  # in a row, with no work and no change
 
     def post(self, work: Work) -> None:
         """From any thread. It goes ahead of all that waits in the lanes."""
@@ -32,12 +33,17 @@ class Loop(Generic[T]):
     def wake(self) -> None:
         self._woken.set()
 
+    def wait(self, patience: float) -> bool:
+        """Waits up to `patience` seconds, and returns whether there is reason for a step."""
+        return any(self._queues) or self._woken.wait(patience)
+
     def step(self, patience: float = 0) -> None:
         """Wait up to `patience` seconds for work, do one piece, and show what has changed."""
-        if not any(self._queues):
-            self._woken.wait(patience)
+        self.wait(patience)
         self._woken.clear()
+        self.quiet_steps += 1
         if queue := next(filter(None, self._queues), None):
+            self.quiet_steps = 0
             self._guard(queue.popleft())
         for chore in self.chores:
             self._guard(chore)
@@ -48,7 +54,7 @@ class Loop(Generic[T]):
 
     def _publish(self) -> None:
         if (now := self._look()) != self._shown:
-            self._shown = now
+            self._shown, self.quiet_steps = now, 0
             for listener in self.listeners:
                 self._guard(partial(listener, now))
 

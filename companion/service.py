@@ -30,6 +30,8 @@ log = logging.getLogger(__name__)
 _FILES_EVERY = 1.0  # seconds between looks at them
 # The longest that the loop sleeps, in seconds
 _WAIT_FOR_EDGE, _WAIT_FOR_FRAME, _WAIT_FOR_KEYS, _WAIT_HEADLESS = 0.002, 0.014, 0.025, 0.05
+# After so many steps in which nothing happened, it looks for keys several times for each step, which costs far less.
+_QUIET_STEPS, _LOOKS_FOR_KEYS = 80, 4
 
 
 class Service:
@@ -62,8 +64,20 @@ class Service:
 
     def step(self) -> None:
         window, buttons = self.screen.window, self.machine.wiring.buttons
-        wait = _WAIT_FOR_FRAME if window and window.moving else _WAIT_FOR_KEYS if window else _WAIT_HEADLESS
-        self.core.loop.step(_WAIT_FOR_EDGE if buttons and buttons.deciding else wait)
+        loop = self.core.loop
+        if buttons and buttons.deciding:
+            loop.step(_WAIT_FOR_EDGE)
+        elif not window:
+            loop.step(_WAIT_HEADLESS)
+        elif window.moving:
+            loop.step(_WAIT_FOR_FRAME)
+        elif loop.quiet_steps < _QUIET_STEPS:
+            loop.step(_WAIT_FOR_KEYS)
+        else:
+            for _ in range(_LOOKS_FOR_KEYS):
+                if loop.wait(_WAIT_FOR_KEYS) or window.has_input:
+                    break
+            loop.step()
         self.supervisor.feed(time.monotonic())
 
     def stop(self, status: int = 0) -> None:

@@ -72,6 +72,11 @@ class Screen:
         return bool(self._motion and self._motion.moving)
 
     @property
+    def has_input(self) -> bool:
+        """Whether a key or a tap waits for `poll`."""
+        return pygame.event.peek((pygame.KEYDOWN, pygame.FINGERDOWN, pygame.MOUSEBUTTONDOWN))
+
+    @property
     def words(self) -> list[str]:
         """All the text now on the screen."""
         return self._canvas.words if self._canvas else []

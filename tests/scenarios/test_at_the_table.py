@@ -192,6 +192,19 @@ def test_a_long_hold_switches_off_with_the_fight_as_it_was_but_a_stuck_button_do
     assert (rig.service.exit_status, rig.acting) == (42, acting)
 
 
+def test_a_quiet_table_does_fewer_chores_but_takes_a_key_as_soon(rig, monkeypatch):
+    rig.boot(RUNNERS).pass_time(10)
+    rig.until(lambda: not rig.service.screen.window.moving)
+    waits = []
+    monkeypatch.setattr(rig.core.loop, "wait", waits.append)
+    rig.service.step()
+    assert sum(waits) == pytest.approx(0.1)
+    waits.clear()
+    pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=ord(" "), unicode=" "))
+    rig.service.step()
+    assert (sum(waits), rig.state["revision"], rig.core.loop.quiet_steps) == (0.025, 1, 0)
+
+
 def test_keys_and_the_number_pad(rig):
     rig.boot(RUNNERS)
     rig.keys("2", "6", pygame.K_BACKSPACE, "5", pygame.K_RETURN, " ")
