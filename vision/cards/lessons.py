@@ -12,7 +12,7 @@ import numpy as np
 from vision.album import Album, Lesson, as_png
 from vision.cards import keypoints
 from vision.cards.classify import cut, shifted
-from vision.cards.corners import Corner, CornerFinder, certainty
+from vision.cards.corners import Corner, CornerFinder
 from vision.cards.pairing import gather
 from vision.pictures import BadPicture, around, decode
 from vision.pixels import DECK, JOKER, NOTHING, RANK_CLASSES, RANKS, STRANGE, SUITS, Array, Picture
@@ -129,4 +129,4 @@ class Lessons:
 def _yields(corner: Corner, card: str, misread: set[int]) -> bool:
     best = int(corner.ranks.argmax())
     own = RANK_CLASSES[best] in (JOKER, NOTHING, card[:-1]) or best in misread
-    return own or bool(certainty(corner.ranks[None], corner.suits[None])[0] < 0.97)
+    return own or corner.certainty < 0.97
