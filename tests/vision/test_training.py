@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from vision.cards.classify import INWARD_UNIT, judge
-from vision.cards.detect import CELL, Detectors
+from vision.cards.detect import CELL, Detectors, as_cells
 from vision.dice.classes import FACES, KINDS
 from vision.dice.detect import Detector
 from vision.drawing.face import figure
@@ -56,8 +56,11 @@ def test_the_crops_bear_the_labels_that_the_shipped_net_reads_in_them(scenes, mo
 @pytest.mark.parametrize("name", ["detector", "giants"])
 def test_the_tiles_mark_the_cells_in_which_the_shipped_net_finds_indices(scenes, name):
     tiles, poses, truth = next(batches.detector_batches(scenes, np.random.default_rng(0), 60, name == "giants"))
-    cells = np.vstack([Net(MODELS / f"{name}.onnx")(tile[None])[0] for tile in tiles])
-    assert cells.shape[2:] == truth.shape[1:] == (batches.TILE // CELL,) * 2
+    net, side = Net(MODELS / f"{name}.onnx"), batches.TILE // CELL
+    cells = np.array(
+        [as_cells(net(tile[None])[0][0]).transpose(0, 3, 1, 4, 2).reshape(5, side, side) for tile in tiles]
+    )
+    assert truth.shape[1:] == (side, side)
     assert (cells[:, 0] > -1)[truth == 1].mean() > 0.6
     assert (cells[:, 0] > -1)[truth == 0].mean() < 0.01
     error, truths = (np.abs(part).max(1)[truth == 1] for part in (cells[:, 1:] - poses, poses))

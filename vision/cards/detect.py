@@ -15,9 +15,16 @@ from vision.pixels import Array
 from vision.pyramid import Pyramid, brightness
 
 CELL = 4  # pixels to a cell of the net's output
+_SQUARE = 2 * CELL  # the net gives its cells in squares of four
 STEP_UNIT = 8  # the net gives steps in these
 # The net needs some 25 bytes for each pixel, so a large picture is searched in tiles.
 _TILE, _OVERLAP = 960, 48  # pixels
+_LEAST_STEP = 2  # pixels of the level that is searched
+
+# What each of a cell's five outputs, and each of its four indices in `as_cells`, adds to x, y, dx, dy and the score.
+_TO_POSE = np.zeros((9, 5))
+_TO_POSE[range(5), (4, 0, 1, 2, 3)] = 1, CELL, CELL, STEP_UNIT, STEP_UNIT
+_TO_POSE[range(5, 9), (1, 0, 1, 0)] = CELL, CELL, _SQUARE, _SQUARE
 
 
 def sizes(poses: Array) -> Array:
@@ -39,21 +46,28 @@ class Detector:
             for top in range(0, picture.shape[0], _TILE)
             for left in range(0, picture.shape[1], _TILE)
         ]
-        rows, columns, score, x, y, dx, dy = np.hstack(tiles)
-        scale = 2**level
-        x, y = (columns + 0.5 + x) * CELL * scale - 0.5, (rows + 0.5 + y) * CELL * scale - 0.5
-        found = np.stack([x, y, dx * STEP_UNIT * scale, dy * STEP_UNIT * scale, 1 / (1 + np.exp(-score))], 1)
-        plausible: Array = found[np.hypot(dx, dy) > 0.25].astype(np.float32)
+        found = np.concatenate(tiles) * (*[2**level] * 4, 1) - (0.5, 0.5, 0, 0, 0)
+        found[:, 4] = 1 / (1 + np.exp(-found[:, 4]))
+        plausible: Array = found.compress(sizes(found) > _LEAST_STEP * 2**level, 0)
         return plausible
 
     def _search(self, picture: Array, top: int, left: int, least: float) -> Array:
-        """For each likely cell of one tile: its row and column in the whole picture, then the net's outputs."""
+        """Gives a row for each likely cell of one tile: a pose in this picture's pixels, and a score's logit."""
         up, back = min(top, _OVERLAP), min(left, _OVERLAP)
         tile = picture[top - up : top + _TILE + _OVERLAP, left - back : left + _TILE + _OVERLAP]
-        tile = brightness(cv2.copyMakeBorder(tile, 0, -len(tile) % 8, 0, -tile.shape[1] % 8, cv2.BORDER_REPLICATE))
-        cells = self._net(tile[None, None])[0][0][:, up // CELL :, back // CELL :][:, : _TILE // CELL, : _TILE // CELL]
-        rows, columns = np.divmod(np.flatnonzero(cells[0] > math.log(least / (1 - least))), cells.shape[2])
-        return np.vstack([rows + top // CELL, columns + left // CELL, cells[:, rows, columns]])
+        below, right = -len(tile) % _SQUARE, -tile.shape[1] % _SQUARE
+        tile = brightness(cv2.copyMakeBorder(tile, 0, below, 0, right, cv2.BORDER_REPLICATE))
+        squares = self._net(tile[None, None])[0][0, :, up // _SQUARE :, back // _SQUARE :]
+        cells = as_cells(squares[:, : _TILE // _SQUARE, : _TILE // _SQUARE])
+        likely = np.flatnonzero(cells[0] > math.log(least / (1 - least)))
+        outputs, indices = cells.reshape(5, -1).take(likely, 1), np.unravel_index(likely, cells.shape[1:])
+        found: Array = np.concatenate([outputs, indices]).T @ _TO_POSE
+        return found + (left + CELL / 2, top + CELL / 2, 0, 0, 0)
+
+
+def as_cells(squares: Array) -> Array:
+    """Views what the net gives by output, a cell's row and column in its square, and that square's row and column."""
+    return squares.reshape(5, 2, 2, *squares.shape[1:])
 
 
 class Detectors:
@@ -66,6 +80,6 @@ class Detectors:
 def thin(found: Array, most: int) -> Array:
     """The best of each cluster of rows from `find`, best first."""
     side = sizes(found)[:, None] * 0.68
-    boxes = np.hstack([found[:, :2] - side / 2, side, side]).astype(float)
+    boxes = np.concatenate([found[:, :2] - side / 2, side, side], 1)
     kept = cv2.dnn.NMSBoxes(boxes.tolist(), found[:, 4].tolist(), 0, 0.25)
-    return found.take(np.array(kept, int).ravel()[:most], 0)
+    return found.take(kept[:most], 0) if len(kept) else found[:0]

@@ -31,7 +31,7 @@ def found_loss(score: Tensor, truth: Tensor) -> Tensor:
 def detector_loss(net: Callable[[Tensor], Tensor], batch: list[Tensor]) -> dict[str, Tensor]:
     tiles, poses, truth = batch
     with torch.autocast("cpu", torch.bfloat16, BFLOAT16):
-        cells = net(tiles.contiguous(memory_format=torch.channels_last))
+        cells = functional.pixel_shuffle(net(tiles.contiguous(memory_format=torch.channels_last)), 2)
     hit = truth > 0
     error = functional.smooth_l1_loss(cells[:, 1:].float(), poses, reduction="none", beta=0.1)
     posed = ((error[:, :2].sum(1) * 0.5 + error[:, 2:].sum(1)) * hit).sum()

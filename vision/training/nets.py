@@ -10,6 +10,7 @@ from vision.cards.classify import CROP_HEIGHT, CROP_WIDTH
 from vision.pixels import RANK_CLASSES, SUITS
 
 OUTPUTS = (len(RANK_CLASSES), len(SUITS), 4, 2)  # rank, suit, correction to the pose, way to the card's middle
+_SAME_COLOUR = torch.eye(3).repeat(CROP_WIDTH, CROP_WIDTH) / CROP_WIDTH  # gives each place of a row its colour's mean
 
 
 def conv(before: int, after: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -30,7 +31,10 @@ class Residual(nn.Module):
 
 
 class Detector(nn.Module):
-    """Log brightness in; for each 4 x 4 cell, a score and a pose out."""
+    """Log brightness in; for each 4 x 4 cell, a score and a pose out.
+
+    The cells come in squares of four, as `pixel_shuffle` takes them. The runtime would be slow to shuffle them all.
+    """
 
     example, free = torch.zeros(1, 1, 64, 64), ((2, 3), (2, 3))
 
@@ -38,7 +42,7 @@ class Detector(nn.Module):
         super().__init__()
         self.layers = nn.Sequential(
             conv(1, 16, 2, 4), conv(16, 16, 2), conv(16, 32, 2), conv(32, 32), Residual(32),
-            conv(32, 64, 1, 1), nn.Conv2d(64, 20, 1), nn.PixelShuffle(2),
+            conv(32, 64, 1, 1), nn.Conv2d(64, 20, 1),
         )  # fmt: skip
 
     def forward(self, x: Tensor) -> Tensor:
@@ -87,10 +91,10 @@ def _unlit(crops: Tensor) -> Tensor:
     It works on whole rows, as the runtime is slow along an axis of three.
     """
     rows = crops.float().reshape(-1, CROP_HEIGHT, CROP_WIDTH * 3)
-    mean, square = (part.mean(1).reshape(-1, CROP_WIDTH, 3).mean(1, keepdim=True) for part in (rows, rows * rows))
-    gain = 1 / (mean + 2)
-    spread = ((square * gain - 2 * mean) * gain + 1).mean(2, keepdim=True).relu().sqrt() + 0.02
-    return (rows * (gain / spread).repeat(1, 1, CROP_WIDTH) - 1 / spread).reshape(-1, CROP_HEIGHT, CROP_WIDTH, 3)
+    with torch.autocast("cpu", enabled=False):
+        even = rows / (rows.mean(1, keepdim=True) @ _SAME_COLOUR + 2) - 1
+    spread = (even * even).mean((1, 2), keepdim=True).sqrt() + 0.02
+    return (even / spread).reshape(-1, CROP_HEIGHT, CROP_WIDTH, 3)
 
 
 def export(net: Any, path: Path) -> None:
