@@ -55,8 +55,8 @@ def cell_of(at: complex, shape: tuple[int, ...]) -> tuple[int, int]:
 def covered(outlines: Iterable[Outline], shape: tuple[int, ...]) -> Mask:
     """1 for each cell within any of them."""
     mask = np.zeros(shape[:2], np.uint8)
-    for outline in outlines:
-        cv2.fillConvexPoly(mask, np.rint(outline.points / CELL - 0.5).astype(np.int32), (1,))
+    for points in np.rint(np.array([outline.points for outline in outlines]) / CELL - 0.5).astype(np.int32):
+        cv2.fillConvexPoly(mask, points, (1,))
     return mask
 
 
