@@ -20,8 +20,9 @@ def _smooth(thumbnail: Array) -> Array:
 
 
 def _alike(light: Array, other: Array, times: float = 1) -> Array:
-    change = light - other
-    alike: Array = (np.ptp(change, axis=-1) < TUNING.tint * times) & (abs(change.mean(-1)) < TUNING.shade * times)
+    blue, green, red = (light - other).T  # NumPy is slow along an axis of three
+    tint = np.maximum(np.maximum(blue, green), red) - np.minimum(np.minimum(blue, green), red)
+    alike: Array = (tint < TUNING.tint * times) & (abs(blue + green + red) < 3 * TUNING.shade * times)
     return alike
 
 
@@ -44,13 +45,15 @@ class Background:
         if not (seen.read or learning or seen.motion.stirred_at == now):
             return
         self._now = _smooth(seen.shot.thumbnail)
-        self._gain = np.median((self._now[::6, ::6] - self._bare[::6, ::6]).reshape(-1, 3), 0)
+        gains = np.sort((self._now[::6, ::6] - self._bare[::6, ::6]).reshape(-1, 3), 0)
+        self._gain = (gains[(len(gains) - 1) // 2] + gains[len(gains) // 2]) / 2  # far quicker than `np.median`
         if not (seen.read or learning):
             return
         # An arm over most of the table looks like a change of light, but the table round a card that shows does not.
         cards = spread(covered(lying, self._now.shape), 2)
         rim = spread(covered((s.outline for s in seen.sightings if s.whole), cards.shape), 4) > cards
-        if not lying or (rim.any() and _alike(self._now[rim] - self._bare[rim], self._gain, 2).mean() > 0.7):
+        change = (self._now - self._bare).reshape(-1, 3).compress(rim.ravel(), 0)
+        if not lying or (len(change) and _alike(change, self._gain, 2).mean() > 0.7):
             self._light = self._gain
         if learning:
             self._learned_at = now
