@@ -23,7 +23,7 @@ Shots = Generator[Callable[[], Content | None], None, None]
 BY_ID = Path("/dev/v4l/by-id")
 _MJPEG = cv2.VideoWriter.fourcc(*"MJPG")
 _INTERVAL = 0.08  # the least time between frames that are looked at: about ten a second
-_IDLE_INTERVAL = 0.17
+_IDLE_JPEG_INTERVAL, _IDLE_RAW_INTERVAL = 0.17, 0.27  # a raw frame gives the surer hint of a change
 _FIRST_FRAME = 15.0  # seconds that a webcam may take to wake
 _NOISE = 0.002  # the share by which a JPEG's length varies while nothing moves
 _LONGEST_SIDE = 4096  # pixels, of any frame
@@ -117,11 +117,13 @@ def _frame(content: Content | None, time: float, first: bool) -> Frame | None:
     return None if eighth is None else Frame(partial(_decode, jpeg), eighth, time, first)
 
 
-def _looks_the_same(content: Content | None, before: Content | None) -> bool:
-    """This is a hint, which costs far less than decoding."""
+def _may_wait(content: Content | None, before: Content | None, seconds: float) -> bool:
+    """Whether a frame may be passed over, as it looks like the one that was given so long `before`."""
     if isinstance(content, memoryview) and isinstance(before, memoryview):
-        return abs(len(content) - len(before)) < _NOISE * len(before)
-    return isinstance(content, Yuv) and isinstance(before, Yuv) and content.looks_like(before)
+        return seconds < _IDLE_JPEG_INTERVAL and abs(len(content) - len(before)) < _NOISE * len(before)
+    if isinstance(content, Yuv) and isinstance(before, Yuv):
+        return seconds < _IDLE_RAW_INTERVAL and content.looks_like(before)
+    return False
 
 
 def _usb(source: str, stop: threading.Event) -> Shots:
@@ -202,7 +204,7 @@ class Camera(Worker):
     def frame(self, seconds: float, idle: bool = False) -> Frame | None:
         """The next frame to arrive. Frames that arrive while nobody waits are not decoded.
 
-        While the caller is `idle`, nor is every other frame of a camera, unless it hints that something has changed.
+        While the caller is `idle`, half or more of a camera's are passed over too, unless they hint of a change.
         """
         self._idle = idle
         self._wanted.set()
@@ -225,7 +227,7 @@ class Camera(Worker):
                 if not self._wanted.is_set() or self._frames.full() or now - last < _INTERVAL:
                     continue
                 content = shot()
-                if self._idle and now - last < _IDLE_INTERVAL and _looks_the_same(content, before):
+                if self._idle and _may_wait(content, before, now - last):
                     continue
                 if frame := _frame(content, now, first):
                     if first:

@@ -4,6 +4,7 @@ rpicam-vid gives `yuv420` in JPEG's colour space, sYCC: BT.601's colours over th
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -28,31 +29,35 @@ class Yuv:
         return cls(np.empty((height * 3 // 2, width), np.uint8))
 
     def eighth(self) -> Picture:
-        """Returns the mean colour of each square of 8 by 8 pixels."""
-        luma, chroma = _planes(self.rows)
-        u, v = np.split(_halved(chroma.reshape(len(luma), -1), 2), 2)
-        return cv2.cvtColor(cv2.merge([_halved(luma, 3), v, u]), cv2.COLOR_YCrCb2BGR)
+        """Returns the mean colour of each square of 8 by 8 pixels. Half of the rows are enough for its brightness."""
+        luma, chroma = self._planes
+        y = cv2.resize(_quartered(luma[1::2]), None, fx=0.5, fy=1)
+        u, v = _quartered(chroma).reshape(2, *y.shape)
+        return cv2.cvtColor(cv2.merge([y, v, u]), cv2.COLOR_YCrCb2BGR)
 
     def looks_like(self, other: "Yuv") -> bool:
-        """Compares the brightness of one pixel in each square of 8 by 8."""
-        ours, theirs = (_planes(frame.rows)[0][4::8, 4::8] for frame in (self, other))
-        return cv2.norm(ours, theirs, cv2.NORM_INF) <= _NOISE
+        """Compares the brightness of every eighth pixel each way, and the colour of every sixteenth."""
+        return cv2.norm(self._samples, other._samples, cv2.NORM_INF) <= _NOISE
+
+    @cached_property
+    def _samples(self) -> Picture:
+        return np.concatenate([plane[4::8, 4::8] for plane in self._planes], None)
+
+    @property
+    def _planes(self) -> tuple[Picture, Picture]:
+        """Y, and U above V."""
+        height = len(self.rows) * 2 // 3
+        return self.rows[:height], self.rows[height:].reshape(height, -1)
 
     def picture(self) -> Picture:
-        video = np.empty_like(self.rows)
-        for full, narrow, scaling in zip(_planes(self.rows), _planes(video), (_VIDEO_LUMA, _VIDEO_CHROMA), strict=True):
+        video = Yuv(np.empty_like(self.rows))
+        for full, narrow, scaling in zip(self._planes, video._planes, (_VIDEO_LUMA, _VIDEO_CHROMA), strict=True):
             cv2.convertScaleAbs(full, narrow, *scaling)
-        return cv2.cvtColor(video, cv2.COLOR_YUV2BGR_I420)
+        return cv2.cvtColor(video.rows, cv2.COLOR_YUV2BGR_I420)
 
 
-def _planes(rows: Picture) -> tuple[Picture, Picture]:
-    """Returns Y, and U with V."""
-    height = len(rows) * 2 // 3
-    return rows[:height], rows[height:]
-
-
-def _halved(plane: Picture, times: int) -> Picture:
-    """OpenCV halves three times sooner than it shrinks once to an eighth."""
-    for _ in range(times):
+def _quartered(plane: Picture) -> Picture:
+    """OpenCV halves twice sooner than it shrinks once to a quarter."""
+    for _ in range(2):
         plane = cv2.resize(plane, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     return plane

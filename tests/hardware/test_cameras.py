@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hardware import camera, mjpeg, ribbon
 from hardware.worker import Absent, Unavailable
 from hardware.yuv import Yuv
-from tests.support.devices import FakeRibbon, eventually, write_video
+from tests.support.devices import FakeRibbon, as_sycc, eventually, write_video
 from vision.pictures import jpeg
 
 NOISY = [jpeg(np.random.default_rng(seed).integers(0, 256, (16, 16, 3), np.uint8)) for seed in range(3)]
@@ -97,6 +97,13 @@ def test_a_raw_frames_colours_are_a_jpegs(yuv, bgr):
         assert picture.shape == shape and np.abs(picture - np.array(bgr)).max() <= 2
 
 
+def test_a_small_red_die_on_felt_of_its_own_brightness_is_a_change_but_noise_is_not():
+    felt, noise = np.full((96, 128, 3), (50, 105, 40), np.uint8), np.random.default_rng(0).normal(0, 4, (96, 128, 3))
+    pictures = felt, (felt + noise).astype(np.uint8), cv2.circle(felt.copy(), (50, 50), 13, (30, 30, 195), -1)
+    bare, noisy, with_die = (Yuv(np.frombuffer(as_sycc(one), np.uint8).reshape(-1, 128)) for one in pictures)
+    assert (noisy.looks_like(bare), with_die.looks_like(bare)) == (True, False)
+
+
 def test_a_raw_frame_keeps_each_colour_in_its_place(tmp_path, monkeypatch, watch):
     fake = FakeRibbon(tmp_path / "bin", monkeypatch, PATCHES)
     source, reports = watch("pi")
@@ -150,7 +157,8 @@ def test_a_video_plays_from_its_first_frame_and_its_last_stays(tmp_path, watch):
 
 @pytest.mark.parametrize("row_step", [128, 256], ids=["raw", "MJPEG"])
 def test_an_idle_caller_is_spared_like_frames_but_not_one_that_differs(tmp_path, monkeypatch, watch, row_step):
-    monkeypatch.setattr(camera, "_IDLE_INTERVAL", 1000)
+    monkeypatch.setattr(camera, "_IDLE_JPEG_INTERVAL", 1000)
+    monkeypatch.setattr(camera, "_IDLE_RAW_INTERVAL", 1000)
     monkeypatch.setattr(ribbon, "_MOST_MISFITS", 4)
     fake = FakeRibbon(tmp_path / "bin", monkeypatch, grey(9), row_step)
     source, _ = watch("pi")
