@@ -31,7 +31,7 @@ _FILES_EVERY = 1.0  # seconds between looks at them
 # The longest that the loop sleeps, in seconds
 _WAIT_FOR_EDGE, _WAIT_FOR_FRAME, _WAIT_FOR_KEYS, _WAIT_HEADLESS = 0.002, 0.014, 0.025, 0.05
 # After so many steps in which nothing happened, it looks for keys several times for each step, which costs far less.
-_QUIET_STEPS, _LOOKS_FOR_KEYS = 80, 4
+_QUIET_STEPS, _WAIT_QUIETLY, _LOOKS_FOR_KEYS = 80, 0.1, 3
 
 
 class Service:
@@ -75,7 +75,7 @@ class Service:
             loop.step(_WAIT_FOR_KEYS)
         else:
             for _ in range(_LOOKS_FOR_KEYS):
-                if loop.wait(_WAIT_FOR_KEYS) or window.has_input:
+                if loop.wait(_WAIT_QUIETLY / _LOOKS_FOR_KEYS) or window.has_input:
                     break
             loop.step()
         self.supervisor.feed(time.monotonic())

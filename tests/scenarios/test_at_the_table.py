@@ -192,7 +192,7 @@ def test_a_long_hold_switches_off_with_the_fight_as_it_was_but_a_stuck_button_do
     assert (rig.service.exit_status, rig.acting) == (42, acting)
 
 
-def test_a_quiet_table_does_fewer_chores_but_takes_a_key_as_soon(rig, monkeypatch):
+def test_a_quiet_table_does_fewer_chores_but_takes_a_key_at_its_next_look(rig, monkeypatch):
     rig.boot(RUNNERS).pass_time(10)
     rig.until(lambda: not rig.service.screen.window.moving)
     waits = []
@@ -202,7 +202,7 @@ def test_a_quiet_table_does_fewer_chores_but_takes_a_key_as_soon(rig, monkeypatc
     waits.clear()
     pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=ord(" "), unicode=" "))
     rig.service.step()
-    assert (sum(waits), rig.state["revision"], rig.core.loop.quiet_steps) == (0.025, 1, 0)
+    assert (sum(waits) < 0.04, rig.state["revision"], rig.core.loop.quiet_steps) == (True, 1, 0)
 
 
 def test_keys_and_the_number_pad(rig):
