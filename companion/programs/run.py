@@ -28,13 +28,20 @@ from hardware import camera
 from hardware.systemd import Supervisor
 from hardware.worker import Unavailable
 
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+_FRAME_BYTES = 10_000_000  # more than a 1080p frame takes
 
 
 def _share_memory() -> None:
-    """glibc gives each thread a pool of its own, and each would keep the frames that it once held."""
+    """glibc gives each thread a pool of its own, and each would keep the frames that it once held.
+
+    The one pool keeps room for a few frames, as the system is slow to take that memory back and give it again.
+    """
     with suppress(AttributeError, OSError):
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_ARENA_MAX, 1)
+        mallopt(_M_MMAP_THRESHOLD, _FRAME_BYTES)
+        mallopt(_M_TRIM_THRESHOLD, 3 * _FRAME_BYTES)
 
 
 def _check_cameras(settings: Settings) -> None:
