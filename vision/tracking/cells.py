@@ -49,7 +49,10 @@ def spread(mask: Mask, cells: int) -> Mask:
 
 
 def cell_of(at: complex, shape: tuple[int, ...]) -> tuple[int, int]:
-    return min(max(int(at.imag // CELL), 0), shape[0] - 1), min(max(int(at.real // CELL), 0), shape[1] - 1)
+    row, column = int(at.imag / CELL), int(at.real / CELL)
+    if 0 <= row < shape[0] and 0 <= column < shape[1]:
+        return row, column
+    return min(max(row, 0), shape[0] - 1), min(max(column, 0), shape[1] - 1)
 
 
 def covered(outlines: Iterable[Outline], shape: tuple[int, ...]) -> Mask:
