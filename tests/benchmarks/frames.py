@@ -23,7 +23,8 @@ from vision.drawing.simulation import SimulatedTable
 from vision.pictures import jpeg
 from vision.pixels import DECK
 
-SETTLING, TURNS, TURN = 5.0, 6, 3.0  # seconds; how many; and seconds, in which the arm goes round twice
+SETTLING, TURN = 5.0, 3.2  # seconds. In a turn the arm goes round twice
+TURNS = 15
 
 
 class Ribbon:
@@ -61,6 +62,8 @@ def scenes():
     for number, card in enumerate(DECK[:18]):
         felt.put(felt.card(card, place(number), number * 20))
     arm = [frame for to in (300 + 200j, 1000 + 500j, 1600 + 200j) for frame in felt.reach(to)]
+    # The tracker reads the whole frame every 30 frames, and with 15 it would always meet the arm at one place.
+    arm.append(felt.picture(hand=felt.dealer))
     return {"a still table": list(felt.wait(1)), "an arm moving": arm}
 
 
