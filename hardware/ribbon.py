@@ -26,8 +26,9 @@ _RATE = 10  # frames a second
 _MODE = re.compile(r"(\d+)x(\d+) \[[\d.]+ fps - \(\d+, \d+\)/(\d+)x(\d+) crop\]")
 _ROW_STEP = 128  # pixels. A Pi 5 pads each row to a multiple of this, and a Pi 4 to a multiple of half of it
 _BURST_MICROSECONDS = 600_000 // _RATE  # within which one frame arrives whole, and the next has not begun
-_MOST_MISFITS = 20  # in a row. The program has six buffers, so a backlog is shorter
+_MOST_MISFITS = 20  # before the first good frame. After that the length is proved, and a misfit is only late
 _PIECE = 1 << 18  # bytes
+_ROOM = 1 << 21  # bytes of a socket. Linux doubles this, to hold a whole frame, if its `wmem_max` allows
 
 
 class Misfit(Exception):
@@ -71,7 +72,7 @@ def listing(stop: threading.Event) -> str:
 
 
 def raw_frames(view: View, stop: threading.Event) -> Generator[Yuv, None, None]:
-    """Raises `Misfit` if they keep coming padded or short."""
+    """Raises `Misfit` if they come padded or short from the start."""
     return _frames(arguments(view, "yuv420"), _Bursts(view).read, stop)
 
 
@@ -96,7 +97,7 @@ class _Bursts:
         self._view = view
         self._frame, self._filled = Yuv.empty(view.width, view.height), 0
         self._ended_well = True  # the last read took a whole frame, and left nothing waiting
-        self._misfits = 0
+        self._misfits, self._proved = 0, False
 
     def read(self, output: socket.socket) -> Yuv | None:
         frame, room = self._frame, self._frame.rows.data.cast("B")[self._filled :]
@@ -104,10 +105,10 @@ class _Bursts:
         self._filled = (self._filled + count) % frame.rows.size
         began_well, self._ended_well = self._ended_well, count == frame.rows.size and not _peek(output)
         if began_well and self._ended_well:
-            self._frame, self._misfits = Yuv.empty(self._view.width, self._view.height), 0
+            self._frame, self._proved = Yuv.empty(self._view.width, self._view.height), True
             return frame
         self._misfits += 1
-        if self._misfits > _MOST_MISFITS:
+        if not self._proved and self._misfits > _MOST_MISFITS:
             raise Misfit
         return None
 
@@ -144,7 +145,7 @@ def _running(*arguments: str) -> Iterator[tuple[socket.socket, socket.socket]]:
     with output, errors:
         with its_output, its_errors:
             output.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, struct.pack("ll", 0, _BURST_MICROSECONDS))
-            its_output.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _PIECE)
+            its_output.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _ROOM)
             try:
                 child = subprocess.Popen(
                     [PROGRAM, *arguments],

@@ -130,7 +130,8 @@ def test_a_ribbon_camera_whose_raw_frames_do_not_fit_is_read_by_mjpeg(tmp_path, 
     assert eventually(lambda: reports) == [("ok", "ribbon camera, by MJPEG as its raw frames did not fit, 384×216")]
 
 
-def test_raw_frames_that_have_waited_are_dropped(tmp_path, monkeypatch):
+def test_raw_frames_that_have_waited_are_dropped_and_not_taken_for_misfits(tmp_path, monkeypatch):
+    monkeypatch.setattr(ribbon, "_MOST_MISFITS", 4)
     fake = FakeRibbon(tmp_path / "bin", monkeypatch, grey(9))
     with closing(ribbon.raw_frames(ribbon.View(128, 48), threading.Event())) as frames:
         next(frames)
