@@ -2,6 +2,7 @@
 
 The service runs in real time on one core, with a 1080p screen, twelve phones, and 18 cards under a 1080p camera at 10
 frames a second. The CPU time is that of all its threads and of the ribbon camera's program, for each frame sent.
+That and the baseline's time are both means.
 """
 
 import os
@@ -91,13 +92,13 @@ def measure(title, meter, baseline):
         before = meter()
         time.sleep(TURN)
         spent.append([now - then for now, then in zip(meter(), before, strict=True)])
-        theirs += [cpu_milliseconds_of(baseline) for _ in range(3 if baseline else 0)]
+        theirs += [cpu_milliseconds_of(baseline) for _ in range(5 if baseline else 0)]
     frames, *parts = map(sum, zip(*spent, strict=True))
     line = f"{title}: {sum(parts) / frames:.2f} ms"
     if parts[1:]:
         line += f", of which the camera's program {parts[1] / frames:.2f}"
     if baseline:
-        other = statistics.median(theirs)
+        other = statistics.mean(theirs)
         line += f"; baseline {other:.1f} ms, {other * frames / sum(parts):.1f} times as long"
     print(line, flush=True)
 
