@@ -54,12 +54,14 @@ def _faces(picture: Picture, small: Array, white: float, cell: float) -> list[Ou
 
 
 def _edge_width(grey: Array) -> float:
-    """Over how many pixels the strongest edges rise, or 0 if there are none."""
-    grey = cv2.blur(grey, (2, 2))
-    rise = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((25, 25), np.uint8))[::4, ::4]
-    steepest = cv2.dilate(
-        cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)), np.ones((25, 25), np.uint8)
-    )[::4, ::4]
+    """Over how many pixels the strongest edges rise, or 0 if there are none. It overwrites `grey`."""
+    grey, wide, narrow = cv2.blur(grey, (2, 2), grey), np.ones((25, 25), np.uint8), np.ones((2, 2), np.uint8)
+    # It works in two arrays, as each of a frame's size adds to the service's peak of memory.
+    work = cv2.dilate(grey, wide)
+    rise = work[::4, ::4].copy()
+    rise = cv2.subtract(rise, cv2.erode(grey, wide, work)[::4, ::4])
+    slopes = cv2.subtract(cv2.dilate(grey, narrow, work), cv2.erode(grey, narrow, grey), work)
+    steepest = cv2.dilate(slopes, wide, grey)[::4, ::4]
     strong = rise > max(40, 0.7 * int(rise.max()))
     return float(np.median(rise[strong] / np.maximum(steepest[strong], 1))) if strong.any() else 0
 
