@@ -12,7 +12,7 @@ import warnings
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from PIL import AvifImagePlugin, ExifTags, Image, ImageOps, JpegImagePlugin, TiffImagePlugin, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, JpegImagePlugin, TiffImagePlugin, UnidentifiedImageError
 
 NO_PICTURE, REFUSED = "no picture", "refused: "
 MOST_MEGABYTES, MOST_SECONDS = 160, 60
@@ -116,6 +116,8 @@ def answer(source: BinaryIO, most_pixels: int, output: BinaryIO) -> None:
 
 
 def main() -> None:
+    from PIL import AvifImagePlugin  # here, as the service imports this file too, and need not hold that library
+
     _lower(resource.RLIMIT_DATA, MOST_MEGABYTES * 1_000_000)
     _lower(resource.RLIMIT_CPU, MOST_SECONDS)
     Image.MAX_IMAGE_PIXELS = None  # the limits above stand in for Pillow's own

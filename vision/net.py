@@ -15,7 +15,8 @@ onnxruntime.create_and_register_allocator(
     onnxruntime.OrtMemoryInfo(
         "Cpu", onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
     ),
-    onnxruntime.OrtArenaCfg({"arena_extend_strategy": 1}),  # by what is asked for, and not by doubling
+    # It starts as one block, of which only what is used takes memory. Blocks that are added later never merge.
+    onnxruntime.OrtArenaCfg({"initial_chunk_size_bytes": 16 << 20}),
 )
 
 

@@ -108,8 +108,11 @@ def delays(folder, ribbon, felt):
 
 
 def memory(folder, ribbon, felt):
+    """The table is bare at first, as then the detectors search the whole frame at its full size."""
+    ribbon.show(SimulatedTable(1, felt.size).picture())
     with running(folder, "examples/u13.toml", "--size", "1920x1080", camera="pi") as service:
         listeners = phones(service.port)
+        time.sleep(5)
         flicker(ribbon, felt)
         for _ in range(100):
             service.do("next")

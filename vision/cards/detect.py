@@ -18,7 +18,7 @@ CELL = 4  # pixels to a cell of the net's output
 _SQUARE = 2 * CELL  # the net gives its cells in squares of four
 STEP_UNIT = 8  # the net gives steps in these
 # The net needs some 25 bytes for each pixel, so a large picture is searched in tiles.
-_TILE, _OVERLAP = 960, 48  # pixels
+_WIDE, _TALL, _OVERLAP = 640, 360, 48  # pixels
 _LEAST_STEP = 2  # pixels of the level that is searched
 
 # What each of a cell's five outputs, and each of its four indices in `as_cells`, adds to x, y, dx, dy and the score.
@@ -43,8 +43,8 @@ class Detector:
         picture = pyramid.grey(level)
         tiles = [
             self._search(picture, top, left, least)
-            for top in range(0, picture.shape[0], _TILE)
-            for left in range(0, picture.shape[1], _TILE)
+            for top in range(0, picture.shape[0], _TALL)
+            for left in range(0, picture.shape[1], _WIDE)
         ]
         found = np.concatenate(tiles) * (*[2**level] * 4, 1) - (0.5, 0.5, 0, 0, 0)
         found[:, 4] = 1 / (1 + np.exp(-found[:, 4]))
@@ -54,11 +54,11 @@ class Detector:
     def _search(self, picture: Array, top: int, left: int, least: float) -> Array:
         """Gives a row for each likely cell of one tile: a pose in this picture's pixels, and a score's logit."""
         up, back = min(top, _OVERLAP), min(left, _OVERLAP)
-        tile = picture[top - up : top + _TILE + _OVERLAP, left - back : left + _TILE + _OVERLAP]
+        tile = picture[top - up : top + _TALL + _OVERLAP, left - back : left + _WIDE + _OVERLAP]
         below, right = -len(tile) % _SQUARE, -tile.shape[1] % _SQUARE
         tile = brightness(cv2.copyMakeBorder(tile, 0, below, 0, right, cv2.BORDER_REPLICATE))
         squares = self._net(tile[None, None])[0][0, :, up // _SQUARE :, back // _SQUARE :]
-        cells = as_cells(squares[:, : _TILE // _SQUARE, : _TILE // _SQUARE])
+        cells = as_cells(squares[:, : _TALL // _SQUARE, : _WIDE // _SQUARE])
         likely = np.flatnonzero(cells[0] > math.log(least / (1 - least)))
         outputs, indices = cells.reshape(5, -1).take(likely, 1), np.unravel_index(likely, cells.shape[1:])
         found: Array = np.concatenate([outputs, indices]).T @ _TO_POSE

@@ -24,6 +24,10 @@ class Shot:
     def picture(self) -> Picture:
         return self._load()
 
+    def pack_away(self) -> None:
+        """Lets go of the whole picture, which is larger than the frame that it can be made from again."""
+        vars(self).pop("picture", None)
+
 
 def _shrunk(picture: Picture) -> Picture:
     columns, rows = max(1, picture.shape[1] // CELL), max(1, picture.shape[0] // CELL)

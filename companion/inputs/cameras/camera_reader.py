@@ -66,6 +66,7 @@ class CameraReader(Worker):
             self._saw(look)
             if self.live.is_due(frame.time):
                 self.live.show(_aim(look, dice.dice if dice else []), frame.time)
+            shot.pack_away()  # the loop keeps it while the next is read
 
     def _learn(self, reader: Reader, card: str, picture: Picture) -> None:
         try:
@@ -76,7 +77,7 @@ class CameraReader(Worker):
 
 def _aim(look: Look, dice: list[Die]) -> Aim:
     picture = look.shot.picture
-    view, advice = annotated(picture, look.sightings, LiveView.WIDTH), aim.advice(picture, look.sightings)
+    advice, view = aim.advice(picture, look.sightings), annotated(picture, look.sightings, LiveView.WIDTH)
     if dice:
         view = dice_aim.annotated(view, dice, scale=view.shape[1] / picture.shape[1])
         advice = list(dict.fromkeys((advice if look.sightings else []) + dice_aim.advice(picture, dice)))
