@@ -7,7 +7,6 @@ from companion.game.session import Session
 from companion.views import audiences, phrases
 from companion.views.notices import Noticeboard
 from companion.views.status import Status
-from display import terminal
 from display.screen.window import NoScreen, Screen
 from display.view import Health, View
 
@@ -40,7 +39,10 @@ class TableScreen:
         self._view = audiences.for_table(status)
         if self.window:
             self.window.show(self._view)
-        elif (line := terminal.line(self._view)) != self._logged:
+            return
+        from display import terminal  # its library takes 2 MB, which a table with a screen never needs
+
+        if (line := terminal.line(self._view)) != self._logged:
             self._logged = line
             log.info("%s", line)
 
