@@ -25,7 +25,7 @@ from vision.pictures import jpeg
 from vision.pixels import DECK
 
 SETTLING, TURN = 5.0, 3.2  # seconds. In a turn the arm goes round twice
-TURNS = 15
+TURNS = 10
 
 
 class Ribbon:
