@@ -71,6 +71,7 @@ class Light:
     width: float = 0.2  # of the lamp, in radians
     shadow: float = 0.4
     room: int = 0  # seeds what else there is to reflect
+    sky: float = 0.28  # the share of the ambient light that comes from straight above
 
 
 @cache
@@ -182,7 +183,7 @@ def _shade(cast: _Cast, lie: Lie, light: Light, ground: Array) -> Array:
         swirl = _look_up(_noise(), x + z * 0.6 + fine * 977 % 256, (y - z * 0.7) * (0.3 + sharp % 0.7), cast.side)
         body = _mix(body, _column(die.veins), ((swirl + share) * sharp + 0.5).clip(0, 1))
     height = up @ normal
-    lit = light.ambient * (0.72 + 0.28 * height + ground * 0.3 * (1 - height))
+    lit = light.ambient * (1 + light.sky * (1 - height) * (ground * 1.07 - 1))
     lit = lit + np.maximum(lamp @ normal, 0) * ((1 - light.ambient) / max(0.55, float(lamp @ up)))
     surface = body * lit
     if die.clear:

@@ -22,12 +22,17 @@ def pips(count: int, radius: float, spread: complex, mirrored: bool = False) -> 
     return (ink * 255).astype(np.uint8), (np.clip(1 - away**2, 0, 1) * 255).astype(np.uint8)
 
 
-def numeral(text: str, glyphs: dict[str, Mask], height: float, width: float = 1, mark: str = "") -> Mask:
-    """`height` is a share of the square. The `mark` that tells a 6 from a 9 is a "bar", a "dot" or a "stop"."""
+def numeral(
+    text: str, glyphs: dict[str, Mask], height: float, width: float = 1, mark: str = "", weight: float = 1
+) -> Mask:
+    """`height` is a share of the square.
+
+    The `mark` that tells a 6 from a 9 is a "bar", a "dot" or a "stop", and is as heavy as `weight` times the usual.
+    """
     word, tall = beside([glyphs[digit] for digit in text], len(glyphs["0"]) // 9), height * SIDE * 2
     wide = min(tall * word.shape[1] / len(word) * width, tall * 1.3)
     page = place(np.zeros((SIDE * 2, SIDE * 2), np.uint8), fit(word, wide, tall), 0)
-    pen = max(2, round(tall * 0.085))
+    pen = max(2, round(tall * 0.085 * weight))
     low, half = round(SIDE + tall / 2), round(wide / 2)
     if mark == "bar":
         cv2.rectangle(page, (SIDE - half + 1, low + pen), (SIDE + half - 1, round(low + pen * 2.2)), 255, -1)

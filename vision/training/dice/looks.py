@@ -41,15 +41,14 @@ def make(rng: np.random.Generator, design: Design, like: Colour | None = None) -
     u, chance, cube = rng.uniform, rng.random(), design.shape.kind == "d6"
     pale = 0.35 if design.spotted else 0.1
     body = _grey(rng, 190, 255) if chance < pale else _grey(rng, 8, 60) if chance < pale + 0.15 else _vivid(rng)
-    stuff = pick(
-        rng, ("plain",) * (6 if design.spotted else 3) + ("marbled", "marbled", "speckled", "clear", "clear", "metal")
-    )
+    plain = 9 if design.ornate else 6 if design.spotted else 3
+    stuff = pick(rng, ("plain",) * plain + ("marbled", "marbled", "speckled", "clear", "clear", "metal"))
     if like is not None:
         b, g, r = np.clip(np.array(like) * u(0.95, 1.3) * u(0.93, 1.03, 3), 5, 255)
         body, stuff = (b, g, r), "plain"
     if stuff == "metal":
         body = pick(rng, (*_METALS, (50, 50, 50), body))
-    ink = _ink(rng, body, u(2.5, 5.5))
+    ink = _ink(rng, body, u(4 if design.ornate else 2.5, 5.5))
     veins, grain = None, (1.0, 1.0, 0.0)
     if stuff == "marbled" or (stuff == "clear" and rng.random() < 0.25):
         b, g, r = np.clip(np.array(body) * pick(rng, (0.3, 0.5, 1.6, 2.2)) + u(0, 50), 0, 255)
@@ -71,8 +70,8 @@ def make(rng: np.random.Generator, design: Design, like: Colour | None = None) -
         trim,
         veins,
         grain,
-        bevel=u(0.02, 0.2) if cube or bar else u(0.015, 0.09),
-        ball=u(0.77, 0.93) if rounded else u(0.95, 1),
+        bevel=u(0.02, 0.2) if cube or bar else u(0.015, 0.09) + u(0, 0.1) * (rng.random() < 0.35),
+        ball=u(0.77, 0.93) if rounded else u(0.91, 1),
         depth=u(0.05, 1),
         gloss=0.05 + rng.random() ** 1.5 * (0.4 if design.ornate else 0.9),
         metal=(u(0.5, 1) * (stuff == "metal"), shiny, shiny),

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision.dice.classes import FACES, KINDS, NOTHING, NUMERALS
+from vision.dice.classes import FACES, KINDS, NOTHING, NUMERALS, SIDES
 from vision.dice.crops import RINGS, SPOKES, SQUARE
 from vision.dice.detect import LOG_STEP, LOG_ZERO
 from vision.dice.faces import TURNS
@@ -17,7 +17,7 @@ from vision.training.nets import Residual, conv
 from vision.training.optimisers import BFLOAT16
 
 Forward = Callable[[Tensor], Tensor]
-_NOTHING = KINDS.index(NOTHING)
+_TOP_MATTERS = torch.tensor([1 if kind in SIDES else 0.4 * (kind != NOTHING) for kind in KINDS])
 
 
 class Detector(nn.Module):
@@ -125,7 +125,7 @@ def locator_loss(net: Forward, batch: list[Tensor]) -> dict[str, Tensor]:
     crops, kinds, truth = batch
     outputs, anchors = _run(net, crops), torch.tensor(ANCHORS)
     way = truth[:, :2, None] - torch.stack([anchors.real, anchors.imag])
-    near = (way.square().sum(1) * -18).softmax(1) * torch.where(kinds < 2, 1, 0.4 * (kinds != _NOTHING))[:, None]
+    near = (way.square().sum(1) * -18).softmax(1) * _TOP_MATTERS[kinds][:, None]
     error = _distance(outputs[:, 1:8], torch.cat([way, truth[:, 2:, None].expand(-1, -1, len(anchors))], 1))
     return {
         "kind": functional.cross_entropy(outputs[:, 8:].mean(2), kinds, label_smoothing=0.002),
