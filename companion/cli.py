@@ -90,7 +90,7 @@ def _parser() -> argparse.ArgumentParser:
     play.add_argument("--players", action="store_true", help="show only what the players may see")
     scan = program("scan", "read the cards, and the dice, in photographs", "json state")
     scan.add_argument("pictures", type=Path, nargs="+", metavar="PICTURE")
-    scan.add_argument("--dice", action="store_true", help="also read each d6 and d12")
+    scan.add_argument("--dice", action="store_true", help="also read each d6, d12 and d20")
     scan.add_argument("--draw", type=Path, metavar="DIR", help="write each picture there, with the findings drawn on")
     learn = program(
         "learn", "teach a joker, a foreign card or a die's face by showing it once", "camera dice-camera state settings"

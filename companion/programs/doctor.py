@@ -62,7 +62,7 @@ def _dice_camera(settings: Settings, folder: Path, served: Served) -> Finding:
         return Finding(name, "absent" if isinstance(error, NoCamera) else "FAIL", refusals.for_gm(error), remedy)
     dice = DiceReader(stored_lessons(folder)).read(picture)
     read = " ".join(die.name + "?" * (not die.sure) for die in dice if die.guesses)
-    text = f"{picture.shape[1]}×{picture.shape[0]}; " + (f"it reads {read}" if read else "no d6 or d12 is in view")
+    text = f"{picture.shape[1]}×{picture.shape[0]}; " + (f"it reads {read}" if read else "no d6, d12 or d20 is in view")
     return Finding(name, "ok", text, ". ".join(dice_aim.advice(picture, dice)))
 
 

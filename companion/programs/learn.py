@@ -10,6 +10,7 @@ from companion.storage.journal import Journal
 from companion.storage.lessons import Lessons
 from companion.storage.rows import LESSONS
 from hardware.pictures import Unreadable, load
+from vision.dice.classes import SIDES
 from vision.dice.reader import DiceReader
 from vision.pictures import BadPicture
 from vision.reader import Reader
@@ -32,8 +33,8 @@ def _learn(args: Namespace, lessons: Lessons) -> str:
         return _forget(lessons, "dice")
     face = read_roll(args.card) if DIE.fullmatch(args.card) else None
     name = (face or read_card(args.card)).text
-    if face and face.sides not in (6, 12):
-        raise BadInput(f"{args.card!r} is not a d6 or a d12, and the camera reads no other die")
+    if face and face.sides not in SIDES.values():
+        raise BadInput(f"{args.card!r} is not a d6, a d12 or a d20, and the camera reads no other die")
     if args.forget:
         return _forget(lessons, name)
     if args.picture:

@@ -48,7 +48,7 @@ def _text(status: Status, step: GuideStep, on_the_phone: bool) -> str:
         case "die" if _works(status, "Tower"):
             return "Drop a d12 through the tower."
         case "die" if _works(status, "Camera", "Dice camera"):
-            return "Throw a d6 or a d12 under the camera, or choose a tower on the phone. For cards, skip this."
+            return "Throw a d6, a d12 or a d20 under the camera, or choose a tower on the phone. For cards, skip this."
         case "die":
             return "There is no tower, and no camera to read a die. Skip this: a roll can be typed."
         case "party" if on_the_phone:

@@ -23,12 +23,12 @@ def photo(tmp_path):
     return photograph(tmp_path / "tray.png", (WHITE_D6, 4), (D20, 5), (D12, 11))
 
 
-def test_scan_names_each_d6_and_d12_only_when_asked(photo, tmp_path):
+def test_scan_names_each_die_only_when_asked(photo, tmp_path):
     done = turncrier("scan", "--dice", "--json", "--draw", tmp_path / "drawn", photo, tmp_path / "gone.png")
     read, missing = map(json.loads, done.stdout.splitlines())
     assert read["dice"] == [
         {"die": die, "face": face, "sure": True, "x": pytest.approx(x, abs=6), "y": pytest.approx(200, abs=6)}
-        for die, face, x in (("d6", 4, 120), ("d12", 11, 520))
+        for die, face, x in (("d6", 4, 120), ("d20", 5, 320), ("d12", 11, 520))
     ]
     assert (read["cards"], missing["dice"], (tmp_path / "drawn/tray-read.jpg").exists()) == ([], [], True)
     assert "dice" not in json.loads(turncrier("scan", "--json", photo).stdout)

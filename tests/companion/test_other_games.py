@@ -4,7 +4,7 @@ import pytest
 
 from companion.views import phrases
 from hardware.tower_lines import Heard
-from tests.support.play import table_of
+from tests.support.play import table_of, who
 from tests.support.sightings import Table
 
 
@@ -22,15 +22,26 @@ def hear(table, *heard):
     table.core.loop.step()
 
 
-def test_no_camera_reads_a_d20_and_nothing_is_said_of_cards():
-    table = playing("dnd5e")
-    table.throw("d20")
+def test_the_camera_counts_both_d20s_of_advantage_and_asks_about_an_unsure_one():
+    table = Table(table_of(who("A", advantage=True, modifier=3), "B", "C", system="dnd5e"))
+    table.throw("d12:7")
+    table.throw("d20:6", "d20:17")
+    table.throw("d20:9?")
+    assert [choice.label for choice in table.view.question.choices][:20] == [str(n) for n in range(1, 21)]
+    table.do("answer 6")
+    assert (table.hands, table.view.rows[0].score) == (["d20:6 d20:17", "d20:6", ""], 20)
+    assert [name for name, _ in table.core.lessons.pictures()] == ["d20:6"]
+
+
+def test_no_camera_reads_a_d10_and_nothing_is_said_of_cards():
+    table = on_dice(10)
+    table.throw("d10")
     table.throw("d12:7")
     table.lay("KH", "7S?")
     assert (table.core.dice.wanted(), table.seen, table.view.notice) == (False, ([""] * 3, None), "")
 
 
-@pytest.mark.parametrize(("dice", "seen"), [((20,), "d20"), ((20,), "d12:7"), ((10, 6), "d10")])
+@pytest.mark.parametrize(("dice", "seen"), [((8,), "d8"), ((8,), "d12:7"), ((10, 6), "d10")])
 def test_a_drop_asks_for_the_face_that_no_camera_can_read(dice, seen):
     table = on_dice(*dice)
     hear(table, "drop")

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.support.dice import D12, NUMBERED_D6, RED_D6, WHITE_D6, runic_die
+from tests.support.dice import D12, D20, NUMBERED_D6, RED_D6, WHITE_D6, runic_die, unmarked_die
 from tests.support.drawn import spread
 from vision.dice import aim
 from vision.dice.reader import DiceReader
@@ -33,8 +33,16 @@ def test_every_face_is_read_where_it_lies(dice_reader, die, die_size, top):
     assert all(min(abs(die.at - one.lie.at) for one in table.dice if one.name == die.name) < 8 for die in read)
 
 
-@pytest.mark.parametrize("kind", ["d4", "d8", "d10", "d20"])
-def test_no_other_shape_is_taken_for_a_d6_or_a_d12(dice_reader, kind):
+@pytest.mark.parametrize(("die_size", "top"), [(30, "felt"), (45, "wood")])
+def test_every_face_of_a_d20_is_named_and_nearly_all_surely(dice_reader, die_size, top):
+    halves = [laid([D20] * 10, list(range(first, 21, 2)), first, die_size, top) for first in (1, 2)]
+    read = [die for table in halves for die in dice_reader.read(table.picture())]
+    assert sorted(die.name for die in read) == sorted(f"d20:{number}" for number in range(1, 21))
+    assert len(sure(read)) >= 17
+
+
+@pytest.mark.parametrize("kind", ["d4", "d8", "d10"])
+def test_no_other_shape_is_taken_for_one_that_is_read(dice_reader, kind):
     for seed, body in enumerate((IVORY, RED, BLUE)):
         read = dice_reader.read(laid([plain_die(kind, body)] * 8, None, seed, 26 + 6 * seed).picture())
         assert (sure(read), sum(die.kind == kind for die in read) >= 6) == ([], True)
@@ -63,7 +71,19 @@ def test_only_the_boxes_that_are_asked_for_are_read(dice_reader):
     assert sure(dice_reader.read(table.picture(), [(640, 240, 760, 360)])) == ["d6:5"]
 
 
-@pytest.mark.parametrize("kind", ["d6", "d12"])
+@pytest.mark.parametrize("kind", ["d12", "d20"])
+def test_a_6_or_a_9_with_no_mark_is_unsure_until_it_is_taught_and_is_never_taken_for_the_other(album, kind):
+    reader, die = DiceReader(album), unmarked_die(kind)
+    picture = laid([die] * 7, [6, 6, 6, 9, 9, 9, 7], 3, 40).picture()
+    unsure = [set(one.guesses[:2]) for one in reader.read(picture) if not one.sure]
+    assert unsure == [{6, 9}] * 6
+    reader.teach(kind, 6, laid([die], [6], 4, 40).picture())
+    assert sure(reader.read(picture)) == [f"{kind}:{number}" for number in (6, 6, 6, 7)]
+    reader.teach(kind, 9, laid([die], [9], 5, 40).picture())
+    assert sure(reader.read(picture)) == [f"{kind}:{number}" for number in (6, 6, 6, 7, 9, 9, 9)]
+
+
+@pytest.mark.parametrize("kind", ["d6", "d12", "d20"])
 def test_a_die_that_the_nets_cannot_read_is_read_once_each_face_is_taught(album, kind):
     reader, die = DiceReader(album), runic_die(kind)
     numbers = list(range(1, len(die.shape.normals) + 1))

@@ -7,7 +7,7 @@ from vision.dice.judge import Die
 from vision.labels import Labelled
 from vision.pixels import Picture
 
-GOOD_SIZE = {"d6": 16, "d12": 22}  # pixels from a die's middle to its edge, below which it is often asked about
+GOOD_SIZE = {"d6": 16, "d12": 22, "d20": 28}  # a die that is smaller than this is often asked about
 
 
 def names(dice: list[Die]) -> tuple[str, ...]:

@@ -2,8 +2,10 @@
 
 NOTHING = "nothing"
 KINDS = ("d6", "d12", "d4", "d8", "d10", "d20", NOTHING)
-SIDES = {"d6": 6, "d12": 12}  # of the kinds that are read
+SIDES = {"d6": 6, "d12": 12, "d20": 20}  # of the kinds that are read
 
 OTHER_NUMBER, SYMBOL = "other number", "symbol"
-NUMERALS = tuple(str(number) for number in range(1, 13))
-FACES = (*NUMERALS, *(f"{number} pips" for number in range(1, 7)), OTHER_NUMBER, SYMBOL)
+NUMERALS = tuple(str(number) for number in range(1, 21))
+PIPS = tuple(f"{number} pips" for number in range(1, 7))
+BARE = ("bare 6", "bare 9")  # with no dot or bar: each is named as it reads when a corner of its face is up
+FACES = (*NUMERALS, *PIPS, *BARE, OTHER_NUMBER, SYMBOL)

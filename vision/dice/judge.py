@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision.dice.classes import FACES, KINDS, NOTHING, NUMERALS, SIDES
+from vision.dice.classes import BARE, FACES, KINDS, NOTHING, PIPS, SIDES
 from vision.dice.faces import Look
 from vision.dice.locate import Lie
 from vision.pixels import Array
@@ -14,7 +14,9 @@ _A_DIE, _SURE, _PLAIN = 0.6, 0.88, 0.985  # chances; at the last, no more looks 
 _SMALLEST_ONE = 15  # as any speck passes for one pip
 _DECOYS = 0.4  # how common things that look like dice are on a table, beside how common they were in training
 _BLUR_SCORE, _BLUR_CHANCE, _BLUR_DOUBT = 0.6, 0.45, 0.07  # what is worse than all three is taken for the cloth
+_AT_A_CORNER = {"d12": 0.7, "d20": 0.95}  # the share of such dice whose numerals point at a corner, and not at an edge
 _NOTHING = KINDS.index(NOTHING)
+_PIPS, _BARE = ([FACES.index(face) for face in faces] for faces in (PIPS, BARE))
 
 
 @dataclass(frozen=True)
@@ -38,11 +40,12 @@ class Die:
 
 def _numbers(faces: Array, kind: str) -> Array:
     """The chance of each number on that kind of die. What is left over is that of a symbol, or of no such face."""
-    numerals = faces[: len(NUMERALS)]
-    if kind == "d12":
-        return numerals
-    numbers: Array = numerals[:6] + faces[FACES.index("1 pips") :][:6]
-    numbers[5] += numerals[8]  # a cube has no 9, so it is a 6
+    numbers: Array = faces[: SIDES[kind]].copy()
+    if kind == "d6":
+        numbers += faces[_PIPS]
+        numbers[5] += faces[8] + faces[_BARE].sum()  # a cube has no 9, so it is a 6
+    else:
+        numbers[[5, 8]] += faces[_BARE] * _AT_A_CORNER[kind] + faces[_BARE[::-1]] * (1 - _AT_A_CORNER[kind])
     return numbers
 
 
@@ -98,7 +101,10 @@ def _judge(lies: list[Lie], looks: list[Look]) -> Die | None:
     die = Die(lie.at, lie.size, looks[-1].top, lie.tilt, kind, chance=chance, may_be=may_be, doubt=doubt)
     if kind not in SIDES:
         return die
-    numbers = _numbers(_together([look.faces for look in looks]), kind)
+    faces = _together([look.faces for look in looks])
+    numbers = _numbers(faces, kind)
+    if kind in _AT_A_CORNER and faces[_BARE].sum() > 0.5:  # only the table knows which way up it is read
+        chance = min(chance, _SURE)
     agreed = all(abs(one.top - looks[-1].top) < 0.35 * lie.size for one in lies)
     chance *= float(numbers.max()) * sum(one.upmost for one in lies) / len(lies) * (1 if agreed else 0.5)
     guesses = tuple(int(n) + 1 for n in np.argsort(-numbers)[:3] if numbers[n] >= min(0.03, numbers.max()))

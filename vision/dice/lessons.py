@@ -11,7 +11,9 @@ from vision.pictures import decode
 from vision.pixels import Array, Picture
 from vision.pyramid import Pyramid
 
-_REACH = {"d6": 0.28, "d12": 0.165}  # of the part that is compared, as a share of a lesson's width: less than a face
+# The reach of the part that is compared, as a share of a lesson's width: it is less than a face.
+_REACH = {"d6": 0.28, "d12": 0.165, "d20": 0.13}
+_CORNERS = {"d12": 5, "d20": 3}  # of a face, where its trim may come within that reach
 _ALIKE, _OVERRULES, _AHEAD = 0.8, 0.93, 0.05  # likenesses: to settle a doubt; to overrule the nets; over another face
 _ROUGHLY = 0.4  # below which no closer look is taken
 _TINT = 0.2  # by which a die's colour may differ from its lesson's
@@ -35,7 +37,7 @@ def _tint(face: Picture) -> Array:
 def _opinion(net: FaceReader, face: Picture) -> Array:
     """The roots of the chances that the net gives. Though it cannot name a face, it sees it alike each time."""
     looks = [net.look(Pyramid(face), [((FLAT - 1) / 2 * (1 + 1j), FLAT / 2.4, 0)], turn)[0] for turn in (0, 2.2)]
-    roots: Array = np.sqrt(np.mean([look.faces for look in looks], 0))
+    roots: Array = np.sqrt(np.mean([np.outer(look.kinds, look.faces).ravel() for look in looks], 0))
     return roots
 
 
@@ -50,8 +52,9 @@ class _Lesson:
         self._ink = cv2.transform(ink, self._mix)
         views = np.array([self._turned(turn)[self._disc > 0] for turn in range(_TURNS)])
         self._views = _normal(views).astype(np.float16)
-        # What stays the same through a fifth of a turn is a d12's trim, which all its faces have.
-        self._trim = float(np.clip(self._views[0] @ self._views[_TURNS // 5], 0, 0.9)) if kind == "d12" else 0
+        # What stays the same from one corner to the next is the trim, which all the die's faces have.
+        turned = self._views[round(_TURNS / _CORNERS[kind])] if kind in _CORNERS else 0
+        self._trim = float(np.clip((self._views[0] * turned).sum(), 0, 0.9))
 
     def _middle(self, ink: Array, down: int = 0, across: int = 0) -> Array:
         top, left = _SIDE // 2 - self._half + down, _SIDE // 2 - self._half + across

@@ -2,9 +2,8 @@
 
 from companion.rules.round import flow
 from companion.rules.state import Fight
+from vision.dice.classes import SIDES as READABLE
 from vision.throws.events import Landed
-
-_READABLE = ("d6", "d12")  # the camera knows other dice by their shapes, but cannot read their faces
 
 
 def kinds_owed(fight: Fight, who: int | None) -> list[str]:
@@ -15,13 +14,13 @@ def kinds_owed(fight: Fight, who: int | None) -> list[str]:
 
 
 def must_be_typed(fight: Fight, who: int | None) -> list[str]:
-    return [kind for kind in kinds_owed(fight, who) if kind not in _READABLE]
+    return [kind for kind in kinds_owed(fight, who) if kind not in READABLE]
 
 
 def kinds_taken(fight: Fight, *whom: int | None) -> tuple[str, ...]:
     """Gives the readable kinds that they are owed, and after those any that may stand for them."""
-    owed = [kind for who in whom or [None] for kind in kinds_owed(fight, who) if kind in _READABLE]
-    others = [f"d{sides}" for sides in flow.system_of(fight).dice if f"d{sides}" in _READABLE]
+    owed = [kind for who in whom or [None] for kind in kinds_owed(fight, who) if kind in READABLE]
+    others = [f"d{sides}" for sides in flow.system_of(fight).dice if f"d{sides}" in READABLE]
     return tuple(dict.fromkeys(owed + others)) if owed else ()
 
 
