@@ -25,18 +25,20 @@ from vision.training.scenes import draw_shard as draw_cards
 # Shards of scenes for the first stage, sample batches for the last, and optimiser steps for the rest.
 STAGES = {"scenes": 168, "detector": 42_000, "giants": 14_000, "glance": 14_000, "study": 38_000, "pack": 40}
 STAGES |= {"throws": 100, **dice.STEPS, "dice-pack": 20}
+STAGES |= {"more-throws": 100, **dice.MORE_STEPS, "more-dice-pack": 20}
 DETECTORS = "detector", "giants"
-SHARDS = {"scenes": (draw_cards, 500), "throws": (draw_dice, 250)}  # with the scenes in each
+# Each has the scenes in a shard, and the seed of its first.
+SHARDS = {"scenes": (draw_cards, 500, 0), "throws": (draw_dice, 250, 0), "more-throws": (draw_dice, 250, 10_000)}
 
 
 def draw(work: Path, stage: str, shards: int) -> None:
     material, folder = gather(work / "material"), work / stage
     folder.mkdir(exist_ok=True)
-    draw_shard, count = SHARDS[stage]
+    draw_shard, count, seed = SHARDS[stage]
     for number in range(shards):
         path = folder / f"{number:04}.pickle"
         if not path.exists():
-            path.with_suffix(".part").write_bytes(pickle.dumps(draw_shard(material, number, count)))
+            path.with_suffix(".part").write_bytes(pickle.dumps(draw_shard(material, seed + number, count)))
             path.with_suffix(".part").replace(path)
             fit.log.info("%s: shard %d of %d", stage, number + 1, shards)
 
@@ -85,10 +87,10 @@ def main() -> None:
         length = args.length or STAGES[stage]
         if stage in SHARDS:
             draw(args.work, stage, length)
-        elif stage in dice.STEPS:
+        elif stage in dice.STEPS | dice.MORE_STEPS:
             dice.train(args.work, stage, length, args.start)
-        elif stage == "dice-pack":
-            dice.pack(args.work, length)
+        elif stage.endswith("dice-pack"):
+            dice.pack(args.work, stage, length)
         elif stage == "pack":
             pack(args.work, length)
         else:

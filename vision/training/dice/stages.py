@@ -1,4 +1,4 @@
-"""The stages that make the dice nets."""
+"""The stages that make the dice nets. A second round trains two of them further, on fresh scenes."""
 
 import time
 from collections.abc import Iterator
@@ -17,31 +17,37 @@ from vision.training.revive import revive
 
 # Optimiser steps
 STEPS = {"dice-detector": 38_000, "dice-locator": 52_000, "dice-faces": 42_000}
+MORE = "more-"  # begins the name of each stage of the second round
+MORE_STEPS = {f"{MORE}dice-locator": 27_000, f"{MORE}dice-faces": 42_000}
 
 
 def _parts(work: Path, stage: str, rng: np.random.Generator) -> tuple[torch.nn.Module, fit.Loss, Iterator[Batch]]:
-    throws, found = work / "throws", work / "dice-detector.onnx"
+    throws, found = work / (f"{MORE}throws" if stage in MORE_STEPS else "throws"), work / "dice-detector.onnx"
     if stage == "dice-detector":
         return nets.Detector(), nets.detector_loss, batches.detector_batches(throws, rng, 32)
     detector = Detector(found) if found.exists() else None
-    if stage == "dice-locator":
+    if stage.endswith("dice-locator"):
         return nets.Locator(), nets.locator_loss, batches.locator_batches(throws, rng, 128, detector)
     return nets.FaceNet(), nets.face_loss, batches.face_batches(throws, rng, 128, detector)
 
 
 def train(work: Path, stage: str, steps: int, start: Path | None) -> None:
     net, loss, source = _parts(work, stage, np.random.default_rng(time.time_ns()))
+    start = work / "models" if stage in MORE_STEPS else start
     if start:
-        revive(net, start / f"{stage}.onnx", torch.from_numpy(np.concatenate([one[0] for one in islice(source, 8)])))
+        sample = np.concatenate([one[0] for one in islice(source, 8)])
+        revive(net, start / f"{stage.removeprefix(MORE)}.onnx", torch.from_numpy(sample))
     fit.fit(net, source, loss, steps, work / f"{stage}.onnx", rate=2e-3 if start else 5e-3, muon=True)
 
 
-def pack(work: Path, samples: int) -> None:
-    models = work / "models"
+def pack(work: Path, stage: str, samples: int) -> None:
+    """Writes the nets of that round in 8 bits."""
+    models, rng = work / "models", np.random.default_rng(0)
     models.mkdir(exist_ok=True)
-    some = islice(batches.detector_batches(work / "throws", np.random.default_rng(0), 32), samples)
-    tiles = (tile[None] for batch in some for tile in batch[0])
-    quantise_bytes(work / "dice-detector.onnx", models / "dice-detector.onnx", tiles, LOG_STEP, LOG_ZERO)
-    for name in "dice-locator", "dice-faces":
-        some = islice(_parts(work, name, np.random.default_rng(0))[2], samples)
-        quantise_within(work / f"{name}.onnx", models / f"{name}.onnx", (batch[0] for batch in some))
+    for name in MORE_STEPS if stage.startswith(MORE) else STEPS:
+        source, target = work / f"{name}.onnx", models / f"{name.removeprefix(MORE)}.onnx"
+        inputs = (batch[0] for batch in islice(_parts(work, name, rng)[2], samples))
+        if name == "dice-detector":
+            quantise_bytes(source, target, (tile[None] for tiles in inputs for tile in tiles), LOG_STEP, LOG_ZERO)
+        else:
+            quantise_within(source, target, inputs)
