@@ -1,4 +1,4 @@
-"""The stages that make the dice nets. A second round trains two of them further, on fresh scenes."""
+"""The stages that make the dice nets. A second round trains the one that names faces further, on fresh scenes."""
 
 import time
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ from vision.training.revive import revive
 # Optimiser steps
 STEPS = {"dice-detector": 38_000, "dice-locator": 52_000, "dice-faces": 42_000}
 MORE = "more-"  # begins the name of each stage of the second round
-MORE_STEPS = {f"{MORE}dice-locator": 27_000, f"{MORE}dice-faces": 42_000}
+MORE_STEPS = {f"{MORE}dice-faces": 18_000}
 
 
 def _parts(work: Path, stage: str, rng: np.random.Generator) -> tuple[torch.nn.Module, fit.Loss, Iterator[Batch]]:
@@ -26,7 +26,7 @@ def _parts(work: Path, stage: str, rng: np.random.Generator) -> tuple[torch.nn.M
     if stage == "dice-detector":
         return nets.Detector(), nets.detector_loss, batches.detector_batches(throws, rng, 32)
     detector = Detector(found) if found.exists() else None
-    if stage.endswith("dice-locator"):
+    if stage == "dice-locator":
         return nets.Locator(), nets.locator_loss, batches.locator_batches(throws, rng, 128, detector)
     return nets.FaceNet(), nets.face_loss, batches.face_batches(throws, rng, 128, detector)
 
