@@ -6,6 +6,10 @@ import pytest
 from tests.support.dice import D12, D20, NUMBERED_D6, RED_D6, WHITE_D6, runic_die, unmarked_die
 from tests.support.drawn import spread
 from vision.dice import aim
+from vision.dice.classes import FACES, KINDS
+from vision.dice.faces import Look
+from vision.dice.judge import Case
+from vision.dice.locate import Lie
 from vision.dice.reader import DiceReader
 from vision.drawing.simulation import SimulatedTable
 from vision.drawing.tray import BLUE, IVORY, RED, DiceTable, plain_die
@@ -63,6 +67,24 @@ def test_a_die_that_leans_unlike_the_others_is_not_sure(dice_reader):
     table.set_down(*(table.lying(WHITE_D6, number, number * 160 + 380j) for number in range(2, 6)))
     read = dice_reader.read(table.picture())
     assert (len(read), sure(read)) == (5, ["d6:2", "d6:3", "d6:4", "d6:5"])
+
+
+@pytest.mark.parametrize(
+    ("kind", "size", "tilt", "chance", "is_sure"),
+    [
+        ("d20", 30, 0.1, 0.95, False),
+        ("d20", 30, 0.1, 0.995, True),
+        ("d20", 30, 0.4, 0.95, True),
+        ("d20", 50, 0.1, 0.95, True),
+        ("d20", 50, 0.1, 0.9, False),
+        ("d12", 30, 0.1, 0.95, True),
+    ],
+)
+def test_a_small_d20_that_faces_the_camera_must_be_plain_as_that_may_be_a_side(kind, size, tilt, chance, is_sure):
+    kinds, faces = np.eye(len(KINDS))[KINDS.index(kind)], np.eye(len(FACES))[6]
+    case = Case(1, Lie(0j, size, 0j, tilt, chance, kinds))
+    case.add_look(Look(faces, kinds, 0j))
+    assert (case.die.name, case.die.sure) == (f"{kind}:7", is_sure)
 
 
 def test_only_the_boxes_that_are_asked_for_are_read(dice_reader):

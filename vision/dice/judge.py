@@ -12,6 +12,8 @@ from vision.pixels import Array
 SMALLEST = 11  # the size, in pixels, below which no die is read without asking
 _A_DIE, _SURE, _PLAIN = 0.6, 0.88, 0.985  # chances; at the last, no more looks are needed
 _SMALLEST_ONE = 15  # as any speck passes for one pip
+_SURE_OF_A_D20 = 0.92  # which has more numerals that a stray sign can pass for
+_SMALL_D20, _SQUARE_ON = 40, 0.25  # a size, and the sine of a tilt
 _DECOYS = 0.4  # how common things that look like dice are on a table, beside how common they were in training
 _BLUR_SCORE, _BLUR_CHANCE, _BLUR_DOUBT = 0.6, 0.45, 0.07  # what is worse than all three is taken for the cloth
 _AT_A_CORNER = {"d12": 0.7, "d20": 0.95}  # the share of such dice whose numerals point at a corner, and not at an edge
@@ -89,6 +91,13 @@ class Case:
         self.top, self.die = look.top, _judge(self._lies, self._looks)
 
 
+def _least_chance(kind: str, lie: Lie) -> float:
+    """From a slant, a side of a d20 faces the camera just as its top does from above. A small one shows little else."""
+    if kind != "d20":
+        return _SURE
+    return _PLAIN if lie.size < _SMALL_D20 and abs(lie.tilt) < _SQUARE_ON else _SURE_OF_A_D20
+
+
 def _judge(lies: list[Lie], looks: list[Look]) -> Die | None:
     lie = lies[-1]
     kinds = _together([_together([one.kinds for one in lies]), _together([look.kinds for look in looks])])
@@ -108,5 +117,5 @@ def _judge(lies: list[Lie], looks: list[Look]) -> Die | None:
     agreed = all(abs(one.top - looks[-1].top) < 0.35 * lie.size for one in lies)
     chance *= float(numbers.max()) * sum(one.upmost for one in lies) / len(lies) * (1 if agreed else 0.5)
     guesses = tuple(int(n) + 1 for n in np.argsort(-numbers)[:3] if numbers[n] >= min(0.03, numbers.max()))
-    sure = chance > _SURE and lie.size > (_SMALLEST_ONE if guesses[0] == 1 else SMALLEST)
+    sure = chance > _least_chance(kind, lie) and lie.size > (_SMALLEST_ONE if guesses[0] == 1 else SMALLEST)
     return replace(die, guesses=guesses, sure=sure, chance=chance)
