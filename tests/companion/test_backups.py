@@ -203,7 +203,7 @@ def test_the_way_back_that_format_3_kept_is_still_one(pi):
 
 @pytest.mark.parametrize("format", [3, 4])
 def test_a_kill_at_any_step_of_a_restore_leaves_all_of_one_evening(tmp_path, monkeypatch, format):
-    """The folder is copied as it is before each statement that commits, and each rename or deletion of a file."""
+    """The folder is copied as it is before each statement that commits, and each write, rename or deletion of a file."""
     state, moments, numbers = tmp_path / "state", tmp_path / "moments", itertools.count()
     shutil.copytree(FIXTURES / f"evening-{format}/state", state)
     before, backup = held(Journal.as_stored(state)), backups.unpacked(io.BytesIO(backup_of("Bo")), "")
@@ -213,9 +213,9 @@ def test_a_kill_at_any_step_of_a_restore_leaves_all_of_one_evening(tmp_path, mon
 
     def cutting(call):
         def cut_and_call(path, *args):
-            if Path(path).exists():
+            if isinstance(path, int) or Path(path).exists():
                 cut()
-            call(path, *args)
+            return call(path, *args)
 
         return cut_and_call
 
@@ -230,6 +230,7 @@ def test_a_kill_at_any_step_of_a_restore_leaves_all_of_one_evening(tmp_path, mon
             patch.setattr(os, name, cutting(getattr(os, name)))
         backups.Restore(store, state, backup).carry_out()
         after = held(store)
+        assert (store.trouble, list(store.losses)) == ("", [])
     outcomes = set()
     for moment in moments.iterdir():
         with closing(Journal(moment)) as store:
