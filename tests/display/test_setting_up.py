@@ -27,7 +27,7 @@ def test_the_guide_leads_to_a_first_card(tmp_path, phone):
         gm.tap("It is aimed")
         gm.shows("Press the big button", picture="guide-button")
         gm.tap("Skip")
-        gm.shows("Throw a d6 or a d12", picture="guide-die")
+        gm.shows("Throw a d6, a d12 or a d20", picture="guide-die")
         gm.tap("Skip", "Add to the party…")
         gm.fill(Name="Aria")
         gm.tap("Add")

@@ -111,7 +111,15 @@ def test_a_twin_of_a_covered_card_keeps_its_place_and_counts_when_the_first_show
 
 def test_two_jokers_shown_one_at_a_time(reader):
     scene = Scene(reader)
-    for _ in range(2):
-        scene.felt.take(scene.deal("JOKER", 400 + 250j))
+    for card, x in ("5C", 390), ("JOKER", 400), ("JOKER", 415):
+        scene.felt.take(scene.deal(card, x + 250j))
         scene.wait(0.5)
-    assert scene.camera.cards == ["JOKER", "JOKER"]
+    assert scene.camera.cards == ["5C", "JOKER", "JOKER"]
+
+
+def test_a_first_card_that_is_picked_up_and_laid_again_is_asked_about(reader):
+    scene = Scene(reader)
+    scene.felt.take(scene.deal("JOKER", 400 + 250j))
+    scene.wait(0.5)
+    scene.deal("JOKER", 400 + 250j)
+    assert (scene.camera.cards, scene.view.question.text[:15]) == (["JOKER"], "Is this another")
