@@ -203,7 +203,7 @@ def test_the_way_back_that_format_3_kept_is_still_one(pi):
 
 @pytest.mark.parametrize("format", [3, 4])
 def test_a_kill_at_any_step_of_a_restore_leaves_all_of_one_evening(tmp_path, monkeypatch, format):
-    """The folder is copied as it is before each statement that commits, and each write, rename or deletion of a file."""
+    """The folder is copied before each statement that commits, and each write, rename or deletion of a file."""
     state, moments, numbers = tmp_path / "state", tmp_path / "moments", itertools.count()
     shutil.copytree(FIXTURES / f"evening-{format}/state", state)
     before, backup = held(Journal.as_stored(state)), backups.unpacked(io.BytesIO(backup_of("Bo")), "")
