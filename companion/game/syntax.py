@@ -6,12 +6,13 @@ from typing import Any, NamedTuple, get_args
 
 from companion.game import commands as c
 from companion.game.commands import Command, Sender
+from companion.game.words import Fields, Words, unquote
 from companion.rules.cards import Face, read_card, read_face, read_roll
 from companion.rules.keys import Key
 from companion.rules.move import Move
 from companion.rules.reading.names import same
 from companion.rules.reading.sheets import MOST_COMBATANTS, keys_for, read_sheet
-from companion.rules.reading.values import HIGHEST_SCORE, read_name, read_number
+from companion.rules.reading.values import read_name, read_number
 from companion.rules.refusal import Refusal, unknown
 from companion.rules.round import corrections, flow
 from companion.rules.state import Fight, Length
@@ -22,128 +23,11 @@ LONGEST_LINE = 1000
 FILE_EDITED = "(the table file was edited)"  # as the log tells of it
 _MOST_THROWN = 9999
 _LONGEST_TURN = 3600  # seconds
-_QUOTED = r'"(?:[^"]|"")*"'
-_WORD = re.compile(rf"({_QUOTED}|\S+)\s*")
-_PAIR = re.compile(rf"([^\W\d]\w*)=({_QUOTED}|\S*)\s*")
-_SEVERAL = re.compile(rf"{_QUOTED}(?: +{_QUOTED})+")
 _JOINERS = "\u200c\u200d"  # not printable, but part of Persian names and of emoji
 
 
 def quote(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
-
-
-def _unquote(word: str) -> str:
-    return word[1:-1].replace('""', '"') if re.fullmatch(_QUOTED, word) else word
-
-
-class Words:
-    """What follows the verb, taken from the left."""
-
-    def __init__(self, text: str, usage: str, fight: Fight, own: int | None) -> None:
-        """A player's `own` character is meant wherever no name is given."""
-        self.left, self.usage, self.fight, self.own = text, usage, fight, own
-        self.unsaid = ""  # that name, if it was meant so
-
-    @property
-    def is_a_name(self) -> bool:
-        """Whether all that is left is one name, or is several that are each in quotes."""
-        return self._is_one_name or bool(_SEVERAL.fullmatch(self.left))
-
-    @property
-    def _is_one_name(self) -> bool:
-        return any(same(combatant.name) == same(self.left) for combatant in self.fight.roster)
-
-    def word(self) -> str:
-        match = _WORD.match(self.left)
-        if not match:
-            raise Refusal("word-missing", usage=self.usage)
-        self.left = self.left[match.end() :]
-        return _unquote(match[1])
-
-    def phrase(self, known: tuple[str, ...]) -> str:
-        """A word, or one of the `known` phrases with no quotes round it."""
-        for phrase in known:
-            if match := re.match(re.escape(phrase) + "( +|$)", self.left, re.IGNORECASE):
-                self.left = self.left[match.end() :]
-                return phrase
-        return self.word()
-
-    def rest(self) -> str:
-        rest, self.left = self.left, ""
-        return rest
-
-    def is_only(self, word: str) -> bool:
-        """Takes the rest, if it is just this word."""
-        return self.left.lower() == word and bool(self.rest())
-
-    def one_of(self, kind: str, choices: tuple[str, ...]) -> str:
-        if (word := self.word()).lower() not in choices:
-            raise unknown(kind, word, choices)
-        return word.lower()
-
-    def pairs(self) -> dict[str, str]:
-        pairs = {}
-        while match := _PAIR.match(self.left):
-            pairs[match[1].lower()] = _unquote(match[2])
-            self.left = self.left[match.end() :]
-        return pairs
-
-    def named(self, *keys: str) -> dict[str, int]:
-        """Those whom any of these keys name."""
-        pairs = self.pairs()
-        for key in pairs.keys() - keys:
-            raise unknown("key", key, keys)
-        return {key: self.find(name) for key, name in pairs.items()}
-
-    def face(self) -> Face:
-        """Of a hand. A number alone is read as the system's own die."""
-        system = flow.system_of(self.fight)
-        return read_face(self.word(), system.bare_die or (*system.dice, 12)[0])
-
-    def score(self) -> int:
-        return read_number("a score", self.word(), -HIGHEST_SCORE, HIGHEST_SCORE)
-
-    def who(self) -> int:
-        if (who := self.anyone()) is None:
-            raise Refusal("name-missing", usage=self.usage)
-        return who
-
-    def anyone(self) -> int | None:
-        if self.own and not self.left:
-            self.unsaid = self.fight.who(self.own).name
-        return self.find(self.rest()) if self.left else self.own
-
-    def first_of_two(self) -> int:
-        """Two names need no quotes, if there is only one way to part them."""
-        known, words = {same(name) for name in self.fight.names().values()}, self.left.split()
-        parts = [(" ".join(words[:n]), " ".join(words[n:])) for n in range(1, len(words))]
-        if len(ways := [way for way in parts if known.issuperset(map(same, way))]) == 1:
-            first, self.left = ways[0]
-            return self.find(first)
-        return self.find(self.word())
-
-    def names(self) -> list[str]:
-        """The rest as one name, or as several if each is in quotes."""
-        if self._is_one_name or not _SEVERAL.fullmatch(self.left):
-            return [self.rest()]
-        return re.findall(_QUOTED, self.rest())
-
-    def several(self) -> tuple[int, ...]:
-        if not self.left:
-            raise Refusal("name-missing", usage=self.usage)
-        return tuple(dict.fromkeys(map(self.find, self.names())))
-
-    def find(self, name: str) -> int:
-        ids = {same(combatant.name): combatant.id for combatant in self.fight.roster}
-        # A name may itself be in quotes, so they are dropped only if it is not.
-        name = name if same(name) in ids else _unquote(name)
-        if same(name) not in ids:
-            raise unknown("combatant", name, (combatant.name for combatant in self.fight.roster), "unknown-combatant")
-        return ids[same(name)]
-
-
-Fields = tuple[Any, ...]  # of a command, in order
 
 
 def _card(words: Words) -> Fields:
@@ -167,7 +51,7 @@ def _add(words: Words) -> list[Fields]:
     given, keys = words.pairs(), keys_for(flow.next_system(words.fight))
     if any(same(key) in keys for key in re.findall(r"(\w+)\s*=", words.left)):  # or `add Orc hidden=yes` would show it
         raise Refusal("key-in-name")
-    return [(read_sheet({"name": _unquote(name)} | given, keys),) for name in words.names()]
+    return [(read_sheet({"name": unquote(name)} | given, keys),) for name in words.names()]
 
 
 def _edit(words: Words, keys: Mapping[str, str]) -> Fields:
@@ -328,7 +212,7 @@ _VERBS = (
          c.NewFight, lambda w: (w.is_only("party"),)),
     Verb("end", "end the fight", c.End, _nothing),
     Verb("title TEXT", "name this fight, for the log",
-         c.Entitle, lambda w: (read_name(_unquote(w.rest()), "the title"),)),
+         c.Entitle, lambda w: (read_name(unquote(w.rest()), "the title"),)),
     Verb("undo", "one accepted command back, across rounds", c.Undo, _nothing),
     Verb("redo", "and forward again", c.Redo, _nothing),
     Verb("save all|party|foes LABEL", "keep those combatants under a label", c.Save, _save),
