@@ -4,13 +4,14 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from companion.rules.events import MemberFell, SystemDeferred, WaitsForDeal
+from companion.rules.events import MemberFell, SystemDeferred
+from companion.rules.lineup import presence
 from companion.rules.reading.names import free_name, same, unnumbered
 from companion.rules.reading.sheets import MOST_COMBATANTS, keys_for, read_options, read_sheet
 from companion.rules.refusal import Refusal
-from companion.rules.round import conditions, flow, prompts
+from companion.rules.round import flow, prompts
 from companion.rules.state import PARTY, Combatant, Entry, Fight, Sheet
-from companion.rules.system import PAST, Track
+from companion.rules.system import Track
 from companion.rules.systems import registry
 
 _MOST_WOUNDS, _MOST_FORMER_NAMES = 99, 10
@@ -23,7 +24,7 @@ def take_out(fight: Fight, combatant: Combatant) -> None:
     if combatant.standing:
         fight.events.append(MemberFell(combatant.standing, who=combatant.id))
     else:
-        _leave_round(fight, combatant)
+        presence.leave(fight, combatant)
 
 
 def bring_in(fight: Fight, combatant: Combatant) -> None:
@@ -31,15 +32,15 @@ def bring_in(fight: Fight, combatant: Combatant) -> None:
         raise Refusal("already-in", combatant.id)
     combatant.fallen -= 1
     if combatant.standing == 1:
-        arrive(fight, combatant)
+        presence.arrive(fight, combatant)
 
 
 def add(fight: Fight, sheet: Sheet) -> None:
-    arrive(fight, enrol(fight, sheet))
+    presence.arrive(fight, enrol(fight, sheet))
 
 
 def remove(fight: Fight, combatant: Combatant) -> None:
-    _leave_round(fight, combatant)
+    presence.leave(fight, combatant)
     fight.roster.remove(combatant)
     for turn in [*fight.round.turns, *(prompt.turn for prompt in fight.prompts)]:
         turn.claims.pop(combatant.id, None)
@@ -165,43 +166,3 @@ def rename(fight: Fight, combatant: Combatant, name: str) -> None:
     for other in fight.roster:
         if other is not combatant and same(other.name) == same(name):
             other.sheet = replace(other.sheet, name=free_name(unnumbered(name), fight.names().values(), 2))
-
-
-def arrive(fight: Fight, combatant: Combatant) -> None:
-    round, system = fight.round, flow.system_of(fight)
-    if not round.begun:
-        return
-    if not (system.admits_arrivals and flow.takes_part(fight, combatant)):
-        fight.events.append(WaitsForDeal(who=combatant.id))
-    else:
-        entry = round.entries[combatant.id] = system.enter(fight, combatant)
-        entry.taken = round.spent.pop(combatant.id, [])
-        round.debts += [combatant.id] * system.owed(round, entry)
-        system.update_debts(fight)
-        flow.note_arrival(fight, combatant.id)
-
-
-def _leave_round(fight: Fight, combatant: Combatant) -> None:
-    round, id = fight.round, combatant.id
-    if id in round.entries and id not in round.debts:
-        system = flow.system_of(fight)
-        levels = [claim.level for claim in system.claims(fight, id, round.entries[id]) if claim != PAST]
-        conditions.keep_their_place(fight, id, levels, id in system.holds.in_their_turn(round.acting, round.last_turn))
-    combatant.holding = False
-    prompts.drop(fight, combatant.id)
-    set_aside(fight, combatant)
-
-
-def set_aside(fight: Fight, combatant: Combatant) -> None:
-    """They have no more part in this round, and are owed nothing."""
-    round, id = fight.round, combatant.id
-    flow.system_of(fight).leave(fight, combatant)
-    if entry := round.entries.pop(id, None):
-        if not entry.sheet.hidden:
-            round.drawn.dropped += entry.hand
-        if entry.used:
-            round.spent[id] = entry.used
-    round.acting.pop(id, None)
-    round.debts = [debtor for debtor in round.debts if debtor != id]
-    round.first = [other for other in round.first if other != id]
-    flow.system_of(fight).update_debts(fight)

@@ -3,7 +3,7 @@
 from contextlib import AbstractContextManager, nullcontext
 
 from companion.rules.events import HoldLost, Surprised
-from companion.rules.lineup import roster
+from companion.rules.lineup import presence
 from companion.rules.reading.names import same
 from companion.rules.refusal import Code, Refusal
 from companion.rules.round import conditions, flow, prompts
@@ -31,7 +31,7 @@ def surprise(fight: Fight, whom: list[Combatant]) -> None:
         combatant.surprised, combatant.holding = True, False
         fight.events.append(Surprised(who=combatant.id))
         if flow.system_of(fight).sits_out_surprise:
-            roster.set_aside(fight, combatant)
+            presence.set_aside(fight, combatant)
     flow.system_of(fight).update_debts(fight)
 
 
@@ -42,7 +42,7 @@ def clear_condition(fight: Fight, combatant: Combatant, label: str) -> None:
         return
     combatant.surprised = False
     if combatant.standing and combatant.id not in fight.round.entries:
-        roster.arrive(fight, combatant)
+        presence.arrive(fight, combatant)
     flow.system_of(fight).update_debts(fight)
 
 
@@ -117,7 +117,7 @@ def _hold_in_a_prompt(fight: Fight, combatant: Combatant, prompt: Prompt) -> Non
     prompts.tidy(fight)
     if is_late and not rule.is_dealt_in:
         prompts.drop(fight, combatant.id)
-        roster.set_aside(fight, combatant)
+        presence.set_aside(fight, combatant)
 
 
 def pass_prompt(fight: Fight, round: int, claims: dict[int, list[int]]) -> None:
@@ -156,7 +156,7 @@ def add_condition(fight: Fight, combatant: Combatant, label: str, length: Length
         if entry and not fight.round.is_before_play:
             entry.taken = entry.taken or [0]
         elif not entry and fight.round.is_before_play:
-            roster.arrive(fight, combatant)
+            presence.arrive(fight, combatant)
 
 
 def use_held(fight: Fight, combatant: Combatant) -> None:
