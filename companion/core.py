@@ -75,6 +75,7 @@ class Core:
             players_revision=session.players_revision,
             refusal=session.refusal,
             last_command=session.last_command,
+            slips=session.slips,
             may_redo=session.may_redo,
             table_may_undo=session.table_may_undo,
             table_may_redo=session.table_may_redo,

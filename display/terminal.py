@@ -39,6 +39,7 @@ def panel(view: View) -> RenderableType:
         Text(feature(view)),
         Text.assemble(f"{view.lead}: ", (listed(view.names), "bold yellow")),
         Text(view.reminder, "bold"),
+        *(Text(f"{note.name}: {note.text}", "magenta") for note in view.notes),
         Text(view.then, "cyan"),
     ]
     below = [Text(" · ").join(steps), Text(view.note, "dim"), Text(view.prompt, "dim")]

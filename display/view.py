@@ -31,6 +31,28 @@ class Pad(Struct):
     urgent: bool = False
 
 
+class Member(Struct, gc=False):
+    """One of a group, as their own menu shows them."""
+
+    badges: list[str]
+    stands: bool
+    is_hurt: bool
+    actions: list[Action]  # the member's number goes into each command, and the group's name completes it
+
+
+class Check(Struct):
+    """Something to roll or decide now."""
+
+    name: str
+    text: str
+    outcomes: list[Action]
+
+
+class Note(Struct):
+    name: str
+    text: str
+
+
 class Row(Struct, gc=False):
     name: str
     state: RowState
@@ -40,6 +62,10 @@ class Row(Struct, gc=False):
     actions: tuple[Action, ...] = ()  # its name completes each command, as it does in the view's menus and conditions
     menus: tuple[str, ...] = ()  # those of the view's that serve for this row
     barred_conditions: tuple[str, ...] = ()  # the labels of those of the view's that it cannot be given
+    count: int = 1
+    members: dict[int, Member] | None = None  # of a group, by number. 0 stands for all who are not listed
+    has_hit_points: bool = False
+    bar: float | None = None  # the share of their health that is left, once they have lost any
     score: int | None = None
     pad: Pad | None = None  # for their total
     tones: dict[str, Tone] = {}  # of those badges that should stand out
@@ -124,6 +150,8 @@ class View(Struct):
     resting: bool = False  # between fights
     private: bool = False  # the call is for a hidden one, and only the GM is shown it
     reminder: str = ""  # for those who act, or for the dealer
+    checks: list[Check] = []  # the reminder tells of these too, except on the GM's phone
+    notes: list[Note] = []  # the GM's, on those who act
     call: str = ""  # the lead and the names, for the voice
     aloud: str = ""  # and what it should say of the news
     prompt: str = ""
@@ -146,6 +174,7 @@ class View(Struct):
     card_pad: str = ""  # the command that a card picked by touch completes
     menus: dict[str, list[Action]] = {}
     tracks: list[str] = []  # those of the menus that are for harm
+    hit_points: list[Action] = []  # a number, and then the name, complete each command
     conditions: list[Action] = []  # that are given at a tap
     next_means: str = ""  # when Next does not simply move on
     next_hint: str = ""  # else what it does, if that is worth saying
@@ -156,6 +185,11 @@ class View(Struct):
     code: Code | None = None
     guide: Guidance | None = None
     live: bytes = b""  # the camera's view, as a JPEG
+
+
+def for_member(command: str, number: int) -> str:
+    verb, space, rest = command.partition(" ")
+    return f"{verb} member={number}{space}{rest}" if number else command
 
 
 def face_text(face: str) -> str:

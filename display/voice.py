@@ -9,7 +9,7 @@ from display.view import View
 PROGRAM = "espeak-ng"
 SPEAKERS = {"en": "British, low", "en+f3": "British, high", "en-us": "American, low", "en-us+f3": "American, high"}
 _SUITS = {"♠": " of spades", "♥": " of hearts", "♦": " of diamonds", "♣": " of clubs"}
-_SIGNS = str.maketrans(_SUITS | {"−": "minus ", "(": "", ")": ""})
+_SIGNS = str.maketrans(_SUITS | {"−": "minus ", "#": "number ", "(": "", ")": ""})
 
 
 class Voice:
@@ -20,6 +20,7 @@ class Voice:
         self._speaker: subprocess.Popen[bytes] | None = None
         self._last: tuple[object, ...] = ()
         self._round = 0
+        self._checks: list[str] = []
 
     def follow(self, view: View) -> None:
         """Say what has changed. A newer call cuts an older one short, so the voice never lags."""
@@ -30,7 +31,9 @@ class Voice:
         alarm = view.notice if view.alarm else ""
         now = (turn, alarm, view.question and view.question.text, view.aloud)
         before, self._last = self._last or (None, "", None, ""), now
-        news = view.aloud * (view.aloud != before[3])
+        news = view.aloud if view.aloud != before[3] else ""
+        checks, self._checks = self._checks, [check.text for check in view.checks]
+        newly_due = [text for text in self._checks if text not in checks]
         if view.question and now[2] != before[2]:
             self.say(view.question.text + (f" {view.next_means}?" if view.next_means else ""))
         elif turn != before[0]:
@@ -39,8 +42,8 @@ class Voice:
             self._round = view.round
         elif alarm and alarm != before[1]:
             self.say(alarm)
-        elif news:
-            self.say(news)
+        elif news or newly_due:
+            self.say(". ".join(filter(None, [news, *newly_due])))
 
     def say(self, text: str, *options: str) -> None:
         self.hush()

@@ -15,6 +15,7 @@ Page = Literal["table", "phone", "camera", "dice", "players"]  # of the table's 
 class Command(Struct, frozen=True, kw_only=True, tag=True, omit_defaults=True):
     sender: Sender
     typed: str = ""  # as the GM wrote it, for the log
+    player: int | None = None  # the character whose player sent it
 
     @property
     def concerns(self) -> tuple[int, ...]:
@@ -72,12 +73,17 @@ class Sum(Change, frozen=True):
     who: int
 
 
-class TakeOut(Change, frozen=True):
+class ToAMember(Change, frozen=True):
     who: int
+    member: int  # of a group; with 0, the usual one, or for a condition all of them
 
 
-class BringIn(Change, frozen=True):
-    who: int
+class TakeOut(ToAMember, frozen=True):
+    pass
+
+
+class BringIn(ToAMember, frozen=True):
+    pass
 
 
 class Add(Change, frozen=True):
@@ -102,21 +108,54 @@ class Place(Change, frozen=True):
     who: int
 
 
-class Wound(Change, frozen=True):
+class Damage(ToAMember, frozen=True):
+    amount: int
+
+
+class Heal(ToAMember, frozen=True):
+    amount: int
+
+
+class GiveTemporary(ToAMember, frozen=True):
+    """Hit points."""
+
+    amount: int
+
+
+class Wound(ToAMember, frozen=True):
     boxes: int
     added: bool  # to those that they have, rather than in all
-    who: int
     track: str
 
 
-class AddCondition(Change, frozen=True):
+class AddCondition(ToAMember, frozen=True):
     label: str
     length: Length
+    value: int = 0
+
+
+class ClearCondition(ToAMember, frozen=True):
+    label: str
+
+
+class Count(Change, frozen=True):
+    label: str
+    count: int | None  # with none, the counter is deleted
+    added: bool
     who: int
 
 
-class ClearCondition(Change, frozen=True):
-    label: str
+class Rest(Change, frozen=True):
+    whom: tuple[int, ...]  # with nobody, the party
+
+    @property
+    def concerns(self) -> tuple[int, ...]:
+        return self.whom
+
+
+class TakeBack(Change, frozen=True):
+    """A player's undo: their own last change goes, and what others have done since stays."""
+
     who: int
 
 

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from companion.game import commands as c
+from companion.rules.health import counters, harm
 from companion.rules.lineup import fights, following, joining, roster
 from companion.rules.lineup.colours import settle_colours
 from companion.rules.refusal import Refusal
 from companion.rules.round import corrections, flow, prompts, rulings
 from companion.rules.round.corrections import Amendment
-from companion.rules.state import Fight
+from companion.rules.state import Condition, Fight
 from companion.rules.systems.registry import TRACKS
 
 CHANGES: dict[type[c.Change], Callable[[Fight, Any], None]] = {
@@ -19,18 +20,27 @@ CHANGES: dict[type[c.Change], Callable[[Fight, Any], None]] = {
     c.Throw: lambda fight, throw: flow.throw(fight, throw.faces, throw.who),
     c.Score: lambda fight, score: flow.give_score(fight, score.total, score.who),
     c.Sum: lambda fight, dice: flow.give_sum(fight, dice.sum, dice.who),
-    c.TakeOut: lambda fight, out: roster.take_out(fight, fight.who(out.who)),
-    c.BringIn: lambda fight, back: roster.bring_in(fight, fight.who(back.who)),
+    c.TakeOut: lambda fight, out: harm.take_out(fight, fight.who(out.who), out.member),
+    c.BringIn: lambda fight, back: harm.bring_in(fight, fight.who(back.who), back.member),
     c.Add: lambda fight, add: roster.add(fight, add.sheet),
     c.Remove: lambda fight, remove: roster.remove(fight, fight.who(remove.who)),
     c.Edit: lambda fight, edit: roster.edit(fight, fight.who(edit.who), dict(edit.keys)),
     c.Unveil: lambda fight, _: roster.unveil(fight),
     c.Place: lambda fight, place: roster.move(fight, fight.who(place.who), place.place),
-    c.Wound: lambda fight, wound: roster.harm(
-        fight, fight.who(wound.who), TRACKS[wound.track], wound.boxes, wound.added
+    c.Damage: lambda fight, hit: harm.damage(fight, fight.who(hit.who), hit.member, hit.amount),
+    c.Heal: lambda fight, heal: harm.heal(fight, fight.who(heal.who), heal.member, heal.amount),
+    c.GiveTemporary: lambda fight, gift: harm.give_temporary(fight, fight.who(gift.who), gift.member, gift.amount),
+    c.Wound: lambda fight, wound: harm.mark_boxes(
+        fight, fight.who(wound.who), wound.member, TRACKS[wound.track], wound.boxes, wound.added
     ),
-    c.AddCondition: lambda fight, add: rulings.add_condition(fight, fight.who(add.who), add.label, add.length),
-    c.ClearCondition: lambda fight, clear: rulings.clear_condition(fight, fight.who(clear.who), clear.label),
+    c.Rest: lambda fight, rest: harm.rest(fight, list(map(fight.who, rest.whom))),
+    c.Count: lambda fight, count: counters.change(
+        fight.who(count.who), flow.system_of(fight).counters, count.label, count.count, count.added
+    ),
+    c.AddCondition: lambda fight, add: rulings.add_condition(
+        fight, fight.who(add.who), Condition(add.label, add.length, add.member, add.value)
+    ),
+    c.ClearCondition: lambda fight, end: rulings.clear_condition(fight, fight.who(end.who), end.label, end.member),
     c.Surprise: lambda fight, surprise: rulings.surprise(fight, list(map(fight.who, surprise.whom))),
     c.Hold: lambda fight, hold: rulings.hold(fight, fight.who(hold.who), hold.move_on),
     c.Act: lambda fight, act: rulings.use_held(fight, fight.who(act.who)),
@@ -50,6 +60,7 @@ CHANGES: dict[type[c.Change], Callable[[Fight, Any], None]] = {
 }
 _BETWEEN_FIGHTS = (
     *(c.Add, c.Remove, c.Edit, c.Place, c.Wound, c.TakeOut, c.BringIn, c.ChooseSystem, c.FollowFile, c.Entitle),
+    *(c.Damage, c.Heal, c.GiveTemporary, c.Rest, c.Count, c.ClearCondition),
     *(c.NewFight, c.StartEncounter, c.TakeRoster),
 )
 
@@ -102,6 +113,7 @@ def apply(fight: Fight, change: c.Change) -> None:
     if fight.over and not isinstance(change, _BETWEEN_FIGHTS):
         raise Refusal("fight-over")
     CHANGES[type(change)](fight, change)
+    harm.settle(fight)
     flow.prepare_deal(fight)
     flow.finish_deal(fight)
     settle_colours(fight.roster)

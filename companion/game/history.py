@@ -6,8 +6,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from companion.game import commands as c
-from companion.game import handlers, replay
+from companion.game import handlers, replay, slips
 from companion.game.commands import Change, Command, Redo, Undo
+from companion.game.slips import Made
 from companion.rules.events import Redone, TurnsStand, Undone
 from companion.rules.refusal import Refusal
 from companion.rules.round import corrections, flow
@@ -29,11 +30,6 @@ class Told(NamedTuple):
     deed: str  # what an undo would take back
 
 
-class Made(NamedTuple):
-    change: Change
-    is_secret: bool
-
-
 Narrator = Callable[[Fight | None, Command | None, Fight], Told]  # of a fight before a command, and after it
 Listener = Callable[[Command, bool], None]  # of a command, and whether the players have something new to see
 
@@ -43,6 +39,7 @@ class History:
     fight: Fight
     public: Fight  # as the players see it
     made: dict[int | None, Made]  # the changes since the start, by the revision that their undo restores
+    _slips: dict[int, tuple[int, Change]]  # each player's last change, with the revision before it
 
     def __init__(self, journal: Journal, narrate: Narrator, tell: Listener) -> None:
         self._journal, self._narrate, self._tell = journal, narrate, tell
@@ -64,7 +61,7 @@ class History:
         self.resume()
 
     def resume(self) -> None:
-        self.state, self.made = self.states[max(self.states)], {}
+        self.state, self.made, self._slips = self.states[max(self.states)], {}, {}
         self.fight = self.state.fight()
         self.public = as_players_see_it(self.fight)
 
@@ -72,25 +69,55 @@ class History:
         """Its `typed` is what the log shows."""
         revision, text = self.state.revision, change.typed
         fight, tape = self.changed_by(change)
+        taken_back = self._slips[change.who][0] if isinstance(change, c.TakeBack) else None
         if portraits.hand_down(self._journal, self.fight, fight):
             tape = None  # which would bring them in again without their portraits
         is_to_the_hidden = bool(change.concerns) and self.fight.hidden().issuperset(change.concerns)
         state = State(revision + 1, revision, None, text, pack(fight), replay.pack(tape))
         self._unpacked = state.tape, tape
-        self._keep(state, fight, change, text, Made(change, is_to_the_hidden))
+        self._keep(state, fight, change, text, Made(change, is_to_the_hidden, fight.round_id, taken_back))
 
     def changed_by(self, change: Change) -> tuple[Fight, replay.Tape | None]:
         """Gives the fight that a change would make, with its tape, and keeps neither."""
         if isinstance(change, c.DealAgain):
             return self._dealt_again(change)
-        before, tape = self.fight, self._tape()
+        if isinstance(change, c.TakeBack):
+            return self._without_the_slip_of(change.who)
+        return self._changed(self.fight, self._tape(), self.state.revision, change)
+
+    def _changed(
+        self, before: Fight, tape: replay.Tape | None, revision: int, change: Change
+    ) -> tuple[Fight, replay.Tape | None]:
         if tape and (exact := replay.corrected(tape, before, change, self._fight_at)):
             return exact
         handlers.apply(fight := before.copy(), change)
         if isinstance(change, _CORRECTIONS) and len(before.round.turns) > 1:
             corrections.check_no_turn_is_lost(before, fight, change.concerns)
             fight.events.append(TurnsStand(who=change.who))
-        return fight, replay.extended(tape, self.state.revision, before, change, fight)
+        return fight, replay.extended(tape, revision, before, change, fight)
+
+    @property
+    def slips(self) -> dict[int, Change]:
+        """What each player could take back."""
+        return {who: change for who, (_, change) in self._slips.items()}
+
+    def _without_the_slip_of(self, who: int) -> tuple[Fight, replay.Tape | None]:
+        if who not in self._slips:
+            raise Refusal("nothing-of-yours")
+        start, again = slips.without(self._slips[who][0], slips.standing_changes(self.state, self.states, self.made))
+        if not (fight := self._fight_at(start)):
+            raise Refusal("too-late-to-take-back")
+        tape = replay.unpack(self.states[start].tape)
+        for made in again:
+            try:
+                fight, tape = self._changed(fight, tape, start, made.change)
+            except Refusal:
+                if not made.is_secret:
+                    raise Refusal("too-late-to-take-back") from None
+        if any(not made.is_secret for made in again) and not slips.leaves_the_others_alone(self.fight, fight, who):
+            raise Refusal("too-late-to-take-back")
+        fight.events = [Undone(who=who)]
+        return fight, tape
 
     def _dealt_again(self, again: c.DealAgain) -> tuple[Fight, replay.Tape | None]:
         state, left, in_secret = self.state, again.last, list[Change]()
@@ -147,13 +174,14 @@ class History:
         )
         is_secret = is_unseen and (bool(made and made.is_secret) or differs_only_in_secret(before, fight))
         if made and not isinstance(command, Undo):
-            self.made[state.back] = Made(made.change, is_secret)
+            self.made[state.back] = made._replace(is_secret=is_secret)
         self.made.pop(state.revision - KEPT_STATES, None)
         deed = told.deed if isinstance(command, Change) else state.deed
         self.state = state._replace(deed=deed, secrets=self.state.secrets + is_secret)
         self.fight, self.public = fight, public
         place = _place_in_the_log(before, command, fight)
         self._journal.append(self.state, Line(state.revision, *place, text, *told[:3], int(time.time())))
+        self._slips = slips.last_of_each(slips.standing_changes(self.state, self.states, self.made))
         self._tell(command, public is not seen_before)
 
 

@@ -189,10 +189,10 @@ def _amended(steps: list[Step], before: Fight, change: c.Change, amendments: lis
                 right[n] = c.Deal(one.right_face, one.right_who, one.right_face in doubtful, sender=deal.sender)
         case c.Rescore(total, who) if (place := _score_of(steps, who)) is not None:
             right = {place: c.Score(total, who, sender=change.sender)}
-        case c.ClearCondition(label, who) if same(label) == SURPRISED and before.who(who).surprised:
+        case c.ClearCondition(who, _, label) if same(label) == SURPRISED and before.who(who).surprised:
             slips = ((n, step.change) for n, step in enumerate(steps) if isinstance(step.change, c.Surprise))
             right = {n: replace(s, whom=tuple(id for id in s.whom if id != who)) for n, s in slips if who in s.whom}
-        case c.BringIn(who) if (place := _taken_out_just_now(steps, who)) is not None:
+        case c.BringIn() if (place := _taken_out_just_now(steps, change)) is not None:
             return steps[:place] + steps[place + 1 :]
     return [replace(step, change=right[n]) if n in right else step for n, step in enumerate(steps)] if right else None
 
@@ -217,10 +217,12 @@ def _score_of(steps: list[Step], who: int) -> int | None:
     return place if place >= 0 and isinstance(steps[place].change, c.Score | c.Sum) else None
 
 
-def _taken_out_just_now(steps: list[Step], who: int) -> int | None:
+def _taken_out_just_now(steps: list[Step], back: c.BringIn) -> int | None:
     """Once a card, a roll or a press has followed, they come back as an arrival."""
     for place, step in reversed(list(enumerate(steps))):
-        if isinstance(step.change, c.TakeOut) and step.change.who == who:
+        if isinstance(step.change, c.ToAMember) and step.change.who == back.who and step.change.member != back.member:
+            break  # it may be another member that is meant, or have gone to another
+        if isinstance(step.change, c.TakeOut) and step.change.who == back.who:
             return place
         if isinstance(step.change, c.Next | c.Deal | c.Score | c.Sum) and not step.secret:
             break

@@ -48,7 +48,7 @@ class Session:
         self._table_undo = TableUndo(self._history, self._tell_of_a_lost_secret)
         self.library = library = Library(journal)
         self.handlers: dict[type[Command], Callable[[Any], None]] = {
-            **dict.fromkeys([*handlers.CHANGES, c.Several, c.DealAgain], self._change),
+            **dict.fromkeys([*handlers.CHANGES, c.Several, c.DealAgain, c.TakeBack], self._change),
             Undo: self._undo_or_redo,
             Redo: self._undo_or_redo,
             c.Save: lambda save: library.save(self.fight, save),
@@ -86,6 +86,11 @@ class Session:
         """What undo would take back, or "" if it cannot."""
         state = self._history.state
         return (state.deed or state.command) if state.back in self.journal.states else ""
+
+    @property
+    def slips(self) -> dict[int, Change]:
+        """What each player's undo would take back, by their character."""
+        return self._history.slips
 
     @property
     def may_redo(self) -> bool:
@@ -161,7 +166,7 @@ class Session:
         if isinstance(change, c.Deal | c.Throw) and change.who is None:
             change = replace(change, who=self.called_for(change))
         text = syntax.written(change, self.fight)
-        self._history.change(replace(handlers.meant(self.fight, change), typed=text))
+        self._history.change(replace(handlers.meant(self.fight, change), typed=text, player=change.player))
 
     def _undo_or_redo(self, command: Undo | Redo) -> None:
         if not self._may_be_anyone(command.sender):

@@ -2,32 +2,31 @@
 
 import re
 from collections.abc import Callable, Container, Mapping
+from functools import partial
 from typing import Any, NamedTuple, get_args
 
 from companion.game import commands as c
+from companion.game import health_syntax
 from companion.game.commands import Command, Sender
 from companion.game.words import Fields, Words, unquote
 from companion.rules.cards import Face, read_card, read_face, read_roll
+from companion.rules.health.rule import Track
 from companion.rules.keys import Key
 from companion.rules.move import Move
 from companion.rules.reading.names import same
 from companion.rules.reading.sheets import MOST_COMBATANTS, keys_for, read_sheet
-from companion.rules.reading.values import read_name, read_number
+from companion.rules.reading.values import LONGEST_TEXT, read_name, read_number
 from companion.rules.refusal import Refusal, unknown
 from companion.rules.round import corrections, flow
-from companion.rules.state import Fight, Length
-from companion.rules.system import Track
+from companion.rules.state import Fight
 from companion.rules.systems import registry
 
 LONGEST_LINE = 1000
+_WITH_NOTES, _LONGEST_WITH_NOTES = ("add", "set"), LONGEST_LINE + LONGEST_TEXT  # these keep their line breaks, too
 FILE_EDITED = "(the table file was edited)"  # as the log tells of it
 _MOST_THROWN = 9999
 _LONGEST_TURN = 3600  # seconds
 _JOINERS = "\u200c\u200d"  # not printable, but part of Persian names and of emoji
-
-
-def quote(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
 
 
 def _card(words: Words) -> Fields:
@@ -58,22 +57,6 @@ def _edit(words: Words, keys: Mapping[str, str]) -> Fields:
     if not keys:
         raise Refusal("nothing-to-set")
     return tuple(keys.items()), words.who()
-
-
-def _condition(words: Words) -> list[Fields]:
-    by, label = words.named("by").get("by"), read_name(words.word(), "the condition")
-    usual = {same(known): length for known, length in flow.system_of(words.fight).conditions.items()}
-    length = usual[same(label)] if same(label) in usual and words.is_a_name else words.word()
-    if length.isdigit() and not words.is_a_name and re.match("turns? ", words.left, re.IGNORECASE):
-        length += words.word()
-    if length.lower() == "start":
-        lasting = Length(1, "start", by)
-    elif turns := re.fullmatch("([0-9]*)turns?", length, re.IGNORECASE):
-        lasting = Length(read_number("turns", turns[1] or 1, 1, 999), "turn", by)
-    else:
-        count = read_number("rounds", length, 0, 999)
-        lasting = Length(count, "turn", by) if by and count else Length(count)
-    return [(label, lasting, who) for who in words.several()]
 
 
 def _mend(words: Words) -> Fields:
@@ -163,11 +146,7 @@ def _move(move: type[Move[Any]]) -> Verb:
 
 
 def _harm(track: Track) -> Verb:
-    def read(words: Words) -> list[Fields]:
-        boxes = read_number(track.plural, word := words.word(), -99, 99)
-        return [(boxes, word[0] in "+-−", who, track.name) for who in words.several()]
-
-    return Verb(f"{track.name} BOXES NAME", track.help, c.Wound, read)
+    return Verb(f"{track.name} BOXES NAME", track.help, c.Wound, partial(health_syntax.boxes, track))
 
 
 def _setting(key: Key[Any]) -> Verb:
@@ -182,8 +161,8 @@ _VERBS = (
     Verb("score TOTAL NAME", "a whole initiative total", c.Score, lambda w: (w.score(), w.who())),
     Verb("dice SUM NAME", "what their initiative dice came to, or their hits",
          c.Sum, lambda w: (read_number("the dice", w.word(), -_MOST_THROWN, _MOST_THROWN), w.who())),
-    Verb("out NAME", "take a combatant, or one of a group, out", c.TakeOut, _names),
-    Verb("in NAME", "bring them back", c.BringIn, _name),
+    Verb("out NAME", "take a combatant, or one of a group, out", c.TakeOut, health_syntax.members),
+    Verb("in NAME", "bring them back", c.BringIn, health_syntax.members),
     Verb("add [KEY=VALUE...] NAME", "an arrival, with a table file's keys", c.Add, _add),
     Verb("remove NAME", "strike them from the roster", c.Remove, _names),
     Verb("set KEY=VALUE... NAME", "change a table file's keys", c.Edit, lambda w: _edit(w, w.pairs())),
@@ -193,10 +172,16 @@ _VERBS = (
     Verb("unveil", "reveal all the hidden; Turncrier goes on dealing for them", c.Unveil, _nothing),
     Verb("place NUMBER NAME", "move them to that place in the deal order",
          c.Place, lambda w: (read_number("the place", w.word(), 1, MOST_COMBATANTS), w.who())),
+    Verb("damage AMOUNT NAME", "take that off their hit points", c.Damage, health_syntax.hit_points),
+    Verb("heal AMOUNT NAME", "give hit points back", c.Heal, health_syntax.hit_points),
+    Verb("temp AMOUNT NAME", "their temporary hit points", c.GiveTemporary, health_syntax.hit_points),
     *map(_harm, registry.TRACKS.values()),
     Verb("condition [by=NAME] LABEL LENGTH NAME", "so many rounds; 0, until cleared; turn, 3turns or start, by turns",
-         c.AddCondition, _condition),
-    Verb("clear LABEL NAME", "end a condition", c.ClearCondition, lambda w: (w.word(), w.who())),
+         c.AddCondition, health_syntax.condition),
+    Verb("clear LABEL NAME", "end a condition", c.ClearCondition, health_syntax.clear),
+    Verb("counter LABEL VALUE NAME", "set it, as 3; change it, as +1 or -1; or none", c.Count, health_syntax.counter),
+    Verb("rest [NAME]", "all health back: for the party, or for those named",
+         c.Rest, lambda w: (w.several() if w.left else (),)),
     Verb("surprise NAME", 'before or during a deal; or several: "Aria" "Bo"', c.Surprise, lambda w: (w.several(),)),
     Verb("hold [then=next] NAME", "keep the current action for later; and call whoever follows", c.Hold, _hold),
     Verb("act NAME", "use a held action now", c.Act, _name),
@@ -247,8 +232,11 @@ VERBS = {verb.usage.split()[0]: verb for verb in _VERBS}
 
 
 def _split(line: str) -> tuple[str, str]:
-    line = "".join(character if character.isprintable() or character in _JOINERS else " " for character in line)
-    first, _, rest = line.strip().partition(" ")
+    def cleaned(text: str, kept: str) -> str:
+        return "".join(character if character.isprintable() or character in kept else " " for character in text)
+
+    first = cleaned(line, _JOINERS).strip().partition(" ")[0]
+    rest = cleaned(line, _JOINERS + "\n" if first.lower() in _WITH_NOTES else _JOINERS).strip()[len(first) :]
     return first.lower(), rest.strip()
 
 
@@ -260,8 +248,8 @@ def parse(
     line: str, sender: Sender, fight: Fight, handled: Container[type[Command]], own: int | None = None
 ) -> Command:
     """Names are looked up in `fight`. A verb is unknown unless its command is among the `handled`."""
-    if len(line) > LONGEST_LINE:
-        raise Refusal("line-too-long", length=len(line), limit=LONGEST_LINE)
+    if len(line) > (limit := _LONGEST_WITH_NOTES if verb_of(line) in _WITH_NOTES else LONGEST_LINE):
+        raise Refusal("line-too-long", length=len(line), limit=limit)
     first, rest = _split(line)
     if first not in VERBS or VERBS[first].command not in handled:
         raise unknown("command", first, (word for word, v in VERBS.items() if v.command in handled), "unknown-command")
@@ -270,7 +258,7 @@ def parse(
     fields = verb.read(words)
     if words.left:
         raise Refusal("too-many-words", text=words.left[:40], usage=verb.usage)
-    typed = " ".join(filter(None, [first, rest, words.unsaid]))
+    typed = " ".join(filter(None, [first, rest.replace("\n", " "), words.unsaid]))
     commands = [
         verb.command(*one, sender=sender, typed=typed) for one in (fields if isinstance(fields, list) else [fields])
     ]

@@ -1,10 +1,11 @@
 """Takes the words of a command one by one, and finds whom they name."""
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from companion.rules.cards import Face, read_face
 from companion.rules.reading.names import same
+from companion.rules.reading.sheets import OWN_KEYS
 from companion.rules.reading.values import HIGHEST_SCORE, read_number
 from companion.rules.refusal import Refusal, unknown
 from companion.rules.round import flow
@@ -14,6 +15,16 @@ _QUOTED = r'"(?:[^"]|"")*"'
 _WORD = re.compile(rf"({_QUOTED}|\S+)\s*")
 _PAIR = re.compile(rf"([^\W\d]\w*)=({_QUOTED}|\S*)\s*")
 _SEVERAL = re.compile(rf"{_QUOTED}(?: +{_QUOTED})+")
+_TARGET = re.compile(rf"({_QUOTED})(?:#([0-9]{{1,3}}))?(/2)?")  # as in "Orcs"#3/2
+_TARGETS = re.compile(rf"{_TARGET.pattern}(?: +{_TARGET.pattern})*")
+
+Fields = tuple[Any, ...]  # of a command, in order
+
+
+class Target(NamedTuple):
+    who: int
+    member: int  # of a group; 0 if none is named
+    takes_half: bool = False
 
 
 def unquote(word: str) -> str:
@@ -31,7 +42,7 @@ class Words:
     @property
     def is_a_name(self) -> bool:
         """Whether all that is left is one name, or is several that are each in quotes."""
-        return self._is_one_name or bool(_SEVERAL.fullmatch(self.left))
+        return self._is_one_name or bool(_TARGETS.fullmatch(self.left))
 
     @property
     def _is_one_name(self) -> bool:
@@ -72,9 +83,9 @@ class Words:
             self.left = self.left[match.end() :]
         return pairs
 
-    def named(self, *keys: str) -> dict[str, int]:
-        """Those whom any of these keys name."""
-        pairs = self.pairs()
+    def named(self, *keys: str, pairs: dict[str, str] | None = None) -> dict[str, int]:
+        """Those whom any of these keys name: in what follows, or in the `pairs` that have been read."""
+        pairs = self.pairs() if pairs is None else pairs
         for key in pairs.keys() - keys:
             raise unknown("key", key, keys)
         return {key: self.find(name) for key, name in pairs.items()}
@@ -117,6 +128,23 @@ class Words:
             raise Refusal("name-missing", usage=self.usage)
         return tuple(dict.fromkeys(map(self.find, self.names())))
 
+    def member(self, pairs: dict[str, str] | None = None) -> int:
+        """Takes a `member=2` from what follows, or from the `pairs` that have been read."""
+        if pairs is None and (self._is_one_name or not self.left.lower().startswith("member=")):
+            return 0
+        given = {"member": self.word().partition("=")[2]} if pairs is None else pairs
+        return read_number("the member", given.pop("member", 0), 0, OWN_KEYS["count"].most)
+
+    def targets(self, member: int, halves: bool = False) -> list[Target]:
+        """Those who are named. After a name in quotes, #2 says which member, and /2 that they take half."""
+        if self._is_one_name or not _TARGETS.fullmatch(self.left):
+            return [Target(self.who(), member)]
+        found = _TARGET.findall(self.rest())
+        if not halves and any(half for *_, half in found):
+            raise Refusal("too-many-words", text="/2", usage=self.usage)
+        named = {(self.find(name), int(number or member)): bool(half) for name, number, half in found}
+        return [Target(*whom, half) for whom, half in named.items()]
+
     def find(self, name: str) -> int:
         ids = {same(combatant.name): combatant.id for combatant in self.fight.roster}
         # A name may itself be in quotes, so they are dropped only if it is not.
@@ -124,6 +152,3 @@ class Words:
         if same(name) not in ids:
             raise unknown("combatant", name, (combatant.name for combatant in self.fight.roster), "unknown-combatant")
         return ids[same(name)]
-
-
-Fields = tuple[Any, ...]  # of a command, in order

@@ -22,7 +22,7 @@ from display import terminal
 
 def _lines() -> Iterator[str]:
     """The lines that are not blank. Of an endless one, only enough to refuse it."""
-    while line := sys.stdin.buffer.readline(8 * LONGEST_LINE):
+    while line := sys.stdin.buffer.readline(32 * LONGEST_LINE):
         rest = line
         while rest and not rest.endswith(b"\n"):
             rest = sys.stdin.buffer.readline(1 << 16)

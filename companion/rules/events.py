@@ -62,6 +62,13 @@ class MemberFell(Event, frozen=True):
     left: int
 
 
+class HealthChanged(Event, frozen=True):
+    """For the table to hear, so it has no number of a foe's."""
+
+    words: str  # which follow the name
+    member: int = 0
+
+
 class WaitsForDeal(Event, frozen=True):
     """An arrival cannot join the round in play."""
 
@@ -82,6 +89,7 @@ class Deed(Event, frozen=True):
     """Something that only one system knows of, in its own words, which follow the name."""
 
     words: str
+    member: int = 0
 
 
 class OddTotal(Event, frozen=True):
@@ -100,6 +108,7 @@ class FacesReplaced(Event, frozen=True):
 
 class ConditionEnded(Event, frozen=True):
     label: str
+    member: int = 0
 
 
 class HoldLapsed(Event, frozen=True):

@@ -27,6 +27,7 @@ class Option(Generic[T]):
     most: int = 0
     hint: str = ""  # what its field shows when it is empty. Only one with a hint may be left so
     group: str = ""  # the heading under which a form folds it away
+    is_long: bool = False  # its field has several lines
     reader: Callable[[str, object], T] | None = None  # of its name and a value, in place of the usual reading
 
     def read(self, name: str, value: object) -> T:

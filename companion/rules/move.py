@@ -6,6 +6,8 @@ A system lists its own in `moves`. The syntax, the buttons and the players' righ
 from typing import Any, ClassVar, Generic, TypeVar
 
 from companion.rules.events import Deed
+from companion.rules.health import counters
+from companion.rules.health.counters import Counter
 from companion.rules.refusal import Refusal
 from companion.rules.state import Combatant, Entry, Fight
 
@@ -20,6 +22,8 @@ class Move(Generic[S]):
     group: ClassVar[str] = ""  # the heading over its buttons
     menu: ClassVar[str] = ""  # if what it offers is the same for everyone, it may wait behind a button of this name
     for_players: ClassVar[bool] = False  # a player may make it for their own character
+    costs: ClassVar[Counter | None] = None  # one of these, of whoever has it. Their player may then make it too
+    comes_with_a_check: ClassVar[bool] = False  # a player is offered it only when that is due
     comes_first: ClassVar[bool] = False  # before anyone acts: so at the round's first call, that is made again
 
     def __init__(self, system: S, fight: Fight, combatant: Combatant, other: Combatant | None = None) -> None:
@@ -34,6 +38,14 @@ class Move(Generic[S]):
     @classmethod
     def is_between_two(cls) -> bool:
         return cls.usage.count("NAME") == 2
+
+    @classmethod
+    def is_for_the_player_of(cls, combatant: Combatant) -> bool:
+        return cls.for_players or bool(cls.costs and cls.costs.of(combatant) is not None and not combatant.is_a_foe)
+
+    @property
+    def can_be_paid(self) -> bool:
+        return self.costs is None or self.costs.of(self.combatant) != 0
 
     @property
     def entry(self) -> Entry:
@@ -66,6 +78,10 @@ class Move(Generic[S]):
 
     def make(self, word: str) -> None:
         raise NotImplementedError
+
+    def pay(self) -> None:
+        if self.costs and self.costs.of(self.combatant) is not None:
+            counters.change(self.combatant, [self.costs], self.costs.name, -1, added=True)
 
     def refusal(self, why: str) -> Refusal:
         return Refusal("against-the-rules", self.id, why=why, other=self.other.name)

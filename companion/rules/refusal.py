@@ -12,7 +12,10 @@ Code = Literal[
     "not-an-initiative", "not-a-die", "not-a-d6", "key-in-name",
     # The roster
     "too-many-combatants", "name-taken", "already-out", "already-in", "too-many-conditions", "no-such-condition",
-    "nobody-hidden", "too-many-wounds",
+    "nobody-hidden",
+    # Health and counters
+    "too-many-wounds", "no-hit-points", "no-such-member", "member-out", "member-in", "nobody-to-rest", "none-left",
+    "is-dead", "no-such-counter", "too-many-counters", "counter-too-high",
     # The deal
     "nobody-in-fight", "nobody-owed", "only-auto-owed", "not-owed", "no-score-owed", "not-in-round", "already-seen",
     "too-many-jokers", "takes-no-scores", "takes-no-rolls", "takes-nothing", "takes-no-d6", "too-many-dice",
@@ -28,7 +31,8 @@ Code = Literal[
     "nothing-to-undo", "nothing-to-redo", "history-damaged", "nobody-to-save", "too-many-rosters", "no-question",
     "no-picture", "nothing-learned", "asks-of-a-die", "asks-of-a-card", "stale", "label-taken", "no-guide",
     # Players' seats, and the GM's code
-    "gm-only", "not-yours", "no-roll-owed", "not-your-turn", "seats-off", "no-such-seat", "seat-taken", "seat-empty",
+    "gm-only", "not-yours", "nothing-of-yours", "too-late-to-take-back",
+    "no-roll-owed", "not-your-turn", "seats-off", "no-such-seat", "seat-taken", "seat-empty",
     "code-withheld", "needs-the-phone", "not-undone-here", "phone-is-about", "no-phone-can-join",
     "not-a-pin", "no-pin", "wrong-pin", "too-many-guesses",
     # A fault in Turncrier itself

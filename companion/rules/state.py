@@ -22,7 +22,7 @@ from companion.rules.refusal import Refusal
 Value = str | int | bool
 Stat = Value | tuple[str, ...]
 PARTY = "party"
-EDITION = 2  # of the way in which a fight is laid out
+EDITION = 3  # of the way in which a fight is laid out
 
 
 class Sheet(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -35,6 +35,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     hidden: bool = False
     colour: str = ""  # with none, one is chosen for them
     portrait: str = ""  # the digest of a picture in the store
+    notes: str = ""  # for the GM alone
     former_names: tuple[str, ...] = ()  # by which a saved roster may still know them; this is no key of a table file
     stats: dict[str, Stat] = {}  # the systems' keys, less those at their defaults: see keys.py
 
@@ -84,6 +85,7 @@ class Entry(Struct, omit_defaults=True):
     tiebreak: tuple[int, ...] = ()  # where a tie is settled once for the fight
     taken: list[int] = []  # the numbers of their claims that have been used or missed
     jokers: int = 0  # that they were dealt, and discarded for two more cards
+    paid_for: int = 0  # the jokers in their hand that have had their reward
     redraws: int = 0  # cards that they may have beyond the deal's
     redrawn: int = 0  # those of them that have come: the last in the hand
     arrival: Arrival | None = None
@@ -123,13 +125,43 @@ class Length(Struct, frozen=True, omit_defaults=True):
     level: float | None = None  # at which those turns came, for when `by` has left the fight
 
 
+class Condition(Struct, frozen=True, omit_defaults=True):
+    label: str
+    length: Length = Length()
+    member: int = 0  # of a group, who bears it; with 0, all do
+    value: int = 0  # where the game gives it one, as in Frightened 2
+
+
+class Member(Struct, frozen=True, omit_defaults=True):
+    """The health of one of a group, or of someone who fights alone."""
+
+    damage: int = 0  # the hit points that they have lost
+    temporary: int = 0  # hit points, which go first
+    harm: dict[str, int] = {}  # the boxes on each track that has any
+    state: Literal["up", "down", "out", "dead"] = "up"
+    keeps_turn: bool = False  # although they are down
+    marks: dict[str, int] = {}  # the game's own notes on their health
+
+    @property
+    def stands(self) -> bool:
+        """Whether they take turns."""
+        return self.state == "up" or self.keeps_turn
+
+    @property
+    def is_out(self) -> bool:
+        return self.state in ("out", "dead")
+
+
+UNHURT = Member()
+
+
 class Combatant(Struct, omit_defaults=True):
     id: int
     sheet: Sheet
-    fallen: int = 0  # members of the group who are out
-    harm: dict[str, int] = {}  # the boxes on each track that has any
-    conditions: dict[str, Length] = {}
-    just_ended: dict[str, Length] = {}  # those that ended as the table's turn began, in case its call is taken back
+    members: dict[int, Member] = {}  # by their numbers from 1, less the unhurt; the one that changed last comes last
+    counters: dict[str, int] = {}  # less the system's own that stand as the sheet gives them
+    conditions: tuple[Condition, ...] = ()
+    just_ended: tuple[Condition, ...] = ()  # as the table's turn began, in case its call is taken back
     holding: bool = False
     surprised: bool = False  # this round
     mode: str = ""  # which of their initiatives they use, if not the usual one
@@ -141,13 +173,7 @@ class Combatant(Struct, omit_defaults=True):
     next_name: str | None = None  # the file's new name for them, while another still bears it
 
     def copy(self) -> "Combatant":
-        copy = replace(
-            self,
-            harm={**self.harm},
-            conditions={**self.conditions},
-            just_ended={**self.just_ended},
-            marks={**self.marks},
-        )
+        copy = replace(self, members={**self.members}, counters={**self.counters}, marks={**self.marks})
         copy.rolled = self.rolled and self.rolled.copy()
         return copy
 
@@ -157,7 +183,36 @@ class Combatant(Struct, omit_defaults=True):
 
     @property
     def standing(self) -> int:
-        return self.sheet.count - self.fallen
+        """How many of them take turns."""
+        return self.sheet.count - (sum(not one.stands for one in self.members.values()) if self.members else 0)
+
+    @property
+    def is_out(self) -> bool:
+        """Whoever is only down is still in the fight."""
+        return len(self.members) == self.sheet.count and all(one.is_out for one in self.members.values())
+
+    @property
+    def is_a_foe(self) -> bool:
+        return self.sheet.side != PARTY
+
+    @property
+    def numbers(self) -> range:
+        return range(1, self.sheet.count + 1)
+
+    def member(self, number: int = 1) -> Member:
+        return self.members.get(number, UNHURT)
+
+    def change(self, number: int, **changes: object) -> Member:
+        """Changes that member, and returns them as they now are."""
+        member = replace(self.member(number), **changes)
+        others = {other: one for other, one in self.members.items() if other != number}
+        self.members = others if member == UNHURT else others | {number: member}
+        return member
+
+    def called(self, *numbers: int) -> str:
+        """Gives Orcs #2 for one of a group, and the name alone for anyone else."""
+        signs = ", ".join(f"#{number}" for number in numbers if number and self.sheet.count > 1)
+        return f"{self.name} {signs}" if signs else self.name
 
 
 class Turn(Struct, omit_defaults=True):
@@ -215,6 +270,13 @@ class Drawn(Struct, omit_defaults=True):
             self.seen[card] -= 1
 
 
+class Dropped(Struct, omit_defaults=True):
+    """The part in a round of someone who has dropped from harm, in case they get up in it."""
+
+    entry: Entry
+    marks: dict[str, int] = {}
+
+
 class Round(Struct, omit_defaults=True):
     number: int
     system: str
@@ -225,6 +287,7 @@ class Round(Struct, omit_defaults=True):
     turns: list[Turn] = []
     acting: dict[int, int] = {}  # moves by id
     spent: dict[int, list[int]] = {}  # the claims that were used by each who has left the round
+    dropped: dict[int, Dropped] = {}
     first: list[int] = []  # who goes first in a tie
     drawn: Drawn = field(default_factory=Drawn)
     marks: dict[str, int] = {}  # the system's own notes on it

@@ -9,7 +9,7 @@ What the table plays must never depend on the hidden: go through `round.entrants
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, ClassVar, NamedTuple
 
 from msgspec import Struct
@@ -18,6 +18,8 @@ from msgspec.structs import replace
 from companion.rules import chance
 from companion.rules.cards import DECK, JOKER, PIPS, Card, Deck, Face
 from companion.rules.events import HoldLapsed, Prompted, Reason, TurnCalled
+from companion.rules.health.counters import Counter
+from companion.rules.health.rule import Health
 from companion.rules.keys import Key
 from companion.rules.keys import Option as Option
 from companion.rules.move import Move, Moves
@@ -30,20 +32,6 @@ DECK_OPTIONS = {
     "jokers": Option(2, "Jokers in each deck", most=4),
     "decks": Option(1, "Decks shuffled together", least=1, most=20),
 }
-
-
-class Track(NamedTuple):
-    """A kind of harm, counted in boxes. Its name is its command."""
-
-    name: str
-    plural: str
-    help: str
-
-    def counted(self, boxes: int) -> str:
-        return f"{boxes} {self.name if boxes == 1 else self.plural}"
-
-
-WOUNDS = Track("wound", "wounds", "their wounds: 3 in all, or +1, or -1")
 
 
 class HoldRule(NamedTuple):
@@ -101,7 +89,15 @@ class Readout(Struct):
     details: dict[int, str] = {}  # a few words beside each name
     badges: dict[int, list[str]] = {}
     reminders: list[str] = []  # shown with the call, and spoken
-    for_the_gm: list[str] = []  # reminders that the table is not given
+
+
+class Check(NamedTuple):
+    """Something that the table is to roll or decide now, with a button for each way that it can go."""
+
+    who: int
+    text: str
+    outcomes: dict[str, str]  # by their labels, the commands that the name completes
+    is_private: bool = False  # it tells a number of a foe's
 
 
 class System:
@@ -111,7 +107,8 @@ class System:
     caption: ClassVar[str] = "Initiative"  # under the count that is being played
     options: ClassVar[dict[str, Option[Any]]] = {}
     keys: tuple[Key[Any], ...] = ()
-    tracks: ClassVar[tuple[Track, ...]] = (WOUNDS,)
+    health: ClassVar[Health] = Health()
+    counters: ClassVar[tuple[Counter, ...]] = ()
     deals = "roll"  # what a combatant is owed: "card", "roll", or "" for nothing
     dice: tuple[int, ...] = (12,)  # the kinds that it takes, by their sides: its own first
     bare_die: ClassVar[int | None] = 12  # what a number alone stands for; with None, the die that is owed
@@ -125,12 +122,18 @@ class System:
     holds: ClassVar[HoldRule] = HoldRule()
     # These are offered at a tap, each with its length as a command gives it.
     conditions = dict.fromkeys(("Prone", "Stunned", "Blinded", "Poisoned", "Grappled", "Slowed"), "0")
+    valued: ClassVar[dict[str, int]] = {}  # those that have a value, as in Frightened 2, each with its highest
     claims_are_cards: ClassVar[bool] = False  # each card of a hand is a claim of its own
     sits_out_surprise: ClassVar[bool] = True  # or else the system sees to it
 
     def under(self, options: dict[str, Value]) -> "System":
         """The system as those options make it, where they change what it declares."""
         return self
+
+    @property
+    def all_keys(self) -> tuple[Key[Any], ...]:
+        """Those of its initiative, its health and its counters."""
+        return *self.keys, *self.health.keys, *(counter.key for counter in self.counters)
 
     def move_called(self, verb: str) -> type[Move[Any]] | None:
         return next((kind for kind in self.moves if kind.verb() == verb), None)
@@ -146,7 +149,7 @@ class System:
         """Their part in the round, before anything is dealt to them."""
         if was := combatant.rolled:
             return replace(was.copy(), sheet=combatant.sheet, taken=[], arrival=None, missed=[])
-        return Entry(combatant.sheet, dict(combatant.harm))
+        return Entry(combatant.sheet, dict(self.health.harm_that_counts(combatant)))
 
     def rolled_once(self, options: dict[str, Value]) -> bool:
         """Whether a roll or a card lasts for the fight."""
@@ -182,6 +185,9 @@ class System:
         for turn in self.upcoming(fight, 1) if round.playing else ():
             readout.condition = self.when(turn, fight)
         return readout
+
+    def checks(self, fight: Fight) -> list[Check]:
+        return []
 
     def when(self, turn: Turn, fight: Fight) -> str:
         return f"on {self.label(turn, fight)}"
@@ -342,7 +348,12 @@ class System:
 
     def end_turn(self, fight: Fight) -> None:
         """Those who are acting at the table have finished."""
-        conditions.end_turn(fight, self.holds.in_their_turn(fight.round.acting, fight.round.last_turn))
+        whom = self.holds.in_their_turn(fight.round.acting, fight.round.last_turn)
+        conditions.end_turn(fight, whom)
+        self.after_turn(fight, whom)
+
+    def after_turn(self, fight: Fight, whom: Collection[int]) -> None:
+        """Their turn has ended, at the table or in private."""
 
     def prompt_the_hidden(self, fight: Fight, call: Turn | None) -> None:
         """Prompts their turns that come no later than the one that the table is about to call; with none, all."""

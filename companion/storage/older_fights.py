@@ -44,6 +44,18 @@ def read_fight(stored: bytes) -> Fight:
         raise ValueError("the fight is garbled")
     if edition == 0:
         _keep_the_hidden_out_of_the_deck(old)
+    if edition < 2:
+        _open_to_any_game(old)
+    for one in old["roster"]:
+        _part_the_group(one)
+    fight = msgspec.convert(old | {"edition": EDITION}, Fight, str_keys=True, dec_hook=from_spelling)
+    if edition == 0:
+        _part_the_hidden_turns(fight)
+    return fight
+
+
+def _open_to_any_game(old: _Json) -> None:
+    """Each game's keys and tracks used to be fields of the core's."""
     rolled = [one["rolled"] for one in old["roster"] if one.get("rolled")]
     for one in [*old["roster"], *old["round"].get("entries", {}).values(), *rolled]:
         one["sheet"] = _sheet(one["sheet"])
@@ -53,10 +65,16 @@ def read_fight(stored: bytes) -> Fight:
         one["conditions"] = {label: {"left": rounds} for label, rounds in one.get("conditions", {}).items()} | by_turn
     old["source"] = old.get("source") and _table(old["source"])
     _lay_out_the_round(old["round"], old.get("over", False))
-    fight = msgspec.convert(old | {"edition": EDITION}, Fight, str_keys=True, dec_hook=from_spelling)
-    if edition == 0:
-        _part_the_hidden_turns(fight)
-    return fight
+
+
+def _part_the_group(one: _Json) -> None:
+    """It used to have only a count of its fallen, and one set of wounds. Those go to the first who stands."""
+    fallen = one.get("fallen", 0)
+    one["members"] = {str(number): {"state": "out"} for number in range(1, fallen + 1)}
+    if one.get("harm"):
+        one["members"].setdefault(str(min(fallen + 1, one["sheet"].get("count", 1))), {})["harm"] = one["harm"]
+    for key in ("conditions", "just_ended"):
+        one[key] = [{"label": label, "length": length} for label, length in one.get(key, {}).items()]
 
 
 def _table(stored: object) -> _Json:
@@ -72,7 +90,7 @@ def _sheet(sheet: _Json) -> _Json:
 
 
 def _lay_out_the_round(round: _Json, is_over: bool) -> None:
-    round["drawn"] = {key: round[key] for key in ("seen", "real", "dropped") if key in round}
+    round["drawn"] = {key: round.pop(key) for key in ("seen", "real", "dropped") if key in round}
     round["drawn"] |= {"earlier": round.get("discards", {}), "spare_packs": round.get("spare_decks", 0)}
     round["marks"] = {"shuffle": 1} if round.get("must_shuffle") or round.get("shuffle") == "openly" else {}
     round["marks"] |= {"closing": 1} if round.get("closing") else {}

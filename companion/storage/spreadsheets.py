@@ -143,7 +143,8 @@ def _entries(grid: Grid, header: Header, known: Keys, notify: Notify) -> Iterato
     may_say_yes = {n for name, n in columns.items() if name not in ("name", "side") and _takes_a_yes(known[name])}
     for number, keys in keyed.items():
         name = _text(keys.get("name"))
-        is_spare = not name and all(switch_of(cell) is False for cell in keys.values())  # but for its empty tick boxes
+        # A row with no name may still have empty tick boxes, or a remark in the margin.
+        is_spare = not name and all(switch_of(cell) is False for key, cell in keys.items() if key != "notes")
         for key in (key for key, cell in keys.items() if cell == UNCOMPUTED):
             raise BadInput(f"row {number}: {key} is {UNCOMPUTED}: open the workbook and save it again")
         if _is_total(body[number], keys):

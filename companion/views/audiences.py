@@ -5,8 +5,8 @@ The last two are made from the players' fight alone, and from the public wording
 
 from companion.rules.round import flow
 from companion.rules.state import Fight
-from companion.views import camera, guide, offers, phrases
-from companion.views.fight import view_of
+from companion.views import camera, guide, health_offers, offers, phrases
+from companion.views.fight import reminder_beside_the_checks, view_of
 from companion.views.status import Notice, Status
 from display.view import Code, Health, Pad, View, printable
 
@@ -16,6 +16,7 @@ NOT_SAVING = "Not saving"
 def for_gm(status: Status) -> View:
     view = _worked_by_the_gm(status, status.fight)
     view.devices = _devices(status)
+    view.reminder = reminder_beside_the_checks(camera.dealt_round(status.fight, status.holdup.kept))
     view.may_undo = bool(view.undo_means or status.last_command)
     view.guide = guide.guidance(status, status.guide, True) if status.guide else None
     if notice := _notice(status):
@@ -56,6 +57,8 @@ def for_table(status: Status) -> View:
 def for_players(status: Status) -> View:
     view = _view(status, camera.dealt_round(status.public, status.holdup.kept))
     view.devices, view.pad, view.prompt = _marks(status), None, ""
+    if status.seating.open and status.seating.names:
+        health_offers.add_menus(view, status.public)
     if not (view.called or view.resting):
         view.names = ["Waiting for the GM"]
     return view

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from companion.game.syntax import quote
 from companion.rules.cards import JOKER, Face, die
+from companion.rules.reading.names import quote
 from companion.rules.round import flow
 from companion.rules.state import Fight
 from companion.views.status import ACTION_SPOT, Holdup, Question

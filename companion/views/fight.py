@@ -2,18 +2,20 @@
 
 from typing import Literal
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from companion.rules.cards import dice_named
 from companion.rules.events import RoundEnded
+from companion.rules.reading.names import quote
 from companion.rules.round import flow, prompts
 from companion.rules.state import Fight, Prompt, Turn
 from companion.rules.still import once
-from companion.rules.system import Readout
+from companion.rules.system import Check, Readout
 from companion.views import news
 from companion.views.call import Call, call_in
-from companion.views.rows import rows_of
-from display.view import Step, View, listed
+from companion.views.rows import add_what_is_the_gms, rows_of
+from display import view as display
+from display.view import Action, Note, Step, View, listed
 
 _TIMES = {1: "", 2: " (twice)", 3: " (three times)"}
 _MOST_STEPS = 40  # of the timeline, either side of now
@@ -37,8 +39,33 @@ def log_line(fight: Fight) -> str:
 
 def view_of(fight: Fight) -> View:
     """The view and its rows are the caller's own, to add to. What they hold is shared, and may only be replaced."""
-    view = _view_of(fight, () if fight.is_public else tuple(_readout(fight).for_the_gm))
-    return replace(view, rows=list(map(replace, view.rows)))
+    view = _view_of(fight)
+    view = replace(view, rows=list(map(replace, view.rows)))
+    due = [check for check in _checks(fight) if not (check.is_private and fight.is_public)]
+    view.checks = [_with_buttons(check, fight.who(check.who).name) for check in due]
+    view.reminder = ". ".join(filter(None, [view.reminder, *(check.text for check in due)]))
+    if not fight.is_public:
+        call = call_in(fight)
+        add_what_is_the_gms(view.rows, call, _readout(fight))
+        view.notes = [Note(one.name, one.sheet.notes) for one in map(fight.who, call.acting) if one.sheet.notes]
+    return view
+
+
+def reminder_beside_the_checks(fight: Fight) -> str:
+    return _view_of(fight).reminder
+
+
+def _with_buttons(check: Check, name: str) -> display.Check:
+    outcomes = [Action(label, f"{command} {quote(name)}") for label, command in check.outcomes.items()]
+    return display.Check(name, check.text, outcomes)
+
+
+@once
+def _checks(played: Fight) -> list[Check]:
+    """They are of those who are called, who may be a hidden one in a turn that the table has left behind."""
+    call = call_in(played)
+    round = replace(call.fight.round, acting={id: n for id, n in call.acting.items() if id in call.fight.round.entries})
+    return flow.system_of(played).checks(Fight(*astuple(replace(call.fight, round=round))))
 
 
 @once
@@ -47,7 +74,8 @@ def _readout(played: Fight) -> Readout:
 
 
 @once
-def _view_of(played: Fight, private_reminders: tuple[str, ...]) -> View:
+def _view_of(played: Fight) -> View:
+    """It holds nothing of a foe's that the table may not see."""
     call = call_in(played)
     fight, round, system, names = call.fight, call.fight.round, flow.system_of(played), played.names()
     readout, owed = _readout(played), flow.owed_real(fight)
@@ -71,7 +99,7 @@ def _view_of(played: Fight, private_reminders: tuple[str, ...]) -> View:
         shown.lead, shown.names, shown.prompt = "Between fights", ["The fight is over"], "Start the next fight"
     else:
         shown.face, shown.token, shown.note = readout.face.text if readout.face else None, readout.token, readout.note
-        shown.reminder = ". ".join([*readout.reminders, *private_reminders])
+        shown.reminder = ". ".join(readout.reminders)
         if call.prompt:
             _show_the_prompt(shown, call.prompt, played)
         elif round.playing and not round.debts:

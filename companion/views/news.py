@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from companion.rules import events
 from companion.rules.cards import D12, JOKER, Die, Face
 from companion.rules.events import Event, Reason
@@ -14,7 +16,9 @@ _REASONS: dict[Reason, str] = {
     "unbeaten": "Nobody beat the {card}",
     "end token": "The end-of-round token was drawn",
 }
-_SPOKEN = events.Deed, events.OddTotal, events.Surprised, events.HoldLost, events.HoldLapsed, events.ConditionEnded
+_PLURALS = {"is": "are", "has": "have"}
+_OF_A_MEMBER = events.Deed, events.HealthChanged, events.ConditionEnded
+_SPOKEN = *_OF_A_MEMBER, events.OddTotal, events.Surprised, events.HoldLost, events.HoldLapsed
 
 
 def why_it_ends(reason: Reason, card: Face | None = None) -> str:
@@ -38,8 +42,31 @@ def lines(fight: Fight, happened: Iterable[Event]) -> list[str]:
     names = fight.names()
     who, faces = thrown(fight, happened) or (0, [])
     rolled = [f"{names[who]} rolled {listed([face.pretty for face in faces])}"] if faces and faces[0] not in D12 else []
-    present = (event for event in happened if event.who is None or event.who in names)
-    return rolled + [line for event in present if (line := _line(event, "" if event.who is None else names[event.who]))]
+    present = [event for event in happened if event.who is None or event.who in names]
+    return rolled + [line for event, numbers in _merged(fight, present) if (line := _of(fight, event, numbers))]
+
+
+def is_outdated(fight: Fight, event: Event) -> bool:
+    """When several of a group fall at once, only the last count is true."""
+    return isinstance(event, events.MemberFell) and event.left != fight.who(event.who or 0).standing
+
+
+def _merged(fight: Fight, happened: list[Event]) -> Iterable[tuple[Event, list[int]]]:
+    """What befell several members of one group alike is told once, with their numbers."""
+    merged: dict[object, tuple[Event, list[int]]] = {}
+    for place, event in enumerate(event for event in happened if not is_outdated(fight, event)):
+        number = event.member if isinstance(event, _OF_A_MEMBER) else 0
+        merged.setdefault(replace(event, member=0) if number else place, (event, []))[1].append(number)
+    return merged.values()
+
+
+def _of(fight: Fight, event: Event, numbers: list[int]) -> str:
+    name = "" if event.who is None else fight.who(event.who).called(*dict.fromkeys(numbers))
+    line = _line(event, name)
+    if len(set(numbers)) > 1:
+        verb, _, rest = line.removeprefix(f"{name} ").partition(" ")
+        return f"{name} {_PLURALS.get(verb, verb.removesuffix('s'))} {rest}"
+    return line
 
 
 def _line(event: Event, name: str) -> str:
@@ -58,7 +85,7 @@ def _line(event: Event, name: str) -> str:
             return f"{name} joins at the next deal"
         case events.AlreadyHere():
             return f"{name} is here already"
-        case events.Deed(words):
+        case events.Deed(words) | events.HealthChanged(words):
             return f"{name} {words}"
         case events.OddTotal(total, least, most):
             return f"{name} can roll {least} to {most}, not {total}, but it counts"
@@ -79,7 +106,7 @@ def _line(event: Event, name: str) -> str:
         case events.SystemDeferred():
             return "This counts from the next deal"
         case events.Undone():
-            return "Undone"
+            return f"{name} takes that back" if name else "Undone"
         case events.Redone():
             return "Redone"
     return ""

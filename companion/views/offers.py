@@ -5,51 +5,47 @@ from typing import Any
 
 from companion.game import handlers
 from companion.game.commands import Deal
-from companion.game.syntax import quote
 from companion.rules.cards import DECK, JOKER, Face, die
+from companion.rules.health import members
 from companion.rules.move import Move
-from companion.rules.reading.names import in_order
+from companion.rules.reading.names import in_order, quote
 from companion.rules.refusal import Refusal
-from companion.rules.round import conditions, flow, prompts, rulings
+from companion.rules.round import flow, prompts, rulings
 from companion.rules.state import Combatant, Fight
 from companion.rules.still import once
 from companion.rules.system import System
-from companion.views import phrases
+from companion.views import health, health_offers, phrases
 from companion.views.camera import dealt_round
 from companion.views.status import Status
 from display.view import Action, Pad, View
 
 _MOST_SUMS = 27  # buttons that the smallest screen can show
-_CONDITIONS = "Conditions"  # the group of their buttons
-_BOXES = {f"+{n}": f"+{n}" for n in range(1, 10)} | {"−1": "-1", "−3": "-3", "None": "0"}
 
 
 def add_to(view: View, fight: Fight) -> None:
     """What is the same for everyone is in the view's menus and conditions, and the rest is in each row."""
     system = flow.system_of(fight)
-    tracks = {track.name.title(): track.name for track in system.tracks}
-    view.menus = {track: [Action(n, f"{verb} {word}") for n, word in _BOXES.items()] for track, verb in tracks.items()}
-    view.tracks, for_everyone = list(tracks), tuple(tracks)
+    health_offers.add_menus(view, fight)
     view.may_next = not fight.over and (fight.round.begun or any(one.standing for one in fight.roster))
     actions: dict[int, list[Action]] = {combatant.id: [] for combatant in fight.roster}
     for action, whom in _rulings(fight, in_order=bool(view.timeline)):
         for combatant in whom:
             actions[combatant.id].append(action)
     for row, combatant in zip(view.rows, fight.roster, strict=True):
-        own, row.menus = actions[combatant.id], for_everyone
+        own = actions[combatant.id]
         for move in open_moves(system, fight, combatant) if system.moves else ():
             if move.menu:
                 row.menus += (move.menu,)
             if move.menu not in view.menus:
                 (view.menus.setdefault(move.menu, []) if move.menu else own).extend(buttons_of(move))
         row.actions = tuple(own)
-    if not fight.over:
-        _add_conditions(view, fight)
+        health_offers.add_to(row, view, fight, combatant)
 
 
 def open_moves(system: System, fight: Fight, combatant: Combatant) -> Iterator[Move[Any]]:
     for kind in system.moves if combatant.id in fight.round.entries else ():
-        if not (move := kind(system, fight, combatant)).bar():
+        move = kind(system, fight, combatant)
+        if not move.bar() and (move.can_be_paid or (fight.is_public and combatant.is_a_foe)):  # or that would show
             yield move
 
 
@@ -93,6 +89,7 @@ def add_touch_menus(view: View, status: Status) -> None:
     actions = {
         ("Leave the guide", "guide end"): status.guide and view.resting,
         ("End the fight", "end"): not view.resting,
+        ("The party rests", "rest"): may_rest(fight),
         ("Redo", "redo"): status.table_may_redo,
         ("Switch the hotspot on", "hotspot"): codes.links.needs_hotspot,
         ("Players' code", "show players"): not (codes.links.needs_hotspot or codes.links.is_local),
@@ -108,6 +105,11 @@ def add_touch_menus(view: View, status: Status) -> None:
         ("Aim the dice camera", "show dice"): status.dice_camera,
     }
     view.actions = [Action(*action) for action, applies in actions.items() if applies]
+
+
+def may_rest(fight: Fight) -> bool:
+    system = flow.system_of(fight)
+    return any(health.needs_a_rest(system, one) for one in fight.roster if one.members or one.counters)
 
 
 def _pad(fight: Fight, kept: tuple[int, ...]) -> Pad | None:
@@ -152,7 +154,7 @@ def may_hold(fight: Fight, combatant: Combatant, in_order: bool) -> bool:
     id = combatant.id
     if combatant.holding or rulings.barred_from_holding(fight, combatant) or not flow.system_of(fight).holds.label:
         return False
-    if rulings.is_using_a_spent_hold(fight, id):
+    if rulings.is_using_a_spent_hold(fight, id) or combatant.member().keeps_turn:
         return False
     return bool(prompts.of(fight, id)) or (id in fight.round.acting and not (in_order and id in flow.up_next(fight)))
 
@@ -172,9 +174,9 @@ def _rulings(fight: Fight, in_order: bool) -> Iterator[tuple[Action, list[Combat
     """Yields each button, with those for whom it is offered."""
     system, roster, tied = flow.system_of(fight), fight.roster, rulings.ties(fight)
     called = map(fight.who, {*fight.round.acting, *(id for prompt in fight.prompts for id in prompt.acting)})
-    yield Action("Out", "out"), [one for one in roster if one.standing == 1]
+    yield Action("Out", "out"), [one for one in roster if one.standing <= 1 and not one.is_out]
     yield Action("One falls", "out"), [one for one in roster if one.standing > 1]
-    yield Action("Back in", "in"), [one for one in roster if one.fallen]
+    yield Action("Back in", "in"), [one for one in roster if one.members and members.last_to_fall(one)]
     yield Action(system.holds.label, holding(in_order)), [one for one in called if may_hold(fight, one, in_order)]
     if fight.round.is_before_play:
         ambushers = (one for one in roster if rulings.may_ambush(fight, one))
@@ -188,13 +190,3 @@ def _rulings(fight: Fight, in_order: bool) -> Iterator[tuple[Action, list[Combat
         chosen = [(one, key.of(one.sheet)) for one in roster]
         for choice in key.choices:
             yield Action(f"{key.help}: {choice}", f"{key.name} {choice}"), [one for one, now in chosen if now != choice]
-
-
-def _add_conditions(view: View, fight: Fight) -> None:
-    usual = flow.system_of(fight).conditions
-    view.conditions = [Action(label, f"condition {quote(label)} {n}", _CONDITIONS) for label, n in usual.items()]
-    for row, combatant in zip(view.rows, fight.roster, strict=True):
-        if borne := combatant.conditions:
-            is_full = len(borne) >= conditions.MOST_CONDITIONS
-            row.barred_conditions = tuple(label for label in usual if is_full or conditions.borne(combatant, label))
-            row.actions += tuple(Action(f"End {label}", f"clear {quote(label)}", _CONDITIONS) for label in borne)

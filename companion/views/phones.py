@@ -38,6 +38,7 @@ class Field(Struct):
     most: int
     hint: str
     group: str
+    is_long: bool
 
 
 class SystemForm(Struct):
@@ -90,6 +91,8 @@ class Setup(Struct):
     saved: dict[str, Saved]
     deleted: list[str]  # the newest first
     may_redo: bool
+    may_rest: bool
+    counts_health: bool  # of anyone
     fight: int
     title: str
     seats_open: bool
@@ -134,7 +137,7 @@ class GmState(State):
 def for_players(status: Status) -> PlayersState:
     promised = asdict(state(_called(status, status.public), status.players_revision, None, _question(status)))
     view = audiences.for_players(status)
-    seats = players.seats(status.seating, status.public, bool(view.timeline))
+    seats = players.seats(status, view)
     return PlayersState(**promised, view=view, seats=seats, moment=players_moment(status))
 
 
@@ -164,12 +167,15 @@ def _question(status: Status) -> str | None:
 
 def _fields(options: Mapping[str, Option[Any]]) -> dict[str, Field]:
     shown = {name: one for name, one in options.items() if one.help}
-    return {name: Field(o.default, o.help, o.choices, o.least, o.most, o.hint, o.group) for name, o in shown.items()}
+    return {
+        name: Field(o.default, o.help, o.choices, o.least, o.most, o.hint, o.group, o.is_long)
+        for name, o in shown.items()
+    }
 
 
 @lru_cache(maxsize=32)
 def _combatants_fields(system: System) -> dict[str, Field]:
-    return _fields(by_name(OWN_KEYS["name"], *system.keys) | OWN_KEYS)
+    return _fields(by_name(OWN_KEYS["name"], *system.all_keys) | OWN_KEYS)
 
 
 _SYSTEMS = {name: SystemForm(one.title, one.game, _fields(one.options)) for name, one in registry.SYSTEMS.items()}
@@ -204,6 +210,8 @@ def _setup(status: Status) -> Setup:
         saved={label: _saved(sides.as_meant(fight, status.rosters[label])) for label in in_order(status.rosters)},
         deleted=list(reversed(status.deleted)),
         may_redo=status.may_redo,
+        may_rest=offers.may_rest(fight),
+        counts_health=any(playing.health.is_counted(one.sheet) for one in fight.roster),
         fight=fight.number,
         title=story.title(fight),
         seats_open=status.seating.open,

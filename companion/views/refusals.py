@@ -22,8 +22,13 @@ _OPEN: dict[Code, str] = {
     "already-in": "{name} is in the fight already",
     "nobody-hidden": "nobody is hidden",
     "too-many-conditions": "the limit is {limit} conditions each",
-    "too-many-wounds": "that would give {name} {total} {track}, and the limit is {limit}",
-    "no-such-condition": "{name} is not {label}",
+    "no-such-condition": "{whom} is not {label}",
+    "no-hit-points": "{name} has no hit points to count: give them `hp`, or use `wound`",
+    "no-such-member": "there is no member {number} of {name}: the highest is {count}",
+    "member-out": "member {number} of {name} has fallen",
+    "member-in": "member {number} of {name} is in the fight already",
+    "is-dead": "{whom} is dead: only the GM can bring them back in",
+    "nobody-to-rest": "nobody is of the party: say who rests",
     "nobody-in-fight": "nobody is in the fight: add a combatant",
     "fight-over": "the fight is over: start another, or undo",
     "nobody-owed": "nobody is owed a {thing}: play the round out, or undo",
@@ -77,6 +82,8 @@ _OPEN: dict[Code, str] = {
     "stale": "revision {theirs} is stale: the fight has moved on to {ours}",
     "gm-only": "only the GM can do that",
     "not-yours": "you can act only for your own character",
+    "nothing-of-yours": "you have nothing to take back: ask the GM",
+    "too-late-to-take-back": "play has gone on from that: ask the GM to put it right",
     "no-roll-owed": "you are not owed a roll",
     "not-your-turn": "you cannot end this turn: the GM moves play on from here",
     "seats-off": "the GM has turned the players' seats off",
@@ -124,7 +131,15 @@ _PRIVATE: dict[Code, str] = {
     "seat-empty": "nobody has the seat of {wanted}",
     "nobody-to-save": "there is nobody to save",
 }
-WORDING = _OPEN | _PRIVATE
+# These tell of someone's numbers, which for a foe are the GM's.
+_OF_NUMBERS: dict[Code, str] = {
+    "too-many-wounds": "that would give {name} {total} {track}, and the limit is {limit}",
+    "none-left": "{name} has {left} {label} left",
+    "no-such-counter": "{name} has no counter called {label}",
+    "too-many-counters": "the limit is {limit} counters each",
+    "counter-too-high": "that would give {name} {total} {label}, and the limit is {limit}",
+}
+WORDING = _OPEN | _OF_NUMBERS | _PRIVATE
 _TYPING_SLIPS: dict[Code, str] = {
     "unknown-command": "that is not a command",
     "not-a-card": "that is not a card",
@@ -143,7 +158,12 @@ def for_gm(refusal: Refusal, fight: Fight | None = None) -> str:
 def for_table(refusal: Refusal, fight: Fight) -> str:
     if fight.hidden().intersection(refusal.who):
         return _REFUSED
-    return (_OPEN | _TYPING_SLIPS).get(refusal.code, _REFUSED).format_map(_facts(refusal, fight))
+    is_of_a_foe = any(one.is_a_foe and one.id in refusal.who for one in fight.roster)
+    return (
+        (_OPEN | _TYPING_SLIPS | ({} if is_of_a_foe else _OF_NUMBERS))
+        .get(refusal.code, _REFUSED)
+        .format_map(_facts(refusal, fight))
+    )
 
 
 def for_player(refusal: Refusal, public: Fight) -> str:

@@ -3,13 +3,16 @@
 import unicodedata
 from functools import lru_cache
 
+from companion.rules.cards import Face
+from companion.rules.health.rule import HP
 from companion.rules.lineup.colours import COLOURS, colours
 from companion.rules.round import flow
-from companion.rules.state import PARTY, Combatant, Fight, Length, Turn
-from companion.rules.system import Readout
-from companion.rules.systems.registry import TRACKS
+from companion.rules.state import PARTY, Combatant, Fight, Turn
+from companion.rules.system import Readout, System
+from companion.views import health
 from companion.views.call import Call, hands, scores
-from display.view import Held, Row, RowState, Tone
+from companion.views.health import Badges, Reader
+from display.view import Held, Row, RowState
 
 # All are light enough to bear dark letters, and to show on the dark screen.
 _SHADES = "#ff7b72 #ffa657 #f2d65c #b5e06a #62d28f #5fd4d0 #7cc4ff #8f9dff #c49bff #ff9bd2 #d9b99b #c3cad6"
@@ -17,14 +20,9 @@ _PALETTE = dict(zip(COLOURS, _SHADES.split(), strict=True))
 
 
 def rows_of(call: Call, readout: Readout, turns: list[Turn]) -> list[Row]:
-    """Each row's place goes by its first among those `turns`, and then by the roster."""
-    fight = call.fight
-    counted, hand_of, score_of, colour_of = (
-        flow.system_of(fight).counted,
-        hands(fight),
-        scores(fight),
-        colours(fight.roster),
-    )
+    """As the table may see them. Each one's place goes by its first among those `turns`, and then by the roster."""
+    fight, system = call.fight, flow.system_of(call.fight)
+    hand_of, score_of, colour_of = hands(fight), scores(fight), colours(fight.roster)
     order = dict.fromkeys([*(id for turn in turns for id in turn.claims), *hand_of])
     places = {id: place for place, id in enumerate(order)}
     states: dict[int | None, RowState] = dict.fromkeys(call.up_next, "next")
@@ -32,13 +30,10 @@ def rows_of(call: Call, readout: Readout, turns: list[Turn]) -> list[Row]:
     states[flow.owed_real(fight)] = "owed"
     rows = []
     for combatant in fight.roster:
-        id, sheet, badges = combatant.id, combatant.sheet, _badges(fight, combatant)
+        id, sheet = combatant.id, combatant.sheet
         row = Row(
             name=sheet.name,
             state=states.get(id, "waiting") if combatant.standing else "out",
-            cards=[Held(counted(face).text, not live) for face, live in hand_of[id]],
-            detail=readout.details.get(id, ""),
-            badges=[*readout.badges.get(id, ()), *badges],
             score=score_of.get(id),
             place=places[id],
             colour=_PALETTE[colour_of[id]],
@@ -46,40 +41,50 @@ def rows_of(call: Call, readout: Readout, turns: list[Turn]) -> list[Row]:
             portrait=sheet.portrait,
             party=sheet.side == PARTY,
         )
-        if badges:
-            row.tones = {badge: tone for badge, tone in badges.items() if tone}
+        if not (combatant.is_a_foe and system.takes_scores):
+            _add_the_hand(row, system, hand_of[id], readout.details.get(id, ""))
+        _add_badges(row, fight, system, combatant, readout, "table")
         rows.append(row)
     return rows
 
 
-def _badges(fight: Fight, combatant: Combatant) -> dict[str, Tone | None]:
-    badges: dict[str, Tone | None] = {}
-    if combatant.sheet.count > 1 and combatant.standing:
-        badges[f"×{combatant.standing}"] = None
-    if combatant.sheet.hidden:
+def add_what_is_the_gms(rows: list[Row], call: Call, readout: Readout) -> None:
+    """The foes' dice and numbers, and whatever of anyone's is full."""
+    fight, system, hand_of = call.fight, flow.system_of(call.fight), hands(call.fight)
+    keys = {HP.name, *(counter.name for counter in system.counters)}
+    for row, combatant in zip(rows, fight.roster, strict=True):
+        if not row.party and system.takes_scores:
+            _add_the_hand(row, system, hand_of[combatant.id], readout.details.get(combatant.id, ""))
+        if combatant.members or combatant.counters or not keys.isdisjoint(combatant.sheet.stats):
+            _add_badges(row, fight, system, combatant, readout, "gm")
+
+
+def _add_the_hand(row: Row, system: System, hand: list[tuple[Face, bool]], detail: str) -> None:
+    row.cards, row.detail = [Held(system.counted(face).text, not live) for face, live in hand], detail
+
+
+def _add_badges(row: Row, fight: Fight, system: System, one: Combatant, readout: Readout, reader: Reader) -> None:
+    badges: Badges = {}
+    if one.sheet.count > 1 and one.standing:
+        badges[f"×{one.standing}"] = None
+    if one.sheet.hidden:
         badges["hidden"] = None
-    if combatant.holding:
-        badges[flow.system_of(fight).holds.badge] = "hold"
-    if combatant.surprised:
+    if one.holding:
+        badges[system.holds.badge] = "hold"
+    if one.surprised:
         badges["surprised"] = "condition"
-    for name, track in TRACKS.items() if combatant.harm else ():
-        if boxes := combatant.harm.get(name):
-            badges[track.counted(boxes)] = "wound"
-    is_set_aside = combatant.holding or combatant.surprised
-    if combatant.id not in fight.round.entries and combatant.standing and not (is_set_aside or fight.over):
+    if one.members or reader == "gm":
+        badges |= health.of_health(system.health, one, reader)
+        row.bar = health.bar(system.health, one, reader)
+    if one.id not in fight.round.entries and one.standing and not (one.holding or one.surprised or fight.over):
         badges["next deal"] = None
-    for label, length in combatant.conditions.items():
-        badges[_condition(fight, label, length)] = "condition"
-    return badges
-
-
-def _condition(fight: Fight, label: str, length: Length) -> str:
-    by = next((one.name for one in fight.roster if one.id == length.by), "") if length.by else ""
-    if length.unit == "start":
-        return f"{label} until {by} starts" if by else f"{label} until turn starts"
-    if length.unit == "turn":
-        return f"{label} {length.left} {'turn' if length.left == 1 else 'turns'}" + (f" of {by}" if by else "")
-    return f"{label} {length.left or ''}".strip()
+    if one.conditions:
+        badges |= health.of_conditions(fight, one)
+    if one.counters or reader == "gm":
+        badges |= health.of_counters(system, one, reader)
+    row.badges = [*readout.badges.get(one.id, ()), *badges]
+    if badges:
+        row.tones = {badge: tone for badge, tone in badges.items() if tone}
 
 
 @lru_cache(maxsize=1024)

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from companion.game.commands import Page
+from companion.game.commands import Change, Page
 from companion.rules.cards import Face
 from companion.rules.refusal import Refusal
 from companion.rules.state import Fight, Table
@@ -94,6 +94,7 @@ class Status(Struct, frozen=True, kw_only=True):
     players_revision: int  # it does not rise with what is done in secret
     refusal: Refusal | None
     last_command: str
+    slips: dict[int, Change]  # what each player could take back
     may_redo: bool
     table_may_undo: bool
     table_may_redo: bool

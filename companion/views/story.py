@@ -11,10 +11,10 @@ from companion.rules.cards import Card, Face
 from companion.rules.events import Event
 from companion.rules.reading.names import unnumbered
 from companion.rules.round import flow
-from companion.rules.state import PARTY, Combatant, Fight, Length, Sheet
-from companion.rules.systems.registry import TRACKS
-from companion.views import news
+from companion.rules.state import PARTY, Combatant, Fight, Sheet
+from companion.views import health_story, news
 from companion.views.fight import log_line
+from companion.views.health_story import does
 from display.view import listed
 
 _MOST_IN_A_TITLE = 3  # kinds of foe
@@ -79,13 +79,6 @@ def _is_under_way(fight: Fight) -> bool:
     return fight.round.begun or fight.round.number > 1 or fight.over
 
 
-def _does(who: Combatant, verb: str) -> str:
-    """`verb` is in the plural, as it is for a group."""
-    first, space, rest = verb.partition(" ")
-    singular = {"are": "is", "have": "has"}.get(first, f"{first}s")
-    return f"{who.name} {verb if who.sheet.count > 1 else singular + space + rest}"
-
-
 def _told(fight: Fight, face: Face) -> str:
     return flow.system_of(fight).counted(face).pretty
 
@@ -114,67 +107,55 @@ def _correction(before: Fight, command: c.Command, fight: Fight) -> Iterator[str
         case c.Swap(face, who, other_face, other):
             faces = f"{_told(fight, face)} and {_told(fight, other_face)}"
             yield f"{names[who]} and {names[other]} swap {faces}"
+        case c.Rest(whom):
+            yield (
+                f"{listed([names[id] for id in whom])} {'rest' if whom[1:] else 'rests'}" if whom else "The party rests"
+            )
+        case c.TakeBack(who):
+            yield f"{names[who]}'s player takes back their last change"
         case c.PutFirst(who):
-            yield _does(before.who(who), "are first in the tie")
+            yield does(before.who(who), "are first in the tie")
 
 
 def _changes(before: Fight, command: c.Command, fight: Fight) -> Iterator[str]:
     earlier, present = {one.id: one for one in before.roster}, fight.names()
     if before.system != fight.system:
         yield f"The system is now {flow.next_system(fight).title}"
-    yield from (_does(one, "leave the fight") for one in before.roster if one.id not in present)
+    yield from (does(one, "leave the fight") for one in before.roster if one.id not in present)
     for one in fight.roster:
         if one.id not in earlier:
-            yield _does(one, "join the fight")
+            yield does(one, "join the fight")
         elif one != earlier[one.id]:
             yield from _differences(fight, earlier[one.id], one)
+    for part in command.changes if isinstance(command, c.Several) else [command]:
+        if isinstance(part, c.ClearCondition):
+            yield does(fight.who(part.who), f"are no longer {part.label}", part.member)
     if isinstance(command, c.Hold) and fight.who(command.who).holding:
-        yield _does(fight.who(command.who), "hold an action")
+        yield does(fight.who(command.who), "hold an action")
     elif isinstance(command, c.Act):
-        yield _does(fight.who(command.who), "use the held action")
-    elif isinstance(command, c.ClearCondition):
-        yield _does(fight.who(command.who), f"are no longer {command.label}")
+        yield does(fight.who(command.who), "use the held action")
     elif isinstance(command, c.Score | c.Sum | c.Rescore) and (score := flow.score_of(fight, command.who)) is not None:
         again = before.round_id == fight.round_id and flow.score_of(before, command.who) is not None
         deed = (
             f"roll {command.sum}, for initiative {score}" if isinstance(command, c.Sum) else f"have initiative {score}"
         )
-        yield _does(fight.who(command.who), deed + (" after all" if again and isinstance(command, c.Rescore) else ""))
+        yield does(fight.who(command.who), deed + (" after all" if again and isinstance(command, c.Rescore) else ""))
 
 
 def _differences(fight: Fight, was: Combatant, now: Combatant) -> Iterator[str]:
     if was.name != now.name:
         yield f"{was.name} is now called {now.name}"
     if was.sheet.hidden and not now.sheet.hidden:
-        yield _does(now, "are revealed")
+        yield does(now, "are revealed")
     elif now.sheet.hidden and not was.sheet.hidden:
-        yield _does(now, "are hidden")
-    if was.standing and not now.standing:
-        yield _does(now, "fall")
-    elif now.fallen < was.fallen:
-        yield f"One of {now.name} is back" if was.standing else _does(now, "are back in the fight")
-    for track in TRACKS.values():
-        then, boxes = was.harm.get(track.name, 0), now.harm.get(track.name, 0)
-        if by := abs(boxes - then):
-            deed = f"{'take' if boxes > then else 'heal'} {track.counted(by)}"
-            yield _does(now, deed + (f" ({boxes} in all)" if then and boxes else ""))
-    for label, length in now.conditions.items():
-        if label not in was.conditions:
-            yield _does(now, f"are {label}") + _how_long(fight, length)
-
-
-def _how_long(fight: Fight, length: Length) -> str:
-    whose = f"{fight.names()[length.by]}'s" if length.by and length.by in fight.names() else "their"
-    if length.unit == "start":
-        return f" until {whose} next turn starts"
-    if length.unit == "turn":
-        return f" until {whose} next turn ends" if length.left == 1 else f" for {length.left} of {whose} turns"
-    return {0: "", 1: " for this round"}.get(length.left, f" for {length.left} rounds")
+        yield does(now, "are hidden")
+    yield from health_story.differences(fight, was, now)
 
 
 def _happenings(fight: Fight) -> Iterator[str]:
     present = fight.names()
     told = (event for event in fight.events if event.who is None or event.who in present)
+    told = (event for event in told if not news.is_outdated(fight, event))
     for kind, run in groupby(told, type):
         if kind is events.Dealt:
             yield from _deal(fight, [event for event in run if isinstance(event, events.Dealt)])
@@ -192,11 +173,11 @@ def _deal(fight: Fight, dealt: list[events.Dealt]) -> Iterator[str]:
     for id, faces in faces_of.items():
         score = flow.score_of(fight, id)
         deed = f"{'draw' if isinstance(faces[0], Card) else 'roll'} {listed([_told(fight, face) for face in faces])}"
-        yield _does(fight.who(id), deed + (f", for initiative {score}" if score is not None else ""))
+        yield does(fight.who(id), deed + (f", for initiative {score}" if score is not None else ""))
 
 
 def _turn(fight: Fight, actors: list[Combatant]) -> str:
-    deed = _does(actors[0], "act") if len(actors) == 1 else f"{listed([one.name for one in actors])} act together"
+    deed = does(actors[0], "act") if len(actors) == 1 else f"{listed([one.name for one in actors])} act together"
     label = flow.system_of(fight).label(fight.round.turns[-1], fight) if fight.round.turns else ""
     return deed + (f" ({label})" if label else "")
 
@@ -205,8 +186,6 @@ def _event(fight: Fight, event: Event) -> str:
     match event:
         case events.ActionCardShown(face):
             return f"The action {face.noun} is {face.pretty}"
-        case events.MemberFell(left, who=int(who)):
-            return f"{fight.who(who).name} lose one: {left} left"
         case events.RoundEnded(_, "all acted" | "all moved"):
             return ""  # the next round's heading says so
         case events.RoundEnded(_, "unbeaten"):
@@ -214,7 +193,7 @@ def _event(fight: Fight, event: Event) -> str:
         case events.RoundEnded(_, reason, card):
             return news.why_it_ends(reason, card)
         case events.Prompted(label, who=int(who)):
-            return _does(fight.who(who), f"act unseen ({label})" if label else "act unseen")
-        case events.FacesReplaced() | events.AlreadyHere():
+            return does(fight.who(who), f"act unseen ({label})" if label else "act unseen")
+        case events.FacesReplaced() | events.AlreadyHere() | events.HealthChanged() | events.Undone():
             return ""
     return "".join(news.lines(fight, [event]))

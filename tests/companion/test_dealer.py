@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from companion.core import Core
 from companion.rules.round import flow
-from companion.rules.state import Length
+from companion.rules.state import Condition, Length
 from companion.storage.journal import Journal
 from companion.views import audiences
 from tests.support.faces import DECK, JOKER
@@ -126,7 +126,10 @@ def test_they_stay_where_they_are_if_the_gm_has_done_something_since():
     assert table.do("condition Prone 2 B")
     table.do("answer none")
     table.lay("9D")
-    assert (table.hands, table.core.session.fight.roster[1].conditions) == (["9D", "KH", "", ""], {"Prone": Length(2)})
+    assert (table.hands, table.core.session.fight.roster[1].conditions) == (
+        ["9D", "KH", "", ""],
+        (Condition("Prone", Length(2)),),
+    )
 
 
 def test_a_card_that_had_gone_past_the_deal_moves_up_into_it_and_can_be_corrected():

@@ -59,7 +59,7 @@ def test_ascii_stays_as_it_is_written(name):
 
 
 def test_the_only_accent_may_come_late_in_a_large_file():
-    assert read("name,notes\n" + f"A,{'a' * 100_000}\n" * 3 + "Zoë,")[0][-1].name == "Zoë"
+    assert read("name,history\n" + f"A,{'a' * 100_000}\n" * 3 + "Zoë,")[0][-1].name == "Zoë"
 
 
 def test_the_detector_is_not_loaded_until_a_file_is_read():

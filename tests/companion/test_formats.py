@@ -31,7 +31,7 @@ def stored_format(folder):
 
 def check_the_evening(rig, format):
     session, state = rig.core.session, rig.http("GET", "/api/state")[1]
-    assert (state["hands"]["Bo"], session.fight.roster[1].harm.get("wound", 0), rig.core.board.warning) == (
+    assert (state["hands"]["Bo"], session.fight.roster[1].member().harm.get("wound", 0), rig.core.board.warning) == (
         ["9C"],
         2,
         None,
@@ -124,3 +124,18 @@ def test_a_fight_that_was_stored_in_a_hidden_ones_turn_goes_on_from_that_turn(tm
         assert (game.acting, game.view.face, game.players["acting"]) == (["Sniper"], "QH", [])
         game.do("in Aria", "card QH")
         assert game.order() == "Sniper Bo Cy"
+
+
+def test_a_stored_group_opens_with_its_wounds_on_one_member(tmp_path):
+    """Five gangers had 4 wounds and 2 stun and were Prone, and two of them had fallen. Razor was out, with 3 wounds."""
+    with closing(Journal(shutil.copytree(FIXTURES / "format-3-group", tmp_path / "state"))) as journal:
+        game = Play().open(None, 1, journal)
+        members = [(one["out"], one["wounds"], one["stun"]) for one in game.of("Gangers")["members"]]
+        assert members == [(True, 0, 0), (True, 0, 0), (False, 4, 2), (False, 0, 0), (False, 0, 0)]
+        assert (game.of("Gangers")["conditions"], game.of("Razor")["out"], game.of("Razor")["wounds"]) == (
+            ["Prone"],
+            True,
+            3,
+        )
+        game.do("undo")
+        assert not game.of("Razor")["out"]

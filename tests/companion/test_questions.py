@@ -106,4 +106,4 @@ def test_what_is_done_to_the_hidden_shows_in_no_question(answer):
         for table in plain, ambush:
             table.do(line, sender="screen")
         assert shown(plain) == shown(ambush)
-    assert ambush.core.session.fight.roster[-1].harm == {"wound": 3}
+    assert ambush.core.session.fight.roster[-1].member().harm == {"wound": 3}

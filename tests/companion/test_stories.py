@@ -13,7 +13,7 @@ from tests.support.play import Play, table_of, who
 from tests.support.process import turncrier
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-FOES = who("Goblins", side="foes", count=2, auto=True), who("Ogre", side="foes", hidden=True)
+FOES = who("Goblins", side="foes", count=2, auto=True), who("Ogre", side="foes", hidden=True, wild_card="yes")
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def test_the_story_tells_who_drew_what_who_acted_and_who_fell(journal):
         "Aria draws a joker: a Benny for every player. Goblins draw K♣. Ogre draws 7♦. Aria acts (Joker +2).",
         "Ogre takes 2 wounds.",
         "Ogre takes 1 wound (3 in all).",
-        "Goblins lose one: 1 left.",
+        "Goblins #1 falls. Goblins: 1 left.",
         "Goblins act (K♣).",
         "Aria is Prone.",
         "Goblins hold an action.",

@@ -31,7 +31,7 @@ ROWS = [
 CSV = 'name,speed,reaction,auto,edges\n"Zoë, the Bold",fast,6,yes,\nOrc,slow,,no,"quick, level-headed"\n'
 UNTIDY = (
     "Our party;;\r\n\r\nNotes; NAME ;Speed;Reaction;Auto;Edges;;\r\n"
-    "x; Zoë, the\xa0Bold ;#fast as lightning;6,0;TRUE;\r\n;;;\r\nonly a note\r\n"
+    "; Zoë, the\xa0Bold ;#fast as lightning;6,0;TRUE;\r\n;;;\r\nonly a note\r\n"
     ";Orc;Slow as Molasses; ;0;Quick, Level Headed\r\n;Total;;6\r\n"
 )
 TOML = (
@@ -141,7 +141,7 @@ def test_a_workbook_that_unpacks_too_far_is_refused_unread():
 @pytest.mark.parametrize(
     ("text", "combatants", "notices"),
     [
-        ('name,notes\nA,"tall\nB,6"\nC,', ["A", "C"], "row 2: one cell in quotation marks runs over lines"),
+        ('name,looks\nA,"tall\nB,6"\nC,', ["A", "C"], "row 2: one cell in quotation marks runs over lines"),
         ('name,dice,x\nA,2,"one, two\nthree" \n"Big" B,1,', [who("A", dice=2), "Big B"], "this column is ignored: 'x'"),
         (
             "Name,Initiative,Hidden?\nA,9+2d6,no\nB,7 + 1W6,yes",
@@ -164,15 +164,15 @@ def test_a_workbook_that_unpacks_too_far_is_refused_unread():
             "this column is ignored: 'REA' (did you mean 'reaction'",
         ),
         (
-            "name,Sped,HP\nA,fast,9,old",
+            "name,Sped,XP\nA,fast,9,old",
             ["A"],
-            "these columns are ignored: 'Sped' (did you mean 'speed'?), 'HP', column 4",
+            "these columns are ignored: 'Sped' (did you mean 'speed'?), 'XP', column 4",
         ),
         ("name,Init\nA,3", ["A"], "this column is ignored: 'Init' (did you mean 'initiative'?)"),
         ("name,side\nA,PC\nB,Player\nC,players\nD,Heroes\nE,NPC", [*"ABCD", who("E", side="npc")], ""),
         ("name,side\nA,Pary", [who("A", side="pary")], "the side 'pary' makes a foe: did you mean 'party'?"),
         ("name,side\nA,good\nB,bad", [who("A", side="good"), who("B", side="bad")], "nobody's side is 'party'"),
-        ("name,HP\nA,3\nTotal,3", ["A"], "this column is ignored: 'HP'"),
+        ("name,XP\nA,3\nTotal,3", ["A"], "this column is ignored: 'XP'"),
         ("name,dice\nPLAYERS,\nA,1", ["PLAYERS", "A"], "row 2 looks like a heading or a note"),
         ("name,reaction\nSum,3\nA,0", ["A"], "row 2 is taken for a total, and left out"),
         ("name,side\nA,The Party\nB,party.", ["A", "B"], ""),

@@ -61,7 +61,7 @@ def test_an_untidy_fight_from_the_gms_phone(tmp_path, phone):
         gm.tap("The whole story")
         with gm.page.expect_download() as download:
             gm.tap("Save as CSV")
-        assert "Goblins lose one" in download.value.path().read_text()
+        assert "Goblins: 3 left" in download.value.path().read_text()
         gm.tap("Table", "System")
         gm.page.get_by_label("System").select_option("sr")
         gm.tap("Work out the odds")

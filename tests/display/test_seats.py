@@ -112,10 +112,15 @@ def test_the_gm_frees_a_seat_turns_seats_off_or_starts_afresh(rig):
     assert sit(rig, "Aria")
 
 
+THEIR_OWN = {"hold", "act", "interrupt", "undo", "damage", "heal", "temp", "wound", "stun", "condition", "clear"}
+THEIR_OWN |= {"counter", "deathsave", "concentrate", "recovery"}
+
+
 def is_their_own(line, fight):
     """The contract, read afresh."""
     verb, *words = line.split()
     aria = next((one for one in fight.roster if one.name == "Aria" and not one.sheet.hidden), None)
+    words = words[1:] if verb == "clear" else words  # the first is the condition's label, whatever it spells
     if verb == "trade":
         return bool(aria) and fight.round.system == "dragonbane" and aria.id in fight.round.acting
     others = {word for one in fight.roster for word in one.name.split()} - {"Aria"}
@@ -123,7 +128,7 @@ def is_their_own(line, fight):
         return False
     if verb in ("roll", "dice", "score"):
         return aria.id in fight.round.debts
-    return list(fight.round.acting) == [aria.id] if verb == "next" else verb in ("hold", "act", "interrupt")
+    return list(fight.round.acting) == [aria.id] if verb == "next" else verb in THEIR_OWN
 
 
 @pytest.mark.parametrize("system", ["u13", "sr4", "sr5", "savage-worlds", "troika", "dnd5e", "pf2e", "custom"])
@@ -149,7 +154,7 @@ def test_a_players_token_does_nothing_else_by_any_command_and_sees_no_secret(rig
             assert rig.core.status() == before, line
         assert "Sniper" not in json.dumps(state) and "Ambush" not in json.dumps(state), line
         assert state | {"error": None, "error_code": None} == rig.http("GET", "/api/state", token=None)[1]
-    assert accepted and accepted <= {"roll", "dice", "score", "hold", "act", "interrupt", "next"}
+    assert accepted and accepted <= {"roll", "dice", "score", "next", *THEIR_OWN}
 
 
 def test_a_players_token_and_the_code_open_no_other_route(rig):

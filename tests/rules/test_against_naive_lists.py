@@ -100,7 +100,9 @@ class Duel:
         fight, model = self.fight, self.model
         acting = {fight.who(id).name: moves for id, moves in fight.round.acting.items()}
         assert (fight.round.number, acting) == (model.round, Counter(a.name for a in model.acting())), self.story()
-        theirs = [(one.name, one.holding, set(one.conditions), self.place_of(one)) for one in fight.roster]
+        theirs = [
+            (one.name, one.holding, {c.label for c in one.conditions}, self.place_of(one)) for one in fight.roster
+        ]
         ours = [(one.name, one.holding, set(one.notes), model.place_of(one)) for one in model.fighters]
         assert theirs == ours, self.story()
 

@@ -233,21 +233,21 @@ def test_legendary_actions_are_counted_and_come_back_as_the_dragons_turn_starts(
     assert table.view.reminder == "Dragon has 3 legendary actions left"
     table.do("legendary 2 Dragon")
     assert table.view.reminder == "Dragon has 1 legendary action left"
-    assert "too few" in table.refuse("legendary 2 Dragon")
+    assert "only 1 legendary action left" in table.refuse("legendary 2 Dragon")
     table.press()
     assert (table.acting, table.view.reminder) == (["Dragon"], "")
     table.press()
     assert table.view.reminder == "Dragon has 3 legendary actions left"
     table.do("legendary 3 Dragon", "next")
     assert (table.round, table.view.reminder) == (2, "")
-    assert table.refuse("legendary 1 Dragon") == "Dragon has no legendary action left"
-    assert table.refuse("legendary 1 A") == "A has no legendary action left"
+    assert table.refuse("legendary 1 Dragon") == "Dragon has no legendary actions left"
+    assert table.refuse("legendary 1 A") == "A has no counter called legendary"
 
 
 def test_only_the_gm_is_reminded_of_them():
     watched = Watched(table_of("Aria", "Bo", DRAGON, **DND))
     assert all(watched.tries(line) for line in ("score 15 Aria", "score 5 Bo", "score 10 Dragon"))
-    assert "3 legendary actions" in watched.for_the_gm.reminder
+    assert "3 legendary actions" in watched.for_the_gm.checks[0].text
     assert "legendary 3" in [action.command for action in watched.for_the_gm.rows[2].actions]
     assert "legendary" not in str(watched.seen).lower()
 

@@ -24,7 +24,7 @@ def test_an_ended_fight_waits_for_the_next_and_one_undo_brings_it_back(table, sy
     table.do("redo", "add Cy", "wound -1 Bo", "in Aria", "remove Orcs")
     assert (table.awaiting, table.view.names) == ("fight", ["The fight is over"])
     table.do("new", "next")
-    assert (table.round, table.awaiting, table.fight.roster[1].harm.get("wound", 0)) == (1, "next", 1)
+    assert (table.round, table.awaiting, table.fight.roster[1].member().harm.get("wound", 0)) == (1, "next", 1)
 
 
 def test_the_savage_worlds_deck_carries_over_an_end_as_it_does_without_one(table):
@@ -47,7 +47,7 @@ def test_an_encounter_keeps_the_party_their_wounds_and_the_system(table):
     assert (
         table.system,
         table.fight.options["step"],
-        aria.harm.get("wound", 0),
+        aria.member().harm.get("wound", 0),
         aria.sheet.stats.get("reaction", 0),
     ) == ("sr", 8, 3, 9)
     assert (table.awaiting, table.fight.title, table.session.public.title) == ("deal", "Camp", "")

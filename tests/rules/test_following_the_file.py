@@ -48,7 +48,7 @@ def test_the_twin_that_is_left_keeps_its_wounds_and_follows_the_file(table, kept
     table.seat(goblin(1), goblin(2)).do(f"wound 4 Goblin {kept}")
     edit(table, goblin(kept))
     edit(table, goblin(9))
-    assert (roster(table), table.fight.roster[0].harm.get("wound", 0)) == ([("Goblin", 9, "")], 4)
+    assert (roster(table), table.fight.roster[0].member().harm.get("wound", 0)) == ([("Goblin", 9, "")], 4)
 
 
 def test_of_twins_that_are_alike_it_is_the_fallen_one_that_goes(table):

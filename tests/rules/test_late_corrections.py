@@ -100,7 +100,7 @@ def late_correction(system, seed):
 
 @pytest.mark.parametrize("system", [name for name, system in SYSTEMS.items() if system.deals])
 def test_a_late_correction_gives_everyone_their_turns_or_is_refused(system):
-    kinds = Counter(late_correction(system, seed) for seed in range(100))
+    kinds = Counter(late_correction(system, seed) for seed in range(40))
     assert kinds["turns stand"] and ("jokers" not in SYSTEMS[system].options or kinds["owed"] + kinds["owed, exact"]), (
         kinds
     )

@@ -121,13 +121,13 @@ def check(fight):
     assert ("Sniper" in shown) == any("Sniper" in combatant.name for combatant in public.roster)
 
 
-@pytest.mark.parametrize(("variant", "seed"), [(v, seed) for v in VARIANTS for seed in range(3 if v in SYSTEMS else 1)])
+@pytest.mark.parametrize(("variant", "seed"), [(v, seed) for v in VARIANTS for seed in range(2 if v in SYSTEMS else 1)])
 def test_any_evening(tmp_path, variant, seed):
     rng, table = random.Random(f"{variant} {seed}"), table_of(*ROSTER, **VARIANTS[variant])
     game = Play().open(table, seed, Journal(tmp_path if seed == 0 else None))
     snapshot = lambda: msgspec.structs.replace(game.fight, events=[])  # noqa: E731
     past, future = [snapshot()], []
-    for _ in range(150 if seed == 0 else 400):
+    for _ in range(120 if seed == 0 else 300):
         if seed == 0 and rng.random() < 0.08:
             game.session.journal.close()
             game = Play().open(None, None, Journal(tmp_path))

@@ -35,7 +35,8 @@ def test_the_last_card_of_the_deal_starts_play(table):
         "acting": [{"name": "Bo", "moves": 1}], "up_next": ["Aria"], "action_card": None, "phase": None,
         "hands": {"Aria": ["9C"], "Bo": []}, "question": None, "error": None, "error_code": None,
         "combatants": [
-            {"name": name, "side": "party", "out": False, "score": None, "conditions": []} for name in ("Aria", "Bo")
+            {"name": name, "side": "party", "out": False, "score": None, "conditions": [], "health": "unhurt",
+             "hp": None, "temp": 0, "wounds": 0, "stun": 0, "counters": {}, "members": []} for name in ("Aria", "Bo")
         ],
     }  # fmt: skip
 

@@ -231,7 +231,7 @@ def test_a_touch_screen_alone(rig):
     ):
         rig.tap(target)
     joe = rig.core.session.fight.roster[1]
-    assert (rig.state["revision"], joe.harm.get("wound", 0), joe.standing) == (5, 1, 1)
+    assert (rig.state["revision"], joe.member().harm.get("wound", 0), joe.standing) == (5, 1, 1)
 
 
 def test_the_screen_is_drawn_only_on_change_and_shows_nobody_hidden(rig):

@@ -126,9 +126,9 @@ def test_while_the_phone_is_about_the_keys_neither_reveal_nor_read_nor_change_wh
 def test_the_tables_undo_takes_back_what_the_table_saw_and_leaves_the_gms_secrets(joined):
     joined.do("wound 1 Bo", "wound 2 Sniper")
     joined.push(pin=27)
-    assert [one.harm.get("wound", 0) for one in joined.core.session.fight.roster] == [0, 0, 2]
+    assert [one.member().harm.get("wound", 0) for one in joined.core.session.fight.roster] == [0, 0, 2]
     joined.keys("r")
-    assert [one.harm.get("wound", 0) for one in joined.core.session.fight.roster] == [0, 1, 2]
+    assert [one.member().harm.get("wound", 0) for one in joined.core.session.fight.roster] == [0, 1, 2]
     joined.do("reveal Sniper", "undo")
     joined.keys("r")
     joined.do("hide Bo")

@@ -64,6 +64,10 @@ class Play:
             self.press()
         return " ".join(turns)
 
+    def of(self, name):
+        """Their part of the GM's state."""
+        return next(one for one in self.state["combatants"] if one["name"] == name)
+
     @property
     def fight(self):
         return self.session.fight

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from companion.rules.health import counters, harm
 from companion.rules.lineup import roster, sides
 from companion.rules.phases import Phase
 from companion.rules.reading.sheets import read_options
@@ -13,15 +14,15 @@ from companion.rules.systems import registry
 def end(fight: Fight) -> None:
     """The fallen and the wounded stay so, until the next fight."""
     _clear_the_table(fight, fight.round.number)
-    fight.roster = [replace(_rested(combatant), fallen=combatant.fallen) for combatant in fight.roster]
+    fight.roster = [_after_a_fight(fight, combatant) for combatant in fight.roster]
     fight.round.turn_to(Phase.OVER)
 
 
 def start_again(fight: Fight, party_only: bool) -> None:
-    """A new fight. Wounds stay, as they do between fights; all else is put right."""
+    """A new fight. Health and counters stay, as they do between fights; all else is put right."""
     _start_with(
         fight,
-        [_rested(c) for c in fight.roster if c.sheet.side == PARTY or not party_only],
+        [_for_a_new_fight(fight, c) for c in fight.roster if c.sheet.side == PARTY or not party_only],
         "" if party_only else fight.title,
     )
 
@@ -34,7 +35,7 @@ def start_encounter(fight: Fight, table: Table, label: str) -> None:
     if not (fight.roster or fight.system_chosen):
         load(fight, table, label)
         return
-    _start_with(fight, [_rested(combatant) for combatant in fight.roster if combatant.sheet.side == PARTY], label)
+    _start_with(fight, [_for_a_new_fight(fight, one) for one in fight.roster if not one.is_a_foe], label)
     sheets, here = sides.as_meant(fight, table).sheets, sides.already_here(fight, table)
     newcomers = [roster.enrol(fight, sheet) for sheet in sheets if sheet not in here]
     if sheets != table.sheets:
@@ -54,9 +55,16 @@ def _start_with(fight: Fight, combatants: list[Combatant], title: str) -> None:
     flow.take_next_names(fight, renumber=True)
 
 
-def _rested(c: Combatant) -> Combatant:
-    rested = Combatant(c.id, c.sheet, harm=c.harm, colour=c.colour)
-    return replace(rested, leaving=c.leaving, listed_as=c.listed_as, next_name=c.next_name)
+def _after_a_fight(fight: Fight, one: Combatant) -> Combatant:
+    system = flow.system_of(fight)
+    kept = harm.carried_over(system.health, one)
+    counters.refill(kept, [counter for counter in system.counters if not counter.lasts])
+    return replace(kept, colour=one.colour, leaving=one.leaving, listed_as=one.listed_as, next_name=one.next_name)
+
+
+def _for_a_new_fight(fight: Fight, one: Combatant) -> Combatant:
+    harm.into_the_next_fight(flow.next_system(fight), one := _after_a_fight(fight, one))
+    return one
 
 
 def load(fight: Fight, table: Table, label: str) -> None:

@@ -4,35 +4,17 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from companion.rules.events import MemberFell, SystemDeferred
+from companion.rules.events import SystemDeferred
+from companion.rules.health import counters, harm, members
 from companion.rules.lineup import presence
 from companion.rules.reading.names import free_name, same, unnumbered
 from companion.rules.reading.sheets import MOST_COMBATANTS, keys_for, read_options, read_sheet
 from companion.rules.refusal import Refusal
 from companion.rules.round import flow, prompts
 from companion.rules.state import PARTY, Combatant, Entry, Fight, Sheet
-from companion.rules.system import Track
 from companion.rules.systems import registry
 
-_MOST_WOUNDS, _MOST_FORMER_NAMES = 99, 10
-
-
-def take_out(fight: Fight, combatant: Combatant) -> None:
-    if not combatant.standing:
-        raise Refusal("already-out", combatant.id)
-    combatant.fallen += 1
-    if combatant.standing:
-        fight.events.append(MemberFell(combatant.standing, who=combatant.id))
-    else:
-        presence.leave(fight, combatant)
-
-
-def bring_in(fight: Fight, combatant: Combatant) -> None:
-    if not combatant.fallen:
-        raise Refusal("already-in", combatant.id)
-    combatant.fallen -= 1
-    if combatant.standing == 1:
-        presence.arrive(fight, combatant)
+_MOST_FORMER_NAMES = 10
 
 
 def add(fight: Fight, sheet: Sheet) -> None:
@@ -72,18 +54,6 @@ def move(fight: Fight, combatant: Combatant, place: int) -> None:
     fight.roster.insert(place - 1, combatant)
 
 
-def harm(fight: Fight, combatant: Combatant, track: Track, boxes: int, added: bool) -> None:
-    system = flow.system_of(fight)
-    if track not in system.tracks:
-        raise Refusal("not-in-system", system=system.title, noun=f"{track.name} track")
-    total = combatant.harm.get(track.name, 0) + boxes if added else boxes
-    if total > _MOST_WOUNDS:
-        raise Refusal("too-many-wounds", combatant.id, total=total, track=track.plural, limit=_MOST_WOUNDS)
-    combatant.harm = {name: boxes for name, boxes in (combatant.harm | {track.name: total}).items() if boxes > 0}
-    if combatant.id in fight.round.debts and not (entry := fight.round.entries[combatant.id]).is_dealt_anew:
-        entry.harm = dict(combatant.harm)
-
-
 def choose_system(fight: Fight, name: str, options: Mapping[str, object]) -> None:
     system = registry.named(name)
     kept = fight.options if system.name == fight.system else {}
@@ -97,10 +67,13 @@ def choose_system(fight: Fight, name: str, options: Mapping[str, object]) -> Non
 
 
 def rewrite(fight: Fight, combatant: Combatant, sheet: Sheet) -> None:
-    """Name, count and hiding count at once; the rest, from the next deal."""
-    # A change of count neither fells the last of a group nor raises it.
-    combatant.fallen = min(combatant.fallen, sheet.count - 1) if combatant.standing else sheet.count
+    """Name, count, hiding and health count at once; the rest, from the next deal."""
+    old = combatant.sheet
+    if sheet.count != old.count:
+        members.recount(combatant, sheet.count)
     combatant.sheet = sheet
+    counters.forget(combatant, [one.name for one in flow.system_of(fight).counters if one.full(old) != one.full(sheet)])
+    harm.judge_again(fight, combatant, old)
     entry = fight.round.entries.get(combatant.id)
     if not entry:
         return

@@ -23,6 +23,11 @@ def same(name: str) -> str:
     return tidy(name).translate(_PLAIN_LETTERS).casefold()
 
 
+def quote(text: str) -> str:
+    """As a command takes it."""
+    return '"' + text.replace('"', '""') + '"'
+
+
 def in_order(names: Iterable[str]) -> list[str]:
     """Room 2 comes before Room 10."""
     return sorted(names, key=lambda name: re.sub("[0-9]+", lambda digits: digits[0].zfill(LONGEST_NAME), same(name)))

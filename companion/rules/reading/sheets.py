@@ -10,9 +10,7 @@ from msgspec.structs import replace
 from companion.rules.keys import Key, Keys, by_name
 from companion.rules.lineup.colours import COLOURS
 from companion.rules.reading.names import number_equal_names, same
-from companion.rules.reading.values import (
-    read_name,
-)
+from companion.rules.reading.values import read_name, read_text
 from companion.rules.refusal import BadInput, Refusal, unknown
 from companion.rules.state import PARTY, Sheet, Stat, Table, Value
 from companion.rules.system import System
@@ -51,13 +49,14 @@ OWN_KEYS = by_name(  # which every system has: these are fields of a Sheet
     Key("", "Colour", ("", *COLOURS), hint="any", reader=_read_colour, name="colour"),
     Key(False, "Turncrier rolls or deals for them", name="auto"),
     Key(False, "Hidden from the players", name="hidden"),
+    Key("", "Notes, for you alone", hint="armour, tactics, a stat block", reader=read_text, is_long=True, name="notes"),
     Key("", "", reader=_read_portrait, name="portrait"),
 )
 
 
 def keys_for(*systems: System) -> dict[str, Key[Any]]:
     """A roster may carry every system's keys. Where several declare one, the first of these reads it."""
-    return OWN_KEYS | registry.KEYS | by_name(*(key for system in reversed(systems) for key in system.keys))
+    return OWN_KEYS | registry.KEYS | by_name(*(key for system in reversed(systems) for key in system.all_keys))
 
 
 def read_sheet(written: Mapping[str, object], keys: Keys, base: Sheet | None = None) -> Sheet:

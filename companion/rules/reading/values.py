@@ -7,6 +7,7 @@ from companion.rules.reading.names import LONGEST_NAME, same, tidy
 from companion.rules.refusal import Refusal
 
 HIGHEST_SCORE = 999
+LONGEST_TEXT = 4000
 # A cross other than the letter x is in neither list: some tick with it, and some say no.
 _YES = "yes y true 1 1.0 x ✓ ✔ ✅ ☑ 🗸 🗹 ja j wahr waar oui vrai sí si sì sim verdadero verdadeiro vero tak да はい 是"
 _NO = "no n false 0 0.0 ☐ ⬜ nein nee nej nei falsch onwaar non faux não nao falso nie нет いいえ 否"
@@ -24,6 +25,16 @@ def read_name(value: object, key: str = "name") -> str:
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
         raise Refusal("control-character", key=key, text=name)
     return name
+
+
+def read_text(key: str, value: object) -> str:
+    """It keeps its lines, and loses any other character that cannot be shown."""
+    if isinstance(value, list | dict):
+        raise Refusal("not-text", key=key, value=value)
+    lines = (re.sub("[\0-\x1f\x7f-\x9f\ud800-\udfff]", " ", line) for line in str(value).splitlines())
+    if len(text := "\n".join(map(tidy, lines)).strip()) > LONGEST_TEXT:
+        raise Refusal("text-too-long", key=key, length=len(text), limit=LONGEST_TEXT)
+    return text
 
 
 def read_number(key: str, value: object, least: int, most: int) -> int:

@@ -2,13 +2,16 @@
 
 from contextlib import AbstractContextManager, nullcontext
 
+from msgspec.structs import replace
+
 from companion.rules.events import HoldLost, Surprised
+from companion.rules.health import members
 from companion.rules.lineup import presence
 from companion.rules.reading.names import same
 from companion.rules.refusal import Code, Refusal
 from companion.rules.round import conditions, flow, prompts
 from companion.rules.round.recall import prompted_again, recalled
-from companion.rules.state import Combatant, Fight, Length, Prompt, Turn
+from companion.rules.state import Combatant, Condition, Fight, Prompt, Turn
 from companion.rules.systems import registry
 
 SURPRISED = "surprised"
@@ -35,15 +38,20 @@ def surprise(fight: Fight, whom: list[Combatant]) -> None:
     flow.system_of(fight).update_debts(fight)
 
 
-def clear_condition(fight: Fight, combatant: Combatant, label: str) -> None:
+def clear_condition(fight: Fight, combatant: Combatant, label: str, member: int) -> None:
     """End a condition; or their surprise, which is shown as one."""
     if not (same(label) == SURPRISED and combatant.surprised):
-        conditions.clear(combatant, label)
+        conditions.clear(combatant, label, _one_of(combatant, member))
         return
     combatant.surprised = False
     if combatant.standing and combatant.id not in fight.round.entries:
         presence.arrive(fight, combatant)
     flow.system_of(fight).update_debts(fight)
+
+
+def _one_of(combatant: Combatant, member: int) -> int:
+    """What the only member bears, the whole combatant does."""
+    return member if members.check(combatant, member) and combatant.sheet.count > 1 else 0
 
 
 def may_ambush(fight: Fight, combatant: Combatant) -> bool:
@@ -59,7 +67,8 @@ def may_ambush(fight: Fight, combatant: Combatant) -> bool:
 
 def barred_from_holding(fight: Fight, combatant: Combatant) -> str | None:
     """The condition that keeps them from it, if they bear one."""
-    return next((label for label in flow.system_of(fight).holds.ends_with if conditions.borne(combatant, label)), None)
+    labels = flow.system_of(fight).holds.ends_with
+    return next((label for label in labels if conditions.borne_by_all(combatant, label)), None)
 
 
 def is_using_a_spent_hold(fight: Fight, id: int) -> bool:
@@ -124,7 +133,9 @@ def pass_prompt(fight: Fight, round: int, claims: dict[int, list[int]]) -> None:
     """They have had their turn on those claims. If a correction has taken its prompt away, it is not to come again."""
     if prompt := next((p for p in fight.prompts if p.round == round and p.acting.keys() & claims.keys()), None):
         whom = claims.keys() & prompt.acting.keys()
-        conditions.end_prompted_turn(fight, flow.system_of(fight).holds.in_their_turn(whom, prompt.turn))
+        finished = flow.system_of(fight).holds.in_their_turn(whom, prompt.turn)
+        conditions.end_prompted_turn(fight, finished)
+        flow.system_of(fight).after_turn(fight, finished)
         prompt.acting = {id: moves for id, moves in prompt.acting.items() if id not in whom}
         prompts.tidy(fight)
     elif round == fight.round.number:
@@ -146,10 +157,14 @@ def end_own_turn(fight: Fight) -> None:
     flow.press(fight)
 
 
-def add_condition(fight: Fight, combatant: Combatant, label: str, length: Length) -> None:
+def add_condition(fight: Fight, combatant: Combatant, condition: Condition) -> None:
     """Give them a condition. If it ends their hold before the deal is over, they have a turn after all."""
-    conditions.add(fight, combatant, label, length)
-    if combatant.holding and same(label) in map(same, flow.system_of(fight).holds.ends_with):
+    label, member = condition.label, _one_of(combatant, condition.member)
+    if member and not combatant.member(member).stands:
+        raise Refusal("member-out", combatant.id, number=member)
+    conditions.add(fight, combatant, replace(condition, member=member))
+    ends_a_hold = same(label) in map(same, flow.system_of(fight).holds.ends_with)
+    if combatant.holding and ends_a_hold and conditions.borne_by_all(combatant, label):
         combatant.holding = False
         fight.events.append(HoldLost(label, who=combatant.id))
         entry = fight.round.entries.get(combatant.id)

@@ -1,12 +1,13 @@
-"""The one place where secrets are removed, by id: all that the players see is made from what this returns.
+"""The one place where the hidden are removed, by id: all that the players see is made from what this returns.
 
 The rules play the table's round as if the hidden were absent (see prompts.py), so it is enough to leave them out.
+The rules do need the numbers of the foes who are seen, so it is the views that keep those back: see views/health.py.
 """
 
 from msgspec.structs import replace
 
-from companion.rules.events import Redone, Undone
-from companion.rules.round import conditions, prompts
+from companion.rules.events import Dealt, Event, FacesReplaced, OddTotal, Redone, Undone
+from companion.rules.round import conditions, flow, prompts
 from companion.rules.state import Fight
 
 
@@ -24,7 +25,9 @@ def as_players_see_it(secret: Fight, before: Fight | None = None) -> Fight:
         for one in fight.roster
     ]
     fight.round.spent = {id: claims for id, claims in fight.round.spent.items() if id in visible}
+    fight.round.dropped = {id: one for id, one in fight.round.dropped.items() if id in visible}
     news = [event for event in secret.events if not event.is_private and (event.who is None or event.who in visible)]
+    news = [event for event in news if not _tells_of_a_foes_dice(fight, event)]
     if before and fight == replace(before, events=[]) and all(isinstance(event, Undone | Redone) for event in news):
         return before
     fight.events = news
@@ -37,6 +40,13 @@ def differs_only_in_secret(one: Fight, other: Fight) -> bool:
         return False
     one, other = (replace(fight, title="", events=[]) for fight in (one, other))
     return one != other and as_players_see_it(one) == as_players_see_it(other)
+
+
+def _tells_of_a_foes_dice(fight: Fight, event: Event) -> bool:
+    is_a_throw = isinstance(event, Dealt) and event.real
+    if event.who is None or not (is_a_throw or isinstance(event, OddTotal | FacesReplaced)):
+        return False
+    return flow.system_of(fight).takes_scores and fight.who(event.who).is_a_foe
 
 
 def _leave_out(fight: Fight, id: int) -> None:

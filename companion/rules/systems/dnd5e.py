@@ -1,16 +1,27 @@
 """Dungeons & Dragons, fifth edition, by its rules of 2024 or of 2014."""
 
+from companion.rules.health import counters
+from companion.rules.health.counters import Counter
 from companion.rules.keys import Key, Option
 from companion.rules.move import Move
 from companion.rules.reading.values import read_number
-from companion.rules.round.conditions import borne
+from companion.rules.round.conditions import borne_by_all
 from companion.rules.state import PARTY, Combatant, Entry, Fight, Turn
-from companion.rules.system import Claim, HoldRule, Readout
+from companion.rules.system import Check, Claim, HoldRule
 from companion.rules.systems.d20 import D20, is_fixed
+from companion.rules.systems.dnd5e_health import (
+    DEADLY_EXHAUSTION,
+    EXHAUSTION,
+    Concentrate,
+    D20DeathSave,
+    HitPoints,
+    age_concentration_checks,
+    concentration_checks,
+)
 from companion.rules.systems.scored import ADJUSTED, MODIFIER, Adjust
 
 LEGENDARY = Key(0, "Legendary actions", most=9, name="legendary")
-_USED = "legendary actions used"  # the mark: since their turn last started
+LEGENDARY_ACTIONS = Counter(LEGENDARY, "legendary action", "legendary actions", lasts=False)
 _UNABLE_TO_ACT = "Incapacitated", "Paralyzed", "Petrified", "Stunned", "Unconscious"
 _CONDITIONS = (
     "Blinded Charmed Concentrating Deafened Exhaustion Frightened Grappled Incapacitated Invisible Paralyzed Petrified"
@@ -19,7 +30,7 @@ _CONDITIONS = (
 
 
 def _uses_left(combatant: Combatant) -> int:
-    return max(0, LEGENDARY.of(combatant.sheet) - combatant.marks.get(_USED, 0))
+    return LEGENDARY_ACTIONS.of(combatant) or 0
 
 
 class Trade(Move["DungeonsAndDragons"]):
@@ -71,17 +82,17 @@ class Legendary(Move["DungeonsAndDragons"]):
         return {f"Use {cost}": str(cost) for cost in range(1, most + 1)}
 
     def make(self, word: str) -> None:
-        if (cost := read_number("the cost", word, 1, LEGENDARY.most)) > _uses_left(self.combatant):
-            raise self.refusal(f"{{name}} has too few legendary actions left for a cost of {cost}")
-        self.combatant.marks[_USED] = self.combatant.marks.get(_USED, 0) + cost
+        cost = read_number("the cost", word, 1, LEGENDARY.most)
+        counters.change(self.combatant, [LEGENDARY_ACTIONS], LEGENDARY.name, -cost, added=True)
         self.announce("uses a legendary action")
 
 
 class DungeonsAndDragons(D20):
     name, title, game = "dnd5e", "D&D, fifth edition", "D&D and Pathfinder"
     options = {"edition": Option(2024, "The rules of", ("2024", "2014"))}
-    keys = (*D20.keys, LEGENDARY)
-    moves = (Legendary, Trade, Adjust)
+    health, counters = HitPoints(), (LEGENDARY_ACTIONS,)
+    moves = (D20DeathSave, Concentrate, Legendary, Trade, Adjust)
+    valued = {EXHAUSTION: DEADLY_EXHAUSTION}
     holds = HoldRule("Ready", "readied", lasts=True, ends_the_turn=True)
     conditions = dict.fromkeys(_CONDITIONS.split(), "0") | {"Dodging": "start"}
 
@@ -102,25 +113,28 @@ class DungeonsAndDragons(D20):
     def begin_turn(self, fight: Fight, turn: Turn) -> None:
         super().begin_turn(fight, turn)
         for id in turn.claims:
-            fight.who(id).marks.pop(_USED, None)
+            counters.refill(fight.who(id), [LEGENDARY_ACTIONS])
+
+    def end_turn(self, fight: Fight) -> None:
+        super().end_turn(fight)
+        age_concentration_checks(fight)
 
     def bar_to_legendary_actions(self, fight: Fight, combatant: Combatant) -> str:
         round = fight.round
-        if not _uses_left(combatant):
-            return "{name} has no legendary action left"
         if not round.playing:
             return "finish the deal first"
-        for label in (label for label in _UNABLE_TO_ACT if borne(combatant, label)):
+        for label in (label for label in _UNABLE_TO_ACT if borne_by_all(combatant, label)):
             return f"{{name}} is {label.lower()}, and can take no action"
         misses_the_turn = round.options["edition"] == 2014 and combatant.surprised
         if misses_the_turn and (self.score_of(fight, combatant.id) or 0) < round.last_turn.level:
             return "{name} is surprised, and can take no action until their place has gone by"
         return ""
 
-    def readout(self, fight: Fight) -> Readout:
-        readout, round = super().readout(fight), fight.round
-        for one in map(fight.who, round.entries if round.acting else ()):
-            if one.id not in round.acting and not self.bar_to_legendary_actions(fight, one):
-                actions = "action" if _uses_left(one) == 1 else "actions"
-                readout.for_the_gm.append(f"{one.name} has {_uses_left(one)} legendary {actions} left")
-        return readout
+    def checks(self, fight: Fight) -> list[Check]:
+        checks, round = D20DeathSave.checks(self, fight) + concentration_checks(fight), fight.round
+        for one in (one for one in fight.roster if round.acting and _uses_left(one)):
+            if one.id in round.entries.keys() - round.acting and not self.bar_to_legendary_actions(fight, one):
+                left = _uses_left(one)
+                outcomes = {f"Use {cost}": f"legendary {cost}" for cost in range(1, min(3, left) + 1)}
+                checks.append(Check(one.id, f"{one.name} has {LEGENDARY_ACTIONS.counted(left)} left", outcomes, True))
+        return checks

@@ -3,7 +3,8 @@
 from companion.rules.cards import PIPS, Face
 from companion.rules.round import prompts
 from companion.rules.state import Combatant, Fight
-from companion.rules.system import Readout
+from companion.rules.system import Check, Readout
+from companion.rules.systems.death_saves import DeathSave, DeathSaves
 from companion.rules.systems.ten_cards import TenCards, Trade, ambushers, lowest_left, next_card
 
 _WAITED = "waited"  # the mark
@@ -43,9 +44,18 @@ class Wait(Trade):
         self.announce(f"waits, and trades cards with {self.other.name}")
 
 
+class DeathRolls(DeathSaves):
+    roll, after_three = "death roll", "recovers a d6 of hit points: heal them"
+
+
+class DeathRoll(DeathSave):
+    group = "Death roll"
+    results = DeathSave.results | {"dragon": ("Dragon", 2, 0), "demon": ("Demon", 0, 2)}
+
+
 class Dragonbane(TenCards):
     name, title = "dragonbane", "Dragonbane"
-    moves = (Wait,)
+    moves, health = (Wait, DeathRoll), DeathRolls()
     conditions = dict.fromkeys(_CONDITIONS.split(), "0")
 
     def update_debts(self, fight: Fight) -> None:
@@ -63,6 +73,9 @@ class Dragonbane(TenCards):
         if round.is_before_play and id in ambushers(fight):
             return lowest_left(round, self.deck(round), round.is_hidden(id))
         return super().supply(fight, id)
+
+    def checks(self, fight: Fight) -> list[Check]:
+        return DeathRoll.checks(self, fight)
 
     def readout(self, fight: Fight) -> Readout:
         readout, round = super().readout(fight), fight.round

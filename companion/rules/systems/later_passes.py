@@ -2,17 +2,17 @@
 
 from typing import ClassVar
 
-from companion.rules.move import Move, Moves
+from companion.rules.move import Moves
 from companion.rules.state import Combatant, Entry, Fight
 from companion.rules.system import PAST, Claim, Readout
-from companion.rules.systems.later_shadowrun import Later, Switch
+from companion.rules.systems.later_shadowrun import Later, Switch, WithEdge
 from companion.rules.systems.scored import Adjust
 from companion.rules.systems.shadowrun import InPasses
 
 _SEIZED, _FIRST = "seized", 5_000  # the mark, and a level that lies above all else in a pass
 
 
-class Seize(Move["LaterInPasses"]):
+class Seize(WithEdge["LaterInPasses"]):
     usage, help, noun = "seize NAME", "Seize the Initiative: first in every pass of this round", "Seize the Initiative"
     comes_first = True
 
@@ -24,7 +24,7 @@ class Seize(Move["LaterInPasses"]):
 
     def make(self, word: str) -> None:
         self.combatant.marks[_SEIZED] = 1
-        self.announce("seizes the initiative")
+        self.spend_edge_and("seizes the initiative")
 
 
 class LaterInPasses(Later, InPasses):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from companion.rules.cards import Face
 from companion.rules.events import TurnCalled
 from companion.rules.keys import Key
-from companion.rules.move import Move, Moves
+from companion.rules.move import Move, Moves, S
 from companion.rules.reading.names import same
 from companion.rules.refusal import Refusal, unknown
 from companion.rules.state import Combatant, Entry, Fight, Roll, Round, Sheet
@@ -16,6 +16,7 @@ from companion.rules.system import Readout, Span
 from companion.rules.systems import shadowrun_keys
 from companion.rules.systems.scored import Adjust, d6, signed
 from companion.rules.systems.shadowrun import Shadowrun
+from companion.rules.systems.shadowrun_health import EDGE_POINTS, LaterMonitors
 from companion.rules.systems.shadowrun_keys import (
     DATA_PROCESSING,
     DICE,
@@ -39,6 +40,11 @@ def _as_printed(sheet: Sheet, mode: str) -> str:
     return "" if given == "yes" else given
 
 
+def _openly(combatant: Combatant, mode: str) -> str:
+    """A foe's dice are the GM's."""
+    return "changed" if combatant.is_a_foe and mode not in MODES else mode
+
+
 def _throws(entry: Entry) -> Iterator[tuple[Roll, list[Face], int]]:
     """Each roll, with the faces that are its own and how many it needs. The hand holds them in that order."""
     place = 0
@@ -46,6 +52,19 @@ def _throws(entry: Entry) -> Iterator[tuple[Roll, list[Face], int]]:
         needs = 0 if (roll.sum if number else entry.total) is not None else abs(roll.dice)
         yield roll, entry.hand[place : place + needs], needs
         place += needs
+
+
+class WithEdge(Move[S]):
+    """The GM may allow it to someone who has none left."""
+
+    costs = EDGE_POINTS
+
+    def spend_edge_and(self, deed: str) -> None:
+        if self.can_be_paid:
+            self.pay()
+        elif not self.combatant.is_a_foe:
+            deed += ", with no Edge left"
+        self.announce(deed)
 
 
 class Switch(Move["Later"]):
@@ -74,7 +93,7 @@ class Switch(Move["Later"]):
         else:
             entry.rolls, entry.hand = [new], entry.hand[: new.dice]
         self.system.owe(self.round, self.id, self.system.owed(self.round, entry))
-        self.announce(f"switches to {mode} initiative")
+        self.announce(f"switches to {_openly(combatant, mode)} initiative")
 
     def _read(self, word: str) -> str:
         mode = same(word).replace(" ", "-").replace("_", "-")
@@ -91,11 +110,9 @@ class Switch(Move["Later"]):
 class Later(Shadowrun):
     keys: tuple[Key[Any], ...] = (INITIATIVE, REACTION, INTUITION, EDGE, DICE, DATA_PROCESSING, *PRINTED.values())
     moves: ClassVar[Moves] = (Adjust, Switch)
+    health, counters = LaterMonitors(), (EDGE_POINTS,)
     offers_stand_ins = False
     astral_key = INTUITION  # without which the usual astral initiative cannot be worked out
-
-    def wound_modifier(self, boxes: int) -> int:
-        return boxes // 3
 
     def usual_initiatives(self, sheet: Sheet) -> dict[str, Roll]:
         """The other initiatives of a sheet that does not print them."""
@@ -199,7 +216,7 @@ class Later(Shadowrun):
     def readout(self, fight: Fight) -> Readout:
         readout = super().readout(fight)
         for combatant in fight.roster:
-            readout.badges[combatant.id] = [combatant.mode] if combatant.mode else []
+            readout.badges[combatant.id] = [_openly(combatant, combatant.mode)] if combatant.mode else []
         for id, entry in fight.round.entries.items():
             lost = [str(d6(face)) for roll, faces, _ in _throws(entry) if roll.dice < 0 for face in faces]
             if lost and id not in fight.round.debts:

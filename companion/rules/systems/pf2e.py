@@ -4,21 +4,27 @@ A place is a score and a tiebreak. To put someone just before another, they get 
 on its end: a longer one is the greater. What is added falls with time, so the latest to move is nearest.
 """
 
+from collections.abc import Collection
 from itertools import takewhile
 
+from companion.rules.health.rule import HP
 from companion.rules.move import Move
 from companion.rules.round import prompts
 from companion.rules.state import PARTY, Combatant, Entry, Fight, Prompt
-from companion.rules.system import Claim, HoldRule
+from companion.rules.system import Check, Claim, HoldRule
+from companion.rules.systems import pf2e_health
 from companion.rules.systems.d20 import D20, FIXED
+from companion.rules.systems.pf2e_health import Dying, Recovery
 from companion.rules.systems.scored import ADJUSTED, Adjust
 
 _MOVED = "moved"  # the round's mark: how many at the table have changed their places in it
 _LAST_IN_A_TIE = (-1,)
 _CONDITIONS = (
-    "Blinded Clumsy Concealed Confused Dazzled Deafened Drained Dying Enfeebled Fatigued Flat-footed Fleeing Frightened"
-    " Grabbed Immobilized Paralyzed Prone Quickened Restrained Sickened Slowed Stunned Stupefied Unconscious Wounded"
+    "Blinded Clumsy Concealed Confused Dazzled Deafened Doomed Drained Dying Enfeebled Fatigued Flat-footed"
+    " Fleeing Frightened Grabbed Immobilized Paralyzed Prone Quickened Restrained Sickened Slowed Stunned Stupefied"
+    " Unconscious Wounded"
 )
+_VALUED = "Clumsy Doomed Drained Dying Enfeebled Frightened Sickened Slowed Stunned Stupefied Wounded"
 
 
 def _acting(fight: Fight, combatant: Combatant) -> list[int]:
@@ -39,7 +45,7 @@ def _is_just_before_the_call(fight: Fight, prompt: Prompt) -> bool:
 
 
 class Drop(Move["Pathfinder"]):
-    usage, help = "drop NAME", "a party member is at 0 hit points, and moves to just before this turn"
+    usage, help = "drop NAME", "a party member with no `hp` has dropped, and moves to just before this turn"
     noun = "new place for whoever drops"
 
     def bar(self) -> str:
@@ -50,7 +56,8 @@ class Drop(Move["Pathfinder"]):
         return ""
 
     def offers(self) -> dict[str, str]:
-        return {} if self.id in self.round.acting else {"Drops to 0": ""}
+        """Where their hit points are counted, it follows from the damage."""
+        return {} if self.id in self.round.acting or HP.of(self.combatant.sheet) else {"Drops to 0": ""}
 
     def make(self, word: str) -> None:
         acting, called = _acting(self.fight, self.combatant), _called(self.fight, self.combatant)
@@ -66,9 +73,17 @@ class Drop(Move["Pathfinder"]):
         self.announce(f"drops, and moves to just before {self.fight.who(other).name}")
 
 
+class DyingInANewPlace(Dying):
+    def after_dropping(self, fight: Fight, combatant: Combatant) -> None:
+        super().after_dropping(fight, combatant)
+        if combatant.id in fight.round.entries and not (drop := Drop(Pathfinder(), fight, combatant)).bar():
+            drop.make("")
+
+
 class Pathfinder(D20):
     name, title, game = "pf2e", "Pathfinder, second edition", "D&D and Pathfinder"
-    moves = (Drop, Adjust)
+    moves, health = (Recovery, Drop, Adjust), DyingInANewPlace()
+    valued = dict.fromkeys(_VALUED.split(), 99) | {pf2e_health.DYING: pf2e_health.DEAD_AT}
     holds = HoldRule("Delay", "delaying", lasts=True, waits_for_others=True)
     conditions = dict.fromkeys([*_CONDITIONS.split(), "Persistent damage"], "0") | {"Shield raised": "start"}
 
@@ -78,6 +93,13 @@ class Pathfinder(D20):
 
     def claims(self, fight: Fight, id: int, entry: Entry) -> list[Claim]:
         return [] if (score := self.score_of(fight, id)) is None else [Claim(score, entry.tiebreak)]
+
+    def checks(self, fight: Fight) -> list[Check]:
+        return list(pf2e_health.checks(fight))
+
+    def after_turn(self, fight: Fight, whom: Collection[int]) -> None:
+        for combatant in (one for one in fight.roster if one.conditions and one.id in whom):
+            pf2e_health.end_turn(fight, combatant)
 
     def use_held(self, fight: Fight, id: int) -> None:
         """Between two turns they come before the next, or else last. Straight after their Delay, nothing moves."""

@@ -44,8 +44,8 @@ SYSTEMS: dict[str, System] = {system.name: system for system in _ALL}
 DEFAULT = _ALL[0].name
 # Of what several systems declare under one name, the earliest.
 MOVES: dict[str, type[Move[Any]]] = {move.verb(): move for system in reversed(_ALL) for move in system.moves}
-KEYS = by_name(*(key for system in reversed(_ALL) for key in system.keys))
-TRACKS = {track.name: track for system in _ALL for track in system.tracks}
+KEYS = by_name(*(key for system in reversed(_ALL) for key in system.all_keys))
+TRACKS = {track.name: track for system in _ALL for track in system.health.tracks}
 
 
 def named(name: str) -> System:

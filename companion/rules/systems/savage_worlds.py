@@ -13,7 +13,8 @@ from companion.rules.refusal import unknown
 from companion.rules.round import prompts
 from companion.rules.round.conditions import borne
 from companion.rules.state import PARTY, Entry, Fight, Round, Turn
-from companion.rules.system import DECK_OPTIONS, CardSystem, Claim, HoldRule, Readout
+from companion.rules.system import DECK_OPTIONS, CardSystem, Check, Claim, HoldRule, Readout
+from companion.rules.systems.savage_worlds_health import BENNIES, Wounds, pay_for_a_joker
 
 _TO_RECOVER = {"Shaken": "Spirit", "Stunned": "Vigor"}  # as marks: they began their turn so
 _SHUFFLE = "shuffle"  # the round's mark: the deck is to be shuffled before its deal
@@ -82,7 +83,7 @@ def _best(hand: tuple[Face, ...], edges: tuple[str, ...]) -> int | None:
 
 class Redraw(Move["SavageWorlds"]):
     usage, help, noun = "redraw NAME", "a Benny: they are owed one more card, and keep the better", "Bennies"
-    comes_first = True
+    costs, comes_first = BENNIES, True
 
     def bar(self) -> str:
         is_called = self.id in self.round.acting or (self.entry.sheet.hidden and prompts.of(self.fight, self.id))
@@ -95,6 +96,7 @@ class Redraw(Move["SavageWorlds"]):
         return {"Benny: a new card": ""}
 
     def make(self, word: str) -> None:
+        self.pay()
         self.entry.redraws += 1
         self.entry.arrival = None
         self.system.owe(self.round, self.id, self.entry.redraws - self.entry.redrawn)
@@ -105,6 +107,7 @@ class SavageWorlds(CardSystem):
     name, title = "savage-worlds", "Savage Worlds"
     options = DECK_OPTIONS
     keys = (EDGES,)
+    health, counters = Wounds(), (BENNIES,)
     moves = (Redraw,)
     suits_matter, caption = True, "Acting on"
     holds = HoldRule(lasts=True, is_dealt_in=False, ends_with=tuple(_TO_RECOVER), for_an_ambush=True)
@@ -124,10 +127,20 @@ class SavageWorlds(CardSystem):
         self._owe(fight.round, id)
         if face == JOKER:
             fight.events.append(Deed(f"draws a joker: a Benny for {_earners(fight.round.entries[id])}", who=id))
+            self._pay_for_jokers(fight, id)
 
     def update_debts(self, fight: Fight) -> None:
-        for id in fight.round.entries:
+        for id, entry in fight.round.entries.items():
             self._owe(fight.round, id)
+            if entry.paid_for:
+                self._pay_for_jokers(fight, id)
+
+    def _pay_for_jokers(self, fight: Fight, id: int) -> None:
+        """A joker earns its Bennies once, however often a correction deals it again."""
+        entry = fight.round.entries[id]
+        if unpaid := entry.hand.count(JOKER) - entry.paid_for:
+            pay_for_a_joker(fight, fight.who(id), unpaid)
+            entry.paid_for += unpaid
 
     def _owe(self, round: Round, id: int) -> None:
         """Make their debts what their hand calls for."""
@@ -180,6 +193,17 @@ class SavageWorlds(CardSystem):
         card = self._card(turn, fight)
         return "Joker +2" if card == JOKER else card.pretty if card else ""
 
+    def checks(self, fight: Fight) -> list[Check]:
+        checks = []
+        for one in map(fight.who, fight.round.acting):
+            for label in (label for label in _TO_RECOVER if one.marks.get(label) and borne(one, label)):
+                numbers = sorted({each.member for each in one.conditions if same(each.label) == same(label)})
+                outcomes = {f"#{n} recovers" if n else "Recovers": f"clear member={n} {label}" for n in numbers}
+                whom = one.name if 0 in numbers else one.called(*numbers)
+                are = "are" if len(numbers) > 1 else "is"
+                checks.append(Check(one.id, f"{whom} {are} {label}: roll {_TO_RECOVER[label]}", outcomes))
+        return checks
+
     def readout(self, fight: Fight) -> Readout:
         round, readout = fight.round, super().readout(fight)
         readout.face, readout.token = self._card(round.last_turn, fight), None
@@ -196,9 +220,6 @@ class SavageWorlds(CardSystem):
             readout.note = f"{readout.note or 'A joker was dealt'}. Shuffle after this round"
         if round.marks.get(_SHUFFLE) and not round.begun:
             readout.reminders.append("A joker was dealt: shuffle the deck")
-        for combatant in map(fight.who, round.acting):
-            labels = (label for label, began_so in combatant.marks.items() if began_so and borne(combatant, label))
-            readout.reminders += [f"{combatant.name} is {label}: roll {_TO_RECOVER[label]}" for label in labels]
         for id, entry in round.entries.items():
             readout.details[id] = "joker +2" if JOKER in entry.hand else ", ".join(EDGES.of(entry.sheet))
         return readout

@@ -5,8 +5,9 @@ from typing import Any, ClassVar
 from companion.rules.events import OddTotal
 from companion.rules.keys import Key
 from companion.rules.state import Combatant, Entry, Fight, Roll, Round, Turn, Value
-from companion.rules.system import PAST, WOUNDS, Claim, Option, Readout, Span, Track
+from companion.rules.system import PAST, Claim, Option, Readout, Span
 from companion.rules.systems.scored import ADJUSTED, ScoredOnD6s, d6
+from companion.rules.systems.shadowrun_health import Monitors
 from companion.rules.systems.shadowrun_keys import (
     DICE,
     INITIATIVE,
@@ -22,16 +23,15 @@ def actions(score: int) -> int:
 class Shadowrun(ScoredOnD6s):
     game = "Shadowrun"
     keys: tuple[Key[Any], ...] = (REACTION, DICE, INITIATIVE)
-    tracks = (WOUNDS, Track("stun", "stun", "the same, on Shadowrun's second track"))
+    health = Monitors()
     caption = "Initiative index"
     wounds_count_at_once: ClassVar[bool] = False
 
-    def wound_modifier(self, boxes: int) -> int:
-        return (boxes >= 1) + (boxes >= 3) + (boxes >= 6)
-
     def hurt(self, who: Combatant | Entry) -> int:
         """The modifier of both tracks: now, or for an entry at its roll."""
-        return sum(map(self.wound_modifier, who.harm.values())) if who.harm else 0
+        if isinstance(who, Entry):
+            return self.health.penalty(who.harm)
+        return self.health.penalty(self.health.harm_that_counts(who)) if who.members else 0
 
     def roll(self, entry: Entry) -> Roll:
         return plain_roll(entry.sheet)

@@ -9,8 +9,9 @@ from companion.rules.refusal import unknown
 from companion.rules.state import Combatant, Entry, Fight, Roll, Sheet
 from companion.rules.system import Readout
 from companion.rules.systems.later_passes import LaterInPasses
-from companion.rules.systems.later_shadowrun import MOST_DICE
+from companion.rules.systems.later_shadowrun import MOST_DICE, WithEdge
 from companion.rules.systems.scored import shift
+from companion.rules.systems.shadowrun_health import FifthMonitors
 
 _FULL_DEFENSE, _BLITZ = "Full Defense", "Blitz"  # the marks, too
 _COSTS = {"Block": 5, "Dodge": 5, "Parry": 5, "Intercept": 5, "Hit the Dirt": 5, _FULL_DEFENSE: 10}
@@ -51,7 +52,7 @@ class Interrupt(Move["FifthEdition"]):
         return kind, _COSTS[kind]
 
 
-class Blitz(Move["FifthEdition"]):
+class Blitz(WithEdge["FifthEdition"]):
     usage, help, noun = "blitz NAME", "five dice this round; before the roll", "Blitz"
 
     def bar(self) -> str:
@@ -66,12 +67,13 @@ class Blitz(Move["FifthEdition"]):
         self.combatant.marks[_BLITZ] = 1
         self.entry.rolls = [self.system.initiative(self.combatant, self.entry.sheet)]
         self.system.owe(self.round, self.id, MOST_DICE)
-        self.announce(f"blitzes, with {MOST_DICE} dice")
+        self.spend_edge_and(f"blitzes, with {MOST_DICE} dice")
 
 
 class FifthEdition(LaterInPasses):
     name, title = "sr5", "Shadowrun, fifth edition"
     moves = (Interrupt, Blitz, *LaterInPasses.moves)
+    health = FifthMonitors()
     sits_out_surprise = False
 
     def initiative(self, combatant: Combatant, sheet: Sheet) -> Roll:

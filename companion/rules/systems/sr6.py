@@ -1,7 +1,7 @@
 """Shadowrun, sixth edition: one roll for the fight, and one turn each in a round."""
 
 from companion.rules.state import Entry, Fight, Roll, Sheet, Value
-from companion.rules.system import Claim, Readout
+from companion.rules.system import Check, Claim
 from companion.rules.systems.later_shadowrun import ASTRAL, COLD_SIM, HOT_SIM, Later, Switch
 from companion.rules.systems.scored import Adjust
 from companion.rules.systems.shadowrun_keys import DATA_PROCESSING, INTUITION, LOGIC
@@ -36,10 +36,12 @@ class SixthEdition(Later):
         score = self.score(combatant, entry)
         return [] if combatant.surprised else [Claim(score, self.tiebreak(entry.sheet), score)]
 
-    def readout(self, fight: Fight) -> Readout:
-        readout, acting = super().readout(fight), fight.round.acting
+    def checks(self, fight: Fight) -> list[Check]:
+        """The number of a foe's minor actions would tell how many dice they have."""
+        checks, acting = [], {} if fight.round.debts else fight.round.acting
         for combatant in map(fight.who, acting):
             minors = 1 + sum(roll.dice for roll in fight.round.entries[combatant.id].rolls)
             whose = f"{combatant.name}: " if len(acting) > 1 else ""
-            readout.reminders.append(f"{whose}1 major and {minors} minor action{'s' * (minors > 1)}")
-        return readout
+            text = f"{whose}1 major and {minors} minor {'actions' if minors > 1 else 'action'}"
+            checks.append(Check(combatant.id, text, {}, is_private=combatant.is_a_foe))
+        return checks

@@ -1,0 +1,1 @@
+"""Health and counters: what a game declares of them, and how they change."""
