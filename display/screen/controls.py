@@ -1,21 +1,22 @@
 """Keys and taps to commands, and what is half typed or open meanwhile."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Literal
 
 import pygame
 
-from display.view import SIGNS, Action, Pad, View, face_text
+from display.view import SIGNS, Action, Pad, Row, View, face_text, for_member
 
 NEXT, UNDO = "press next", "press undo"
 
 
 @dataclass(frozen=True)
 class Menu:
-    of: Literal["fight", "encounters", "card", "row"]
+    of: Literal["fight", "encounters", "card", "row", "member", "health"]
     name: str = ""  # of the row; or the card's rank, once that is chosen
     part: str = ""  # one of the view's menus
+    member: int | None = None  # of a group, once one is chosen; 0 for the usual one
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ Buttons = list[tuple[str, Target | None]]  # one with no target would be refused
 
 _RANKS = ("A", *map(str, range(2, 11)), "J", "Q", "K")
 _DIGITS = {getattr(pygame, f"K_{prefix}{n}"): str(n) for n in range(10) for prefix in ("", "KP")}
+_HEALTH = (pygame.K_KP_PERIOD, pygame.K_h)
+_MOST_DIGITS = 5  # one more than any number may have, so that too long a one is refused
 _ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
 _KEYS: dict[int, Target] = {
     **dict.fromkeys((*_ENTER, pygame.K_SPACE, pygame.K_PAGEDOWN), NEXT),
@@ -66,6 +69,7 @@ class Controls:
         self.pad: Pad | None = None  # as it was when it opened: a player may roll while the GM types
         self.line: str | None = None  # a command being typed
         self.menu: Menu | None = None
+        self.picked: str | None = None  # the digits so far of a button's number, while keys work the menu
         self.rows_page = self.menu_page = 0
         self._followed: View | None = None
 
@@ -94,7 +98,14 @@ class Controls:
         return left_open
 
     def menu_of(self, view: View) -> tuple[str, Buttons] | None:
-        """The open menu's title and buttons."""
+        """The open menu's title and buttons. One that a key has opened has a number on each, for the keys to choose."""
+        if not ((menu := self._plain_menu(view)) and self.picked is not None):
+            return menu
+        title, buttons = menu
+        width = len(str(len(buttons)))
+        return title, [(f"{n:0{width}}: {label}", target) for n, (label, target) in enumerate(buttons, 1)]
+
+    def _plain_menu(self, view: View) -> tuple[str, Buttons] | None:
         match self.menu:
             case Menu("fight"):
                 start: Buttons = [("Start a fight…", Menu("encounters"))] if view.encounters else []
@@ -105,20 +116,22 @@ class Controls:
                 return "Which card?", [*(_rank_button(view, rank) for rank in _RANKS), _card_button(view, "JOKER")]
             case Menu("card", rank) if view.card_pad:
                 return "Which suit?", [_card_button(view, rank + suit) for suit in SIGNS]
-            case Menu("row", name, part) if row := next((row for row in view.rows if row.name == name), None):
-                if part in row.menus:
-                    return f"{name}: {part}", _buttons(view.menus[part], f" {name}")
-                gives = [action for action in view.conditions if action.label not in row.barred_conditions]
-                actions = _buttons([*row.actions, *gives], f" {name}")
-                parts: Buttons = [(f"{part}…", Menu("row", name, part)) for part in row.menus]
-                totals: Buttons = [("Total…", row.pad)] if row.pad else []
-                return name, [*actions[:1], *parts, *totals, *actions[1:]]  # Out keeps its place
+            case Menu("health", ""):
+                return "Whose health?", [(row.name, Menu("health", row.name)) for row in _in_order(view.rows)]
+            case Menu("row" | "member" | "health", name) if row := next(
+                (row for row in view.rows if row.name == name), None
+            ):
+                return _row_menu(self.menu, view, row)
         return None
 
     def key(self, key: int, character: str, view: View) -> str | None:
         if self.line is not None:
             return self._type(key, character)
-        choices = view.question.choices if view.question and not self.typed else []
+        if key in _HEALTH:
+            return self._by_keys(Switch.MORE_BUTTONS if self.menu and self.picked is not None else Menu("health"), view)
+        if self.picked is not None and (menu := self._plain_menu(view)):
+            return self._pick(_DIGITS.get(key), menu[1], view)
+        choices = view.question.choices if view.question and not (self.typed or self.pad) else []
         if key in _DIGITS and 0 < len(choices) < 10:  # a larger die's face goes by the pad
             number = int(_DIGITS[key])
             return choices[number - 1].command if number <= len(choices) else None
@@ -130,6 +143,22 @@ class Controls:
             self.line = ""
         return self.choose(_KEYS[key], view) if key in _KEYS else None
 
+    def _by_keys(self, target: Target, view: View) -> str | None:
+        command = self.choose(target, view)
+        self.picked = "" if self.menu else None
+        return command
+
+    def _pick(self, digit: str | None, buttons: Buttons, view: View) -> str | None:
+        """Any other key than a digit closes the menu, and does no more."""
+        if digit is None:
+            return self._by_keys(Switch.CLOSE, view)
+        self.picked = f"{self.picked}{digit}"
+        if len(self.picked) < len(str(len(buttons))):
+            return None
+        number, self.picked = int(self.picked), ""
+        target = buttons[number - 1][1] if 0 < number <= len(buttons) else None
+        return self._by_keys(target, view) if target else None
+
     def choose(self, target: Target, view: View) -> str | None:
         """What a tap or a key comes to, if it is for the table to carry out."""
         if isinstance(target, PadKey):
@@ -138,7 +167,7 @@ class Controls:
             self.rows_page += target is Switch.MORE_ROWS
             self.menu_page += target is Switch.MORE_BUTTONS
             return None
-        was_open, self.menu_page = self.menu or self.pad, 0
+        was_open, self.menu_page, self.picked = self.menu or self.pad, 0, None
         self.menu = target if isinstance(target, Menu) and target != self.menu else None
         opened = view.pad if target is Switch.PAD and not self.pad else None
         self.pad, self.typed = target if isinstance(target, Pad) else opened, ""
@@ -151,7 +180,7 @@ class Controls:
             return None
         typed = self.typed
         self.pad, self.menu = None if key == "↵" else pad, None
-        self.typed = "" if key == "↵" else typed[:-1] if key == "⌫" else (typed + key)[:3]
+        self.typed = "" if key == "↵" else typed[:-1] if key == "⌫" else (typed + key)[:_MOST_DIGITS]
         return pad.before + typed + pad.after if key == "↵" and typed and pad != _OVERTAKEN else None
 
     def _type(self, key: int, character: str) -> str | None:
@@ -163,6 +192,45 @@ class Controls:
         return None
 
 
+def _in_order(rows: list[Row]) -> list[Row]:
+    return sorted(rows, key=lambda row: (row.state == "out", row.place))
+
+
+def _row_menu(menu: Menu, view: View, row: Row) -> tuple[str, Buttons]:
+    """A health menu has only that. In a group, it and a member's menu first ask which member."""
+    name, number, members = row.name, menu.member or 0, row.members or {}
+    title = f"{name} #{number}" if number else name
+    if menu.part in row.menus:
+        return f"{title}: {menu.part}", _buttons(view.menus[menu.part], f" {name}", number)
+    if menu.of != "row" and members and menu.member is None:
+        each = ((n, members.get(n, members[0])) for n in range(1, row.count + 1))
+        labels = {n: " ".join([f"#{n}" if one.stands else f"✗ #{n}", *one.badges]) for n, one in each}
+        return f"{name}: which?", [
+            (label, replace(menu, member=n)) for n, label in {**labels, 0: "The most hurt"}.items()
+        ]
+    pads: Buttons = [
+        (f"{one.label}…", Pad(f"{title}: {one.label.lower()}", for_member(one.command, number), f" {name}"))
+        for one in (view.hit_points if row.has_hit_points else ())
+    ]
+    parts: Buttons = [
+        (f"{part}…", replace(menu, part=part)) for part in row.menus if part in view.tracks or menu.of == "row"
+    ]
+    if number and menu.of == "member":
+        own = members.get(number, members[0])
+        return title, [
+            *pads,
+            *parts,
+            *_buttons([*own.actions, *(view.conditions if own.stands else ())], f" {name}", number),
+        ]
+    if menu.of != "row":
+        return title, [*pads, *parts]
+    gives = [action for action in view.conditions if action.label not in row.barred_conditions]
+    actions = _buttons([*row.actions, *gives], f" {name}")
+    one_of: Buttons = [("One of them…", Menu("member", name))] if members else []
+    totals: Buttons = [("Total…", row.pad)] if row.pad else []
+    return title, [*actions[:1], *pads, *one_of, *parts, *totals, *actions[1:]]  # Out keeps its place
+
+
 def _rank_button(view: View, rank: str) -> tuple[str, Target | None]:
     is_left = any(rank + suit not in view.barred_cards for suit in SIGNS)
     return rank, Menu("card", rank) if is_left else None
@@ -172,5 +240,8 @@ def _card_button(view: View, card: str) -> tuple[str, Target | None]:
     return face_text(card), None if card in view.barred_cards else f"{view.card_pad} {card}"
 
 
-def _buttons(actions: list[Action], ending: str = "") -> Buttons:
-    return [("◆ " * (action.group == "Conditions") + action.label, action.command + ending) for action in actions]
+def _buttons(actions: list[Action], ending: str = "", member: int = 0) -> Buttons:
+    return [
+        (f"◆ {one.label}" if one.group == "Conditions" else one.label, for_member(one.command, member) + ending)
+        for one in actions
+    ]

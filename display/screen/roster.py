@@ -15,6 +15,7 @@ _PILLS: dict[Tone | None, tuple[str, Colour, Colour]] = {
     "condition": ("◆ ", GOLD, NIGHT),
     None: ("", RAISED, WHITE),
 }
+_LOW = (255, 123, 114)  # the bar of someone who is badly hurt
 _FINGER = 40  # pixels: no row is lower, so that it can be read and tapped
 _LOWEST, _HIGHEST, _TWO_LINES, _TWO_TIGHT_LINES = 17.5, 62, 44, 34  # units
 _MOST_CARDS, _MOST_DICE = 6, 8
@@ -61,6 +62,8 @@ def _row(canvas: Canvas, box: Box, row: Row) -> None:
     elif row.state != "out":
         canvas.fill(box, PANEL, radius)
     canvas.tap(box, Menu("row", row.name))
+    if row.bar is not None:
+        _bar(canvas, box.inset(radius, 0).bottom(min(3, box.h * 0.09))[0], row.bar)
     ink, tall = DIM if row.state == "out" else WHITE, min(box.h * 0.8, 42)
     mark, rest = box.inset(4).left(min(16, box.h * 0.6), 1)
     face, rest = rest.left(tall, 7)
@@ -81,6 +84,12 @@ def _row(canvas: Canvas, box: Box, row: Row) -> None:
     name = rest._replace(w=rest.w * (0.55 if row.badges else 1))
     used = canvas.text(row.name, name, size, ink, True, least=size * 0.75)
     notes(canvas, rest.left(used, 8)[1].inset(0, max(box.h * 0.12, box.h / 2 - 9)), row, row.badges, detail)
+
+
+def _bar(canvas: Canvas, box: Box, share: float) -> None:
+    canvas.fill(box, RAISED, box.h / 2)
+    if share:
+        canvas.fill(box._replace(w=box.w * share), TEAL if share > 0.5 else _LOW, box.h / 2)
 
 
 def _hand(canvas: Canvas, box: Box, row: Row, tall: float) -> Box:
