@@ -95,11 +95,15 @@ export function form(submit, ...content) {
  * @param {string} name
  * @param {string} label
  * @param {unknown} value A boolean makes a tick box.
- * @param {{choices?: string[], range?: number[], hint?: string}} more One with a `hint` may be left empty.
+ * @param {{choices?: string[], range?: number[], hint?: string, isLong?: boolean}} more One with a `hint` may be left empty.
  */
-export function field(name, label, value, { choices = [], range = [], hint = "" } = {}) {
+export function field(name, label, value, { choices = [], range = [], hint = "", isLong = false } = {}) {
   if (typeof value === "boolean") {
     return h("label", "switch wide", h("input", { type: "checkbox", name, checked: value }), label);
+  }
+  if (isLong) {
+    const box = h("textarea", { name, value: String(value), placeholder: hint, rows: 3, className: "repeats" });
+    return h("label", "wide", label, box);
   }
   if (choices.length) {
     const options = choices.map((one) => h("option", { value: one, selected: one === value }, one || hint));

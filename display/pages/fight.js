@@ -134,30 +134,38 @@ export function rows(view, taps) {
   function line(row) {
     const isPool = row.cards.length > MOST_DICE && row.cards.some(({ face }) => sidesOf(face));
     const pool = h(tag, { onclick: () => taps?.pool(row) }, `${row.cards.length} dice`);
-    const words = h("span", "words", h("span", "name", MARKS[row.state], h("bdi", "", row.name)), notes(row));
+    const words = h("span", "words", h("span", "name", MARKS[row.state], h("bdi", "", row.name)), remarks(row));
     return h(
       "div",
       { key: row.name, means: row.name, className: `row ${row.state}`, vars: { colour: row.colour } },
       h(tag, { className: "who", means: "name", onclick: () => taps?.name(row) }, avatar(row), words),
       h("div", "hand", isPool ? pool : hand(row, taps?.card)),
       row.score !== null && h("b", "score", row.score),
+      row.bar !== null && h("i", { className: classes("health", row.bar <= 0.5 && "low"), vars: { left: row.bar } }),
     );
   }
   return h("section", "rows", [...view.rows].sort((one, other) => one.place - other.place).map(line));
 }
 
 /** @param {Row} row */
-function notes({ state, badges, tones, detail, score }) {
-  const pills = badges.map((badge) => {
+export const badges = ({ badges: all, tones }) =>
+  all.map((badge) => {
     const tone = Object.hasOwn(tones, badge) && tones[badge];
     return h("span", classes("badge", tone), tone && TONE_SIGNS[tone], badge);
   });
+
+/** @param {Row} row */
+function remarks(row) {
+  const { state, detail, score } = row;
+  const isTold = row.badges.some((badge) => ["down", "dead"].includes(badge));
   return h(
     "small",
     "",
-    state === "out" && h("span", "", "out"),
-    pills,
-    detail && h("span", score === null ? "" : "scored", detail),
+    state === "out" && !isTold && h("span", "", "out"),
+    badges(row),
+    detail
+      ? h("span", score === null ? "" : "scored", detail)
+      : score !== null && h("span", "scored", `score ${score}`),
   );
 }
 

@@ -9,7 +9,7 @@ import { focusSheet, openSheet, refillSheet, run } from "./sheet.js";
 
 const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
 const SUITS = ["S", "H", "D", "C"];
-const MOST_DIGITS = 3;
+const MOST_DIGITS = 4; // one more than a score may have, so that too long a one is refused
 export const MOST_CHOICES = 30;
 
 /** @typedef {(picked: string) => string | (() => unknown)} Meaning The command that a choice sends, or what else it does. */

@@ -81,6 +81,8 @@ def states():
     guided = replace(status_after(table_of()), devices=(Health("Camera", "ok"), Health("Button", "ok")))
     aiming = {"page": "camera", "aim": Aim(picture.getvalue(), cards=("KH",))}
     dnd, ten_cards = (read_table(example(name)) for name in ("dnd5e", "dragonbane"))
+    harm = "damage 12 Ann", "damage 44 Bo", "damage 100 Dragon", "damage member=2 9 Orcs", "deathsave failure Bo"
+    hurt = status_after(dnd, "add side=foes count=6 hp=15 auto=yes Orcs", "score 9 Ann", "score 30 Bo", "next", *harm)
     any_dice = table_of("Ann", "Bo", system="custom", initiative="d4 + d8 + d10 + d12 + d20 + d100")
     statuses = {
         "welcome": (status_after(table_of(), joined=False),),
@@ -126,6 +128,12 @@ def states():
         "resting": (status_after(u13, *DEAL, *HURT, "end"),),
         "d20-roll": (status_after(dnd, "roll 6 17 Ann"),),
         "d20-fight": (status_after(dnd, "roll 6 17 Ann", "roll 15 Bo", "condition by=Ann Stunned start Dragon"),),
+        "health": (hurt,),
+        "health-keys": (hurt, Menu("health", "Orcs")),
+        "health-member": (hurt, Menu("member", "Orcs", member=2)),
+        "health-tracks": (
+            status_after(sr5, *ROLLED, "wound 7 Razor", "stun 11 Wisp", "wound 6 Guards", "seize Glitch"),
+        ),
         "d20-faces": (status_after(dnd, "roll 6 17 Ann"), Menu("row", "Bo", "Die, 1 to 20")),
         "d20-row": (status_after(dnd, "next"), Menu("row", "Ann")),
         "any-dice": (status_after(any_dice, "roll 3 8 10 12 20 100"),),

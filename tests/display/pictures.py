@@ -88,6 +88,10 @@ def pages(browser, service):
     gm.tap("Close", "Fight")
     service.do("add side=foes hidden=yes initiative=25+0d6 Sniper", "next")
     yield "gm-private", picture(gm, "Only you see this")
+    service.do("system dnd5e", "new party", "add side=foes auto=yes count=5 hp=15 Orcs", "next", "out Orcs")
+    service.do('damage 9 "Orcs"#3', 'condition Prone "Orcs"#4')
+    gm.tap("Orcs", "1", "2")
+    yield "gm-health", picture(gm, "15 hp each")
 
 
 def side_by_side(pictures):

@@ -1,105 +1,150 @@
 // Sheets for one combatant: what can be done to them.
 
 import { quote } from "../api.js";
-import { button, buttons, commandButton, field, form, leadingTo } from "../controls.js";
 /** @import {GmState, Row} from "../types.js" */
 /** @import {Content} from "../dom.js" */
 /** @import {Values} from "../sheet.js" */
+import { addCondition } from "../conditions.js";
+import { button, buttons, commandButton, field, form, leadingTo } from "../controls.js";
 import { h } from "../dom.js";
-import { MOST_CHOICES, pickBetween, pickFromTheDeck, pickNumber, pickThrow } from "../pickers.js";
-import { closeSheet, openSheet, run } from "../sheet.js";
+import { badges } from "../fight.js";
+import {
+  actionButtons,
+  aimed,
+  CONDITIONS,
+  conditionsFor,
+  counterLines,
+  keypad,
+  memberButtons,
+  memberOf,
+  openHealthSheet,
+  showMenu,
+} from "../health.js";
+import { askText, MOST_CHOICES, pickBetween, pickFromTheDeck, pickNumber, pickThrow } from "../pickers.js";
+import { closeSheet, openSheet, refillSheet, run } from "../sheet.js";
 import { capital, editCombatant } from "./editor.js";
 
-const BOXES_AT_A_TAP = 5;
-const CONDITIONS = "Conditions"; // a long group of buttons, so it comes last
-const BY_TURNS = {
-  "Until it starts": "start",
-  "Until it ends": "turn",
-  "2 turns": "2turns",
-  "3 turns": "3turns",
-  "10 turns": "10turns",
-};
-const BY_ROUNDS = {
-  "1 round": "1",
-  ...Object.fromEntries([2, 3, 5, 10].map((n) => [`${n} rounds`, String(n)])),
-  "Until cleared": "0",
-};
-const SHORT_LABEL = 4; // characters
-const MOST_IN_THREES = 12;
 /**
  * @param {GmState} state
  * @param {Row} row
  */
-export function showCombatant(state, { name, actions: own, menus, barred_conditions }) {
-  const { takes, sums, owed } = state.setup;
-  const gives = state.view.conditions.filter(({ label }) => !barred_conditions.includes(label));
-  const actions = [...own, ...gives].map((action) => ({ ...action, command: `${action.command} ${name}` }));
+export function showCombatant(state, row) {
+  const [{ view, setup }, { name, actions, menus }] = [state, row];
+  const { takes, sums, owed } = setup;
   const rescore = () => pickNumber(`${name}'s total, as rolled`, (total) => `rescore ${total} ${name}`);
-  const deal = () => pickFromTheDeck(state.setup, `A card for ${name}`, (card) => `card ${card} ${name}`);
+  const deal = () => pickFromTheDeck(setup, `A card for ${name}`, (card) => `card ${card} ${name}`);
   /** @param {string} group */
   const inGroup = (group) =>
-    buttons(actions.filter((one) => one.group === group).map((one) => commandButton(one.label, one.command)));
-  /** @param {string} group */
-  const section = (group) => [h("h2", "", group), inGroup(group)];
-  const groups = [...new Set(actions.map((action) => action.group))].filter(Boolean);
-  openSheet(
-    name,
-    inGroup(""),
-    state.view.tracks.map((menu) => track(state, name, menu)),
-    groups.filter((group) => group !== CONDITIONS).map(section),
+    actionButtons(
+      actions.filter((one) => one.group === group),
+      name,
+    );
+  const groups = [...new Set(actions.map(({ group }) => group))].filter((group) => group && group !== CONDITIONS);
+  const counters = state.combatants.find((one) => one.name === name)?.counters ?? {};
+  const conditions = conditionsFor(view, row);
+  openHealthSheet(
+    view,
+    row,
+    0,
+    [
+      h("p", "badges", badges(row)),
+      notesOn(state, name),
+      memberButtons(row, (member) => showMember(state, row, member)),
+      inGroup(""),
+      row.members && h("p", "quiet", "With no one member chosen, harm goes to the most hurt."),
+    ],
+    counterLines(name, counters, (label) => changeCounter(name, label)),
+    groups.map((group) => [h("h2", "", group), inGroup(group)]),
     h("h2", "", "More"),
     buttons(
-      !state.view.resting && button("Condition…", () => addCondition(state, name, gives)),
-      menus.filter((menu) => !state.view.tracks.includes(menu)).map((menu) => menuButton(state, name, menu)),
+      !view.resting && button("Condition…", () => addCondition(state.view, row, 0)),
+      menus.filter((menu) => !view.tracks.includes(menu)).map((menu) => menuButton(state, row, menu)),
       diceButtons(state, name),
       takes.scores &&
-        !state.view.resting &&
+        !view.resting &&
         !sums[name]?.alone &&
         leadingTo([`rescore 1 ${name}`], button("Score…", rescore)),
       takes.cards && name in owed && button("Deal a card…", deal),
+      button("Counter…", () =>
+        askText(`A counter for ${name}`, "What it counts", (label) => changeCounter(name, label)),
+      ),
       button("Edit…", () => editCombatant(state, name)),
     ),
-    groups.includes(CONDITIONS) && section(CONDITIONS),
+    conditions.length > 0 && [
+      h("h2", "", row.members ? "Conditions, for all of them" : CONDITIONS),
+      actionButtons(conditions, name),
+    ],
   );
 }
 
 /**
  * @param {GmState} state
  * @param {string} name
- * @param {string} menu
  */
-function track(state, name, menu) {
-  const usual = (state.view.menus[menu] ?? []).slice(0, BOXES_AT_A_TAP).map(({ label, command }) => {
-    const whole = `${command} ${name}`;
-    return h("button", { ariaLabel: `${menu} ${label}`, commands: [whole], onclick: () => run(whole) }, label);
-  });
-  const more = h("button", { ariaLabel: `${menu}: more, or heal`, onclick: () => showMenu(state, name, menu) }, "…");
-  return [h("h2", "", menu), h("div", "grid six", usual, more)];
+function notesOn({ setup }, name) {
+  const notes = setup.roster.find((one) => one.name === name)?.notes;
+  return Boolean(notes) && h("p", "note brief", String(notes));
 }
 
 /**
  * @param {GmState} state
+ * @param {Row} row
+ * @param {number} number
+ */
+function showMember(state, row, number) {
+  const { badges: words = [], actions = [], stands } = memberOf(row, number) ?? {};
+  const other =
+    stands && !state.view.resting && button("Another condition…", () => addCondition(state.view, row, number));
+  openHealthSheet(
+    state.view,
+    row,
+    number,
+    [
+      h("p", "quiet", words.join(", ")),
+      notesOn(state, row.name),
+      actionButtons(
+        actions.filter(({ group }) => !group),
+        row.name,
+        number,
+      ),
+    ],
+    stands && h("h2", "", CONDITIONS),
+    actionButtons(conditionsFor(state.view, row, number), row.name, number),
+    buttons(other),
+  );
+}
+
+/**
  * @param {string} name
+ * @param {string} label
+ */
+function changeCounter(name, label) {
+  const uses = Object.entries({ "Set it": "", Add: "+", "Take off": "-" }).map(([words, sign]) => ({
+    label: words,
+    command: (/** @type {string} */ number) => `counter ${quote(label)} ${sign}${number} ${name}`,
+  }));
+  /**
+   * @param {string} typed
+   * @returns {Content[]}
+   */
+  const content = (typed) => [
+    keypad(typed, (now) => refillSheet(...content(now)), uses),
+    buttons(commandButton("Reset or delete this counter", `counter ${quote(label)} none ${name}`, "plain")),
+  ];
+  openSheet(`${name}: ${label}`, ...content(""));
+}
+
+/**
+ * @param {GmState} state
+ * @param {Row} row
  * @param {string} menu
  */
-function menuButton(state, name, menu) {
-  const commands = (state.view.menus[menu] ?? []).map(({ command }) => `${command} ${name}`);
+function menuButton({ view }, row, menu) {
+  const commands = (view.menus[menu] ?? []).map(({ command }) => aimed(command, row.name));
   return leadingTo(
     commands,
-    button(`${menu}…`, () => showMenu(state, name, menu)),
+    button(`${menu}…`, () => showMenu(view, row, 0, menu)),
   );
-}
-
-/**
- * @param {GmState} state
- * @param {string} name
- * @param {string} menu
- */
-function showMenu({ view }, name, menu) {
-  const choices = (view.menus[menu] ?? []).map(({ label, command }) =>
-    commandButton(label, `${command} ${name}`, label.length > SHORT_LABEL ? "long" : ""),
-  );
-  openSheet(`${name}: ${menu}`, h("div", choices.length > MOST_IN_THREES ? "grid five" : "grid three", choices));
 }
 
 /**
@@ -136,42 +181,4 @@ export function pickSurprised({ setup }) {
   });
   const boxes = setup.surprisable.map((name, n) => field(String(n), name, false));
   openSheet("Who is surprised?", buttons(sides), form(submit, boxes, buttons(h("button", "lit", "OK"))));
-}
-
-/**
- * @param {GmState} state
- * @param {string} name
- * @param {Row["actions"]} usual
- */
-function addCondition({ view }, name, usual) {
-  /**
-   * @param {unknown} label
-   * @param {string} by Whose turns count.
-   */
-  function pickLength(label, by = name) {
-    /** @type {(lengths: Record<string, string>, start: string) => Content} */
-    const grid = (lengths, start) =>
-      h(
-        "div",
-        "grid three",
-        Object.entries(lengths).map(([words, length]) =>
-          commandButton(words, `${start} ${quote(label)} ${length} ${name}`, "long"),
-        ),
-      );
-    const others = view.rows.filter((row) => row.name !== by && row.state !== "out");
-    others.sort((one, other) => Number(other.state === "acting") - Number(one.state === "acting"));
-    openSheet(
-      `${name}: how long does ${label} last?`,
-      by === name && grid(BY_ROUNDS, "condition"),
-      h("h2", "", `By ${by}'s next turn`),
-      grid(BY_TURNS, by === name ? "condition" : `condition by=${quote(by)}`),
-      others.length > 0 && h("h2", "", "Or by the turns of"),
-      buttons(others.map((row) => button(row.name, () => pickLength(label, row.name)))),
-    );
-  }
-  openSheet(
-    `${name}: which condition?`,
-    buttons(usual.map(({ label }) => button(label, () => pickLength(label)))),
-    form(({ label }) => pickLength(label), field("label", "Something else", ""), buttons(h("button", "", "Go on"))),
-  );
 }

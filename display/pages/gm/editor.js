@@ -46,12 +46,13 @@ export const blankFoe = (setup) => filledIn(setup, { side: "foes", auto: setup.t
  * @param {Keys} keys
  */
 export function summary(setup, keys) {
-  const { name, side, count = 1, auto, hidden, colour, portrait, ...stats } = keys;
+  const { name, side, count = 1, auto, hidden, colour, portrait, notes, ...stats } = keys;
   const own = Object.entries(differences(stats, filledIn(setup))).filter(([key]) => key in setup.fields);
   const general = [side, Number(count) !== 1 && `×${count}`, hidden ? "hidden" : auto && "auto"];
   return [
     ...general,
     ...own.map(([key, value]) => `${String(value).endsWith(key) ? "" : key.replace("_", " ")} ${value}`.trim()),
+    notes && "notes",
   ]
     .filter(Boolean)
     .join(" · ");
@@ -86,11 +87,16 @@ function portraitControls(looks, portrait, chosen) {
  * @param {unknown} value
  */
 function keyFields(setup, [key, declared], value) {
-  const { help, choices, least, most, hint } = declared;
+  const { help, choices, least, most, hint, is_long: isLong } = declared;
   if (Array.isArray(value)) return choices.map((one) => field(one, one.replaceAll("-", " "), value.includes(one)));
   const sides = [...new Set(["party", "foes", ...setup.roster.map((one) => String(one.side)), String(value)])];
   return [
-    field(key, help, value, { choices: key === "side" ? sides : choices, range: most ? [least, most] : [], hint }),
+    field(key, help, value, {
+      choices: key === "side" ? sides : choices,
+      range: most ? [least, most] : [],
+      hint,
+      isLong,
+    }),
   ];
 }
 

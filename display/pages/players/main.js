@@ -8,6 +8,7 @@ import { find, h, render } from "../dom.js";
 import { avatar, call, heading, rows, timeline } from "../fight.js";
 import { follow } from "../stream.js";
 import { chime, isAwake, wake } from "./awake.js";
+import { ownChecks, ownPanel } from "./own.js";
 import {
   chooser,
   hasLostSeat,
@@ -69,6 +70,7 @@ function alertTo(state, row) {
  */
 function table(state, own, rolling = false) {
   const [{ view }, invitation] = [state, invitationOf(state)];
+  const reminder = ownChecks(state, seatOf(state)).reduce((all, { text }) => all.replace(text, ""), view.reminder);
   const count = Math.max(1, view.rows.length);
   const columns = count > ROOMY_LINES ? Math.ceil(Math.sqrt(count / LINES_FOR_A_COLUMN)) : 1;
   const lines = Math.ceil(count / columns);
@@ -87,7 +89,7 @@ function table(state, own, rolling = false) {
     h(
       "div",
       { id: "stage" },
-      !rolling && call(view),
+      !rolling && call({ ...view, reminder }),
       own,
       view.notice && h("p", "quiet", view.notice),
       timeline(view),
@@ -132,7 +134,7 @@ function show(state) {
     row && !hasSeat(state) && !asking && !television.matches && h("p", "quiet", WATCHING),
     asking && chooser(state),
     seat && row && rollPanel(state, seat, row),
-    table(state, seat ? reactions(seat) : [], Boolean(seat?.roll)),
+    table(state, seat ? [...ownPanel(state, seat), ...reactions(seat)] : [], Boolean(seat?.roll)),
     !isGm && buttons(gmLink),
   );
   render(find("#presses"), seat && presses(state, seat));

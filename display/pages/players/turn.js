@@ -8,7 +8,7 @@ import { between, MOST_CHOICES, pickNumber, pickThrow } from "../pickers.js";
 import { closeSheet, run } from "../sheet.js";
 
 const LONG_LABEL = 16; // characters
-/** What is picked and not yet sent, and for which roll. A player has no undo, so sending is a tap of its own. */
+/** What is picked and not yet sent, and for which roll. The last roll starts the round, so sending is a tap of its own. */
 let picked = { number: "", roll: "" };
 
 /**

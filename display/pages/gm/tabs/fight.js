@@ -5,6 +5,7 @@ import { quote } from "../../api.js";
 import { button, buttons, commandButton, item } from "../../controls.js";
 import { h } from "../../dom.js";
 import { call, hand, rows, timeline } from "../../fight.js";
+import { checkPanels } from "../../health.js";
 import { pickCard, pickFromTheDeck, pickNumber, pickRoll } from "../../pickers.js";
 import { openSheet } from "../../sheet.js";
 import { showCard } from "../cards.js";
@@ -12,9 +13,17 @@ import { diceButtons, pickSurprised, showCombatant } from "../combatant.js";
 import { editCombatant } from "../editor.js";
 import { encounters, playButton, uploadButton } from "../library.js";
 import { turnTo } from "../places.js";
+import { hitSeveral } from "../several.js";
 
 /** @param {View} view */
 export const notice = (view) => view.notice && h("p", view.alarm ? "alarm" : "", view.notice);
+
+/** @param {GmState} state */
+export const restButton = ({ setup }) =>
+  buttons(setup.may_rest && commandButton("The party rests, and is healed", "rest"));
+
+/** @param {View["notes"][number]} shown */
+const note = ({ name, text }) => h("section", "panel notes", h("h2", "", `Your notes: ${name}`), h("p", "note", text));
 
 /**
  * @param {Question} question
@@ -74,6 +83,7 @@ function inputs(state) {
     takes.cards && takesAReal && forTheOwed("Card…", deal),
     takes.rolls && takesAReal && forTheOwed(`d${sides}…`, roll),
     state.round === 1 && surprisable.length > 1 && button("Surprise…", () => pickSurprised(state)),
+    state.setup.counts_health && button("Several…", () => hitSeveral(state)),
     button("Add…", () => editCombatant(state)),
     state.setup.may_redo && commandButton("Redo", "redo"),
   );
@@ -113,6 +123,7 @@ function betweenFights(state) {
   return [
     h("div", "bar", h("h1", "", "The fight is over"), story),
     state.view.alarm && notice(state.view),
+    restButton(state),
     h("h2", "", "Start the next"),
     encounters(state, () => turnTo("Encounters")),
     buttons(again),
@@ -132,9 +143,11 @@ export function draw(state) {
     view.question && asking(view.question, state),
     call(view),
     notice(view),
+    h("div", "", checkPanels(view.checks), view.notes.map(note)),
     view.holdup && h("p", "reminder", view.holdup),
-    timeline(view),
+    !state.setup.counts_health && timeline(view),
     inputs(state),
     roster,
+    state.setup.counts_health && timeline(view), // the names are then tapped at every blow, so they come first
   ];
 }

@@ -4,7 +4,7 @@ import { h } from "../../dom.js";
 import { avatar } from "../../fight.js";
 import { editCombatant, summary } from "../editor.js";
 import { playButton, uploadButton } from "../library.js";
-import { notice } from "./fight.js";
+import { notice, restButton } from "./fight.js";
 
 /** @param {GmState} state */
 export function editor(state) {
@@ -30,6 +30,7 @@ export function draw(state) {
   return [
     view.alarm && notice(view),
     ...editor(state),
+    restButton(state),
     view.rows.length > 0 &&
       h(
         "section",
