@@ -137,7 +137,8 @@ class Controls:
             return choices[number - 1].command if number <= len(choices) else None
         if key in _DIGITS:
             return self.choose(PadKey(_DIGITS[key]), view)
-        if self.typed and key in (*_ENTER, pygame.K_BACKSPACE, pygame.K_KP_MINUS):
+        is_for_the_pad = self.typed or (self.pad and self.pad.after)  # one that was opened for someone, even if empty
+        if is_for_the_pad and key in (*_ENTER, pygame.K_BACKSPACE, pygame.K_KP_MINUS):
             return self.choose(PadKey("↵" if key in _ENTER else "⌫"), view)
         if character in (":", "/") and key != pygame.K_KP_DIVIDE:
             self.line = ""

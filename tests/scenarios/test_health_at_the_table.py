@@ -38,7 +38,8 @@ def test_damage_and_healing_by_the_number_pad(rig):
     rig.keys(*"1137", ENTER, POINT, *"124", ENTER, POINT, *"3319", ENTER)
     assert (hit_points(rig), "7/40 hp" in rig.screen) == ((7, 59, [40, 40, 31]), True)
     rig.keys(POINT, ENTER)  # which only closes the menu
-    assert rig.acting == ["Ann"]
+    rig.keys(POINT, *"11", pygame.K_KP_MINUS, ENTER)  # and these only an empty pad
+    assert (rig.acting, hit_points(rig)[2]) == (["Ann"], [40, 40, 31])
 
 
 def test_the_voice_tells_of_a_fall_and_calls_for_the_save_and_a_restart_loses_nothing(rig, monkeypatch):
