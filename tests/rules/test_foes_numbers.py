@@ -75,3 +75,10 @@ def test_a_refusal_at_the_screen_tells_no_number_of_a_foes():
     for line in ("wound +20 Boss", "legendary 4 Boss", "counter legendary -9 Boss"):
         assert not table.tries(line, "screen")
         assert not any(map(str.isdigit, table.seen[1]["notice"])), line
+
+
+def test_each_blow_to_a_foe_is_acknowledged_with_no_number(table):
+    table.seat(*PARTY, *foes(1), system="dnd5e")
+    for line, heard in ("damage 3", "is hurt"), ("damage 4", "is hit"), ("heal 2", "heals"), ("heal 5", "is unhurt"):
+        table.do(f"{line} Boss")
+        assert table.players_view.aloud == f"Boss {heard}"

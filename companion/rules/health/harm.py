@@ -160,7 +160,7 @@ def _keeps_turn(health: Health, combatant: Combatant) -> bool:
 
 @contextmanager
 def _changing(fight: Fight, combatant: Combatant, number: int, deed: str, is_harmed: bool = False) -> Iterator[None]:
-    """The table hears a party member's `deed`, and of a foe only that they have a new word."""
+    """The table hears a party member's `deed`. Of a foe it hears a new word, or only that they are hit or heal."""
     health, sheet, was = _health(fight), combatant.sheet, combatant.member(number)
     if was.state == "dead" and not is_harmed:
         raise Refusal("is-dead", combatant.id, whom=combatant.called(number))
@@ -171,9 +171,12 @@ def _changing(fight: Fight, combatant: Combatant, number: int, deed: str, is_har
 
     _drop_or_rise(fight, combatant, number, health.is_spent(sheet, was), is_harmed)
     now = combatant.member(number)
-    is_new_word = now.state == was.state and health.word(sheet, now) != health.word(sheet, was)
-    if is_new_word and combatant.is_a_foe and health.is_counted(sheet):
-        _tell(fight, combatant, number, f"is {health.word(sheet, now)}")
+    if combatant.is_a_foe and health.is_counted(sheet) and now.state == was.state == "up":
+        word, is_better = health.word(sheet, now), health.lost(sheet, now) < health.lost(sheet, was)
+        if word != health.word(sheet, was):
+            _tell(fight, combatant, number, f"is {word}")
+        elif is_harmed or is_better:
+            _tell(fight, combatant, number, "is hit" if is_harmed else "heals")
     _note_harm(fight, combatant)
 
 
