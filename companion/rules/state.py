@@ -211,7 +211,9 @@ class Combatant(Struct, omit_defaults=True):
 
     def called(self, *numbers: int) -> str:
         """Gives Orcs #2 for one of a group, and the name alone for anyone else."""
-        signs = ", ".join(f"#{number}" for number in numbers if number and self.sheet.count > 1)
+        named = [number for number in numbers if number and self.sheet.count > 1]
+        is_a_run = len(named) > 3 and named == list(range(named[0], named[0] + len(named)))
+        signs = f"#{named[0]} to #{named[-1]}" if is_a_run else ", ".join(f"#{number}" for number in named)
         return f"{self.name} {signs}" if signs else self.name
 
 

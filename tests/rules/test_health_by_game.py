@@ -241,3 +241,18 @@ def test_a_correction_pays_for_a_joker_once_or_takes_the_bennies_back(wild, pres
     assert bennies(wild) == [2, 4, 2, None]
     wild.do("mend JOKER AS")
     assert bennies(wild) == [1, 3, 2, None]
+
+
+def test_a_wild_card_takes_no_wound_past_the_one_that_drops_them(table):
+    table.seat("Red", "Doc", system="savage-worlds").do("wound +2 Red", "wound +3 Red", "wound -1 Red")
+    assert badges(table) == ["3 wounds", "−3 to rolls"]
+
+
+def test_each_of_a_group_that_is_shaken_as_one_recovers_alone(table):
+    table.seat(who("Thugs", side="foes", count=5), "Red", system="savage-worlds")
+    table.do("out member=5 Thugs", "condition Shaken Thugs", "card AS", "card 2C")
+    assert due(table) == ["Thugs #1 to #4 are Shaken: roll Spirit"]
+    table.do(table.view.checks[0].outcomes[1].command)
+    assert due(table) == ["Thugs #1, #3, #4 are Shaken: roll Spirit"]
+    table.do(table.view.checks[0].outcomes[-1].command)
+    assert due(table) == []

@@ -111,7 +111,8 @@ class SavageWorlds(CardSystem):
     moves = (Redraw,)
     suits_matter, caption = True, "Acting on"
     holds = HoldRule(lasts=True, is_dealt_in=False, ends_with=tuple(_TO_RECOVER), for_an_ambush=True)
-    conditions = dict.fromkeys(_TO_RECOVER, "0") | dict.fromkeys(("Distracted", "Vulnerable"), "turn") | {"Prone": "0"}
+    conditions = dict.fromkeys(_TO_RECOVER, "0") | dict.fromkeys(("Distracted", "Vulnerable"), "turn")
+    conditions |= dict.fromkeys(("Prone", *Wounds.lasting), "0")
     dice = ()
 
     def owed(self, round: Round, entry: Entry) -> int:
@@ -197,11 +198,11 @@ class SavageWorlds(CardSystem):
         checks = []
         for one in map(fight.who, fight.round.acting):
             for label in (label for label in _TO_RECOVER if one.marks.get(label) and borne(one, label)):
-                numbers = sorted({each.member for each in one.conditions if same(each.label) == same(label)})
-                outcomes = {f"#{n} recovers" if n else "Recovers": f"clear member={n} {label}" for n in numbers}
-                whom = one.name if 0 in numbers else one.called(*numbers)
-                are = "are" if len(numbers) > 1 else "is"
-                checks.append(Check(one.id, f"{whom} {are} {label}: roll {_TO_RECOVER[label]}", outcomes))
+                numbers = [n for n in one.numbers if one.member(n).stands and borne(one, label, n)]
+                outcomes = {f"#{n} recovers": f"clear member={n} {label}" for n in numbers if one.sheet.count > 1}
+                outcomes |= {} if len(outcomes) == 1 else {"All recover" if outcomes else "Recovers": f"clear {label}"}
+                text = f"{one.called(*numbers)} {'are' if len(numbers) > 1 else 'is'} {label}"
+                checks.append(Check(one.id, f"{text}: roll {_TO_RECOVER[label]}", outcomes))
         return checks
 
     def readout(self, fight: Fight) -> Readout:

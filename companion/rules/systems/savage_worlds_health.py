@@ -24,10 +24,14 @@ def is_a_wild_card(sheet: Sheet) -> bool:
 
 
 class Wounds(Health):
-    keys = (WILD_CARD,)
+    keys, lasting = (WILD_CARD,), ("Fatigued", "Exhausted")
 
     def size(self, sheet: Sheet, track: Track) -> int:
         return _MOST_WOUNDS + 1 if is_a_wild_card(sheet) else 1
+
+    def with_boxes(self, sheet: Sheet, member: Member, track: Track, boxes: int) -> Member:
+        """The wound that drops them is the last that they take, so healing one brings them round."""
+        return super().with_boxes(sheet, member, track, min(boxes, self.size(sheet, track)))
 
     def is_out_when_spent(self, combatant: Combatant) -> bool:
         return combatant.is_a_foe or not is_a_wild_card(combatant.sheet)
