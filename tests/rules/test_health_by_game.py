@@ -256,3 +256,9 @@ def test_each_of_a_group_that_is_shaken_as_one_recovers_alone(table):
     assert due(table) == ["Thugs #1, #3, #4 are Shaken: roll Spirit"]
     table.do(table.view.checks[0].outcomes[-1].command)
     assert due(table) == []
+
+
+@pytest.mark.parametrize(("label", "holds"), [("Paralyzed", False), ("stunned", False), ("Prone", True)])
+def test_a_condition_that_incapacitates_ends_concentration(dnd, label, holds):
+    dnd.do("condition Concentrating 0 Bo", f"condition {label} 0 Bo")
+    assert ("Concentrating" in badges(dnd, 1)) == holds

@@ -131,7 +131,7 @@ def settle(fight: Fight) -> None:
     """Follows up whatever a system's own moves, or a condition, have done to anyone's health."""
     health = _health(fight)
     for combatant in (one for one in fight.roster if one.members or one.conditions):
-        health.after_any_change(combatant)
+        health.after_any_change(fight, combatant)
         for number, member in (combatant.members or {1: UNHURT}).items():
             if not member.is_out and not combatant.is_a_foe and health.is_dead(combatant, member):
                 _put(fight, combatant, number, "dead")

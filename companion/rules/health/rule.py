@@ -106,7 +106,7 @@ class Health:
     def after_rising(self, combatant: Combatant) -> None:
         """They are on their feet again."""
 
-    def after_any_change(self, combatant: Combatant) -> None:
+    def after_any_change(self, fight: Fight, combatant: Combatant) -> None:
         """They have some harm or some condition, which may call for another."""
 
     def is_dead(self, combatant: Combatant, member: Member) -> bool:

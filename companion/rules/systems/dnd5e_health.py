@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from companion.rules.events import Deed
 from companion.rules.health.rule import HP, hit_points
 from companion.rules.move import Move
+from companion.rules.reading.names import same
 from companion.rules.reading.values import read_number
 from companion.rules.round import conditions
 from companion.rules.state import Combatant, Fight, Member
@@ -12,6 +13,7 @@ from companion.rules.system import Check, System
 from companion.rules.systems.death_saves import DeathSave, DeathSaves
 
 CONCENTRATING = "Concentrating"
+_INCAPACITATING = ("Incapacitated", "Paralyzed", "Petrified", "Stunned", "Unconscious")
 EXHAUSTION, DEADLY_EXHAUSTION = "Exhaustion", 6
 # A member's marks that begin so are saves that are due. Each lasts until the end of the table's next turn.
 _NEW, _OLD = "new save", "old save"
@@ -41,6 +43,12 @@ class HitPoints(DeathSaves):
     def after_rising(self, combatant: Combatant) -> None:
         if (tired := conditions.borne(combatant, EXHAUSTION)) and tired.value >= DEADLY_EXHAUSTION:
             conditions.put(combatant, replace(tired, value=DEADLY_EXHAUSTION - 1))
+
+    def after_any_change(self, fight: Fight, combatant: Combatant) -> None:
+        for spell in [one for one in combatant.conditions if same(one.label) == same(CONCENTRATING)]:
+            bearers = [spell.member] if spell.member else combatant.numbers
+            if all(any(conditions.borne(combatant, label, n) for label in _INCAPACITATING) for n in bearers):
+                conditions.end(fight, combatant, spell)
 
     def after_damage(self, fight: Fight, combatant: Combatant, number: int, amount: int, beyond: int) -> None:
         super().after_damage(fight, combatant, number, amount, beyond)

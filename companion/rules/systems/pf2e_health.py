@@ -53,7 +53,7 @@ class Dying(Health):
         if _value(combatant, DYING):
             self._stop_dying(combatant)
 
-    def after_any_change(self, combatant: Combatant) -> None:
+    def after_any_change(self, fight: Fight, combatant: Combatant) -> None:
         is_dying, was_dying = bool(_value(combatant, DYING)), _WAS_DYING in combatant.member().marks
         if is_dying and not was_dying:
             combatant.change(1, marks={_WAS_DYING: 1})
