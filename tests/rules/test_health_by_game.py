@@ -128,7 +128,7 @@ def test_persistent_damage_is_told_of_as_the_turn_ends(pf):
     pf.do('condition "Persistent fire 1d6" 0 Ann', "next")
     assert "a flat check against 15" in due(pf)[0]
     pf.do("next")
-    assert pf.players_view.aloud == "Ann takes persistent fire 1d6"
+    assert pf.players_view.aloud == "Ann must take persistent fire 1d6"
 
 
 @pytest.mark.parametrize("system", ["sr", "sr2", "sr3", "sr4", "sr5", "sr6"])
@@ -262,3 +262,19 @@ def test_each_of_a_group_that_is_shaken_as_one_recovers_alone(table):
 def test_a_condition_that_incapacitates_ends_concentration(dnd, label, holds):
     dnd.do("condition Concentrating 0 Bo", f"condition {label} 0 Bo")
     assert ("Concentrating" in badges(dnd, 1)) == holds
+
+
+def test_a_death_save_that_is_skipped_is_still_asked_for_but_not_of_one_who_drops_after_their_turn(dnd):
+    dnd.do("damage 90 Ann", "next", "next")
+    assert due(dnd) == ["Ann has yet to make this round's death save"]
+    dnd.do("deathsave success Ann")
+    assert due(dnd) == []
+    dnd.do("heal 1 Ann", "damage 1 Ann")
+    assert due(dnd) == []
+
+
+def test_whoever_is_killed_outright_is_marked_dead_in_one_step(dnd):
+    dnd.do("damage 30 Bo", "deathsave dead Bo")
+    assert dnd.players_view.aloud == "Bo is dead"
+    dnd.do("rest")
+    assert badges(dnd, 1) == ["dead"]

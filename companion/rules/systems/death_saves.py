@@ -11,6 +11,7 @@ from companion.rules.state import Combatant, Fight, Member, Sheet
 from companion.rules.system import Check, System
 
 _SUCCESSES, _FAILURES, _ENOUGH = "successes", "failures", 3  # a member's marks
+_DEAD = "dead"  # a result that no roll has: it is for massive damage, or a ruling
 _ROLLED_IN = "death save"  # the combatant's mark: the last round in which they need make no more
 
 
@@ -50,7 +51,7 @@ class DeathSaves(Health):
             fight.events.append(Deed(f"has {_tally(combatant.member())}", who=combatant.id))
 
     def after_dropping(self, fight: Fight, combatant: Combatant) -> None:
-        if combatant.id in fight.round.acting:
+        if fight.has_been_called(combatant.id):
             combatant.marks[_ROLLED_IN] = fight.round.number
 
     def is_dead(self, combatant: Combatant, member: Member) -> bool:
@@ -59,26 +60,29 @@ class DeathSaves(Health):
 
 class DeathSave(Move[System]):
     usage, noun, group = "deathsave RESULT NAME", "death saves", "Death save"
-    help = "success, failure or stable; or in D&D the number on the die, and in Dragonbane dragon or demon"
+    help = "success, failure, stable or dead; or in D&D the number on the die, and in Dragonbane dragon or demon"
     for_players = comes_with_a_check = True
     # By its word: a result's button, and the successes and the failures that it counts for.
     results: ClassVar[dict[str, tuple[str, int, int]]] = {
         "success": ("Success", 1, 0),
         "failure": ("Failure", 0, 1),
         "stable": ("Stabilised", _ENOUGH, 0),
+        _DEAD: ("Dead", 0, _ENOUGH),
     }
 
     @classmethod
     def checks(cls, system: System, fight: Fight) -> list[Check]:
         assert isinstance(system.health, DeathSaves)
-        checks, outcomes = [], {label: f"{cls.verb()} {word}" for word, (label, *_) in cls.results.items()}
-        for one in (one for one in map(fight.who, fight.round.acting) if one.member().keeps_turn):
-            if not _is_dying(one.member()):
+        checks = []
+        outcomes = {label: f"{cls.verb()} {word}" for word, (label, *_) in cls.results.items() if word != _DEAD}
+        for one in (one for one in fight.roster if one.members and one.member().keeps_turn):
+            is_acting, is_dying = one.id in fight.round.acting, _is_dying(one.member())
+            if is_acting and not is_dying:
                 checks.append(Check(one.id, f"{one.name} is down, and {system.health.after_three}", {}))
-            elif one.marks.get(_ROLLED_IN) != fight.round.number:
+            elif is_dying and fight.has_been_called(one.id) and one.marks.get(_ROLLED_IN) != fight.round.number:
                 so_far = f", with {_tally(one.member())}" if any(_counts(one.member())) else ""
-                text = f"{one.name} is down{so_far}: make a {system.health.roll}"
-                checks.append(Check(one.id, text, outcomes))
+                text = f"is down{so_far}: make a" if is_acting else "has yet to make this round's"
+                checks.append(Check(one.id, f"{one.name} {text} {system.health.roll}", outcomes))
         return checks
 
     def bar(self) -> str:
@@ -91,11 +95,12 @@ class DeathSave(Move[System]):
         if same(word) not in self.results:
             raise unknown("result", word, self.results)
         _count(self.combatant, *self.results[same(word)][1:])
-        if self.id in self.round.acting:
+        if self.fight.has_been_called(self.id):
             self.combatant.marks[_ROLLED_IN] = self.round.number
         health, member = self.system.health, self.combatant.member()
         assert isinstance(health, DeathSaves)
-        self.announce(f"has {_tally(member)}" if _is_dying(member) else health.after_three)
+        if same(word) != _DEAD:
+            self.announce(f"has {_tally(member)}" if _is_dying(member) else health.after_three)
 
     def come_round(self) -> None:
         self.combatant.change(1, damage=HP.of(self.combatant.sheet) - 1)

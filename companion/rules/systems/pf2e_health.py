@@ -46,7 +46,7 @@ class Dying(Health):
 
     def after_dropping(self, fight: Fight, combatant: Combatant) -> None:
         _set(combatant, DYING, 1 + _value(combatant, WOUNDED))
-        if combatant.id in fight.round.acting:
+        if fight.has_been_called(combatant.id):
             combatant.marks[_CHECKED_IN] = fight.round.number
 
     def after_rising(self, combatant: Combatant) -> None:
@@ -90,11 +90,11 @@ class Recovery(Move[System]):
 
 
 def checks(fight: Fight) -> Iterator[Check]:
-    for one in map(fight.who, fight.round.acting):
+    for one in (one for one in fight.roster if one.conditions and fight.has_been_called(one.id)):
         if (dying := _value(one, DYING)) and one.marks.get(_CHECKED_IN) != fight.round.number:
             outcomes = {result.capitalize(): f"recovery {result}" for result in _RESULTS}
             yield Check(one.id, f"{one.name} is Dying {dying}: make a recovery check against {10 + dying}", outcomes)
-        for condition in _persistent(one):
+        for condition in _persistent(one) if one.id in fight.round.acting else ():
             text = f"As this turn ends, {one.called(condition.member)} takes {condition.label.lower()}"
             ending = f"clear member={condition.member} {quote(condition.label)}"
             yield Check(one.id, f"{text}, and a flat check against 15 ends it", {"It ends": ending})
@@ -102,7 +102,7 @@ def checks(fight: Fight) -> Iterator[Check]:
 
 def end_turn(fight: Fight, combatant: Combatant) -> None:
     for condition in _persistent(combatant):
-        fight.events.append(Deed(f"takes {condition.label.lower()}", condition.member, who=combatant.id))
+        fight.events.append(Deed(f"must take {condition.label.lower()}", condition.member, who=combatant.id))
     for condition in [one for one in combatant.conditions if same(one.label) == same(FRIGHTENED) and one.value]:
         if condition.value > 1:
             lower = replace(condition, value=condition.value - 1)
