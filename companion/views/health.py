@@ -3,7 +3,7 @@
 from typing import Literal
 
 from companion.rules.health import counters
-from companion.rules.health.rule import HP, Health, Word
+from companion.rules.health.rule import Health, Word
 from companion.rules.state import UNHURT, Combatant, Condition, Fight, Member, Sheet
 from companion.rules.system import System
 from display.view import Tone
@@ -36,7 +36,7 @@ def of_health(health: Health, combatant: Combatant, reader: Reader) -> Badges:
         words = {number: health.word(sheet, one) for number, one in present.items()}
         numbers = {word: [f"#{number}" for number in words if words[number] == word] for word in _BARS}
         return {f"{word}: {' '.join(numbers[word])}": "wound" for word in _BARS if numbers[word]}
-    badges: Badges = {f"{HP.of(sheet)} hp each": None} if reader == "gm" and HP.of(sheet) else {}
+    badges: Badges = {f"{most} each": None} if reader == "gm" and (most := health.when_unhurt(sheet)) else {}
     return badges | {f"#{n} {', '.join(of_a_member(health, sheet, one, exact))}": "wound" for n, one in present.items()}
 
 

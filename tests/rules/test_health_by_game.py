@@ -278,3 +278,12 @@ def test_whoever_is_killed_outright_is_marked_dead_in_one_step(dnd):
     assert dnd.players_view.aloud == "Bo is dead"
     dnd.do("rest")
     assert badges(dnd, 1) == ["dead"]
+
+
+def test_the_gm_sees_the_size_of_each_track_and_a_grunts_as_one(table):
+    table.seat(RAZOR, who("Guards", side="foes", count=2, boxes=10), system="sr5")
+    assert (badges(table), badges(table, 1)[1]) == (["11 boxes, 10 stun boxes", "2 Edge"], "10 boxes each")
+    assert table.players_view.rows[0].badges == []
+    table.do("wound +4 Guards", "stun +3 Guards", "stun 11 Razor")
+    assert "#1 7/10 boxes, 3 of them stun, −2 dice" in badges(table, 1)
+    assert "1 stun past the track" in badges(table)

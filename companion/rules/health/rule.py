@@ -94,6 +94,10 @@ class Health:
         phrases += [f"+{member.temporary} temporary"] if member.temporary else []
         return phrases + [self.boxes(sheet, track, n) for track in self.tracks if (n := member.harm.get(track.name))]
 
+    def when_unhurt(self, sheet: Sheet) -> str:
+        """Says how much they can take, if their sheet gives that."""
+        return f"{HP.of(sheet)} hp" if HP.of(sheet) else ""
+
     def boxes(self, sheet: Sheet, track: Track, boxes: int) -> str:
         return track.counted(boxes)
 

@@ -15,6 +15,11 @@ EDGE_POINTS = Counter(EDGE, "Edge", "Edge")
 _ODD_STUN = "odd stun"  # the mark: what went past the track, and has yet to make a whole physical box
 
 
+def _is_a_grunt(sheet: Sheet) -> bool:
+    """A foe with no stun track marks both kinds of harm on the one."""
+    return sheet.side != PARTY and bool(BOXES.of(sheet)) and not STUN_BOXES.of(sheet)
+
+
 class Monitors(Health):
     """As the second and third editions have them."""
 
@@ -35,9 +40,12 @@ class Monitors(Health):
         return (STUN_BOXES if track is STUN else BOXES).of(sheet)
 
     def lost(self, sheet: Sheet, member: Member) -> float:
-        """A foe with no stun track is a grunt, and marks both kinds on the one."""
-        is_a_grunt = sheet.side != PARTY and BOXES.of(sheet) and not STUN_BOXES.of(sheet)
-        return max(super().lost(sheet, member), sum(member.harm.values()) / BOXES.of(sheet) if is_a_grunt else 0)
+        shared = sum(member.harm.values()) / BOXES.of(sheet) if _is_a_grunt(sheet) else 0
+        return max(super().lost(sheet, member), shared)
+
+    def when_unhurt(self, sheet: Sheet) -> str:
+        sizes = {"boxes": BOXES.of(sheet), "stun boxes": STUN_BOXES.of(sheet)}
+        return ", ".join(f"{size} {noun}" for noun, size in sizes.items() if size) or super().when_unhurt(sheet)
 
     def with_boxes(self, sheet: Sheet, member: Member, track: Track, boxes: int) -> Member:
         if track is not STUN or not (size := STUN_BOXES.of(sheet)):
@@ -54,8 +62,16 @@ class Monitors(Health):
         return f"{min(size, boxes)}/{size} {track.plural}" + (f", {boxes - size} overflow" if boxes > size else "")
 
     def described(self, sheet: Sheet, member: Member) -> list[str]:
+        phrases = super().described(sheet, member)
+        if _is_a_grunt(sheet) and (stun := member.harm.get(STUN.name)):
+            filled = f"{sum(member.harm.values())}/{BOXES.of(sheet)} boxes, {stun} of them stun"
+            phrases = [*super().described(sheet, replace(member, harm={})), filled]
+        if _ODD_STUN in member.marks:
+            phrases.append(f"{member.marks[_ODD_STUN]} stun past the track")
+        if not phrases:
+            return [self.when_unhurt(sheet)] if self.is_counted(sheet) else []
         has_a_penalty = member.state == "up" and self.is_counted(sheet) and self.penalty(member.harm)
-        return super().described(sheet, member) + ([self.cost(self.penalty(member.harm))] if has_a_penalty else [])
+        return phrases + ([self.cost(self.penalty(member.harm))] if has_a_penalty else [])
 
     def is_dead(self, combatant: Combatant, member: Member) -> bool:
         size, overflow = BOXES.of(combatant.sheet), OVERFLOW.of(combatant.sheet)
