@@ -37,12 +37,16 @@ def standing_changes(
 
 
 def last_of_each(changes: Iterator[tuple[int, Made]]) -> dict[int, tuple[int, Change]]:
-    """By character. Once a player has taken one back, they have no other to take."""
-    last: dict[int, tuple[int, Change]] = {}
+    """By character. Nothing is left to take back after an undo, or after a turn's end that another has followed."""
+    last: dict[int, tuple[int, Change] | None] = {}
+    has_moved_on = False
     for revision, made in changes:
+        ends_a_turn = isinstance(made.change, c.Next) and not made.is_secret
         if made.change.player is not None:
-            last.setdefault(made.change.player, (revision, made.change))
-    return {who: one for who, one in last.items() if not isinstance(one[1], c.TakeBack)}
+            is_gone = isinstance(made.change, c.TakeBack) or (ends_a_turn and has_moved_on)
+            last.setdefault(made.change.player, None if is_gone else (revision, made.change))
+        has_moved_on |= ends_a_turn
+    return {who: one for who, one in last.items() if one}
 
 
 def without(slip: int, changes: Iterator[tuple[int, Made]]) -> tuple[int, list[Made]]:

@@ -104,7 +104,7 @@ def _seat(status: Status, view: View, combatant: Combatant) -> Seat:
             actions += [Action(one.label, one.command, group) for one in offers.buttons_of(move)]
     for label, count in () if combatant.is_a_foe else counters.all_of(combatant, system.counters).items():
         group = next((own.several for own in system.counters if own.name == label), label)
-        actions += [Action(f"Spend 1 of {count}", f"counter {quote(label)} -1", group)] if count else []
+        actions += [Action(f"Spend 1 ({count} left)", f"counter {quote(label)} -1", group)] if count else []
     return Seat(
         combatant.name,
         dice_sum(fight, id) if id in round.debts and system.deals == "roll" else None,

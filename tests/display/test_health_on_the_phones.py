@@ -79,10 +79,13 @@ def test_ten_extras_and_a_benny(tmp_path, phone):
             (4, False),
             (9, True),
         ]
-        doc.shows("Spend 1 of 3", picture="health-bennies")
+        doc.shows("Spend 1 (3 left)", picture="health-bennies")
         assert taps_for(doc, "Benny: a new card") == 1
         gm.tap("Close", "Doc")
         gm.shows("bennies2", "dialog", picture="health-counter")
         gm.tap("bennies +1")
-        doc.shows("Spend 1 of 3")
+        doc.shows("Spend 1 (3 left)")
         assert service.state()["awaiting_for"] == "Doc"
+        service.do('counter "silver -1 shot" 30 Doc')
+        doc.tap('#stage section:has(> h2:text-is("silver -1 shot")) button:text-is("Spend more…")', "1", "2", "Spend")
+        doc.shows("Spend 1 (18 left)", picture="health-spent")

@@ -52,7 +52,8 @@ function news(state, { name, state: standing }) {
 function alertTo(state, row) {
   const now = row && news(state, row);
   // It keeps its place while there is no news, so that the page beneath it does not jump.
-  const calm = state.view.resting ? "Between fights" : "Not your turn";
+  const plight = row?.badges.find((badge) => ["down", "dead"].includes(badge));
+  const calm = plight ? `You are ${plight}` : state.view.resting ? "Between fights" : "Not your turn";
   Object.assign(find("#alert"), { hidden: !row, textContent: now?.text ?? calm, className: now?.kind ?? "" });
   document.title = now?.text ?? "Turncrier";
   const cause = now ? `${now.kind} ${state.view.turn}` : "";

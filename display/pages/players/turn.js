@@ -1,11 +1,13 @@
 // What a seated player can do just now.
 
+/** @import {Child} from "../dom.js" */
 /** @import {PlayersState, Row, Seat} from "../types.js" */
 import { page, quote } from "../api.js";
 import { button, buttons, commandButton } from "../controls.js";
 import { h } from "../dom.js";
+import { keypad } from "../health.js";
 import { between, MOST_CHOICES, pickNumber, pickThrow } from "../pickers.js";
-import { closeSheet, run } from "../sheet.js";
+import { closeSheet, openSheet, refillSheet, run } from "../sheet.js";
 
 const LONG_LABEL = 16; // characters
 /** What is picked and not yet sent, and for which roll. The last roll starts the round, so sending is a tap of its own. */
@@ -55,12 +57,29 @@ export function rollPanel(state, seat, { detail, score }) {
   );
 }
 
+/**
+ * @param {string} title
+ * @param {string} spendOne The command that takes 1 off the counter.
+ */
+function spendSeveral(title, spendOne) {
+  /** @param {string} number */
+  const command = (number) => spendOne.replace(/^(counter (?:"(?:[^"]|"")*"|\S+)) -1/, `$1 -${number}`);
+  /**
+   * @param {string} typed
+   * @returns {Child}
+   */
+  const content = (typed) => keypad(typed, (now) => refillSheet(content(now)), [{ label: "Spend", command }]);
+  openSheet(title, content(""));
+}
+
 /** @param {Seat} seat */
 export function reactions({ actions }) {
   const groups = [...new Set(actions.map(({ group }) => group))].filter(Boolean);
   return groups.map((group) => {
     const own = actions.filter((action) => action.group === group);
     const offers = own.map(({ label, command }) => commandButton(label, command, "long"));
+    const spends = own.find(({ command }) => command.startsWith("counter "));
+    if (spends) offers.push(button("Spend more…", () => spendSeveral(group, spends.command), "long"));
     return h(
       "section",
       { key: group },
@@ -78,7 +97,8 @@ export function reactions({ actions }) {
 export function presses(state, { name, roll, actions, may_end_turn }) {
   const isActing = state.acting.some((actor) => actor.name === name) && state.awaiting === "next";
   const own = actions.filter(({ group }) => !group);
-  const end = h("button", { className: "lit", means: state.moment.turn, onclick: () => run("next") }, "End my turn");
+  const className = state.view.checks.some((check) => check.name === name && check.outcomes.length) ? "" : "lit";
+  const end = h("button", { className, means: state.moment.turn, onclick: () => run("next") }, "End my turn");
   return [
     ...own.map(({ label, command }) => commandButton(label, command, command.startsWith("act") ? "lit" : "")),
     roll &&
