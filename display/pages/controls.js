@@ -102,7 +102,7 @@ export function field(name, label, value, { choices = [], range = [], hint = "",
     return h("label", "switch wide", h("input", { type: "checkbox", name, checked: value }), label);
   }
   if (isLong) {
-    const box = h("textarea", { name, value: String(value), placeholder: hint, rows: 3, className: "repeats" });
+    const box = h("textarea", { name, value: String(value), placeholder: hint, rows: 7, className: "repeats" });
     return h("label", "wide", label, box);
   }
   if (choices.length) {

@@ -73,12 +73,14 @@ export function hitSeveral({ view, combatants }) {
     const gives = view.conditions.map(({ label, command }) =>
       h("button", { type: "button", disabled: !named(false), onclick: () => run(`${command} ${named(false)}`) }, label),
     );
+    const without = hasHitPoints && targets.find(({ row }, place) => shares[place] && !row.has_hit_points);
     return [
       h("p", "quiet", "Tap each who is hit. Tap again for half."),
       chips(({ number }) => !number),
       rows.filter(({ members }) => members).map((row) => [h("h2", "", row.name), chips((one) => one.row === row)]),
       h("h2", "", "How much"),
       keypad(typed, retyped, uses),
+      without && h("p", "quiet", `${without.row.name} has no hit points, and so can take no damage.`),
       gives.length > 0 && h("h2", "", "Or give them all a condition"),
       buttons(gives),
     ];
