@@ -51,7 +51,7 @@ def rows_of(call: Call, readout: Readout, turns: list[Turn]) -> list[Row]:
 def add_what_is_the_gms(rows: list[Row], call: Call, readout: Readout) -> None:
     """The foes' dice and numbers, and whatever of anyone's is full."""
     fight, system, hand_of = call.fight, flow.system_of(call.fight), hands(call.fight)
-    keys = {HP.name, *(counter.name for counter in system.counters)}
+    keys = {HP.name, *(key.name for key in system.health.keys), *(counter.name for counter in system.counters)}
     for row, combatant in zip(rows, fight.roster, strict=True):
         if not row.party and system.takes_scores:
             _add_the_hand(row, system, hand_of[combatant.id], readout.details.get(combatant.id, ""))
