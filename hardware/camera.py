@@ -34,8 +34,9 @@ _VIDEO_THREADS = 1  # each would hold frames of its own
 # Read by OpenCV when a capture is opened. A stalled camera otherwise blocks for ten seconds.
 os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "2")
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-# FFmpeg would decode a frame as it opens a file, before its size can be refused. Of a JPEG it reads only the header.
-os.environ.setdefault("OPENCV_FFMPEG_CAPTURE_OPTIONS", "codec_whitelist;mjpeg")
+# FFmpeg would decode a frame as it opens a file, before its size can be refused. Of these it reads only the header,
+# and some of them give their size nowhere else.
+os.environ.setdefault("OPENCV_FFMPEG_CAPTURE_OPTIONS", "codec_whitelist;mjpeg,mpeg4,h263,flv")
 
 
 class Frame(NamedTuple):

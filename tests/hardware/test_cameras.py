@@ -149,8 +149,11 @@ def test_a_missing_rpicam_is_named(monkeypatch):
         next(ribbon.raw_frames(ribbon.View(), threading.Event()))
 
 
-def test_a_video_plays_from_its_first_frame_and_its_last_stays(tmp_path, watch):
-    source, _ = watch(write_video(tmp_path / "a.avi", [grey(20), grey(100), grey(200)]))
+@pytest.mark.parametrize(
+    ("name", "codec"), [("a.avi", "MJPG"), ("a.mp4", "mp4v"), ("a.mov", "mp4v"), ("a.flv", "FLV1"), ("a.webm", "VP80")]
+)
+def test_a_video_plays_from_its_first_frame_and_its_last_stays(tmp_path, watch, name, codec):
+    source, _ = watch(write_video(tmp_path / name, [grey(20), grey(100), grey(200)], codec=codec))
     frames = [eventually(lambda: source.frame(1)) for _ in range(6)]
     assert [frame.first for frame in frames] == [True] + [False] * 5
     assert [frames[n].load().mean() for n in (0, -2, -1)] == pytest.approx([20, 200, 200], abs=4)

@@ -104,10 +104,10 @@ class FakeRibbon:
         return [line.split() for line in path.read_text().splitlines()] if path.exists() else []
 
 
-def write_video(path, frames, rate=10):
+def write_video(path, frames, rate=10, codec="MJPG"):
     writer = None
     for frame in frames:
-        writer = writer or cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), rate, frame.shape[1::-1])
+        writer = writer or cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*codec), rate, frame.shape[1::-1])
         writer.write(frame)
     writer.release()
     return path
