@@ -134,6 +134,10 @@ def test_a_lesson_that_contradicts_a_sure_reading_is_kept_with_a_warning(album, 
     assert ("But it read as d12:2" in said, len(album.pictures())) == (warned, 1)
 
 
+def test_a_lesson_of_another_shape_is_warned_of_though_its_face_is_unsure(album):
+    assert "But it read as d20" in DiceReader(album).teach("d6", 3, laid([runic_die("d20")], [3], 3, 40).picture())
+
+
 def test_a_face_keeps_only_so_many_lessons(album):
     for shade in range(20):
         album.keep("d12:1", bytes([shade]))

@@ -55,7 +55,7 @@ class DiceReader:
         self._learned.keep(name, as_png(flatten(Pyramid(picture), die.top, die.size, die.tilt)))
         self.lessons.refresh()
         warning = f". But it read as {die.name}: if that was right, run `turncrier learn {name} --forget`"
-        differs = die.name != name and (die.sure or (not die.guesses and kind not in die.may_be))
+        differs = die.name != name and (die.sure or kind not in die.may_be)
         return f"Learned this face as the {number} of a {kind}" + warning * differs
 
     def _search(self, pyramid: Pyramid) -> Array:
