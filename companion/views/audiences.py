@@ -67,8 +67,11 @@ def for_players(status: Status) -> View:
 def _view(status: Status, fight: Fight) -> View:
     view, seated = view_of(fight), status.seating.names.values() if status.seating.open else ()
     view.timer = status.timer if status.timer.seconds and fight.round.acting and not fight.round.debts else None
+    kept = {name for id, name in fight.names().items() if id in status.holdup.kept} if status.holdup.kept else ()
     for row in view.rows:
         row.seated = row.name in seated
+        if row.name in kept:  # their roll is still asked about
+            row.score = None
     return view
 
 

@@ -61,7 +61,8 @@ def _which_face(asked: Question, notes: list[str]) -> view.Question:
     if asked.passed:
         notes.append("A stand-in plays for now")
     choices = [Action(face.pretty, f"answer {face.text}") for face in die(asked.sides)]
-    choices.append(Action("Leave it" if asked.passed else "Roll again", "answer none"))
+    no = "Leave it" if asked.passed else "Throw the rest" if asked.unseen else "Roll again"
+    choices.append(Action(no, "answer none"))
     likeliest = die(asked.sides).index(asked.guesses[0]) if asked.guesses else None
     return view.Question(text, choices, asked.picture, ". ".join(notes), likeliest, "die")
 

@@ -55,6 +55,10 @@ class Noticeboard:
         """With no sound: nothing is wrong, and nothing has been done."""
         self._notice, self._notice_until = _notice(text, None, False), self._clock() + _NOTICE_SECONDS
 
+    def take_down(self) -> None:
+        """What was said has been overtaken."""
+        self._notice = None
+
     def warn(self, source: str, text: str, public: str | None = None, error: Exception | None = None) -> None:
         notice = _notice(text, public, True)
         if notice != self._warnings.get(source, (None,))[0]:  # what fails at every step must not fill the log

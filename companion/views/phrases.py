@@ -10,7 +10,6 @@ NOT_DROPPED = "Only a die that drops through the tower counts"
 NO_ROLL_OWED = "No roll is owed, so those dice do not count"
 ONLY_MOVED = "That die was only moved, so it does not count"
 UNREAD = "A die could not be read, so those do not count: throw them again"
-THROWN_WHILE_AIMING = "Dice were thrown while the camera was being aimed, and have not counted"
 WAS_IT_THE_ROLL = "Was this the roll?"
 A_DIE_WAS_KNOCKED = "A die was knocked. Was this the throw?"
 A_FACE_IS_UNSURE = "A face is unsure. Was this the throw?"
@@ -52,7 +51,14 @@ def more_owed(dice: int) -> str:
     return "One die is missing: throw it, or give its face" if dice == 1 else f"{dice} dice are missing: throw them"
 
 
+def thrown_while_aiming(throws: int) -> str:
+    if throws == 1:
+        return "Dice were thrown while the camera was being aimed, and have not counted"
+    return f"{throws} throws were made while the camera was being aimed. Only the last is offered: was it theirs?"
+
+
 def not_counted(thrown: int, name: str, owed: int) -> str:
     """With no `name`, it is the action roll that is owed."""
     why = f"{name} is owed {owed or 'none'}" if name else "the action roll is one die"
+    why += ", thrown together" if 0 < thrown < owed else ""
     return f"{thrown} {'die does' if thrown == 1 else 'dice do'} not count: {why}"

@@ -35,6 +35,7 @@ class Question(Struct, frozen=True):
     doubt: Doubt = ""
     cards: tuple[Face, ...] = ()  # all that one answer deals, of those that were laid while the camera was aimed
     cocked: bool = False
+    unseen: bool = False  # the die was missing from a throw
     passed: bool = False  # play has gone on with a stand-in for it
     denied: bool = False  # an undo has taken back a "none", so the Undo button does not say that again
     wording: str = ""  # of a question about dice, in place of the usual one

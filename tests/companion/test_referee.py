@@ -82,6 +82,23 @@ def test_dice_that_were_thrown_while_the_camera_was_aimed_are_offered_when_the_v
     assert table.seen == (["", ""], None)
     table.core.pages.page = "table"
     after(table, 5)
-    assert (table.hands[0], table.view.notice) == ("", phrases.THROWN_WHILE_AIMING)
+    assert (table.hands[0], table.view.notice) == ("", phrases.thrown_while_aiming(1))
     table.do("press next")
     assert table.hands == ["d6:4 d6:1", ""]
+
+
+def test_it_is_said_if_the_throw_that_is_offered_after_aiming_was_not_the_only_one():
+    table = Table(table_of("A", "B", system="sr"))
+    table.core.pages.page = "dice"
+    table.throw("d6:4")
+    table.throw("d6:2")
+    table.core.pages.page = "table"
+    after(table, 5)
+    assert (table.view.notice[:8], table.view.next_means) == ("2 throws", "Yes: 2")
+
+
+def test_a_die_that_is_asked_about_gives_no_score_and_ends_the_notice_of_the_last():
+    table = Table(table_of(who("A", modifier=3), "B", system="dnd5e"))
+    table.core.board.say(phrases.MISSED_THE_TRAY)
+    table.throw("d20:4?")
+    assert (table.view.rows[0].score, table.view.notice) == (None, "")

@@ -42,6 +42,7 @@ class DiceInput:
         self._seen_at = float("-inf")
         self._markers: dict[int, complex] = {}
         self._while_aiming: tuple[Throw, float] | None = None  # the last throw in an open view, and when it began
+        self._throws_while_aiming = 0
         self.on_trial: Callable[[], bool] = lambda: False  # dice are wanted, whatever the system
 
     @property
@@ -98,7 +99,8 @@ class DiceInput:
         self._tower.tend(watched=bool(look and self.own_camera), unsettled=bool(look and look.unsettled))
         if self._while_aiming and not self._is_aimed:
             (throw, began), self._while_aiming = self._while_aiming, None
-            self._board.mention(phrases.THROWN_WHILE_AIMING)
+            self._board.mention(phrases.thrown_while_aiming(self._throws_while_aiming))
+            self._throws_while_aiming = 0
             self._referee.judge(replace(throw, how="doubtful"), began, self._markers, self.own_camera)
 
     @property
@@ -111,7 +113,10 @@ class DiceInput:
         elif self._is_aimed:
             if throw.how != "moved" and self.owed():
                 self._while_aiming = throw, began
+                self._throws_while_aiming += 1
             self._tower.only_a_trial()
         else:
+            if throw.how != "moved" and self.owed():
+                self._board.take_down()
             by_hand = partial(self._referee.judge, throw, began, self._markers, self.own_camera)
             self._tower.see(throw, self.own_camera, by_hand)

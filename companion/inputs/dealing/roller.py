@@ -69,7 +69,8 @@ class Roller:
         for who, left in self.owed(fight).items():
             if left < before[who] and (missing := self._readable(fight, who)):
                 sides = int(kinds_taken(fight, who)[0][1:])
-                question = Question("face", picture, (), who, sides=sides, wording=phrases.more_owed(missing))
+                wording = phrases.more_owed(missing)
+                question = Question("face", picture, (), who, sides=sides, unseen=True, wording=wording)
                 self._ask(replace(seen, face=None), question)
 
     def _ask(self, die: Landed, question: Question) -> None:

@@ -49,7 +49,7 @@ function cameraView() {
   return [
     h("img", { className: "picture", src: camera.picture, alt: "The camera's view" }),
     h("p", advice.length ? "alarm" : "", advice.join(". ") || verdict),
-    h("p", "quiet", `No ${ofDice ? "die counts" : "card is dealt"} while this page is open.`),
+    h("p", "quiet", `No ${ofDice ? "die" : "card or die"} counts while this page is open.`),
   ];
 }
 
