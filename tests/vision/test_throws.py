@@ -1,5 +1,7 @@
 """Which throws count, and for whom: from frames to the fight."""
 
+from dataclasses import replace
+
 import pytest
 
 from companion.rules.cards import read_roll
@@ -8,6 +10,7 @@ from hardware.tower_lines import Heard
 from tests.support.dice import BLACK_D6, D12, D20, RED_D6, WHITE_D6, runic_die
 from tests.support.play import table_of, who
 from tests.support.throwing import FAULTS, RUNNERS, TRIO, WAYS, DiceScene, Night
+from vision.dice.reader import DiceReader
 from vision.drawing.tray import DiceTable
 from vision.tracking import markers
 
@@ -451,3 +454,16 @@ class TestAnUnsureDie:
     def test_takes_no_card_and_no_seventh_face_for_an_answer(self, scene):
         assert not any(scene.core.session.enter(line, "phone") for line in ("answer KH", "answer 7", "unlearn dice"))
         assert scene.core.questions.question
+
+
+def test_a_die_that_can_hardly_be_made_out_is_asked_about_though_anothers_throw_is_whole(reader, monkeypatch):
+    def faintly(self, *arguments, read=DiceReader.read):
+        dice = read(self, *arguments)
+        return [replace(die, sure=False, doubt=0.2) if die.at.real > 650 else die for die in dice]
+
+    monkeypatch.setattr(DiceReader, "read", faintly)
+    scene = seated(reader, table_of(*SEATS, system="sr"))
+    dice = [scene.felt.lying(WHITE_D6, 4, SEATS["Joe"] + 90), scene.felt.lying(WHITE_D6, 2, SEATS["Sam"] - 90)]
+    scene.watch(scene.felt.throw(dice))
+    scene.wait(1.5)
+    assert (faces(scene), scene.view.question.note) == ({"Joe": [4]}, "For Sam")

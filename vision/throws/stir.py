@@ -116,7 +116,7 @@ class Stir:
                 moment.passing.append(at)
 
     def end_the_throw(self, now: float) -> None:
-        """Its rolling is no evidence for the next."""
+        """Its rolling is no evidence for the next, but only for a die that is found just too late for this one."""
         self._ended_at = now
 
     def rolls_like(self, die: Die, colour: Array, resting: list[complex]) -> bool:
@@ -126,10 +126,11 @@ class Stir:
     def times_rolling(self, die: Die, colour: Array, landed: float, resting: list[complex]) -> list[float]:
         """Gives the times at which it was seen to roll before it `landed`, the latest first."""
         times: list[float] = []
+        since = self._ended_at if landed - self._ended_at > TUNING.straggle else -inf
         for moment in reversed(self._moments):
             if (times[-1] if times else landed) - moment.time > (TUNING.doubt if times else TUNING.flight):
                 break
-            if self._ended_at < moment.time < landed and moment.shows_rolling(die, colour, np.array(resting)):
+            if since < moment.time < landed and moment.shows_rolling(die, colour, np.array(resting)):
                 times.append(moment.time)
         return times
 

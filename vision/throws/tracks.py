@@ -97,6 +97,11 @@ class Track:
         same_kind = one.kind == two.kind or not (one.sure and two.sure)
         return same_kind and _is_one_colour(self.colour, other.colour) and 0.7 < one.size / two.size < 1.4
 
+    def is_of_a_set_with(self, other: "Track") -> bool:
+        """Says whether it lies still, and has the shape and the size of a die that is sure."""
+        one, two = self.die, other.die
+        return self.steady and two.sure and one.kind == two.kind and 0.85 < one.size / two.size < 1.18
+
     def is_read_as(self, die: Die, thumbnail: Picture) -> bool:
         if self.sizes_from(die) > TUNING.same_place:
             return False

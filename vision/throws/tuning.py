@@ -7,6 +7,7 @@ from dataclasses import dataclass
 class Tuning:
     # Seconds
     still: float = 0.29  # without motion, after which a place is read even beside a hand, or is searched again
+    straggle: float = 0.2  # after a throw has ended, within which a die that shows rolled with it
     doubt: float = 0.45  # that an unsure die is watched before it is asked about, and a missing one is waited for
     patience: float = 1.2  # that a throw waits while things move nearby
     rolling: float = 3.0  # that it waits instead, if it is short and something still rolls

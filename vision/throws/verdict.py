@@ -35,7 +35,7 @@ def judge(new: list[Track], old: list[Track], stir: Stir, owed: Owed) -> Verdict
     verdict = _compare(dice, old, stir, owed) if dice else Verdict("doubtful", [], 0)
     for spare in sorted(spares, key=lambda track: track.die.doubt):
         may_be_a_knuckle = spare.is_faint and not dice and stir.was_handled(spare.die, spare.since)
-        if verdict.is_short(owed) and not may_be_a_knuckle:
+        if verdict.is_short(owed) and (not may_be_a_knuckle or any(map(spare.is_of_a_set_with, old))):
             fuller = _compare([*dice, spare], old, stir, owed)
             if fuller.rolled:
                 dice, verdict = [*dice, spare], fuller
