@@ -163,13 +163,13 @@ class Evening:
                 self._fidget()
         self.watch(table.wait(2))
         is_right, was_asked = self._score(), len(self.asked) > asked_before
+        smudged, self.laid = any(thing in self.smudged for thing, _ in self.laid), []  # no card is owed from here on
         self.watch(table.gather(but=table.cards[rng.integers(len(table.cards))] if rng.random() < 0.3 else None))
         self.watch(table.wait(1.5))
         if extra := self.camera.cards:
             self.tally["twice"] += len(extra)
             self.notes.append(f"at {self.camera.now:.1f} s counted while gathering: {extra}")
         if extra or not is_right:
-            smudged = any(thing in self.smudged for thing, _ in self.laid)
             silent = bool(extra) or not was_asked
             self.tally.update(spoiled=1, spoiled_with_no_question=int(silent), spoiled_with_unreadable=int(smudged))
         for game in (truth, self.camera):
