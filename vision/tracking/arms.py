@@ -8,7 +8,7 @@ from vision.pixels import Mask
 from vision.tracking.cells import CELL, samples, spread
 
 _HAND = 0.18  # the least area of one, in squares of a card's length; a court's picture has less
-_MOST_PATCHES = 4  # that one card changes as it lands
+_MOST_PLACES = 4  # that change as cards land
 
 
 class Arms:
@@ -19,7 +19,7 @@ class Arms:
 
     def see(self, changed: Mask, paper: Mask, card_length: float, now: float) -> None:
         count, patches = cv2.connectedComponents(spread(changed, 1), ltype=cv2.CV_16U)
-        if count - 1 > _MOST_PATCHES:
+        if count - 1 > _MOST_PLACES and _places(changed, card_length) > _MOST_PLACES:
             self._times[:] = now
             return
         # A sleeve may be of the table's colour, so that only the hand shows.
@@ -33,3 +33,8 @@ class Arms:
     def last_over(self, outline: Outline) -> float:
         """Gives the time when one was last over any of it."""
         return float(self._times[samples(outline, self._times.shape)].max(initial=-np.inf))
+
+
+def _places(changed: Mask, card_length: float) -> int:
+    """Counts the places that have changed. A card that lands on another changes many patches, which lie close."""
+    return cv2.connectedComponents(spread(changed, max(1, round(card_length / CELL / 6))))[0] - 1

@@ -17,6 +17,7 @@ from vision.tracking.tuning import TUNING
 
 _WHITE = np.full(3, 255.0)
 _MOST_SEEN, _SAMPLE = 100, 5  # cards that are remembered, and the latest of them, which give the size
+_NEARLY_BLACK = 20  # of 255, below which a shade is mostly the camera's own
 _LEAST_PART = 0.12  # of a card
 _MOST_PLACES = 2  # of one frame, at which edges are looked for
 _LEAST_CHANGE = 0.08  # the share of the cells about a place that a card changes, even on a card that is much like it
@@ -56,7 +57,7 @@ class Deck:
         """Its colour, in the light that most of the frame has."""
         if self._paper is None or (light := _light(thumbnail)).shape != self._light.shape:
             return None
-        colour: Array = np.minimum(self._paper * np.sort(light / self._light, 0)[len(light) // 2], 255)
+        colour: Array = np.minimum(self._paper * _gains(light, self._light), 255)
         return colour
 
     def may_pair(self, a: Corner, b: Corner) -> bool:
@@ -149,6 +150,16 @@ def _is_where(sighting: Sighting, old: Sighting) -> bool:
 
 def _light(thumbnail: Picture) -> Array:
     return thumbnail[::9, ::9].reshape(-1, 3) + 2.0
+
+
+def _gains(light: Array, before: Array) -> Array:
+    """Gives how the light has changed in each colour.
+
+    A green cloth reflects too little red to tell, so that colour follows the brightest, and errs on the dark side.
+    """
+    gains, levels = np.sort([light / before, np.minimum(light, before)], 1)[:, len(light) // 2]
+    brightest = gains[levels.argmax()]
+    return np.where(levels < min(_NEARLY_BLACK, levels.max()), min(brightest**0.8, brightest**1.2), gains)
 
 
 def _as_bright_as(thumbnail: Picture, paper: Array) -> Mask:
