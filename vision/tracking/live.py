@@ -63,6 +63,7 @@ class LiveReader:
         self._reader, self._markers, self._deck = reader, Markers(), Deck()
         self._read: Picture = np.zeros((0, 0, 3), np.uint8)  # each cell of the thumbnail as it was when last read
         self._motion, self._arms = Motion(self._read, 0), Arms(self._read.shape)
+        self._first = self._read  # the thumbnail of the first frame
         self._corners: list[Corner] = []
         self._sightings: list[Sighting] = []
         self._read_at = self._refresh_at = -np.inf
@@ -76,7 +77,7 @@ class LiveReader:
         thumbnail = shot.thumbnail
         if first := first or thumbnail.shape != self._read.shape:
             self._read, self._motion, self._refresh_at = thumbnail.copy(), Motion(thumbnail, now), now
-            self._arms = Arms(thumbnail.shape)
+            self._arms, self._first = Arms(thumbnail.shape), thumbnail
         stale = changes(thumbnail, self._read)
         was_stale, self._stale = self._stale, bool(cv2.countNonZero(stale))
         self._motion.see(thumbnail, now, was_stale or self._stale)
@@ -92,9 +93,12 @@ class LiveReader:
         if now - self._read_at < TUNING.doubt:
             boxes += self._second_looks(boxes, stale)
         if read := bool(boxes) or now >= self._refresh_at:
-            changed = stale & self._motion.since_rest()
+            changed, knew_the_deck = stale & self._motion.since_rest(), bool(self._deck.length)
             where = np.ones_like(due) if first else spread(due, 2)
             self._read_boxes(shot, boxes, stale, now)
+            if self._deck.length and not knew_the_deck:  # only now can a card with no index be found by its edges
+                changed = changes(thumbnail, self._first)
+                where |= changed
             if cv2.countNonZero(where):
                 bodies = self._deck.bodies(shot, self._sightings, where, changed)
                 bodies = [body for body in bodies if not any(map(body.holds, self._markers.places.values()))]
