@@ -51,14 +51,14 @@ def test_a_first_card_with_no_index_is_asked_about_at_the_edge_of_the_picture(re
     assert asked(scene) == "Which card is this?"
 
 
-def test_a_card_that_was_gathered_from_under_a_leftover_is_asked_about_when_it_is_dealt_again(reader):
+def test_a_card_that_was_gathered_from_under_a_leftover_counts_when_it_is_pitched_again(reader):
     scene = Scene(reader, felt=felt())
     pile(scene, ("KH", 0, 0), ("4S", 3, 1))
     scene.do("new")
     scene.felt.take(scene.felt.cards[0])
     scene.wait(1.5)
     pile(scene, ("KH", 20, 25))
-    assert asked(scene) == "Is this another K♥?"
+    assert (scene.hands, asked(scene)) == ({"A": ["KH"]}, None)
 
 
 def test_a_giant_index_deck_is_dealt_in_a_fan(reader):

@@ -30,6 +30,21 @@ def test_a_short_untidy_evening(reader, seed, way):
     assert evening.tally["asked"] <= 1
 
 
+@pytest.mark.parametrize(
+    ("seed", "rounds"),
+    [
+        pytest.param(61047, 1, id="a card's two indices show again round the next"),
+        pytest.param(61007, 3, id="one card's rank with another's suit"),
+        pytest.param(61070, 2, id="a card of two decks that shows again"),
+    ],
+)
+def test_print_of_the_cards_in_a_pile_is_not_dealt(reader, seed, rounds):
+    evening = Evening(reader, seed, WAYS[seed % len(WAYS)])
+    for _ in range(rounds):
+        evening.play_round()
+    assert (evening.tally["deals"], evening.tally["spoiled"]) == (rounds, 0), evening.notes
+
+
 def test_a_card_counts_at_the_second_frame_in_which_it_lies_still(reader):
     scene = Scene(reader)
     scene.deal("8D", 300 + 200j, rest=0.1)

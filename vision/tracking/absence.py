@@ -21,6 +21,10 @@ def look_for_the_missing(moment: Moment) -> list[Track]:
             track.gone = _is_gone(track, moment)
         if not track.away:
             track.present_at = moment.now
+    for bare in [track for track in missing if track.gone == "bare" and track.told]:
+        for track in missing:  # the table that shows at a later card's place also shows that this one has gone
+            if not track.gone and track.away and track.rested_at < bare.rested_at:
+                track.gone = "bare" if track.outline.under(bare.outline) > 0.6 else ""
     for track in moment.tracks:
         if track.gone == "replaced" and not quiet and _has_just_calmed(track, moment):
             track.gone = "bare" if moment.table.is_bare(track.outline) else "replaced"
@@ -41,10 +45,8 @@ def _is_gone(track: Track, moment: Moment) -> Gone:
     for other in (t for t in moment.tracks if t.told and moment.shows(t)):
         if other.rested_at > empty_since and track.outline.under(other.outline) > 0.5:
             return "replaced"
-        if track.has_body and other.rested_at < track.rested_at and other.read_at > track.seen_at:
-            inside = track.outline.grown(0.8)
-            if any(corner.clarity > TUNING.clear and inside.holds(corner.at) for corner in other.last_read):
-                return "replaced"
+        if track.has_body and other.read_at > track.seen_at and track.would_hide(other):
+            return "replaced"
     return ""
 
 

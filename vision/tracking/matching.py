@@ -1,5 +1,7 @@
 """Decides which track each sighting and each body is: place first, name second. What fits none starts one."""
 
+from itertools import permutations
+
 from vision.cards.outline import Outline
 from vision.cards.pairing import Sighting
 from vision.tracking.bump import camera_motion
@@ -24,6 +26,7 @@ def match(moment: Moment) -> None:
     for sighting in sorted(unread, key=lambda one: (seen.stirred_at(one.outline), one.measured, one.at.real)):
         _place(sighting, moment)
     _match_bodies(moment)
+    _give_each_body_one_name(moment)
     if moment.warming and seen.read:
         for part in seen.deck.parts_of_cards(seen.shot.thumbnail, [track.outline for track in moment.lying]):
             track = Track.at(part, now)
@@ -85,10 +88,11 @@ def _fits(track: Track, sighting: Sighting, moment: Moment) -> bool:
 
 
 def _has_shifted_by_itself(track: Track, sighting: Sighting, moment: Moment) -> bool:
-    if not track.has_shifted(sighting.corners) or moment.had_an_arm(track, since=moment.now - TUNING.doubt):
+    if not track.has_shifted(sighting.corners) or moment.was_handled(track):
         return False
-    others = (other for other in moment.seen.sightings if other is not sighting and other.measured)
-    covered = moment.over(track) or any(track.outline.under(other.outline) > TUNING.overlap for other in others)
+    covers = [other.outline for other in moment.seen.sightings if other is not sighting and other.measured]
+    covers += (other.outline for other in moment.over(track) if other.has_lain)
+    covered = any(track.outline.under(cover) > TUNING.overlap for cover in covers)
     return not covered and track.lies_there(moment.seen.shot.picture, []) is False
 
 
@@ -96,8 +100,10 @@ def _is_scrap(sighting: Sighting, moment: Moment) -> bool:
     """Whether it is part of known cards: an index that is half covered or was not paired, or pips that pass for one."""
     corners, known = sighting.corners, [track for track in moment.lying if track.told]
     if sighting.sure and sighting.measured:  # unless one end of a known card is paired with a stranger
-        twins = [track for track in known if track.may_be((sighting.card,)) and moment.lies_there(track)]
-        return any(min(map(track.slip, corners)) < TUNING.same_place / 3 for track in twins)
+        twins = [track for track in known if track.may_be((sighting.card,))]
+        if not moment.seen.deck.may_have(sighting.outline):
+            return any(min(map(track.slip, corners)) < TUNING.same_place for track in twins)
+        return any(min(map(t.slip, corners)) < TUNING.same_place / 3 and moment.lies_there(t) for t in twins)
     clarity = max(corner.clarity for corner in corners)
     if any(map(sighting.is_of, moment.seen.bodies)):
         return False
@@ -124,12 +130,23 @@ def _enrol(track: Track, moment: Moment) -> None:
     """What was there at the start, or lies where nothing has changed, is scenery. A glimpse keeps a card's place."""
     if moment.warming or moment.table.is_bare(track.outline, wholly=True):
         track.told, track.arrived_at, track.picture = "sure" if track.sure else "unsure", NEVER, None
+    track.by_hand = moment.was_handled(track)
     for place, other in enumerate(moment.tracks):
-        glimpse = not other.has_lain or track.outline.under(other.outline) > 0.85
-        if glimpse and not (track.told or other.told or moment.shows(other)) and other.may_be(track.guesses[:1]):
+        if not (track.told or other.told or moment.shows(other)) and _was_a_glimpse(other, track, moment):
             track.arrived_at, moment.tracks[place] = other.arrived_at, track
             return
     moment.tracks.append(track)
+    if not track.guesses:  # a body may be found late, with the first card that gives the deck's size
+        calm_since = moment.stirred_at(track) + TUNING.still
+        later = [t for t in moment.tracks if t.arrived_at == moment.now and moment.stirred_at(t) > calm_since]
+        moment.tracks.sort(key=later.__contains__)
+
+
+def _was_a_glimpse(earlier: Track, track: Track, moment: Moment) -> bool:
+    if not earlier.may_be(track.guesses[:1]):
+        return False
+    close = track.outline.under(earlier.outline) > 0.85
+    return not earlier.has_lain or (close and not moment.may_be_under_its_twin(earlier, track))
 
 
 def _runs_on(body: Outline, moment: Moment) -> bool:
@@ -144,12 +161,24 @@ def _runs_on(body: Outline, moment: Moment) -> bool:
 def _owner(body: Outline, moment: Moment) -> Track | None:
     """Gives the card in view whose index is printed on that body, or the unnamed one that has just been found there."""
     indices = [sighting.corners for sighting in moment.seen.sightings if sighting.is_of(body)]
-    for track in (track for track in reversed(moment.lying) if moment.shows(track)):
+    showing = (track for track in reversed(moment.lying) if moment.shows(track))
+    for track in sorted(showing, key=lambda track: (track.rested_at, track.clarity), reverse=True):
         if any(corners[0] is corner for corners in indices for corner in track.last_read):
             return track
         if not (track.told or track.sure) and track.has_body and body.under(track.outline) > 0.7:
             return track
     return None
+
+
+def _give_each_body_one_name(moment: Moment) -> None:
+    """Of the names that are first read together on one card, the clearest stands. It is a guess unless it is clear."""
+    new = [track for track in moment.lying if track.rested_at == moment.now and not track.told]
+    for card, other in permutations(new, 2):
+        on_it = card.has_body and other.sighting and other.sighting.is_of(card.outline)
+        if on_it and other.clarity < card.clarity and not other.may_be(card.guesses):
+            other.misread = True
+            if other.sure and card.clarity < TUNING.clear:
+                card.distrust()
 
 
 def _match_bodies(moment: Moment) -> None:

@@ -39,12 +39,22 @@ class Moment:
     def had_an_arm(self, track: Track, since: float) -> bool:
         return self.seen.arms.last_over(track.outline) >= since
 
+    def was_handled(self, track: Track) -> bool:
+        """Says whether an arm had a part in the latest movement at its place."""
+        return self.had_an_arm(track, since=self.stirred_at(track) - TUNING.calm - (self.now - self.before))
+
     def has_paper(self, track: Track) -> bool:
         return (self.seen.paper_in(track.outline) or 0) > TUNING.papered
 
     def is_only_one(self, track: Track) -> bool:
         """Whether no other card can bear its name."""
         return self.decks == 1 and track.sure and track.guesses != (JOKER,)
+
+    def may_be_under_its_twin(self, lower: Track, upper: Track) -> bool:
+        """Says whether `lower` lay still, and then `upper` lay beside its place, with no hand to have pushed it."""
+        alike = upper.has_body and self.seen.deck.is_usual(lower.outline.length, upper.outline.length)
+        shifted = alike and lower.has_shifted(upper.corners)
+        return shifted and lower.has_lain and not (upper.by_hand or self.is_only_one(upper))
 
     def remembers(self, track: Track) -> bool:
         """Whether it is too soon for it to have gone through the deck."""

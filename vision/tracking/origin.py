@@ -41,7 +41,7 @@ def _verdict(old: Track, new: Track, moment: Moment) -> Verdict:
     if not _could_have_come(old, new, moment):
         return "unclear" if named and _may_be_uncovered(old, new, moment) else "new"
     if named and moment.is_only_one(new) and (old.sure or old.small or old.gone):
-        return "unclear" if _may_have_left_unseen(old, new, moment) else "moved"
+        return _from_under_others(old, new, moment) if _was_buried(old, new, moment) else "moved"
     verdict = _by_its_place(old, new, moment)
     return "unclear" if verdict == "moved" and not (named or old.looks_like(new)) else verdict
 
@@ -55,7 +55,8 @@ def _may_be(old: Track, new: Track) -> bool:
     if old.sighting and new.sighting and not old.read_as.isdisjoint(new.guesses):
         return 0.5 < old.sighting.size / new.sighting.size < 2  # a speck on the cloth may have borne the name too
     if new.guesses:
-        return old.arrived_at == NEVER and (not old.sure or _is_too_small_to_tell(old, new))
+        is_a_trinket = old.has_body and not old.guesses and old.outline.length < new.outline.length / 2
+        return old.arrived_at == NEVER and not is_a_trinket and (not old.sure or _is_too_small_to_tell(old, new))
     sized = 1 / TUNING.same_size < old.outline.length / new.outline.length < TUNING.same_size
     return sized and (not old.has_body or old.looks_like(new))
 
@@ -90,7 +91,9 @@ def _is_where_it_was(old: Track, new: Track, moment: Moment) -> bool:
 def _could_have_come(old: Track, new: Track, moment: Moment) -> bool:
     in_time = _is_named_alike(old, new) or _was_carried(old, new)
     touched = old.away or _was_stirred(old, new, moment)  # or else it is still there, or left long ago unseen
-    return _is_nudged(old, new) or (moment.remembers(old) and in_time and touched)
+    if not moment.remembers(old):
+        return _is_nudged(old, new) and not old.away
+    return _is_nudged(old, new) or (in_time and touched)
 
 
 def _may_be_uncovered(old: Track, new: Track, moment: Moment) -> bool:
@@ -99,11 +102,23 @@ def _may_be_uncovered(old: Track, new: Track, moment: Moment) -> bool:
     return in_place and (not new.has_body or moment.had_an_arm(new, since=new.rested_at - TUNING.calm))
 
 
-def _may_have_left_unseen(old: Track, new: Track, moment: Moment) -> bool:
-    """Says whether it lay buried, and now lies whole on top. It may have been gathered from under a leftover."""
-    buried = old.seen_at < new.arrived_at - TUNING.carry and any(cover.told for cover in moment.over(old))
-    pushed = _is_nudged(old, new) and moment.had_an_arm(new, since=new.rested_at - TUNING.doubt)
-    return buried and new.has_body and not pushed
+def _was_buried(old: Track, new: Track, moment: Moment) -> bool:
+    """Says whether it lay hidden under others, and now shows its body."""
+    hidden = old.seen_at < new.arrived_at - TUNING.carry and any(cover.told for cover in moment.over(old))
+    return hidden and new.has_body
+
+
+def _from_under_others(old: Track, new: Track, moment: Moment) -> Verdict:
+    """Only a hand brings a buried card to the top. With none, it was gathered from under a leftover and dealt again."""
+    if _is_still_under([cover for cover in moment.over(old) if cover.told], new, moment):
+        return "moved" if new.by_hand and _is_nudged(old, new) else "unclear"
+    return "unclear" if moment.had_an_arm(new, since=new.rested_at - TUNING.doubt) else "new"
+
+
+def _is_still_under(covers: list[Track], new: Track, moment: Moment) -> bool:
+    """Says whether any of those cards shows where `new` would hide it."""
+    picture, inside, over = moment.seen.shot.picture, new.outline.grown(0.85), [track.outline for track in covers]
+    return any(cover.lies_there(picture, over[n + 1 :], inside) for n, cover in enumerate(covers))
 
 
 def _was_carried(old: Track, new: Track) -> bool:
@@ -120,7 +135,7 @@ def _by_its_place(old: Track, new: Track, moment: Moment) -> Verdict:
     in_turn = old.gone == "bare" or (old.away and not new.guesses)
     if old.away and _are_unread_alike(old, new) and _was_carried(old, new):
         return "moved"
-    if in_turn and old.arrived_at != NEVER and old.outline.under(new.outline) > 0.5:
+    if in_turn and old.arrived_at != NEVER and old.outline.under(new.outline) > TUNING.overlap:
         return "new"  # as when cards are shown one at a time
     if old.gone:
         if any(track.told and track.arrived_at > old.present_at for track in moment.tracks):
@@ -142,8 +157,7 @@ def _on_it(old: Track, new: Track, covers: list[Track], moment: Moment) -> Verdi
         return "moved"
     if old.read_at >= new.rested_at and old.has_body and not old.outline.lies_as(new.outline, TUNING.same_card):
         return "unclear"  # both were read in one frame, though a reading may outlast its card
-    by_hand = moment.had_an_arm(new, since=new.rested_at - TUNING.doubt)
-    shifted: Verdict = "moved" if by_hand else "unclear"
+    shifted: Verdict = "moved" if new.by_hand else "unclear"
     if new.guesses and not covers and (old.lies_as(new) or old.outline.lies_as(new.outline, TUNING.same_card)):
         return shifted if old.has_shifted(new.corners) else "moved"
     handled = moment.stirred_at(new) > new.rested_at and not moment.is_calm(new)
@@ -156,6 +170,8 @@ def _on_it(old: Track, new: Track, covers: list[Track], moment: Moment) -> Verdi
         lies = old.lies_there(picture, [new.outline], roughly=True)
         if lies and moment.neighbours(old):
             return "unclear"  # what peeps out may be its neighbour
+    if lies and new.by_hand and new.guesses and old.outline.under(new.outline) > 0.85:
+        return "unclear"  # so thin a strip may be the table's print, beside a card that was pushed
     return "new" if lies or (lies is None and not new.guesses and (old.guesses or covers)) else shifted
 
 
@@ -163,10 +179,8 @@ def _on_its_covers(old: Track, new: Track, covers: list[Track], moment: Moment) 
     """Other cards lay on `old`. A new card hides them, but so does `old` if it has been drawn out and put on top."""
     if not new.has_body:
         return "moved"
-    picture, inside, over = moment.seen.shot.picture, new.outline.grown(0.85), [track.outline for track in covers]
-    still_under = any(cover.lies_there(picture, over[n + 1 :], inside) for n, cover in enumerate(covers))
     drawn_out = moment.had_an_arm(new, since=new.rested_at - TUNING.calm) and not moment.lies_there(old)
-    return "unclear" if still_under or drawn_out or old.lies_as(new) else "new"
+    return "unclear" if _is_still_under(covers, new, moment) or drawn_out or old.lies_as(new) else "new"
 
 
 def _elsewhere(old: Track, new: Track, moment: Moment) -> Verdict:

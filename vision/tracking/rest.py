@@ -29,13 +29,15 @@ def _lies_under(track: Track, covers: list[Track], moment: Moment) -> bool:
     handled = not track.sure and moment.had_an_arm(track, since=track.rested_at)
     if handled and any(track.looks_like(cover) and not (lies and cover.sure) for cover in covers):
         return False
-    if lies or any(track.may_be(cover.guesses) for cover in covers):
-        return bool(lies)
-    return lies is None or track.has_lain
+    if namesakes := [cover for cover in covers if track.may_be(cover.guesses)]:
+        return bool(lies) or all(moment.may_be_under_its_twin(track, cover) for cover in namesakes)
+    return lies is not False or track.has_lain
 
 
 def _is_card(track: Track, moment: Moment) -> bool:
     deck = moment.seen.deck
+    if track.misread:
+        return False
     if track.has_body:
         return bool(track.corners) or deck.may_have(track.outline)
     return any(_is_index(track, corner, moment) for corner in track.corners)

@@ -12,6 +12,7 @@ from vision.tracking.live import Observation
 from vision.tracking.moment import Moment
 from vision.tracking.origin import namesake, origin
 from vision.tracking.rest import is_at_rest, keeps_its_place
+from vision.tracking.scraps import lies_under_an_earlier_card, may_be_a_scrap
 from vision.tracking.sweep import Sweep
 from vision.tracking.tracks import NEVER, Track
 from vision.tracking.tuning import TUNING
@@ -91,7 +92,7 @@ def _judge(track: Track, moment: Moment, sweep: Sweep) -> list[Event]:
 
 def _name(asked: Track, moment: Moment) -> list[Event]:
     """Tells of a card that was in doubt, once it has been read."""
-    if not (asked.sure and is_at_rest(asked, moment)) or _may_be_a_scrap(asked, moment):
+    if not (asked.sure and is_at_rest(asked, moment)) or may_be_a_scrap(asked, moment):
         return []
     events: list[Event] = []
     if known := namesake(asked, moment):
@@ -109,20 +110,11 @@ def _may_be_the_deck(first: Track, moment: Moment) -> bool:
     return bool(first.doubt) and moment.now - first.rested_at < TUNING.patience
 
 
-def _may_be_a_scrap(track: Track, moment: Moment) -> bool:
-    """Says whether an index with no body may be print of the cards that it lies among.
-
-    It may if nothing has landed there; or if it is giant, as one card's rank then passes with another's suit.
-    """
-    if track.has_body or not any(track.outline.under(other.outline) for other in moment.lying if other is not track):
-        return False
-    return moment.seen.deck.is_giant(track.corners[0]) or moment.stirred_at(track) < track.arrived_at - TUNING.carry
-
-
 def _arrive(track: Track, moment: Moment, sweep: Sweep) -> list[Event]:
     sweep.cards.clear()
-    if _may_be_a_scrap(track, moment):
+    if may_be_a_scrap(track, moment):
         track.distrust()
+        track.misread = lies_under_an_earlier_card(track, moment)  # so no later reading settles the question
     if not track.sure and moment.shows(track) and not moment.over(track):  # the hand that laid it has gone by now
         track.photograph(moment.seen.shot.picture)
     if not track.gone:

@@ -41,6 +41,8 @@ class Track:
     clarity: float = 0  # of its best reading
     picture: Picture | None = None  # to ask with
     has_body: bool = False  # both its ends have been seen, or its shape
+    by_hand: bool = False  # an arm brought it to this place
+    misread: bool = False  # its name is made of the print of other cards
     told: Literal["", "unsure", "sure"] = ""
     vacated_at: float | None = None  # since when its place has lain still with no paper on it
     missed_for: float = 0  # seconds of a still table since then
@@ -109,6 +111,12 @@ class Track:
         unmoved = min(map(self.slip, sighting.corners)) < TUNING.same_place / 3
         return sighting.whole and not unmoved and clarity[-2] > TUNING.clear
 
+    def would_hide(self, other: "Track") -> bool:
+        """Says whether that card came first, and was last read clearly at a place that this one would cover."""
+        inside = self.outline.grown(0.8)
+        plain = (corner.at for corner in other.last_read if corner.clarity > TUNING.clear)
+        return other.rested_at < self.rested_at and any(map(inside.holds, plain))
+
     def slip(self, corner: Corner) -> float:
         """From the nearest of its own indices, in place, angle and size."""
         slips = (abs((corner.at - c.at) / c.step) + abs(cmath.log(corner.step / c.step)) for c in self.corners)
@@ -129,7 +137,7 @@ class Track:
         named = self.may_be(sighting.guesses[:1])
         self.read_as.update(sighting.guesses[: 1 if sighting.sure else 2])
         if sighting.sure and not (self.sure and named) and not self.told:
-            self.rested_at, self.is_due = now, False
+            self.rested_at, self.is_due, self.misread = now, False, False
         self.last_read, self.read_at = sighting.corners, now
         if not self.sure or (sighting.sure and (named or not self.told)):
             self.sighting = sighting
