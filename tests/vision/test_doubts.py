@@ -142,3 +142,14 @@ def test_corners_that_lie_further_apart_than_the_decks_cards_allow_are_not_paire
     assert [card.measured for card in gather([near, neighbours])] == [True]
     assert [card.measured for card in gather([near, neighbours], deck.may_pair)] == [False]
     assert [card.measured for card in gather([near, far], deck.may_pair)] == [True]
+
+
+def test_a_card_of_a_third_of_the_decks_size_is_only_print(reader):
+    scene = Scene(reader, felt=SimulatedTable(9, (1400, 720), 420))
+    for card, x in ("KH", 200), ("9S", 550), ("7C", 900):
+        scene.deal(card, x + 300j)
+    tiny = scene.felt.card("4D", 1250 + 300j, 0)
+    tiny.height = 130
+    scene.watch(scene.felt.slide(tiny, 1))
+    scene.wait(1.5)
+    assert (scene.camera.cards, asked(scene)) == (["KH", "9S", "7C"], None)

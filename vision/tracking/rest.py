@@ -39,7 +39,7 @@ def _is_card(track: Track, moment: Moment) -> bool:
     if track.misread:
         return False
     if track.has_body:
-        return bool(track.corners) or deck.may_have(track.outline)
+        return track.outline.length > TUNING.trinket * deck.length if track.corners else deck.may_have(track.outline)
     return any(_is_index(track, corner, moment) for corner in track.corners)
 
 

@@ -41,6 +41,7 @@ class Tuning:
     overlap: float = 0.25  # of a card, which another must cover to lie on it
     same_card: float = 0.065  # of its length, within which a card of its name is taken for itself
     same_size: float = 1.3  # the most by which two cards of a table differ in length
+    trinket: float = 0.35  # of the deck's length, below which two indices are only print on something else
     likeness: float = 0.68  # correlation between two pictures of a card that has not moved
     grain: float = 0.07  # by which the bare table differs from its own picture
     tint: float = 0.09  # by which its colour does, with the light allowed for
