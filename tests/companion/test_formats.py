@@ -139,3 +139,15 @@ def test_a_stored_group_opens_with_its_wounds_on_one_member(tmp_path):
         )
         game.do("undo")
         assert not game.of("Razor")["out"]
+
+
+def test_stored_health_counters_and_notes_open_whole(tmp_path):
+    with closing(Journal(shutil.copytree(FIXTURES / "format-4-health", tmp_path / "state"))) as journal:
+        game = Play().open(None, 1, journal)
+        assert [row.badges for row in game.view.rows] == [
+            ["down", "0/20 hp", "0✓ 1✗", "arrows: 17"],
+            ["×3", "15 hp each", "#2 9/15 hp", "#3 15/15 hp, +4 temporary", "Prone: #1"],
+        ]
+        assert journal.rosters["Camp"].sheets[0].notes == "AC 13\nFlee at half"
+        game.do("undo", "undo", "undo")
+        assert game.of("Ann")["hp"] == 20
