@@ -384,10 +384,6 @@ class Fight(Struct, omit_defaults=True):
             combatant.holding and combatant.id in round.turns[-1].claims for combatant in self.roster
         )
 
-    def has_been_called(self, id: int) -> bool:
-        """Says whether they are acting, or have had a turn in this round."""
-        return id in self.round.acting or (id in self.round.entries and bool(self.round.entries[id].used))
-
     def is_at_first_call(self) -> bool:
         """The deal is over, and nobody at the table has acted yet."""
         return not self.round.debts and self.call_can_be_taken_back() and len(self.round.turns) == 1

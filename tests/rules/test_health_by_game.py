@@ -264,9 +264,11 @@ def test_a_condition_that_incapacitates_ends_concentration(dnd, label, holds):
     assert ("Concentrating" in badges(dnd, 1)) == holds
 
 
-def test_a_death_save_that_is_skipped_is_still_asked_for_but_not_of_one_who_drops_after_their_turn(dnd):
+def test_a_death_save_that_is_skipped_is_still_asked_for_in_the_next_round_too(dnd):
     dnd.do("damage 90 Ann", "next", "next")
-    assert due(dnd) == ["Ann has yet to make this round's death save"]
+    assert due(dnd) == ["Ann has yet to make their last death save"]
+    dnd.do("next")
+    assert (dnd.fight.round.number, len(due(dnd))) == (2, 1)
     dnd.do("deathsave success Ann")
     assert due(dnd) == []
     dnd.do("heal 1 Ann", "damage 1 Ann")
@@ -287,3 +289,17 @@ def test_the_gm_sees_the_size_of_each_track_and_a_grunts_as_one(table):
     table.do("wound +4 Guards", "stun +3 Guards", "stun 11 Razor")
     assert "#1 7/10 boxes, 3 of them stun, −2 dice" in badges(table, 1)
     assert "1 stun past the track" in badges(table)
+
+
+def test_in_pathfinder_no_recovery_check_is_due_before_their_first_turn_of_dying(table):
+    table.seat(who("Cy", hp=9), "Di", who("Orc", side="foes"), system="pf2e")
+    table.do("score 10 Cy", "score 5 Di", "score 15 Orc", "damage 9 Cy", "next")
+    assert due(table) == []
+    table.do("next")
+    assert due(table) == ["Cy is Dying 1: make a recovery check against 11"]
+
+
+def test_one_of_a_group_who_is_stunned_loses_concentration_alone(table):
+    table.seat(who("Mages", count=3, side="foes"), "Bo", system="dnd5e")
+    table.do("condition Concentrating 0 Mages", "condition member=3 Stunned 0 Mages")
+    assert "Concentrating: #1 #2" in badges(table)

@@ -122,7 +122,10 @@ def test_on_the_open_table_only_just_the_dice_that_are_owed_count_and_cards_coun
     scene.throw(WHITE_D6, [1, 2, 3], 750 + 200j)
     scene.throw(RED_D6, [6, 2], 450 + 400j)
     assert {name: sorted(hand) for name, hand in scene.hands.items()} == {"Joe": ["QH"], "Helena": ["d6:2", "d6:6"]}
-    assert scene.said == ["1 die does not count: Helena is owed 2, thrown together", "3 dice do not count: Helena is owed 2"]
+    assert scene.said == [
+        "1 die does not count: Helena is owed 2, thrown together",
+        "3 dice do not count: Helena is owed 2",
+    ]
 
 
 def test_a_pale_die_is_not_asked_about_as_a_card(reader):

@@ -53,7 +53,7 @@ def mark_boxes(fight: Fight, combatant: Combatant, number: int, track: Track, bo
     if (highest := max(total, *now.harm.values(), 0)) > _MOST_BOXES:
         raise Refusal("too-many-wounds", combatant.id, total=highest, track=track.plural, limit=_MOST_BOXES)
     deed = f"{'takes' if total > had else 'heals'} {track.counted(abs(total - had))}"
-    with _changing(fight, combatant, number, deed if total != had else "", is_harmed=total > had):
+    with _changing(fight, combatant, number, deed if now != combatant.member(number) else "", is_harmed=total > had):
         combatant.change(number, **asdict(now))
 
 

@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from companion.rules.events import Deed
+from companion.rules.health import dying
 from companion.rules.health.rule import HP, Health
 from companion.rules.move import Move
 from companion.rules.reading.names import same
@@ -12,7 +13,6 @@ from companion.rules.system import Check, System
 
 _SUCCESSES, _FAILURES, _ENOUGH = "successes", "failures", 3  # a member's marks
 _DEAD = "dead"  # a result that no roll has: it is for massive damage, or a ruling
-_ROLLED_IN = "death save"  # the combatant's mark: the last round in which they need make no more
 
 
 def _counts(member: Member) -> tuple[int, int]:
@@ -51,8 +51,10 @@ class DeathSaves(Health):
             fight.events.append(Deed(f"has {_tally(combatant.member())}", who=combatant.id))
 
     def after_dropping(self, fight: Fight, combatant: Combatant) -> None:
-        if fight.has_been_called(combatant.id):
-            combatant.marks[_ROLLED_IN] = fight.round.number
+        dying.settle(fight, combatant)
+
+    def after_any_change(self, fight: Fight, combatant: Combatant) -> None:
+        dying.follow(fight, combatant, _is_dying(combatant.member()))
 
     def is_dead(self, combatant: Combatant, member: Member) -> bool:
         return _counts(member)[1] >= _ENOUGH
@@ -79,9 +81,9 @@ class DeathSave(Move[System]):
             is_acting, is_dying = one.id in fight.round.acting, _is_dying(one.member())
             if is_acting and not is_dying:
                 checks.append(Check(one.id, f"{one.name} is down, and {system.health.after_three}", {}))
-            elif is_dying and fight.has_been_called(one.id) and one.marks.get(_ROLLED_IN) != fight.round.number:
+            elif is_dying and dying.is_due(one):
                 so_far = f", with {_tally(one.member())}" if any(_counts(one.member())) else ""
-                text = f"is down{so_far}: make a" if is_acting else "has yet to make this round's"
+                text = f"is down{so_far}: make a" if is_acting else "has yet to make their last"
                 checks.append(Check(one.id, f"{one.name} {text} {system.health.roll}", outcomes))
         return checks
 
@@ -95,8 +97,7 @@ class DeathSave(Move[System]):
         if same(word) not in self.results:
             raise unknown("result", word, self.results)
         _count(self.combatant, *self.results[same(word)][1:])
-        if self.fight.has_been_called(self.id):
-            self.combatant.marks[_ROLLED_IN] = self.round.number
+        dying.settle(self.fight, self.combatant)
         health, member = self.system.health, self.combatant.member()
         assert isinstance(health, DeathSaves)
         if same(word) != _DEAD:

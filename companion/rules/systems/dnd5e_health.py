@@ -2,10 +2,9 @@
 
 from msgspec.structs import replace
 
-from companion.rules.events import Deed
+from companion.rules.events import ConditionEnded, Deed
 from companion.rules.health.rule import HP, hit_points
 from companion.rules.move import Move
-from companion.rules.reading.names import same
 from companion.rules.reading.values import read_number
 from companion.rules.round import conditions
 from companion.rules.state import Combatant, Fight, Member
@@ -45,10 +44,12 @@ class HitPoints(DeathSaves):
             conditions.put(combatant, replace(tired, value=DEADLY_EXHAUSTION - 1))
 
     def after_any_change(self, fight: Fight, combatant: Combatant) -> None:
-        for spell in [one for one in combatant.conditions if same(one.label) == same(CONCENTRATING)]:
-            bearers = [spell.member] if spell.member else combatant.numbers
-            if all(any(conditions.borne(combatant, label, n) for label in _INCAPACITATING) for n in bearers):
-                conditions.end(fight, combatant, spell)
+        super().after_any_change(fight, combatant)
+        for number in combatant.numbers if conditions.borne(combatant, CONCENTRATING) else ():
+            spell = conditions.borne(combatant, CONCENTRATING, number)
+            if spell and any(conditions.borne(combatant, label, number) for label in _INCAPACITATING):
+                conditions.clear(combatant, CONCENTRATING, number)
+                fight.events.append(ConditionEnded(spell.label, number, who=combatant.id))
 
     def after_damage(self, fight: Fight, combatant: Combatant, number: int, amount: int, beyond: int) -> None:
         super().after_damage(fight, combatant, number, amount, beyond)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from companion.rules.events import Deed
+from companion.rules.health import dying
 from companion.rules.health.rule import Health
 from companion.rules.move import Move
 from companion.rules.reading.names import quote, same
@@ -16,7 +17,6 @@ from companion.rules.system import Check, System
 DYING, WOUNDED, FRIGHTENED = "Dying", "Wounded", "Frightened"
 DEAD_AT = 4
 _WAS_DYING = "dying"  # a member's mark, by which it is seen that they no longer are
-_CHECKED_IN = "recovery check"  # the combatant's mark: the last round in which they need make no more
 _RESULTS = {"critical success": -2, "success": -1, "failure": 1, "critical failure": 2}
 
 
@@ -46,8 +46,7 @@ class Dying(Health):
 
     def after_dropping(self, fight: Fight, combatant: Combatant) -> None:
         _set(combatant, DYING, 1 + _value(combatant, WOUNDED))
-        if fight.has_been_called(combatant.id):
-            combatant.marks[_CHECKED_IN] = fight.round.number
+        dying.settle(fight, combatant)
 
     def after_rising(self, combatant: Combatant) -> None:
         if _value(combatant, DYING):
@@ -55,6 +54,7 @@ class Dying(Health):
 
     def after_any_change(self, fight: Fight, combatant: Combatant) -> None:
         is_dying, was_dying = bool(_value(combatant, DYING)), _WAS_DYING in combatant.member().marks
+        dying.follow(fight, combatant, is_dying)
         if is_dying and not was_dying:
             combatant.change(1, marks={_WAS_DYING: 1})
         elif was_dying and not is_dying:
@@ -85,15 +85,15 @@ class Recovery(Move[System]):
         if same(word) not in _RESULTS:
             raise unknown("result", word, _RESULTS)
         _set(self.combatant, DYING, value := _value(self.combatant, DYING) + _RESULTS[same(word)])
-        self.combatant.marks[_CHECKED_IN] = self.round.number
+        dying.settle(self.fight, self.combatant)
         self.announce(f"is Dying {value}" if value > 0 else "is no longer dying")
 
 
 def checks(fight: Fight) -> Iterator[Check]:
-    for one in (one for one in fight.roster if one.conditions and fight.has_been_called(one.id)):
-        if (dying := _value(one, DYING)) and one.marks.get(_CHECKED_IN) != fight.round.number:
+    for one in (one for one in fight.roster if one.conditions):
+        if (value := _value(one, DYING)) and dying.is_due(one):
             outcomes = {result.capitalize(): f"recovery {result}" for result in _RESULTS}
-            yield Check(one.id, f"{one.name} is Dying {dying}: make a recovery check against {10 + dying}", outcomes)
+            yield Check(one.id, f"{one.name} is Dying {value}: make a recovery check against {10 + value}", outcomes)
         for condition in _persistent(one) if one.id in fight.round.acting else ():
             text = f"As this turn ends, {one.called(condition.member)} takes {condition.label.lower()}"
             ending = f"clear member={condition.member} {quote(condition.label)}"
