@@ -154,6 +154,7 @@ class View(Struct):
     notes: list[Note] = []  # the GM's, on those who act
     call: str = ""  # the lead and the names, for the voice
     aloud: str = ""  # and what it should say of the news
+    news_number: int = 0  # for the voice, to tell the same news a second time from no news
     prompt: str = ""
     notice: str = ""
     alarm: bool = False  # the notice is of trouble

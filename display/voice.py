@@ -29,9 +29,9 @@ class Voice:
         called = [step for step in view.timeline if step.state != "ahead"]
         turn = view.round, view.call, view.face, view.token, called, hands, view.note
         alarm = view.notice if view.alarm else ""
-        now = (turn, alarm, view.question and view.question.text, view.aloud)
+        now = (turn, alarm, view.question and view.question.text, (view.aloud, view.news_number))
         before, self._last = self._last or (None, "", None, ""), now
-        news = view.aloud if view.aloud != before[3] else ""
+        news = view.aloud if now[3] != before[3] else ""
         checks, self._checks = self._checks, [check.text for check in view.checks]
         newly_due = [text for text in self._checks if text not in checks]
         if view.question and now[2] != before[2]:

@@ -29,6 +29,7 @@ def for_table(status: Status) -> View:
     """The GM works this screen, but the players see it."""
     view = _worked_by_the_gm(status, status.public)
     view.may_undo = bool(view.undo_means) or status.table_may_undo
+    view.news_number = status.news_number
     offers.add_sums(view, status.public)
     offers.add_touch_menus(view, status)
     view.devices, view.code = _marks(status), _code(status)
@@ -71,7 +72,7 @@ def _view(status: Status, fight: Fight) -> View:
     for row in view.rows:
         row.seated = row.name in seated
         if row.name in kept:  # their roll is still asked about
-            row.score = None
+            row.score, row.detail = None, "asked about" if flow.system_of(fight).takes_scores else row.detail
     return view
 
 

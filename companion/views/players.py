@@ -105,9 +105,10 @@ def _seat(status: Status, view: View, combatant: Combatant) -> Seat:
     for label, count in () if combatant.is_a_foe else counters.all_of(combatant, system.counters).items():
         group = next((own.several for own in system.counters if own.name == label), label)
         actions += [Action(f"Spend 1 ({count} left)", f"counter {quote(label)} -1", group)] if count else []
+    is_owed = round.debts.count(id) > status.holdup.kept.count(id)  # a die that the GM is asked about has been thrown
     return Seat(
         combatant.name,
-        dice_sum(fight, id) if id in round.debts and system.deals == "roll" else None,
+        dice_sum(fight, id) if is_owed and system.deals == "roll" else None,
         [Action(one.label, f"{one.command} {combatant.name}", one.group) for one in actions],
         rights.may_end_turn(fight, id),
         None if combatant.is_a_foe else _own_row(view, fight, combatant),

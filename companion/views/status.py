@@ -93,6 +93,7 @@ class Status(Struct, frozen=True, kw_only=True):
     fight: Fight  # both are still, so that the views share their work
     public: Fight  # as the players see it
     players_revision: int  # it does not rise with what is done in secret
+    news_number: int
     refusal: Refusal | None
     last_command: str
     slips: dict[int, Change]  # what each player could take back

@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.views import phrases
+from companion.views import phones, phrases
 from display.view import Health
 from hardware.tower_lines import Heard
 from tests.support.play import table_of, who
@@ -101,4 +101,13 @@ def test_a_die_that_is_asked_about_gives_no_score_and_ends_the_notice_of_the_las
     table = Table(table_of(who("A", modifier=3), "B", system="dnd5e"))
     table.core.board.say(phrases.MISSED_THE_TRAY)
     table.throw("d20:4?")
-    assert (table.view.rows[0].score, table.view.notice) == (None, "")
+    assert (table.view.rows[0].score, table.view.rows[0].detail, table.view.notice) == (None, "asked about", "")
+
+
+def test_a_player_whose_die_is_asked_about_is_not_told_to_throw_again():
+    table = Table(table_of("A", "B", system="dnd5e"))
+    for name in "AB":
+        table.core.players.seat(name)
+    table.throw("d20:4?")
+    seats = phones.for_players(table.core.status()).seats.taken.values()
+    assert {seat.name: bool(seat.roll) for seat in seats} == {"A": False, "B": True}

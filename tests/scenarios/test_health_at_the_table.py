@@ -42,6 +42,15 @@ def test_damage_and_healing_by_the_number_pad(rig):
     assert (rig.acting, hit_points(rig)[2]) == (["Ann"], [40, 40, 31])
 
 
+def test_the_voice_tells_of_each_blow_though_the_words_are_the_same(rig, monkeypatch):
+    said = fit_voice(rig, monkeypatch)
+    rig.boot(TABLE, voice=True).do(*SCORES, "damage 1 Ogre")
+    for _ in range(2):
+        rig.do("damage 1 Ogre")
+        rig.until(lambda: said.exists() and said.read_text() == "Ogre is hit")
+        said.write_text("")
+
+
 def test_the_voice_tells_of_a_fall_and_calls_for_the_save_and_a_restart_loses_nothing(rig, monkeypatch):
     said = fit_voice(rig, monkeypatch)
     rig.boot(TABLE, voice=True).do(*SCORES, "next", "damage member=3 9 Rats", "counter arrows 7 Ann")
