@@ -159,7 +159,9 @@ def _gains(light: Array, before: Array) -> Array:
     """
     gains, levels = np.sort([light / before, np.minimum(light, before)], 1)[:, len(light) // 2]
     brightest = gains[levels.argmax()]
-    return np.where(levels < min(_NEARLY_BLACK, levels.max()), min(brightest**0.8, brightest**1.2), gains)
+    is_too_dark = levels < min(_NEARLY_BLACK, levels.max())
+    trusted: Array = np.where(is_too_dark, min(brightest**0.8, brightest**1.2), gains)
+    return trusted
 
 
 def _as_bright_as(thumbnail: Picture, paper: Array) -> Mask:
