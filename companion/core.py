@@ -73,7 +73,7 @@ class Core:
             public=public,
             revision=session.revision,
             players_revision=session.players_revision,
-            news_number=self.board.news_number,
+            news_number=session.news_number,
             refusal=session.refusal,
             last_command=session.last_command,
             slips=session.slips,

@@ -82,6 +82,10 @@ class Session:
         return self._history.players_revision
 
     @property
+    def news_number(self) -> int:
+        return self._history.news_number
+
+    @property
     def last_command(self) -> str:
         """What undo would take back, or "" if it cannot."""
         state = self._history.state

@@ -22,7 +22,6 @@ class Noticeboard:
         self.devices: dict[str, Health] = {}
         self.on_alarm: list[Callable[[], None]] = []
         self.on_acknowledge: list[Callable[[], None]] = []
-        self.news_number = 0  # it rises with each change that the table sees
         self._notice: Notice | None = None
         self._notice_until = 0.0
         self._warnings: dict[str, tuple[Notice, int]] = {}  # by source, each with the commands that it has left
@@ -99,7 +98,6 @@ class Noticeboard:
             self._notice = None
         if not outcome.public:
             return
-        self.news_number += 1
         self._warnings = {source: (notice, left - 1) for source, (notice, left) in self._warnings.items() if left > 1}
         if outcome.command.sender in ("camera", "tower"):
             _ring(self.on_acknowledge)

@@ -392,3 +392,16 @@ def test_what_changes_while_a_command_is_saved_is_sent_with_it(tmp_path, monkeyp
             other.execute("BEGIN IMMEDIATE")
             assert desk.session.enter("next", "phone")
             assert json.loads(desk.state(True).body)["view"]["notice"].startswith("Not saving")
+
+
+def test_the_phones_states_are_built_once_for_a_command_while_it_waits_for_the_disk(tmp_path, monkeypatch):
+    built, for_gm = [], phones.for_gm
+    monkeypatch.setattr(phones, "for_gm", lambda status: built.append(status.revision) or for_gm(status))
+    with closing(Journal(tmp_path)) as store:
+        core = Core(store, table_of(who("Ann", hp=9), "Bo"), 1)
+        core.loop.listeners.append(Desk(core).publish)
+        seat = core.players.seat("Ann")
+        for command in (core.session.read("next", "phone"), core.players.read("damage 2", seat)):
+            core.session.run(command)
+            core.loop.publish()
+    assert built == [1, 2]
