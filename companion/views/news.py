@@ -42,8 +42,13 @@ def lines(fight: Fight, happened: Iterable[Event]) -> list[str]:
     names = fight.names()
     who, faces = thrown(fight, happened) or (0, [])
     rolled = [f"{names[who]} rolled {listed([face.pretty for face in faces])}"] if faces and faces[0] not in D12 else []
-    present = [event for event in happened if event.who is None or event.who in names]
+    present = [one for one in happened if not _is_shown(one) and (one.who is None or one.who in names)]
     return rolled + [line for event, numbers in _merged(fight, present) if (line := _of(fight, event, numbers))]
+
+
+def _is_shown(event: Event) -> bool:
+    """A deal has very many of these, and the fight itself shows them."""
+    return isinstance(event, events.Dealt | events.TurnCalled)
 
 
 def is_outdated(fight: Fight, event: Event) -> bool:

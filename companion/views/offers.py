@@ -1,6 +1,7 @@
 """What the GM is offered, on the phone and on the touch screen: only what the system in play has."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from companion.game import handlers
@@ -49,10 +50,15 @@ def open_moves(system: System, fight: Fight, combatant: Combatant) -> Iterator[M
             yield move
 
 
-def buttons_of(move: Move[Any]) -> list[Action]:
+def buttons_of(move: Move[Any]) -> tuple[Action, ...]:
     """A name completes each command."""
-    verb, spell = move.verb(), quote if move.is_between_two() else str
-    return [Action(label, f"{verb} {spell(word)}".strip(), move.group) for label, word in move.offers().items()]
+    return _buttons(move.verb(), move.is_between_two(), move.group, tuple(move.offers().items()))
+
+
+@lru_cache(maxsize=256)  # most of a crowd are offered the same
+def _buttons(verb: str, names_another: bool, group: str, offers: tuple[tuple[str, str], ...]) -> tuple[Action, ...]:
+    spell = quote if names_another else str
+    return tuple(Action(label, f"{verb} {spell(word)}".strip(), group) for label, word in offers)
 
 
 def add_sums(view: View, fight: Fight) -> None:

@@ -211,7 +211,7 @@ def _setup(status: Status) -> Setup:
         deleted=list(reversed(status.deleted)),
         may_redo=status.may_redo,
         may_rest=offers.may_rest(fight),
-        counts_health=any(playing.health.is_counted(one.sheet) for one in fight.roster),
+        counts_health=playing.health.is_counted_for_any(fight.roster),
         fight=fight.number,
         title=story.title(fight),
         seats_open=status.seating.open,

@@ -90,6 +90,10 @@ def _unspent(hand: list[tuple[Face, bool]]) -> list[str]:
 def _summary(system: System, one: Combatant, score: int | None, exact: bool) -> Summary:
     """A group's numbers are those of its most hurt who stands."""
     sheet, health = one.sheet, system.health
+    counts = counters.all_of(one, system.counters) if exact and (system.counters or one.counters) else {}
+    if not (one.members or one.conditions or sheet.count > 1 or HP.name in sheet.stats):  # as most of a crowd are
+        none = 0 if exact else None
+        return Summary(sheet.name, sheet.side, False, score, [], "unhurt", None, none, none, none, counts, [])
     member = one.member(members.most_hurt(health, one)) if one.members else UNHURT
     return Summary(
         sheet.name,
@@ -98,7 +102,7 @@ def _summary(system: System, one: Combatant, score: int | None, exact: bool) -> 
         score,
         [condition.label for condition in one.conditions if not condition.member],
         *_numbers(health, sheet, member, exact),
-        counters.all_of(one, system.counters) if exact else {},
+        counts,
         [_member(health, one, number, exact) for number in one.numbers] if sheet.count > 1 else [],
     )
 

@@ -24,6 +24,8 @@ class Counter(NamedTuple):
         return self.key.name
 
     def full(self, sheet: Sheet) -> int | None:
+        if self.key.name not in sheet.stats:
+            return None
         given = self.key.of(sheet)
         return None if given == self.key.default else int(given)
 

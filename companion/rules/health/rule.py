@@ -54,6 +54,12 @@ class Health:
         """Whether it is known how much they can take."""
         return bool(HP.of(sheet)) or any(self.size(sheet, track) for track in self.tracks)
 
+    def is_counted_for_any(self, roster: list[Combatant]) -> bool:
+        """The first stands for all who have none of the keys."""
+        names = {HP.name, *(key.name for key in self.keys)}
+        worth_asking = [*roster[:1], *(one for one in roster if not names.isdisjoint(one.sheet.stats))]
+        return any(self.is_counted(one.sheet) for one in worth_asking)
+
     def lost(self, sheet: Sheet, member: Member) -> float:
         """The share of their health that is gone, by whichever measure is the worst."""
         measures = [(member.harm.get(track.name, 0), self.size(sheet, track)) for track in self.tracks]

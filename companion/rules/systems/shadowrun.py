@@ -30,7 +30,7 @@ class Shadowrun(ScoredOnD6s):
     def hurt(self, who: Combatant | Entry) -> int:
         """The modifier of both tracks: now, or for an entry at its roll."""
         if isinstance(who, Entry):
-            return self.health.penalty(who.harm)
+            return self.health.penalty(who.harm) if who.harm else 0
         return self.health.penalty(self.health.harm_that_counts(who)) if who.members else 0
 
     def roll(self, entry: Entry) -> Roll:
@@ -46,7 +46,8 @@ class Shadowrun(ScoredOnD6s):
 
     def score(self, combatant: Combatant, entry: Entry) -> int:
         """As it stands, before any passes are taken off."""
-        since = self.hurt(combatant) - self.hurt(entry) if self.wounds_count_at_once else 0
+        may_differ = self.wounds_count_at_once and (combatant.members or entry.harm)
+        since = self.hurt(combatant) - self.hurt(entry) if may_differ else 0
         return self.rolled(entry) - since + combatant.marks.get(ADJUSTED, 0)
 
     def score_of(self, fight: Fight, id: int) -> int | None:
