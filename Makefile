@@ -34,6 +34,7 @@ pictures: .venv/dev
 
 # BASELINE names an ONNX network to time beside the reader: see docs/benchmarks.md.
 bench: .venv/dev
+	$(BIN)/pip install --quiet beautifulsoup4  # for the last release, which is timed beside this
 	$(BIN)/python -m tests.benchmarks.reader $(BASELINE)
 	$(BIN)/python -m tests.benchmarks.frames $(BASELINE)
 	$(BIN)/python -m tests.benchmarks.service
