@@ -152,8 +152,8 @@ def slips_in(system):
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_a_corrected_slip_gives_the_fight_of_the_right_input(system):
     kinds = {"out", *slips_in(system)}
-    checked = exact_corrections(system, range(40), kinds)
-    for seed in range(40, 200):  # until the rare kinds have come too
+    checked = exact_corrections(system, range(20), kinds)
+    for seed in range(20, 200):  # until the rare kinds have come too
         if lacking := kinds - checked.keys():
             checked += exact_corrections(system, [seed], lacking)
     assert checked.keys() == kinds

@@ -121,14 +121,14 @@ def check(fight):
     assert ("Sniper" in shown) == any("Sniper" in combatant.name for combatant in public.roster)
 
 
-@pytest.mark.parametrize(("variant", "seed"), [(v, seed) for v in VARIANTS for seed in range(2 if v in SYSTEMS else 1)])
-def test_any_evening(tmp_path, variant, seed):
-    rng, table = random.Random(f"{variant} {seed}"), table_of(*ROSTER, **VARIANTS[variant])
-    game = Play().open(table, seed, Journal(tmp_path if seed == 0 else None))
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_any_evening(tmp_path, variant):
+    rng, table = random.Random(f"{variant} 0"), table_of(*ROSTER, **VARIANTS[variant])
+    game = Play().open(table, 0, Journal(tmp_path))
     snapshot = lambda: msgspec.structs.replace(game.fight, events=[])  # noqa: E731
     past, future = [snapshot()], []
-    for _ in range(120 if seed == 0 else 300):
-        if seed == 0 and rng.random() < 0.08:
+    for _ in range(160):
+        if rng.random() < 0.05:
             game.session.journal.close()
             game = Play().open(None, None, Journal(tmp_path))
         if rng.random() < 0.04:

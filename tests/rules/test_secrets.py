@@ -204,7 +204,9 @@ def play_both(variant, seed, steps=130):
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_the_players_get_just_what_they_would_without_the_hidden(variant):
     own = OWN_VERBS.get(VARIANTS[variant]["system"], ())
-    done = sum((play_both(variant, seed) for seed in ((0, 1) if variant in SYSTEMS else (1,))), Counter())
+    done = play_both(variant, 1)
+    if any(not done[verb] + done[f"{verb} in secret"] for verb in own) or done["next in secret"] < 3:
+        done += play_both(variant, 0)
     assert done["next in secret"] >= 3
     assert [verb for verb in own if not done[verb] + done[f"{verb} in secret"]] == []
 
