@@ -194,7 +194,8 @@ def test_each_finding_that_is_not_ok_has_a_remedy(rig):
 def test_the_phone_switches_off_or_restarts_but_only_an_appliance(rig, how, status):
     assert rig.boot(table_of("Aria")).http("POST", "/api/power", {"how": how})[0] == 409
     rig.shut_down()
-    rig.boot(appliance=True).core.session.journal.trouble = "the disk is full"
+    rig.boot(appliance=True).do("next")  # which waits for what the start had to save, as that would end the trouble
+    rig.core.session.journal.trouble = "the disk is full"
     assert "not saved" in rig.http("POST", "/api/power", {"how": how})[1]["error"]
     assert rig.http("POST", "/api/power", {"how": how, "unsaved": True})[0] == 200
     assert rig.until(lambda: rig.service.exit_status) == status
