@@ -8,7 +8,8 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+# The headless shell is the same engine with no window, and takes less than half the CPU time.
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium-headless-shell", "chromium", "chromium-browser"))), None)
 HOST = "table.test"  # unlike 127.0.0.1, and like a Pi's address, it is no secure context
 FLAGS = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
