@@ -22,7 +22,11 @@ TESTS = Path(__file__).parents[1]
 
 @pytest.fixture(scope="module")
 def evening(tmp_path_factory):
-    return play_an_evening(tmp_path_factory.mktemp("evening"))
+    """It is played before `patient` takes effect. On a slow disk its files would be taken with a command unsaved."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("_PATIENCE", "_PATIENCE_AT_START"):
+            patch.setattr(f"companion.storage.journal.{name}", 30)
+        return play_an_evening(tmp_path_factory.mktemp("evening"))
 
 
 def starts(evening, kind, folder, count, databases=(DATABASE,)):
