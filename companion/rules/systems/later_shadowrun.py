@@ -163,13 +163,11 @@ class Later(Shadowrun):
         return sum(needs - len(faces) for _, faces, needs in _throws(entry))
 
     def rolled(self, entry: Entry) -> int:
-        score, place = entry.total, 0
-        for number, roll in enumerate(entry.rolls):  # a large fight asks this very often, so it does not use _throws
-            if number or score is None:
-                needs = abs(roll.dice) if not number or roll.sum is None else 0
-                worth = self.worth(entry.hand[place : place + needs]) if roll.sum is None else roll.sum
-                score, place = (score or 0) + roll.flat + (-worth if roll.dice < 0 else worth), place + needs
-        return (score or 0) - (self.hurt(entry) if entry.harm and entry.total is None else 0)
+        first, *switches = (
+            roll.flat + (self.worth(faces) if roll.sum is None else roll.sum) * (-1 if roll.dice < 0 else 1)
+            for roll, faces, _ in _throws(entry)
+        )
+        return (first - self.hurt(entry) if entry.total is None else entry.total) + sum(switches)
 
     def span(self, fight: Fight, id: int) -> Span:
         entry = fight.round.entries[id]
