@@ -45,7 +45,6 @@ class History:
         self._journal, self._narrate, self._tell = journal, narrate, tell
         self._unpacked: tuple[bytes, replay.Tape | None] = b"", None  # the latest tape, in both forms
         self.news_number = 0  # it rises with each change that the table sees
-        self._players_play = False  # until one has given a command, none has anything to take back
 
     @property
     def states(self) -> dict[int, State]:
@@ -182,9 +181,7 @@ class History:
         self.state = state._replace(deed=deed, secrets=self.state.secrets + is_secret)
         self.fight, self.public = fight, public
         self.news_number += public is not seen_before
-        self._players_play |= command.sender == "player"
-        if self._players_play:
-            self._slips = slips.last_of_each(slips.standing_changes(self.state, self.states, self.made))
+        self._slips = slips.last_of_each(slips.standing_changes(self.state, self.states, self.made))
         # The phones' states are built while this waits for the disk, so all that they show must be set by now.
         place = _place_in_the_log(before, command, fight)
         self._journal.append(self.state, Line(state.revision, *place, text, *told[:3], int(time.time())))
