@@ -4,7 +4,6 @@ import unicodedata
 from functools import lru_cache
 
 from companion.rules.cards import Face
-from companion.rules.health.rule import HP
 from companion.rules.lineup.colours import COLOURS, colours
 from companion.rules.round import flow
 from companion.rules.state import PARTY, Combatant, Fight, Turn
@@ -51,7 +50,7 @@ def rows_of(call: Call, readout: Readout, turns: list[Turn]) -> list[Row]:
 def add_what_is_the_gms(rows: list[Row], call: Call, readout: Readout) -> None:
     """The foes' dice and numbers, and whatever of anyone's is full."""
     fight, system, hand_of = call.fight, flow.system_of(call.fight), hands(call.fight)
-    keys = {HP.name, *(key.name for key in system.health.keys), *(counter.name for counter in system.counters)}
+    keys = system.health.key_names() | {counter.name for counter in system.counters}
     for row, combatant in zip(rows, fight.roster, strict=True):
         if not row.party and system.takes_scores:
             _add_the_hand(row, system, hand_of[combatant.id], readout.details.get(combatant.id, ""))

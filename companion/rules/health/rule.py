@@ -54,9 +54,13 @@ class Health:
         """Whether it is known how much they can take."""
         return bool(HP.of(sheet)) or any(self.size(sheet, track) for track in self.tracks)
 
+    def key_names(self) -> set[str]:
+        """Of all that can say how much someone can take."""
+        return {HP.name, *(key.name for key in self.keys)}
+
     def is_counted_for_any(self, roster: list[Combatant]) -> bool:
         """The first stands for all who have none of the keys."""
-        names = {HP.name, *(key.name for key in self.keys)}
+        names = self.key_names()
         worth_asking = [*roster[:1], *(one for one in roster if not names.isdisjoint(one.sheet.stats))]
         return any(self.is_counted(one.sheet) for one in worth_asking)
 
